@@ -1,0 +1,3 @@
+//! The `slidebox` command.
+
+fn main() {}

@@ -1,0 +1,1 @@
+//! Parallel search for shortest solutions of sliding-block puzzles.
