@@ -1,1 +1,36 @@
 //! Sliding-block puzzles: rules, board formats and move generation.
+//!
+//! A [`Puzzle`] is always valid. It comes from text, through [`Puzzle::parse`], or from code, through
+//! [`Puzzle::builder`].
+//!
+//! ```
+//! use slidebox_core::{Metric, Puzzle};
+//!
+//! let puzzle = Puzzle::parse("start:\nab\n..\n\ngoal:\n..\n.a")?;
+//! let replay = puzzle.verify(&["a:DR".parse()?])?;
+//! assert!(replay.is_solved());
+//! assert_eq!((replay.length(Metric::Moves), replay.length(Metric::Slides)), (1, 2));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod builder;
+mod format;
+mod grid;
+mod metric;
+mod moves;
+mod piece;
+mod position;
+mod puzzle;
+mod replay;
+mod text;
+
+pub use builder::{BuildError, Builder, MAX_CELLS, MAX_PIECES};
+pub use format::{BoardText, BoardTexts, MAX_BOARD_BYTES, ParseError, ParseErrorKind, ReadError, Span};
+pub use grid::{Axis, Cell, Direction, Terrain};
+pub use metric::{Metric, ParseMetricError};
+pub use moves::{Move, ParseMoveError};
+pub use piece::Piece;
+pub use position::{IllegalMove, Position};
+pub use puzzle::{Objective, Puzzle, Target};
+pub use replay::{Replay, VerifyError};
+pub use text::{nearest, printable};

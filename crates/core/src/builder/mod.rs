@@ -1,0 +1,191 @@
+//! Describing a puzzle part by part. Every format goes through here, so the rules are checked in one place.
+
+mod error;
+mod validate;
+
+use std::num::NonZeroUsize;
+
+pub use error::BuildError;
+pub(crate) use validate::check_size;
+
+use crate::{Axis, Cell, Metric, Position, Puzzle, Terrain};
+
+/// The most cells that a board may have.
+pub const MAX_CELLS: usize = 1024;
+
+/// The most pieces that a board may have.
+pub const MAX_PIECES: usize = 255;
+
+/// An unchecked description of a puzzle. Parts may come in any order; [`build`](Self::build) checks them all.
+///
+/// ```
+/// use slidebox_core::{Cell, Puzzle, Terrain};
+///
+/// let puzzle = Puzzle::builder(2, 4)
+///     .piece("L", Cell::new(0, 0), &[".x", "xx"])
+///     .piece("o", Cell::new(0, 0), &["x"])
+///     .terrain(Cell::new(0, 2), Terrain::Gate)
+///     .goal("L", Cell::new(0, 2))
+///     .build()?;
+/// assert_eq!(puzzle.to_string(), "metric: moves\n\nstart:\noL=.\nLL..\n\ngoal:\n...L\n..LL\n");
+/// # Ok::<(), slidebox_core::BuildError>(())
+/// ```
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Builder {
+    rows: usize,
+    cols: usize,
+    name: Option<String>,
+    source: Option<String>,
+    metric: Metric,
+    max_slide: Option<NonZeroUsize>,
+    terrain: Vec<(Cell, Terrain)>,
+    pieces: Vec<(String, Vec<Cell>)>,
+    goals: Vec<(String, Place)>,
+    hero: Option<String>,
+    locks: Vec<(String, Axis)>,
+    match_shape: bool,
+    alike: Vec<Vec<String>>,
+}
+
+/// Where a goal wants its piece.
+#[derive(Clone, Debug)]
+enum Place {
+    Corner(Cell),
+    Cells(Vec<Cell>),
+}
+
+impl Builder {
+    pub(crate) fn new(rows: usize, cols: usize) -> Self {
+        Self {
+            rows,
+            cols,
+            name: None,
+            source: None,
+            metric: Metric::default(),
+            max_slide: None,
+            terrain: Vec::new(),
+            pieces: Vec::new(),
+            goals: Vec::new(),
+            hero: None,
+            locks: Vec::new(),
+            match_shape: false,
+            alike: Vec::new(),
+        }
+    }
+
+    /// Describes `puzzle` with its pieces standing as in `position`.
+    pub(crate) fn resuming(puzzle: &Puzzle, position: &Position) -> Self {
+        let label = |piece: usize| puzzle.pieces[piece].label.clone();
+        Self {
+            rows: puzzle.rows,
+            cols: puzzle.cols,
+            name: puzzle.name.clone(),
+            source: puzzle.source.clone(),
+            metric: puzzle.metric,
+            max_slide: puzzle.max_slide,
+            terrain: puzzle.cells().map(|cell| (cell, puzzle.terrain(cell))).collect(),
+            pieces: (0..puzzle.pieces.len())
+                .map(|piece| (label(piece), puzzle.footprint(piece, position.anchor(piece))))
+                .collect(),
+            goals: (puzzle.targets().iter())
+                .map(|it| (label(it.piece), Place::Cells(puzzle.footprint(it.piece, it.anchor))))
+                .collect(),
+            hero: puzzle.hero().map(label),
+            locks: puzzle.pieces.iter().map(|piece| (piece.label.clone(), piece.axis)).collect(),
+            match_shape: puzzle.match_shape,
+            alike: puzzle.alike.clone(),
+        }
+    }
+
+    /// Gives the puzzle a title.
+    pub fn name(mut self, name: impl Into<String>) -> Self {
+        self.name = Some(name.into());
+        self
+    }
+
+    /// Credits the puzzle's inventor or origin.
+    pub fn source(mut self, source: impl Into<String>) -> Self {
+        self.source = Some(source.into());
+        self
+    }
+
+    /// Says what counts as one move.
+    pub fn metric(mut self, metric: Metric) -> Self {
+        self.metric = metric;
+        self
+    }
+
+    /// Caps the length of a slide.
+    pub fn max_slide(mut self, cells: NonZeroUsize) -> Self {
+        self.max_slide = Some(cells);
+        self
+    }
+
+    /// Makes `cell` a wall, a gate or an exit, or floor again.
+    pub fn terrain(mut self, cell: Cell, terrain: Terrain) -> Self {
+        self.terrain.push((cell, terrain));
+        self
+    }
+
+    /// Places a piece drawn on a small grid of its own, whose top left lies at `corner`. In `shape`, a dot or
+    /// a space is empty and any other character is part of the piece.
+    pub fn piece(self, label: impl Into<String>, corner: Cell, shape: &[&str]) -> Self {
+        let cells = shape.iter().enumerate().flat_map(|(row, marks)| {
+            let filled = marks.chars().enumerate().filter(|(_, mark)| !matches!(mark, '.' | ' '));
+            filled.map(move |(col, _)| {
+                Cell::new(corner.row.saturating_add(row), corner.col.saturating_add(col))
+            })
+        });
+        self.piece_on(label, cells)
+    }
+
+    /// Places a piece on exactly these cells.
+    pub fn piece_on(mut self, label: impl Into<String>, cells: impl IntoIterator<Item = Cell>) -> Self {
+        self.pieces.push((label.into(), in_reading_order(cells)));
+        self
+    }
+
+    /// Requires a piece to end with the top left of its bounding box at `corner`.
+    pub fn goal(mut self, label: impl Into<String>, corner: Cell) -> Self {
+        self.goals.push((label.into(), Place::Corner(corner)));
+        self
+    }
+
+    /// Requires a piece to end on exactly these cells.
+    pub fn goal_on(mut self, label: impl Into<String>, cells: impl IntoIterator<Item = Cell>) -> Self {
+        self.goals.push((label.into(), Place::Cells(in_reading_order(cells))));
+        self
+    }
+
+    /// Names the piece that must leave by an exit.
+    pub fn hero(mut self, label: impl Into<String>) -> Self {
+        self.hero = Some(label.into());
+        self
+    }
+
+    /// Keeps a piece to one axis.
+    pub fn lock(mut self, label: impl Into<String>, axis: Axis) -> Self {
+        self.locks.push((label.into(), axis));
+        self
+    }
+
+    /// Lets any piece of the right shape and axis stand in for a goal piece.
+    pub fn match_shape(mut self) -> Self {
+        self.match_shape = true;
+        self
+    }
+
+    /// Makes a class of these pieces: they stand in for one another, and for no others.
+    pub fn alike(mut self, labels: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        self.alike.push(labels.into_iter().map(Into::into).collect());
+        self
+    }
+}
+
+fn in_reading_order(cells: impl IntoIterator<Item = Cell>) -> Vec<Cell> {
+    let mut cells = Vec::from_iter(cells);
+    cells.sort_unstable();
+    cells.dedup();
+    cells
+}

@@ -1,0 +1,69 @@
+//! Writing a puzzle so that it reads back equal.
+
+use std::fmt::{self, Display, Formatter};
+
+use unicode_width::UnicodeWidthStr;
+
+use crate::{Axis, Cell, Piece, Puzzle, Terrain};
+
+impl Display for Puzzle {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        write_key(f, "name", self.name())?;
+        write_key(f, "source", self.source())?;
+        write_key(f, "metric", [self.metric])?;
+        write_key(f, "max-slide", self.max_slide)?;
+        write_key(f, "hero", self.hero().map(|hero| self.pieces[hero].label()))?;
+        for axis in [Axis::Horizontal, Axis::Vertical] {
+            write_key(f, axis, self.pieces.iter().filter(|piece| piece.axis == axis).map(Piece::label))?;
+        }
+        write_key(f, "match", self.match_shape.then_some("shape"))?;
+        self.alike.iter().try_for_each(|group| write_key(f, "alike", group))?;
+        let covered = self.pieces.iter().flat_map(Piece::cells);
+        write_key(f, "covered-gates", covered.filter(|&&cell| self.terrain(cell) == Terrain::Gate))?;
+
+        let start = self.pieces.iter().map(Piece::anchor).enumerate();
+        self.write_grid(f, "start", Terrain::symbol, start)?;
+        if self.targets().is_empty() {
+            return Ok(());
+        }
+        let walls_only = |terrain| if terrain == Terrain::Wall { terrain } else { Terrain::Floor }.symbol();
+        self.write_grid(f, "goal", walls_only, self.targets().iter().map(|it| (it.piece, it.anchor)))
+    }
+}
+
+/// Writes nothing if there are no values.
+fn write_key(
+    f: &mut Formatter<'_>,
+    key: impl Display,
+    values: impl IntoIterator<Item: Display>,
+) -> fmt::Result {
+    let values: Vec<String> = values.into_iter().map(|value| value.to_string()).collect();
+    if values.is_empty() { Ok(()) } else { writeln!(f, "{key}: {}", values.join(" ")) }
+}
+
+impl Puzzle {
+    fn write_grid(
+        &self,
+        f: &mut Formatter<'_>,
+        key: &str,
+        background: impl Fn(Terrain) -> &'static str,
+        anchors: impl Iterator<Item = (usize, Cell)>,
+    ) -> fmt::Result {
+        let mut symbols: Vec<&str> = self.terrain.iter().map(|&terrain| background(terrain)).collect();
+        for (piece, anchor) in anchors {
+            for index in self.footprint(piece, anchor).into_iter().filter_map(|cell| self.index(cell)) {
+                symbols[index] = self.pieces[piece].label();
+            }
+        }
+        // Other labels, set side by side, could fuse into one character, a comment or a separator.
+        let labels = || self.pieces.iter().map(Piece::label);
+        let compact = labels().all(|label| label.len() == 1 && !matches!(label, "/" | "-"));
+        let width = labels().map(str::width).fold(1, usize::max);
+
+        writeln!(f, "\n{key}:")?;
+        symbols.chunks(self.cols).try_for_each(|row| {
+            let padded = row.iter().map(|symbol| " ".repeat(width.saturating_sub(symbol.width())) + symbol);
+            writeln!(f, "{}", padded.collect::<Vec<_>>().join(if compact { "" } else { " " }))
+        })
+    }
+}

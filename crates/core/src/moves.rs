@@ -1,0 +1,58 @@
+//! Moves as people write them.
+
+use std::{fmt, str::FromStr};
+
+use crate::{Direction, printable};
+
+/// One piece and the path that it takes, written `label:path`.
+///
+/// ```
+/// use slidebox_core::{Direction, Move};
+///
+/// let corner: Move = "g:DL".parse()?;
+/// assert_eq!(corner.path, [Direction::Down, Direction::Left]);
+/// assert_eq!(corner.to_string(), "g:DL");
+/// # Ok::<(), slidebox_core::ParseMoveError>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Move {
+    /// The piece's label.
+    pub piece: String,
+    /// One direction for each cell travelled.
+    pub path: Vec<Direction>,
+}
+
+impl Move {
+    /// The path in the letters `U`, `D`, `L` and `R`.
+    pub fn letters(&self) -> String {
+        self.path.iter().map(|direction| direction.letter()).collect()
+    }
+}
+
+impl fmt::Display for Move {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}:{}", printable(&self.piece), self.letters())
+    }
+}
+
+/// Text that is not a [`Move`].
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("`{}` is not a move; write a label, a colon and a path of U, D, L and R, as in `g:DL`", printable(.0))]
+pub struct ParseMoveError(String);
+
+impl FromStr for Move {
+    type Err = ParseMoveError;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let direction = |c: char| Direction::ALL.into_iter().find(|it| it.letter() == c.to_ascii_uppercase());
+        text.split_once(':')
+            .filter(|(piece, path)| !piece.is_empty() && !path.is_empty())
+            .and_then(|(piece, path)| {
+                Some(Self {
+                    piece: piece.to_owned(),
+                    path: path.chars().map(direction).collect::<Option<_>>()?,
+                })
+            })
+            .ok_or_else(|| ParseMoveError(text.to_owned()))
+    }
+}

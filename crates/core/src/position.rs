@@ -1,0 +1,180 @@
+//! Labelled positions, and the rules of movement applied cell by cell.
+//!
+//! This is the slow, plain reading of the rules. It shares nothing with the search's move generator, so each
+//! checks the other.
+
+use std::iter::successors;
+
+use crate::{Axis, Cell, Direction, Move, Objective, Puzzle, Target, Terrain, printable};
+
+/// Where each piece of a puzzle stands. Swapping interchangeable pieces gives an unequal value.
+///
+/// Methods that take a [`Puzzle`] may panic unless it is the one whose [`start`](Puzzle::start) this came from.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Position {
+    anchors: Vec<Cell>,
+    hero_has_left: bool,
+}
+
+/// Why a move cannot be played.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum IllegalMove {
+    /// No piece has this label.
+    #[error("there is no piece `{}`", printable(.0))]
+    UnknownPiece(String),
+    /// The path has no steps.
+    #[error("the path is empty")]
+    EmptyPath,
+    /// The path leaves the axis that the piece is locked to.
+    #[error("the piece is locked to the {0} axis")]
+    OffAxis(Axis),
+    /// The piece would cross the edge.
+    #[error("the edge of the board is in the way")]
+    OffGrid,
+    /// The piece would cover terrain that is closed to it.
+    #[error("the {terrain} at {cell} is in the way")]
+    Closed {
+        /// What stops the piece.
+        terrain: Terrain,
+        /// Where it is.
+        cell: Cell,
+    },
+    /// The piece with this label is in the way.
+    #[error("piece `{0}` is in the way")]
+    Blocked(String),
+    /// The puzzle is already over.
+    #[error("the hero has already left")]
+    AfterExit,
+}
+
+impl Position {
+    pub(crate) fn new(anchors: Vec<Cell>) -> Self {
+        Self { anchors, hero_has_left: false }
+    }
+
+    /// The anchor of the piece with this index. A hero that has left keeps the anchor that it left from.
+    pub fn anchor(&self, piece: usize) -> Cell {
+        self.anchors[piece]
+    }
+
+    /// Whether the hero has stepped into an exit.
+    pub fn hero_has_left(&self) -> bool {
+        self.hero_has_left
+    }
+
+    /// The index of the piece on each cell, in reading order. A hero that has left covers nothing.
+    pub fn occupants(&self, puzzle: &Puzzle) -> Vec<Option<usize>> {
+        let gone = puzzle.hero().filter(|_| self.hero_has_left);
+        let mut occupants = vec![None; puzzle.rows * puzzle.cols];
+        for (piece, &anchor) in self.anchors.iter().enumerate().filter(|&(piece, _)| Some(piece) != gone) {
+            for index in puzzle.footprint(piece, anchor).into_iter().filter_map(|cell| puzzle.index(cell)) {
+                occupants[index] = Some(piece);
+            }
+        }
+        occupants
+    }
+
+    /// Whether the objective is met. A puzzle without one is never solved.
+    pub fn is_solved(&self, puzzle: &Puzzle) -> bool {
+        let is_met = |target: &Target| {
+            let class = puzzle.pieces[target.piece].class;
+            puzzle.pieces.iter().zip(&self.anchors).any(|(it, &at)| it.class == class && at == target.anchor)
+        };
+        match puzzle.objective() {
+            Some(Objective::Goal(targets)) => targets.iter().all(is_met),
+            Some(Objective::Exit { .. }) => self.hero_has_left,
+            None => false,
+        }
+    }
+
+    /// Plays a move along any path, whatever the puzzle's metric.
+    ///
+    /// # Errors
+    ///
+    /// If a step of the path is illegal. The position is then unchanged.
+    pub fn try_play(&mut self, puzzle: &Puzzle, played: &Move) -> Result<(), IllegalMove> {
+        let piece = puzzle
+            .piece_index(&played.piece)
+            .ok_or_else(|| IllegalMove::UnknownPiece(played.piece.clone()))?;
+        if played.path.is_empty() {
+            return Err(IllegalMove::EmptyPath);
+        }
+        let mover = Mover { puzzle, piece, occupants: self.occupants(puzzle) };
+        let (mut anchor, mut has_left) = (self.anchors[piece], self.hero_has_left);
+        for &direction in &played.path {
+            if has_left {
+                return Err(IllegalMove::AfterExit);
+            }
+            match mover.step(anchor, direction)? {
+                Step::To(next) => anchor = next,
+                Step::Out => has_left = true,
+            }
+        }
+        (self.anchors[piece], self.hero_has_left) = (anchor, has_left);
+        Ok(())
+    }
+}
+
+/// One piece moving while the others stand still.
+struct Mover<'a> {
+    puzzle: &'a Puzzle,
+    piece: usize,
+    occupants: Vec<Option<usize>>,
+}
+
+enum Step {
+    To(Cell),
+    Out,
+}
+
+impl Mover<'_> {
+    fn step(&self, anchor: Cell, direction: Direction) -> Result<Step, IllegalMove> {
+        let Self { puzzle, piece, .. } = *self;
+        let axis = puzzle.pieces[piece].axis;
+        if !axis.allows(direction) {
+            return Err(IllegalMove::OffAxis(axis));
+        }
+        let cells: Vec<Cell> = puzzle
+            .footprint(piece, anchor)
+            .into_iter()
+            .map(|cell| puzzle.neighbour(cell, direction).ok_or(IllegalMove::OffGrid))
+            .collect::<Result<_, _>>()?;
+        if puzzle.hero() == Some(piece) && cells.iter().any(|&cell| puzzle.terrain(cell) == Terrain::Exit) {
+            cells.iter().try_for_each(|&cell| self.check_way_out(cell, direction))?;
+            return Ok(Step::Out);
+        }
+        cells.iter().try_for_each(|&cell| self.check_open(cell))?;
+        Ok(Step::To(cells[0]))
+    }
+
+    /// Each cell of a leaving hero needs its own clear line to an exit. Here `x` stops `h` going down:
+    ///
+    /// ```text
+    /// hh
+    /// hx
+    /// @@
+    /// ```
+    fn check_way_out(&self, from: Cell, direction: Direction) -> Result<(), IllegalMove> {
+        for cell in successors(Some(from), |&cell| self.puzzle.neighbour(cell, direction)) {
+            if self.puzzle.terrain(cell) == Terrain::Exit {
+                return Ok(());
+            }
+            self.check_open(cell)?;
+        }
+        Err(IllegalMove::OffGrid)
+    }
+
+    fn check_open(&self, cell: Cell) -> Result<(), IllegalMove> {
+        let pieces = &self.puzzle.pieces;
+        match self.puzzle.terrain(cell) {
+            Terrain::Floor => {}
+            Terrain::Gate if pieces[self.piece].passes_gates => {}
+            terrain => return Err(IllegalMove::Closed { terrain, cell }),
+        }
+        match self.puzzle.index(cell).and_then(|index| self.occupants[index]) {
+            Some(other) if other != self.piece => Err(IllegalMove::Blocked(pieces[other].label.clone())),
+            _ => Ok(()),
+        }
+    }
+}

@@ -1,0 +1,174 @@
+//! The validated puzzle that every format yields and every search reads.
+
+use std::num::NonZeroUsize;
+
+use crate::{Builder, Cell, Direction, Metric, Piece, Position, Terrain};
+
+/// A board, its pieces, and what it takes to solve it. Every value obeys the rules.
+///
+/// `Display` writes the native format, which [`Puzzle::parse`] reads back as an equal puzzle.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Puzzle {
+    pub(crate) name: Option<String>,
+    pub(crate) source: Option<String>,
+    pub(crate) rows: usize,
+    pub(crate) cols: usize,
+    pub(crate) terrain: Vec<Terrain>,
+    pub(crate) pieces: Vec<Piece>,
+    pub(crate) objective: Option<Objective>,
+    pub(crate) metric: Metric,
+    pub(crate) max_slide: Option<NonZeroUsize>,
+    /// With `alike`, what the classes were derived from; kept so that a board is written as it was given.
+    pub(crate) match_shape: bool,
+    pub(crate) alike: Vec<Vec<String>>,
+}
+
+/// What solves a puzzle.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Objective {
+    /// Every target is met at once. There is at least one, and they are in the order of their pieces.
+    Goal(Vec<Target>),
+    /// The hero steps into an exit with a clear way out.
+    Exit {
+        /// An index into [`Puzzle::pieces`]. The hero is alone in its class.
+        hero: usize,
+    },
+}
+
+/// A place that a piece, or any other of its class, must reach.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Target {
+    /// An index into [`Puzzle::pieces`].
+    pub piece: usize,
+    /// Where the anchor must stand.
+    pub anchor: Cell,
+}
+
+impl Puzzle {
+    /// Starts a puzzle on an empty floor of the given size.
+    pub fn builder(rows: usize, cols: usize) -> Builder {
+        Builder::new(rows, cols)
+    }
+
+    /// The title, free of control characters.
+    pub fn name(&self) -> Option<&str> {
+        self.name.as_deref()
+    }
+
+    /// The credit, free of control characters.
+    pub fn source(&self) -> Option<&str> {
+        self.source.as_deref()
+    }
+
+    /// The grid's height.
+    pub fn rows(&self) -> usize {
+        self.rows
+    }
+
+    /// The grid's width.
+    pub fn cols(&self) -> usize {
+        self.cols
+    }
+
+    /// Every cell, in reading order.
+    pub fn cells(&self) -> impl Iterator<Item = Cell> + use<> {
+        let cols = self.cols;
+        (0..self.rows * cols).map(move |index| Cell::new(index / cols, index % cols))
+    }
+
+    /// What `cell` is made of. Everything off the grid is wall.
+    pub fn terrain(&self, cell: Cell) -> Terrain {
+        self.index(cell).map_or(Terrain::Wall, |index| self.terrain[index])
+    }
+
+    /// The next cell in `direction`, or `None` off the grid.
+    pub fn neighbour(&self, cell: Cell, direction: Direction) -> Option<Cell> {
+        let Cell { row, col } = cell;
+        let next = match direction {
+            Direction::Up => Cell::new(row.checked_sub(1)?, col),
+            Direction::Down => Cell::new(row.checked_add(1)?, col),
+            Direction::Left => Cell::new(row, col.checked_sub(1)?),
+            Direction::Right => Cell::new(row, col.checked_add(1)?),
+        };
+        self.index(next).map(|_| next)
+    }
+
+    /// The pieces, in reading order of their anchors. Never empty.
+    pub fn pieces(&self) -> &[Piece] {
+        &self.pieces
+    }
+
+    /// The index of the piece called `label`.
+    pub fn piece_index(&self, label: &str) -> Option<usize> {
+        self.pieces.iter().position(|piece| piece.label == label)
+    }
+
+    /// What counts as one move.
+    pub fn metric(&self) -> Metric {
+        self.metric
+    }
+
+    /// The most cells that one slide may cover. It matters only in [`Metric::Slides`].
+    pub fn max_slide(&self) -> Option<usize> {
+        self.max_slide.map(NonZeroUsize::get)
+    }
+
+    /// What solves the puzzle. Without an objective it can only be counted.
+    pub fn objective(&self) -> Option<&Objective> {
+        self.objective.as_ref()
+    }
+
+    /// The goal's targets; none unless the objective is a goal.
+    pub fn targets(&self) -> &[Target] {
+        match &self.objective {
+            Some(Objective::Goal(targets)) => targets,
+            _ => &[],
+        }
+    }
+
+    /// The index of the hero, if the objective is an exit.
+    pub fn hero(&self) -> Option<usize> {
+        match self.objective {
+            Some(Objective::Exit { hero }) => Some(hero),
+            _ => None,
+        }
+    }
+
+    /// The position before any move.
+    pub fn start(&self) -> Position {
+        Position::new(self.pieces.iter().map(Piece::anchor).collect())
+    }
+
+    /// The same puzzle in another metric.
+    #[must_use]
+    pub fn with_metric(self, metric: Metric) -> Self {
+        Self { metric, ..self }
+    }
+
+    /// The same puzzle with another cap on slides.
+    #[must_use]
+    pub fn with_max_slide(self, max_slide: Option<NonZeroUsize>) -> Self {
+        Self { max_slide, ..self }
+    }
+
+    /// The same puzzle begun at `position`. Labels are kept, but indices and classes are numbered afresh.
+    /// A hero that has left is put back where it left from.
+    ///
+    /// # Panics
+    ///
+    /// If `position` belongs to another puzzle.
+    #[must_use]
+    pub fn starting_from(&self, position: &Position) -> Self {
+        Builder::resuming(self, position).build().expect("a position of a valid puzzle is a valid start")
+    }
+
+    /// Where `cell` comes in reading order, or `None` off the grid.
+    pub(crate) fn index(&self, cell: Cell) -> Option<usize> {
+        (cell.row < self.rows && cell.col < self.cols).then(|| cell.row * self.cols + cell.col)
+    }
+
+    /// The cells of a piece at an anchor that is known to be on the grid.
+    pub(crate) fn footprint(&self, piece: usize, anchor: Cell) -> Vec<Cell> {
+        self.pieces[piece].cells_at(anchor).expect("the anchor was checked against this puzzle")
+    }
+}

@@ -1,0 +1,31 @@
+//! Quoting untrusted text in messages.
+
+/// Whether a terminal would obey `c` rather than show it: controls, and marks that reorder a line.
+pub(crate) fn is_unprintable(c: char) -> bool {
+    c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
+/// `text` with each character that could drive a terminal replaced by `�`, one for one.
+///
+/// ```
+/// assert_eq!(slidebox_core::printable("\x1b[2J"), "�[2J");
+/// ```
+pub fn printable(text: &str) -> String {
+    text.replace(is_unprintable, "\u{fffd}")
+}
+
+/// The candidate most like `word`, if any is near enough to be what was meant.
+///
+/// ```
+/// assert_eq!(slidebox_core::nearest("metirc", ["name", "metric"]), Some("metric"));
+/// assert_eq!(slidebox_core::nearest("zzz", ["name", "metric"]), None);
+/// ```
+pub fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let word = word.to_lowercase();
+    candidates
+        .into_iter()
+        .map(|candidate| (strsim::jaro(&word, candidate), candidate))
+        .filter(|&(likeness, _)| likeness > 0.7)
+        .max_by(|a, b| a.0.total_cmp(&b.0))
+        .map(|(_, candidate)| candidate)
+}
