@@ -14,6 +14,8 @@
 //! ```
 
 mod builder;
+#[doc(hidden)]
+pub mod engine;
 mod format;
 mod grid;
 mod metric;

@@ -1,0 +1,22 @@
+//! The packed form of a puzzle that searches run on.
+//!
+//! An [`Atlas`] numbers every place where a class of piece can stand. A position is then a sorted
+//! list of those numbers, which a [`Space`] packs into an exact [`Key`] and finds the neighbours of.
+//!
+//! This module serves `slidebox-search` alone and is not part of the stable API.
+
+mod atlas;
+mod cell_set;
+mod key;
+mod layout;
+mod mirror;
+mod movegen;
+mod packing;
+mod route;
+mod space;
+mod wide;
+
+pub use atlas::{Atlas, Class, Finish, Placement, PlacementId, Reach};
+pub use key::Key;
+pub use route::Shift;
+pub use space::{Space, SpaceUser, with_space};

@@ -1,0 +1,78 @@
+//! Turns changes of placement back into moves with the puzzle's own labels.
+
+use super::atlas::{Atlas, Finish, PlacementId, Reach};
+use crate::{Direction, Move};
+
+/// One move, without its label or its path.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Shift {
+    pub(super) from: PlacementId,
+    pub(super) to: PlacementId,
+}
+
+impl Atlas {
+    /// Plays `shifts` from the start and then, if the puzzle has an exit, takes the hero out.
+    ///
+    /// # Panics
+    /// If the shifts are not a solution.
+    pub fn narrate(&self, shifts: impl IntoIterator<Item = Shift>) -> Vec<Move> {
+        let named = |piece: usize, path| Move { piece: self.puzzle.pieces()[piece].label().to_owned(), path };
+        let mut standing = self.start.clone();
+        let mut moves = Vec::new();
+        for Shift { from, to } in shifts {
+            let piece = standing.iter().position(|&id| id == from).expect("a shift starts at a piece");
+            let path = self.route(from, to, &self.blocked(&standing, piece)).expect("a shift is a legal move");
+            moves.push(named(piece, path));
+            standing[piece] = to;
+        }
+        if let Finish::Exit { hero, .. } = self.finish {
+            let piece = standing.iter().position(|&id| self.placement(id).class == hero).expect("there is a hero");
+            moves.push(named(piece, self.way_out(&standing, piece).expect("the hero can leave")));
+        }
+        moves
+    }
+
+    /// Which cells are covered by pieces other than `piece`.
+    fn blocked(&self, standing: &[PlacementId], piece: usize) -> Vec<bool> {
+        let mut blocked = vec![false; self.floor.len()];
+        for &id in standing.iter().filter(|&&id| id != standing[piece]) {
+            self.placement(id).cells.iter().for_each(|&cell| blocked[cell] = true);
+        }
+        blocked
+    }
+
+    /// A path of the fewest steps. Where a straight line is free, it is the only such path.
+    fn route(&self, from: PlacementId, to: PlacementId, blocked: &[bool]) -> Option<Vec<Direction>> {
+        let mut reached = vec![(from, Vec::new())];
+        for index in 0.. {
+            let (at, path) = reached.get(index)?.clone();
+            if at == to {
+                return Some(path);
+            }
+            for (step, direction) in self.placement(at).steps.into_iter().zip(Direction::ALL) {
+                let free = |&next: &PlacementId| !self.placement(next).cells.iter().any(|&cell| blocked[cell]);
+                if let Some(next) = step.filter(free).filter(|next| reached.iter().all(|(id, _)| id != next)) {
+                    reached.push((next, [&path[..], &[direction]].concat()));
+                }
+            }
+        }
+        None
+    }
+
+    fn way_out(&self, standing: &[PlacementId], hero: usize) -> Option<Vec<Direction>> {
+        let Finish::Exit { doorways, .. } = &self.finish else { return None };
+        let blocked = self.blocked(standing, hero);
+        (doorways.iter())
+            .filter(|doorway| !doorway.clear.iter().any(|&cell| blocked[cell]))
+            .filter_map(|doorway| {
+                let mut path = self.route(standing[hero], doorway.from, &blocked)?;
+                path.push(Direction::ALL[doorway.direction]);
+                Some(path)
+            })
+            .filter(|path| match self.reach {
+                Reach::Line(limit) => path.len() <= limit && path.iter().all(|&step| step == path[0]),
+                Reach::Anywhere => true,
+            })
+            .min_by_key(Vec::len)
+    }
+}

@@ -1,0 +1,205 @@
+//! A puzzle's positions as keys: the one type that a search needs.
+
+use std::sync::Arc;
+
+use super::atlas::{Atlas, Finish, PlacementId};
+use super::key::Key;
+use super::layout::Layout;
+use super::mirror::Mirror;
+use super::movegen::{Bitboards, MoveGenerator};
+use super::packing::pack;
+use super::route::Shift;
+use super::wide::Wide;
+use crate::Puzzle;
+
+/// Code that can run on keys of any width.
+pub trait SpaceUser {
+    /// What it gives back.
+    type Output;
+    /// Runs on the space that suits the puzzle.
+    fn run<K: Key>(self, space: Space<K>) -> Self::Output;
+}
+
+/// Compiles `puzzle` with the narrowest keys and bitboards that hold it, and hands it to `user`.
+pub fn with_space<U: SpaceUser>(puzzle: &Puzzle, user: U) -> U::Output {
+    let atlas = Arc::new(Atlas::new(puzzle));
+    macro_rules! narrowest {
+        ($(($key:ty, $words:literal)),*) => {$(
+            if let Some(space) = Space::<$key>::new::<$words>(&atlas) {
+                return user.run(space);
+            }
+        )*};
+    }
+    narrowest!((u64, 1), (u64, 2), (u128, 1), (u128, 2), (u128, 16), (Wide<4>, 2), (Wide<10>, 5), (Wide<40>, 16));
+    unreachable!("255 pieces on 1,024 cells take at most 2,550 bits")
+}
+
+/// The graph of a puzzle's positions. Cheap to clone.
+#[derive(Clone)]
+pub struct Space<K> {
+    atlas: Arc<Atlas>,
+    layout: Arc<Layout<K>>,
+    moves: Arc<dyn MoveGenerator<K>>,
+    mirror: Option<Arc<Mirror>>,
+    /// A solved key has these values in these bits: the fields of the classes that the goal fixes.
+    goal_bits: (K, K),
+}
+
+impl<K: Key> Space<K> {
+    fn new<const W: usize>(atlas: &Arc<Atlas>) -> Option<Self> {
+        if atlas.floor.len() > 64 * W {
+            return None;
+        }
+        let layout = Layout::new(atlas, pack(atlas, K::BITS)?);
+        Some(Self::assemble(Arc::clone(atlas), layout, Arc::new(Bitboards::<W>::new(atlas))))
+    }
+
+    fn assemble(atlas: Arc<Atlas>, layout: Layout<K>, moves: Arc<dyn MoveGenerator<K>>) -> Self {
+        let (mut mask, mut value, mut first_slot) = (K::ZERO, K::ZERO, 1);
+        if let Finish::Goal(goal) = &atlas.finish {
+            for field in &layout.fields {
+                let class = &atlas.classes[field.class];
+                let targets = || goal.iter().filter(|id| class.placements.contains(id));
+                if targets().count() == class.pieces {
+                    mask = mask | layout.mask(|other| other == field.class);
+                    value = targets().zip(first_slot..).fold(value, |sum, (&id, slot)| sum.plus(layout.weight(slot, id)));
+                }
+                first_slot += class.pieces;
+            }
+        }
+        Self { atlas, layout: Arc::new(layout), moves, mirror: None, goal_bits: (mask, value) }
+    }
+
+    /// The easier puzzle that has only the pieces of `classes`. Its keys are this one's under [`Self::mask`].
+    #[must_use]
+    pub fn restricted(&self, classes: &[usize]) -> Self {
+        let fields = self.layout.fields.iter().filter(|field| classes.contains(&field.class)).copied().collect();
+        Self::assemble(Arc::clone(&self.atlas), Layout::new(&self.atlas, fields), Arc::clone(&self.moves))
+    }
+
+    /// The space in which a position and its mirror image share one key, if a reflection preserves every
+    /// move and also the start and the finish where those are asked for.
+    pub fn folded(&self, keep_start: bool, keep_finish: bool) -> Option<Self> {
+        let atlas = &self.atlas;
+        let mirror = Mirror::candidates(atlas).find(|mirror| {
+            (!keep_start || mirror.keeps_start(atlas)) && (!keep_finish || mirror.keeps_finish(atlas))
+        })?;
+        Some(Self { mirror: Some(Arc::new(mirror)), ..self.clone() })
+    }
+
+    /// The space in which mirror images are different positions.
+    #[must_use]
+    pub fn unfolded(&self) -> Self {
+        Self { mirror: None, ..self.clone() }
+    }
+
+    /// Whether mirror images share a key.
+    pub fn is_folded(&self) -> bool {
+        self.mirror.is_some()
+    }
+
+    /// The puzzle's geometry.
+    pub fn atlas(&self) -> &Arc<Atlas> {
+        &self.atlas
+    }
+
+    /// The bits of a key that are in use.
+    pub fn mask(&self) -> K {
+        self.layout.mask(|_| true)
+    }
+
+    /// The memory that the move tables take.
+    pub fn table_bytes(&self) -> usize {
+        self.layout.table_bytes() + self.moves.table_bytes()
+    }
+
+    /// The key of the starting position, not folded.
+    pub fn start(&self) -> K {
+        self.encode(self.atlas.start.iter().copied().filter(|&id| self.has_piece_at(id)).collect())
+    }
+
+    /// The key, not folded, of the position with these placements.
+    pub fn encode(&self, mut ids: Vec<PlacementId>) -> K {
+        self.encode_in_place(&mut ids)
+    }
+
+    /// As [`Self::encode`], leaving `ids` sorted.
+    pub fn encode_in_place(&self, ids: &mut [PlacementId]) -> K {
+        ids.sort_unstable();
+        self.layout.encode(ids)
+    }
+
+    /// The placements of a position, ascending.
+    pub fn decode(&self, key: K) -> Vec<PlacementId> {
+        let mut placements = Vec::new();
+        self.decode_each(&[key], |_, ids| placements.extend_from_slice(ids));
+        placements
+    }
+
+    /// Calls `visit` with each key and its placements, ascending.
+    #[inline]
+    pub fn decode_each(&self, keys: &[K], mut visit: impl FnMut(K, &[PlacementId])) {
+        let mut slots = self.layout.empty_slots();
+        for &key in keys {
+            self.layout.decode(key, &mut slots);
+            visit(key, slots.occupied(self.layout.pieces));
+        }
+    }
+
+    /// Appends the neighbours of each key, in a fixed order.
+    pub fn expand(&self, keys: &[K], out: &mut Vec<K>) {
+        self.moves.expand(&self.layout, self.mirror.as_deref(), keys, out);
+    }
+
+    /// The other position that shares `key` in a folded space, or else `key`.
+    pub fn image(&self, key: K) -> K {
+        self.mirror.as_ref().map_or(key, |mirror| self.layout.encode(&mirror.reflect(&self.decode(key))))
+    }
+
+    /// The key under which a search stores this position.
+    pub fn fold(&self, key: K) -> K {
+        key.min(self.image(key))
+    }
+
+    /// How many positions the keys stand for.
+    pub fn positions(&self, keys: &[K]) -> u64 {
+        let mut total = keys.len() as u64;
+        if let Some(mirror) = &self.mirror {
+            self.decode_each(keys, |_, ids| total += u64::from(!ids.iter().all(|&id| ids.contains(&mirror.image(id)))));
+        }
+        total
+    }
+
+    /// Appends the keys that are finished: at the goal, or one move from leaving by an exit.
+    pub fn select_finished(&self, keys: &[K], out: &mut Vec<K>) {
+        match &self.atlas.finish {
+            Finish::Never => {}
+            Finish::Goal(goal) => {
+                let (mask, value) = self.goal_bits;
+                let mut candidates = keys.iter().filter(|&&key| key & mask == value).peekable();
+                if candidates.peek().is_some() {
+                    let goal: Vec<_> = goal.iter().filter(|&&id| self.has_piece_at(id)).collect();
+                    self.decode_each(&candidates.copied().collect::<Vec<_>>(), |key, ids| {
+                        out.extend(goal.iter().all(|id| ids.contains(id)).then_some(key));
+                    });
+                }
+            }
+            &Finish::Exit { hero, .. } => self.decode_each(keys, |key, ids| {
+                let slot = ids.iter().position(|id| self.atlas.classes[hero].placements.contains(id));
+                out.extend(slot.is_none_or(|slot| self.moves.can_leave(ids, slot)).then_some(key));
+            }),
+        }
+    }
+
+    /// The move that joins two neighbouring positions, or `None` if they are the same.
+    pub fn shift(&self, before: K, after: K) -> Option<Shift> {
+        let (before, after) = (self.decode(before), self.decode(after));
+        let only_in = |one: &[PlacementId], other: &[PlacementId]| one.iter().copied().find(|id| !other.contains(id));
+        Some(Shift { from: only_in(&before, &after)?, to: only_in(&after, &before)? })
+    }
+
+    fn has_piece_at(&self, id: PlacementId) -> bool {
+        let class = self.atlas.placement(id).class;
+        self.layout.fields.binary_search_by_key(&class, |field| field.class).is_ok()
+    }
+}
