@@ -1,1 +1,33 @@
 //! Parallel search for shortest solutions of sliding-block puzzles.
+//!
+//! Describe a puzzle with [`slidebox_core`], then ask a [`Search`] about it.
+//!
+//! ```
+//! use slidebox_core::Puzzle;
+//! use slidebox_search::{Outcome, Search};
+//!
+//! let puzzle = Puzzle::parse("start:\nab.\n...\ngoal:\n..a\n...")?;
+//! let Outcome::Optimal(solution) = Search::new(&puzzle).solve()?.outcome else { panic!("no limit was set") };
+//! assert_eq!(solution.moves()[0].to_string(), "a:DRRU");
+//! assert_eq!(Search::new(&puzzle).count(None)?.positions(), 30);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod context;
+mod count;
+mod error;
+mod levels;
+mod options;
+mod progress;
+mod report;
+mod search;
+mod solve;
+
+pub use count::Count;
+pub use error::Error;
+pub use num_bigint::BigUint;
+pub use options::{Algorithm, Cancel};
+pub use progress::{Activity, Progress, Stats};
+pub use report::{Endings, Limit, Outcome, Report};
+pub use search::Search;
+pub use solve::{Solution, Solutions};

@@ -95,7 +95,8 @@ impl Atlas {
         for class in 0..class_count {
             let members: Vec<_> = puzzle.pieces().iter().filter(|piece| piece.class() == class).collect();
             let first = footprints.len() as PlacementId;
-            footprints.extend(reachable_footprints(puzzle, &members).into_iter().map(|cells| (members[0], cells)));
+            footprints
+                .extend(reachable_footprints(puzzle, &members).into_iter().map(|cells| (members[0], cells)));
             classes.push(Class { pieces: members.len(), placements: first..footprints.len() as PlacementId });
         }
         let floor: BTreeSet<Cell> = footprints.iter().flat_map(|(_, cells)| cells).copied().collect();
@@ -120,7 +121,8 @@ impl Atlas {
             atlas.placements[id].steps = Direction::ALL
                 .map(|direction| atlas.find(piece.class(), step(puzzle, piece, cells, direction)?[0]));
         }
-        atlas.start = puzzle.pieces().iter().filter_map(|piece| atlas.find(piece.class(), piece.cells()[0])).collect();
+        atlas.start =
+            puzzle.pieces().iter().filter_map(|piece| atlas.find(piece.class(), piece.cells()[0])).collect();
         atlas.finish = atlas.locate_finish();
         atlas
     }
@@ -162,7 +164,11 @@ impl Atlas {
                 let doorways: Vec<_> = (self.classes[piece.class()].placements.clone())
                     .flat_map(|from| (0..4).filter_map(move |direction| self.doorway(piece, from, direction)))
                     .collect();
-                if doorways.is_empty() { Finish::Never } else { Finish::Exit { hero: piece.class(), doorways } }
+                if doorways.is_empty() {
+                    Finish::Never
+                } else {
+                    Finish::Exit { hero: piece.class(), doorways }
+                }
             }
         }
     }

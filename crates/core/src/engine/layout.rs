@@ -97,12 +97,14 @@ impl<K: Key> Layout<K> {
         }
         match field.encoding {
             Encoding::List { bits } => self.listed.extend(
-                (slots.enumerate()).map(|(nth, slot)| reader(field.shift + bits * nth as u32, bits, slot..slot + 1)),
+                (slots.enumerate())
+                    .map(|(nth, slot)| reader(field.shift + bits * nth as u32, bits, slot..slot + 1)),
             ),
             Encoding::Bitmap => self.bitmaps.push(reader(field.shift, field.width, slots)),
-            Encoding::Rank => self
-                .ranked
-                .push((reader(field.shift, field.width, slots), sets_by_rank(class.placements.len(), class.pieces))),
+            Encoding::Rank => self.ranked.push((
+                reader(field.shift, field.width, slots),
+                sets_by_rank(class.placements.len(), class.pieces),
+            )),
         }
     }
 

@@ -54,7 +54,9 @@ impl Mirror {
         let images: Vec<_> = (own.placements.clone())
             .map(|id| {
                 let cells = self.reflect_cells(&atlas.placement(id).cells);
-                atlas.find(other, atlas.floor[cells[0]]).filter(|&image| atlas.placement(image).cells == cells)
+                atlas
+                    .find(other, atlas.floor[cells[0]])
+                    .filter(|&image| atlas.placement(image).cells == cells)
             })
             .collect::<Option<_>>()?;
         let image_of = |id: PlacementId| images[(id - own.placements.start) as usize];

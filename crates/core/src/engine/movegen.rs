@@ -96,7 +96,14 @@ impl<const W: usize> Bitboards<W> {
 
     /// Visits the placements in a straight line from `from`, at most `limit` of them.
     #[inline(always)]
-    fn slide(&self, from: PlacementId, way: usize, limit: usize, others: CellSet<W>, mut visit: impl FnMut(PlacementId)) {
+    fn slide(
+        &self,
+        from: PlacementId,
+        way: usize,
+        limit: usize,
+        others: CellSet<W>,
+        mut visit: impl FnMut(PlacementId),
+    ) {
         let mut at = from;
         for _ in 0..limit {
             let place = self.place(at);
@@ -129,7 +136,8 @@ impl<const W: usize> Bitboards<W> {
         let occupied = self.occupied(ids);
         // Sixteen pieces at a time, so that their open directions fill one word.
         for (group, first_slot) in ids.chunks(16).zip((1..).step_by(16)) {
-            let mut open = (group.iter().rev()).fold(0, |open, &id| open << 4 | self.place(id).open_directions(occupied));
+            let mut open = (group.iter().rev())
+                .fold(0, |open, &id| open << 4 | self.place(id).open_directions(occupied));
             while open != 0 {
                 let bit = open.trailing_zeros() as usize;
                 let (from, way, slot) = (group[bit / 4], bit % 4, first_slot + bit / 4);
@@ -138,10 +146,22 @@ impl<const W: usize> Bitboards<W> {
                 if let Reach::Line(limit) = self.reach {
                     open &= open - 1;
                     visit(slot, place.steps[way]);
-                    self.slide(place.steps[way], way, limit - 1, others, #[inline(always)] |to| visit(slot, to));
+                    self.slide(
+                        place.steps[way],
+                        way,
+                        limit - 1,
+                        others,
+                        #[inline(always)]
+                        |to| visit(slot, to),
+                    );
                 } else {
                     open &= !(0b1111 << (bit - way));
-                    self.flood(from, others, #[inline(always)] |to| visit(slot, to));
+                    self.flood(
+                        from,
+                        others,
+                        #[inline(always)]
+                        |to| visit(slot, to),
+                    );
                 }
             }
         }
@@ -153,9 +173,13 @@ fn expand<K: Key, const W: usize>(boards: &Bitboards<W>, layout: &Layout<K>, key
     let mut slots = layout.empty_slots();
     for &key in keys {
         layout.decode(key, &mut slots);
-        boards.each_move(slots.occupied(layout.pieces), #[inline(always)] |slot, to| {
-            out.push(layout.put_down(key.minus(layout.weight(slot, slots.get(slot))), &slots, slot, to));
-        });
+        boards.each_move(
+            slots.occupied(layout.pieces),
+            #[inline(always)]
+            |slot, to| {
+                out.push(layout.put_down(key.minus(layout.weight(slot, slots.get(slot))), &slots, slot, to));
+            },
+        );
     }
 }
 
@@ -184,13 +208,17 @@ fn expand_mirrored<K: Key, const W: usize>(
             image_slots.set(twin as usize, image);
         }
         let image_key = layout.encode(image_slots.occupied(layout.pieces));
-        boards.each_move(slots.occupied(layout.pieces), #[inline(always)] |slot, to| {
-            let twin = twin_slots.get(slot) as usize;
-            let lifted = key.minus(layout.weight(slot, slots.get(slot)));
-            let image_lifted = image_key.minus(layout.weight(twin, images.get(slot)));
-            let image = layout.put_down(image_lifted, &image_slots, twin, mirror.image(to));
-            out.push(layout.put_down(lifted, &slots, slot, to).min(image));
-        });
+        boards.each_move(
+            slots.occupied(layout.pieces),
+            #[inline(always)]
+            |slot, to| {
+                let twin = twin_slots.get(slot) as usize;
+                let lifted = key.minus(layout.weight(slot, slots.get(slot)));
+                let image_lifted = image_key.minus(layout.weight(twin, images.get(slot)));
+                let image = layout.put_down(image_lifted, &image_slots, twin, mirror.image(to));
+                out.push(layout.put_down(lifted, &slots, slot, to).min(image));
+            },
+        );
     }
 }
 
@@ -208,7 +236,9 @@ impl<K: Key, const W: usize> MoveGenerator<K> for Bitboards<W> {
         self.doorways.iter().filter(|(.., clear)| clear.is_disjoint(others)).any(|&(threshold, way, _)| {
             let mut arrives = from == threshold;
             match self.reach {
-                Reach::Line(limit) => self.slide(from, way, limit - 1, others, |to| arrives |= to == threshold),
+                Reach::Line(limit) => {
+                    self.slide(from, way, limit - 1, others, |to| arrives |= to == threshold)
+                }
                 Reach::Anywhere => self.flood(from, others, |to| arrives |= to == threshold),
             }
             arrives

@@ -28,7 +28,8 @@ pub(super) struct Field {
 
 /// Lays out a key of fewer than `capacity` bits, ranking as few classes as that allows.
 pub(super) fn pack(atlas: &Atlas, capacity: u32) -> Option<Vec<Field>> {
-    let mut fields: Vec<_> = atlas.classes.iter().enumerate().map(|(index, class)| plain_field(index, class)).collect();
+    let mut fields: Vec<_> =
+        atlas.classes.iter().enumerate().map(|(index, class)| plain_field(index, class)).collect();
     let mut rankable: Vec<_> = (atlas.classes.iter().enumerate())
         .filter(|(_, class)| class.placements.len() <= 256)
         .map(|(index, class)| (binomial(class.placements.len(), class.pieces), index))
@@ -56,8 +57,11 @@ fn plain_field(index: usize, class: &Class) -> Field {
     let places = class.placements.len() as u32;
     let bits = bits_for(places.into());
     let listed = bits * class.pieces as u32;
-    let (encoding, width) =
-        if places <= 64 && places < listed { (Encoding::Bitmap, places) } else { (Encoding::List { bits }, listed) };
+    let (encoding, width) = if places <= 64 && places < listed {
+        (Encoding::Bitmap, places)
+    } else {
+        (Encoding::List { bits }, listed)
+    };
     Field { class: index, encoding, shift: 0, width }
 }
 
@@ -70,6 +74,8 @@ fn bits_for(values: u64) -> u32 {
 pub(super) fn binomial(n: usize, k: usize) -> u64 {
     let Some(rest) = n.checked_sub(k) else { return 0 };
     (0..k.min(rest))
-        .try_fold(1, |product: u64, i| u64::try_from(u128::from(product) * (n - i) as u128 / (i + 1) as u128).ok())
+        .try_fold(1, |product: u64, i| {
+            u64::try_from(u128::from(product) * (n - i) as u128 / (i + 1) as u128).ok()
+        })
         .unwrap_or(u64::MAX)
 }

@@ -21,12 +21,14 @@ impl Atlas {
         let mut moves = Vec::new();
         for Shift { from, to } in shifts {
             let piece = standing.iter().position(|&id| id == from).expect("a shift starts at a piece");
-            let path = self.route(from, to, &self.blocked(&standing, piece)).expect("a shift is a legal move");
+            let path =
+                self.route(from, to, &self.blocked(&standing, piece)).expect("a shift is a legal move");
             moves.push(named(piece, path));
             standing[piece] = to;
         }
         if let Finish::Exit { hero, .. } = self.finish {
-            let piece = standing.iter().position(|&id| self.placement(id).class == hero).expect("there is a hero");
+            let piece =
+                standing.iter().position(|&id| self.placement(id).class == hero).expect("there is a hero");
             moves.push(named(piece, self.way_out(&standing, piece).expect("the hero can leave")));
         }
         moves
@@ -50,8 +52,10 @@ impl Atlas {
                 return Some(path);
             }
             for (step, direction) in self.placement(at).steps.into_iter().zip(Direction::ALL) {
-                let free = |&next: &PlacementId| !self.placement(next).cells.iter().any(|&cell| blocked[cell]);
-                if let Some(next) = step.filter(free).filter(|next| reached.iter().all(|(id, _)| id != next)) {
+                let free =
+                    |&next: &PlacementId| !self.placement(next).cells.iter().any(|&cell| blocked[cell]);
+                if let Some(next) = step.filter(free).filter(|next| reached.iter().all(|(id, _)| id != next))
+                {
                     reached.push((next, [&path[..], &[direction]].concat()));
                 }
             }

@@ -62,7 +62,9 @@ impl<K: Key> Space<K> {
                 let targets = || goal.iter().filter(|id| class.placements.contains(id));
                 if targets().count() == class.pieces {
                     mask = mask | layout.mask(|other| other == field.class);
-                    value = targets().zip(first_slot..).fold(value, |sum, (&id, slot)| sum.plus(layout.weight(slot, id)));
+                    value = targets()
+                        .zip(first_slot..)
+                        .fold(value, |sum, (&id, slot)| sum.plus(layout.weight(slot, id)));
                 }
                 first_slot += class.pieces;
             }
@@ -73,7 +75,8 @@ impl<K: Key> Space<K> {
     /// The easier puzzle that has only the pieces of `classes`. Its keys are this one's under [`Self::mask`].
     #[must_use]
     pub fn restricted(&self, classes: &[usize]) -> Self {
-        let fields = self.layout.fields.iter().filter(|field| classes.contains(&field.class)).copied().collect();
+        let fields =
+            self.layout.fields.iter().filter(|field| classes.contains(&field.class)).copied().collect();
         Self::assemble(Arc::clone(&self.atlas), Layout::new(&self.atlas, fields), Arc::clone(&self.moves))
     }
 
@@ -165,7 +168,9 @@ impl<K: Key> Space<K> {
     pub fn positions(&self, keys: &[K]) -> u64 {
         let mut total = keys.len() as u64;
         if let Some(mirror) = &self.mirror {
-            self.decode_each(keys, |_, ids| total += u64::from(!ids.iter().all(|&id| ids.contains(&mirror.image(id)))));
+            self.decode_each(keys, |_, ids| {
+                total += u64::from(!ids.iter().all(|&id| ids.contains(&mirror.image(id))))
+            });
         }
         total
     }
@@ -194,7 +199,8 @@ impl<K: Key> Space<K> {
     /// The move that joins two neighbouring positions, or `None` if they are the same.
     pub fn shift(&self, before: K, after: K) -> Option<Shift> {
         let (before, after) = (self.decode(before), self.decode(after));
-        let only_in = |one: &[PlacementId], other: &[PlacementId]| one.iter().copied().find(|id| !other.contains(id));
+        let only_in =
+            |one: &[PlacementId], other: &[PlacementId]| one.iter().copied().find(|id| !other.contains(id));
         Some(Shift { from: only_in(&before, &after)?, to: only_in(&after, &before)? })
     }
 

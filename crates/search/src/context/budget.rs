@@ -1,0 +1,87 @@
+//! Accounts for bytes, so that a search stops at its limit before the system stops it.
+
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::{Arc, OnceLock};
+
+use super::machine;
+use crate::Limit;
+use crate::error::Halting;
+
+/// Any machine has this much to spare, so a small search never asks how much there is.
+const ALWAYS_AVAILABLE: u64 = 8 << 20;
+
+pub struct Budget {
+    limit: OnceLock<u64>,
+    used: AtomicU64,
+    peak: AtomicU64,
+}
+
+impl Budget {
+    pub fn for_memory(limit: Option<u64>) -> Arc<Self> {
+        Arc::new(Self {
+            limit: limit.map(OnceLock::from).unwrap_or_default(),
+            used: 0.into(),
+            peak: 0.into(),
+        })
+    }
+
+    pub fn limit(&self) -> u64 {
+        *self.limit.get_or_init(machine::safe_memory)
+    }
+
+    pub fn used(&self) -> u64 {
+        self.used.load(Relaxed)
+    }
+
+    pub fn peak(&self) -> u64 {
+        self.peak.load(Relaxed)
+    }
+
+    /// Whether `bytes` are within one part in `parts` of the limit.
+    pub fn is_within(&self, bytes: u64, parts: u64) -> bool {
+        let scaled = bytes.saturating_mul(parts);
+        (self.limit.get().is_none() && scaled <= ALWAYS_AVAILABLE) || scaled <= self.limit()
+    }
+
+    /// Sets bytes aside before they are allocated.
+    pub fn reserve(self: &Arc<Self>, bytes: usize) -> Halting<Lease> {
+        let mut lease = self.charge(0);
+        lease.resize(bytes)?;
+        Ok(lease)
+    }
+
+    /// Records bytes that the search cannot start without. If they pass the limit, the next request fails.
+    pub fn charge(self: &Arc<Self>, bytes: usize) -> Lease {
+        let bytes = bytes as u64;
+        self.peak.fetch_max(self.used.fetch_add(bytes, Relaxed) + bytes, Relaxed);
+        Lease { budget: Arc::clone(self), bytes }
+    }
+}
+
+/// Bytes that go back to the budget when this is dropped.
+pub struct Lease {
+    budget: Arc<Budget>,
+    bytes: u64,
+}
+
+impl Lease {
+    pub fn resize(&mut self, bytes: usize) -> Halting<()> {
+        let (budget, bytes) = (&self.budget, bytes as u64);
+        if let Some(released) = self.bytes.checked_sub(bytes) {
+            budget.used.fetch_sub(released, Relaxed);
+        } else {
+            let extra = bytes - self.bytes;
+            let grown = |used: u64| used.checked_add(extra).filter(|&total| budget.is_within(total, 1));
+            let before = budget.used.fetch_update(Relaxed, Relaxed, grown).map_err(|_| Limit::Memory)?;
+            budget.peak.fetch_max(before + extra, Relaxed);
+        }
+        self.bytes = bytes;
+        Ok(())
+    }
+}
+
+impl Drop for Lease {
+    fn drop(&mut self) {
+        self.budget.used.fetch_sub(self.bytes, Relaxed);
+    }
+}

@@ -1,0 +1,109 @@
+//! Keeps the running record from which progress and statistics are read.
+
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::time::{Duration, Instant};
+
+use crossbeam_utils::CachePadded;
+use parking_lot::Mutex;
+
+use crate::{Activity, Progress, Stats};
+
+const REPORT_INTERVAL: Duration = Duration::from_millis(50);
+
+pub struct Monitor {
+    began: Instant,
+    record: Mutex<Record>,
+    /// Every worker adds to this, so it has a cache line to itself.
+    layer_done: CachePadded<AtomicU64>,
+    /// Held during a report, so that reports never overlap and no worker waits for one.
+    last_report: Mutex<Duration>,
+}
+
+#[derive(Default)]
+struct Record {
+    progress: Progress,
+    activity_began: Duration,
+    times: Vec<(Activity, Duration)>,
+    notes: Vec<String>,
+}
+
+impl Monitor {
+    pub fn new() -> Self {
+        Self {
+            began: Instant::now(),
+            record: Mutex::default(),
+            layer_done: CachePadded::default(),
+            last_report: Mutex::default(),
+        }
+    }
+
+    pub fn elapsed(&self) -> Duration {
+        self.began.elapsed()
+    }
+
+    /// Charges the time since the last switch to the activity that is ending.
+    pub fn switch_to(&self, activity: Activity) {
+        let (mut record, now) = (self.record.lock(), self.elapsed());
+        let ended = std::mem::replace(&mut record.progress.activity, activity);
+        let spent = now.saturating_sub(std::mem::replace(&mut record.activity_began, now));
+        match record.times.iter_mut().find(|(known, _)| *known == ended) {
+            Some((_, total)) => *total += spent,
+            None => record.times.push((ended, spent)),
+        }
+    }
+
+    pub fn begin_layer(&self, depth: usize, size: u64) {
+        self.layer_done.store(0, Relaxed);
+        let progress = &mut self.record.lock().progress;
+        (progress.depth, progress.layer_size) = (depth, size);
+    }
+
+    pub fn add_done(&self, positions: u64) {
+        self.layer_done.fetch_add(positions, Relaxed);
+    }
+
+    pub fn add_visited(&self, positions: u64) {
+        self.record.lock().progress.positions += positions;
+    }
+
+    /// Records a proof that no solution is shorter than `length`.
+    pub fn raise_lower_bound(&self, length: usize) {
+        let bound = &mut self.record.lock().progress.lower_bound;
+        *bound = (*bound).max(Some(length));
+    }
+
+    pub fn lower_bound(&self) -> usize {
+        self.record.lock().progress.lower_bound.unwrap_or(0)
+    }
+
+    pub fn note(&self, note: String) {
+        let notes = &mut self.record.lock().notes;
+        if !notes.contains(&note) {
+            notes.push(note);
+        }
+    }
+
+    pub fn report_if_due(&self, report: impl FnOnce(Progress)) {
+        let elapsed = self.elapsed();
+        if let Some(mut last) = self.last_report.try_lock().filter(|last| elapsed >= **last + REPORT_INTERVAL)
+        {
+            *last = elapsed;
+            let progress = self.record.lock().progress.clone();
+            let layer_done = self.layer_done.load(Relaxed).min(progress.layer_size);
+            report(Progress { layer_done, elapsed, ..progress });
+        }
+    }
+
+    pub fn stats(&self) -> Stats {
+        let activity = self.record.lock().progress.activity;
+        self.switch_to(activity);
+        let record = self.record.lock();
+        Stats {
+            visited: record.progress.positions,
+            elapsed: record.activity_began,
+            times: record.times.clone(),
+            notes: record.notes.clone(),
+            ..Stats::default()
+        }
+    }
+}

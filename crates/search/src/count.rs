@@ -1,0 +1,58 @@
+//! Counts the reachable positions, layer by layer.
+
+use slidebox_core::engine::{Key, Space};
+
+use crate::context::Context;
+use crate::error::{Halting, catch_limit};
+use crate::levels::{Levels, Plan};
+use crate::search::Job;
+use crate::{Error, Limit, Stats};
+
+/// The sizes of the layers around the start.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Count {
+    /// The number of positions at each distance from the start. Every layer listed is whole.
+    pub layers: Vec<u64>,
+    /// The limit that was reached, or `None` if these are all the reachable positions.
+    pub stopped: Option<Limit>,
+    /// What it cost.
+    pub stats: Stats,
+}
+
+impl Count {
+    /// The positions in all the layers.
+    pub fn positions(&self) -> u64 {
+        self.layers.iter().sum()
+    }
+
+    /// The distance of the last layer from the start.
+    pub fn depth(&self) -> usize {
+        self.layers.len().saturating_sub(1)
+    }
+}
+
+pub(crate) struct CountJob {
+    pub max_depth: Option<usize>,
+}
+
+impl CountJob {
+    fn deepen<K: Key>(&self, levels: &mut Levels<K>) -> Halting<()> {
+        while Some(levels.depth()) != self.max_depth {
+            if levels.advance()?.is_break() {
+                return Ok(());
+            }
+        }
+        Err(Limit::Depth.into())
+    }
+}
+
+impl Job for CountJob {
+    type Output = Count;
+
+    fn run<K: Key>(self, space: &Space<K>, context: &Context) -> Result<Count, Error> {
+        let mut levels = Levels::new(context, Plan::counting(space.clone()), vec![space.start()]);
+        let stopped = catch_limit(self.deepen(&mut levels))?.err();
+        Ok(Count { layers: levels.sizes().to_vec(), stopped, stats: context.stats() })
+    }
+}

@@ -1,0 +1,45 @@
+//! Why a search could not run, or could not go on.
+
+use crate::Limit;
+
+/// A search could not be run. Reaching a [`Limit`] is a result, not an error.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// A solution was asked of a puzzle with no goal and no exit.
+    #[error("the board has no goal and no exit, so it can be counted but not solved")]
+    NoObjective,
+    /// The system would not start the worker threads.
+    #[error("cannot start the worker threads: {0}")]
+    Threads(String),
+}
+
+/// Unwinds a search to the call that reports on it.
+#[derive(Debug)]
+pub(crate) enum Halt {
+    Limit(Limit),
+    Error(Error),
+}
+
+pub(crate) type Halting<T> = Result<T, Halt>;
+
+impl From<Limit> for Halt {
+    fn from(limit: Limit) -> Self {
+        Self::Limit(limit)
+    }
+}
+
+impl From<Error> for Halt {
+    fn from(error: Error) -> Self {
+        Self::Error(error)
+    }
+}
+
+/// Separates a limit, which the caller reports, from an error, which it passes on.
+pub(crate) fn catch_limit<T>(result: Halting<T>) -> Result<Result<T, Limit>, Error> {
+    match result {
+        Ok(value) => Ok(Ok(value)),
+        Err(Halt::Limit(limit)) => Ok(Err(limit)),
+        Err(Halt::Error(error)) => Err(error),
+    }
+}

@@ -1,0 +1,136 @@
+//! The level loop: breadth-first search, one whole layer at a time.
+//!
+//! Every move can be undone, so a neighbour of layer `d` lies in layer `d - 1`, `d` or `d + 1`. The next
+//! layer is therefore the neighbours of the current one, less the current one and the one before.
+//! Nothing older is needed, except to trace a solution back.
+
+mod sharded;
+
+use std::ops::ControlFlow;
+
+use slidebox_core::engine::{Key, Reach, Space};
+
+use self::sharded::Sharded;
+use crate::context::Context;
+use crate::error::Halting;
+
+/// What a breadth-first search is for.
+pub struct Plan<K> {
+    pub space: Space<K>,
+    /// Keeps every layer, so that paths can be traced.
+    pub keep_history: bool,
+    /// Looks for finished positions in each layer.
+    pub watch_finish: bool,
+}
+
+impl<K> Plan<K> {
+    pub fn counting(space: Space<K>) -> Self {
+        Self { space, keep_history: false, watch_finish: false }
+    }
+
+    pub fn solving(space: Space<K>) -> Self {
+        Self { space, keep_history: true, watch_finish: true }
+    }
+}
+
+/// What was found in a new layer.
+pub struct Harvest<K> {
+    pub positions: u64,
+    pub finished: Vec<K>,
+}
+
+impl<K: Key> Harvest<K> {
+    const EMPTY: Self = Self { positions: 0, finished: Vec::new() };
+
+    fn add(&mut self, plan: &Plan<K>, keys: &[K]) {
+        self.positions += plan.space.positions(keys);
+        if plan.watch_finish {
+            plan.space.select_finished(keys, &mut self.finished);
+        }
+    }
+
+    fn merge(mut self, mut other: Self) -> Self {
+        self.positions += other.positions;
+        self.finished.append(&mut other.finished);
+        self
+    }
+}
+
+pub struct Levels<'a, K> {
+    context: &'a Context<'a>,
+    plan: Plan<K>,
+    store: Sharded<K>,
+    sizes: Vec<u64>,
+    finished: Vec<K>,
+}
+
+impl<'a, K: Key> Levels<'a, K> {
+    /// A search whose layer 0 holds `seeds`.
+    pub fn new(context: &'a Context<'a>, plan: Plan<K>, seeds: Vec<K>) -> Self {
+        let mut seeds: Vec<_> = seeds.into_iter().map(|seed| plan.space.fold(seed)).collect();
+        seeds.sort_unstable();
+        seeds.dedup();
+        let mut harvest = Harvest::EMPTY;
+        harvest.add(&plan, &seeds);
+        let store = Sharded::new(context, layers_alternate(&plan.space, &seeds), seeds);
+        let mut levels = Self { context, plan, store, sizes: Vec::new(), finished: Vec::new() };
+        levels.record(harvest);
+        levels
+    }
+
+    pub fn space(&self) -> &Space<K> {
+        &self.plan.space
+    }
+
+    /// The distance of the current layer from the seeds.
+    pub fn depth(&self) -> usize {
+        self.sizes.len() - 1
+    }
+
+    /// The number of positions in each layer so far.
+    pub fn sizes(&self) -> &[u64] {
+        &self.sizes
+    }
+
+    /// The finished positions of the current layer, ascending.
+    pub fn finished(&self) -> &[K] {
+        &self.finished
+    }
+
+    /// Moves on to the next layer, or breaks if that is empty.
+    pub fn advance(&mut self) -> Halting<ControlFlow<()>> {
+        self.context.monitor.begin_layer(self.depth(), self.sizes[self.depth()]);
+        let harvest = self.store.advance(self.context, &self.plan)?;
+        if harvest.positions == 0 {
+            return Ok(ControlFlow::Break(()));
+        }
+        self.record(harvest);
+        Ok(ControlFlow::Continue(()))
+    }
+
+    /// Those of `keys` that lie in the layer at `depth`, ascending and without repeats.
+    pub fn members(&self, depth: usize, keys: Vec<K>) -> Halting<Vec<K>> {
+        let mut members = self.store.members(self.context, depth, keys)?;
+        members.sort_unstable();
+        Ok(members)
+    }
+
+    fn record(&mut self, mut harvest: Harvest<K>) {
+        self.context.monitor.add_visited(harvest.positions);
+        self.sizes.push(harvest.positions);
+        harvest.finished.sort_unstable();
+        self.finished = harvest.finished;
+    }
+}
+
+/// Whether no move stays within a layer. A single step flips the parity of the anchors' coordinates, so
+/// this holds when moves are steps and all the seeds have one parity.
+fn layers_alternate<K: Key>(space: &Space<K>, seeds: &[K]) -> bool {
+    let atlas = space.atlas();
+    let parity = |key| {
+        let anchors = space.decode(key).into_iter().map(|id| atlas.placement(id).anchor);
+        anchors.map(|anchor| anchor.row + anchor.col).sum::<usize>() % 2
+    };
+    let mut parities = seeds.iter().flat_map(|&seed| [parity(seed), parity(space.image(seed))]);
+    atlas.reach == Reach::Line(1) && parities.next().is_some_and(|first| parities.all(|other| other == first))
+}

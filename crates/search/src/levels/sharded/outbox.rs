@@ -1,0 +1,113 @@
+//! Where one worker posts the neighbours that it generates.
+
+use std::mem;
+
+use slidebox_core::engine::{Key, Space};
+
+use super::layer::{Run, Sharding};
+use crate::context::{Context, Lease};
+use crate::error::Halting;
+
+/// The bytes of keys expanded at a time, so that their neighbours stay in the first-level cache.
+const BATCH_BYTES: usize = 2048;
+
+/// A bucket for each shard, all of one size, in one buffer that is reused from layer to layer.
+///
+/// Hashing fills the buckets evenly, so the first to overflow means that the outbox is full.
+pub struct Outbox<K> {
+    sharding: Sharding,
+    slots: Vec<K>,
+    bucket_size: usize,
+    filled: Vec<usize>,
+    /// Keys still to expand, and neighbours still to post, when the outbox filled.
+    unexpanded: Vec<K>,
+    unposted: Vec<K>,
+    lease: Lease,
+}
+
+impl<K: Key> Outbox<K> {
+    pub fn new(context: &Context) -> Self {
+        Self {
+            sharding: Sharding::WHOLE,
+            slots: Vec::new(),
+            bucket_size: 0,
+            filled: Vec::new(),
+            unexpanded: Vec::new(),
+            unposted: Vec::new(),
+            lease: context.memory.charge(0),
+        }
+    }
+
+    /// Makes room for about `keys` keys.
+    pub fn prepare(&mut self, sharding: Sharding, keys: usize) -> Halting<()> {
+        // An odd number of cache lines keeps the buckets from competing for the same cache sets.
+        self.bucket_size = ((keys / sharding.count() / 8 + 4) | 1) * 8;
+        self.sharding = sharding;
+        self.filled.resize(sharding.count(), 0);
+        let slots = self.bucket_size * sharding.count();
+        if slots > self.slots.len() {
+            self.slots = Vec::new();
+            let roomy = slots + slots / 4;
+            self.lease.resize(roomy * size_of::<K>())?;
+            self.slots = vec![K::ZERO; roomy];
+        }
+        Ok(())
+    }
+
+    pub fn len(&self) -> usize {
+        self.filled.iter().sum()
+    }
+
+    pub fn bucket(&self, shard: usize) -> &[K] {
+        &self.slots[shard * self.bucket_size..][..self.filled[shard]]
+    }
+
+    pub fn has_backlog(&self) -> bool {
+        !self.unexpanded.is_empty() || !self.unposted.is_empty()
+    }
+
+    /// Empties the buckets, then posts the neighbours of shards from `supply` until it or the room runs out.
+    pub fn fill<'a>(
+        &mut self,
+        context: &Context,
+        space: &Space<K>,
+        supply: impl Fn() -> Option<&'a [Run<K>]>,
+    ) -> Halting<()> {
+        self.filled.fill(0);
+        let mut neighbours = mem::take(&mut self.unposted);
+        loop {
+            self.post(&neighbours);
+            neighbours.clear();
+            if !self.unposted.is_empty() {
+                return Ok(());
+            }
+            if self.unexpanded.is_empty() {
+                let Some(runs) = supply() else {
+                    self.unposted = neighbours;
+                    return Ok(());
+                };
+                context.poll()?;
+                runs.iter().for_each(|run| self.unexpanded.extend_from_slice(run.keys()));
+                context.monitor.add_done(self.unexpanded.len() as u64 * (1 + u64::from(space.is_folded())));
+            }
+            let rest = self.unexpanded.len().saturating_sub(BATCH_BYTES / size_of::<K>());
+            space.expand(&self.unexpanded[rest..], &mut neighbours);
+            self.unexpanded.truncate(rest);
+        }
+    }
+
+    fn post(&mut self, keys: &[K]) {
+        let (sharding, bucket_size) = (self.sharding, self.bucket_size);
+        let (slots, filled) = (&mut self.slots[..], &mut self.filled[..]);
+        for &key in keys {
+            let shard = sharding.shard_of(key);
+            let count = filled[shard];
+            if count < bucket_size {
+                filled[shard] = count + 1;
+                slots[shard * bucket_size + count] = key;
+            } else {
+                self.unposted.push(key);
+            }
+        }
+    }
+}

@@ -1,0 +1,59 @@
+//! The settings of a search.
+
+use std::num::NonZeroUsize;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
+
+use crate::Progress;
+
+/// How to look for a solution.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Algorithm {
+    /// Proves the shortest length by the cheapest route that it can find.
+    #[default]
+    Auto,
+    /// Plain breadth-first search.
+    Bfs,
+}
+
+/// Stops a search from another thread. Clones share one flag.
+#[derive(Clone, Debug, Default)]
+pub struct Cancel(Arc<AtomicBool>);
+
+impl Cancel {
+    /// A flag that has not been raised.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Makes every search that holds this flag stop with [`Limit::Interrupt`](crate::Limit::Interrupt).
+    pub fn cancel(&self) {
+        self.0.store(true, Ordering::Relaxed);
+    }
+
+    /// Whether the flag has been raised.
+    pub fn is_cancelled(&self) -> bool {
+        self.0.load(Ordering::Relaxed)
+    }
+}
+
+/// For a flag that something else raises, such as a signal handler.
+impl From<Arc<AtomicBool>> for Cancel {
+    fn from(flag: Arc<AtomicBool>) -> Self {
+        Self(flag)
+    }
+}
+
+pub(crate) type Observer<'a> = dyn Fn(&Progress) + Send + Sync + 'a;
+
+#[derive(Clone, Default)]
+pub(crate) struct Options<'a> {
+    pub algorithm: Algorithm,
+    pub threads: Option<NonZeroUsize>,
+    pub memory: Option<u64>,
+    pub timeout: Option<Duration>,
+    pub cancel: Cancel,
+    pub observer: Option<Arc<Observer<'a>>>,
+}

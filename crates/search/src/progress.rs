@@ -1,0 +1,76 @@
+//! What a search is doing and what it cost, as plain data.
+
+use std::fmt;
+use std::time::Duration;
+
+/// A kind of work that a search spends time on.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Activity {
+    /// Compiling the puzzle and building tables.
+    #[default]
+    Preparing,
+    /// Generating the neighbours of a layer.
+    Expanding,
+    /// Dropping the neighbours that were already known.
+    Sifting,
+    /// Walking back from the goal to find the solutions.
+    Tracing,
+}
+
+impl fmt::Display for Activity {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.pad(match self {
+            Self::Preparing => "building tables",
+            Self::Expanding => "generating moves",
+            Self::Sifting => "removing duplicates",
+            Self::Tracing => "tracing solutions",
+        })
+    }
+}
+
+/// A snapshot of a running search.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Progress {
+    /// What it is doing.
+    pub activity: Activity,
+    /// The depth of the layer being expanded.
+    pub depth: usize,
+    /// The positions found so far.
+    pub positions: u64,
+    /// How much of the layer is done, out of [`Self::layer_size`].
+    pub layer_done: u64,
+    /// The positions in the layer being expanded.
+    pub layer_size: u64,
+    /// The bytes of memory in use.
+    pub memory: u64,
+    /// The bytes of disk in use.
+    pub disk: u64,
+    /// The time since the search began.
+    pub elapsed: Duration,
+    /// No solution is shorter than this.
+    pub lower_bound: Option<usize>,
+    /// The length of the best solution found so far.
+    pub best_length: Option<usize>,
+}
+
+/// What a search cost.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Stats {
+    /// The positions that it found.
+    pub visited: u64,
+    /// The time that it took.
+    pub elapsed: Duration,
+    /// The most bytes that its layers, tables and buffers held at once.
+    pub peak_memory: u64,
+    /// The most bytes that it held on disk at once.
+    pub peak_disk: u64,
+    /// The threads that it put to work.
+    pub threads: usize,
+    /// Where the time went.
+    pub times: Vec<(Activity, Duration)>,
+    /// What the engine chose, in words for people.
+    pub notes: Vec<String>,
+}

@@ -1,0 +1,94 @@
+//! The results of solving.
+
+use std::fmt;
+
+use crate::{Solution, Stats};
+
+/// Why a search stopped early.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Limit {
+    /// The time ran out.
+    Time,
+    /// The memory budget was too small.
+    Memory,
+    /// The disk budget was too small, or a write failed.
+    Disk,
+    /// A count reached the depth asked for.
+    Depth,
+    /// It was cancelled.
+    Interrupt,
+}
+
+impl fmt::Display for Limit {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.pad(match self {
+            Self::Time => "time",
+            Self::Memory => "memory",
+            Self::Disk => "disk",
+            Self::Depth => "depth",
+            Self::Interrupt => "interrupt",
+        })
+    }
+}
+
+/// What a search proved. A search that was stopped is never [`Optimal`](Self::Optimal) or
+/// [`Unsolvable`](Self::Unsolvable).
+#[derive(Clone, Debug)]
+pub enum Outcome<T> {
+    /// No solution is shorter than this.
+    Optimal(T),
+    /// A valid solution that is not proven shortest.
+    Feasible {
+        /// The best solution found.
+        solution: Solution,
+        /// No solution is shorter than this.
+        lower_bound: usize,
+        /// The limit that cut the proof short, if the algorithm was attempting one.
+        stopped: Option<Limit>,
+    },
+    /// There is no solution.
+    Unsolvable,
+    /// A limit was reached before any solution was found.
+    Stopped {
+        /// Which limit.
+        limit: Limit,
+        /// No solution is shorter than this.
+        lower_bound: usize,
+    },
+}
+
+impl<T> Outcome<T> {
+    pub(crate) fn map<U>(self, convert: impl FnOnce(T) -> U) -> Outcome<U> {
+        match self {
+            Self::Optimal(answer) => Outcome::Optimal(convert(answer)),
+            Self::Feasible { solution, lower_bound, stopped } => {
+                Outcome::Feasible { solution, lower_bound, stopped }
+            }
+            Self::Unsolvable => Outcome::Unsolvable,
+            Self::Stopped { limit, lower_bound } => Outcome::Stopped { limit, lower_bound },
+        }
+    }
+}
+
+/// An outcome and what it cost.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Report<T> {
+    /// What was proved.
+    pub outcome: Outcome<T>,
+    /// What it cost.
+    pub stats: Stats,
+}
+
+/// How a listing of endings went. With none found and no limit, the puzzle is unsolvable.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Endings {
+    /// How many were listed.
+    pub found: u64,
+    /// The limit that cut the list short.
+    pub stopped: Option<Limit>,
+    /// What it cost.
+    pub stats: Stats,
+}

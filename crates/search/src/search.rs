@@ -1,0 +1,138 @@
+//! The entry point: settings in, results out.
+
+use std::num::NonZeroUsize;
+use std::ops::ControlFlow;
+use std::sync::Arc;
+use std::time::Duration;
+
+use slidebox_core::Puzzle;
+use slidebox_core::engine::{Key, Space, SpaceUser, with_space};
+
+use crate::context::Context;
+use crate::count::CountJob;
+use crate::options::Options;
+use crate::solve::{Breadth, EndingsJob, SolveJob};
+use crate::{Algorithm, Cancel, Count, Endings, Error, Progress, Report, Solution, Solutions};
+
+/// A puzzle, and the settings to search it with. The metric is the puzzle's.
+///
+/// Unless a limit stops it, a search gives the same answers in the same order on any number of threads.
+#[derive(Clone)]
+#[must_use]
+pub struct Search<'a> {
+    puzzle: &'a Puzzle,
+    options: Options<'a>,
+}
+
+impl<'a> Search<'a> {
+    /// A search on every core, with no time limit, in a safe share of the available memory.
+    pub fn new(puzzle: &'a Puzzle) -> Self {
+        Self { puzzle, options: Options::default() }
+    }
+
+    /// Chooses how to look for solutions.
+    pub fn algorithm(mut self, algorithm: Algorithm) -> Self {
+        self.options.algorithm = algorithm;
+        self
+    }
+
+    /// Caps the number of threads.
+    pub fn threads(mut self, threads: NonZeroUsize) -> Self {
+        self.options.threads = Some(threads);
+        self
+    }
+
+    /// Caps the memory for layers, tables and buffers.
+    pub fn memory(mut self, bytes: u64) -> Self {
+        self.options.memory = Some(bytes);
+        self
+    }
+
+    /// Caps the time that each call may take.
+    pub fn timeout(mut self, timeout: Duration) -> Self {
+        self.options.timeout = Some(timeout);
+        self
+    }
+
+    /// Stops the search soon after `cancel` is raised.
+    pub fn cancel(mut self, cancel: Cancel) -> Self {
+        self.options.cancel = cancel;
+        self
+    }
+
+    /// Calls `observer` about twenty times a second, from any of the search's threads, one call at a time.
+    pub fn on_progress(mut self, observer: impl Fn(&Progress) + Send + Sync + 'a) -> Self {
+        self.options.observer = Some(Arc::new(observer));
+        self
+    }
+
+    /// Counts the reachable positions at each distance from the start, up to `max_depth` if one is given.
+    ///
+    /// # Errors
+    /// If the system refuses something that the search needs.
+    pub fn count(&self, max_depth: Option<usize>) -> Result<Count, Error> {
+        self.run(CountJob { max_depth })
+    }
+
+    /// Finds one shortest solution, or proves that there is none.
+    ///
+    /// # Errors
+    /// [`Error::NoObjective`], or as for [`Self::count`].
+    pub fn solve(&self) -> Result<Report<Solution>, Error> {
+        let Report { outcome, stats } = self.run_solver(SolveJob { breadth: Breadth::One })?;
+        Ok(Report { outcome: outcome.map(|solutions| solutions.first()), stats })
+    }
+
+    /// Finds every shortest solution, in a form that can be counted and listed at any size.
+    ///
+    /// # Errors
+    /// As for [`Self::solve`].
+    pub fn solve_all(&self) -> Result<Report<Solutions>, Error> {
+        self.run_solver(SolveJob { breadth: Breadth::All })
+    }
+
+    /// Gives `receive` one shortest solution for each distinct last position, shortest first, until it breaks.
+    ///
+    /// With an exit, the last position is the one that the hero leaves from. The way to one solved
+    /// position may pass through others.
+    ///
+    /// # Errors
+    /// As for [`Self::solve`].
+    pub fn endings(&self, mut receive: impl FnMut(Solution) -> ControlFlow<()>) -> Result<Endings, Error> {
+        self.run_solver(EndingsJob { receive: &mut receive })
+    }
+
+    fn run_solver<J: Job>(&self, job: J) -> Result<J::Output, Error> {
+        self.puzzle.objective().ok_or(Error::NoObjective)?;
+        self.run(job)
+    }
+
+    fn run<J: Job>(&self, job: J) -> Result<J::Output, Error> {
+        with_space(self.puzzle, Launch { job, context: &Context::new(&self.options) })
+    }
+}
+
+/// One of the questions that a search answers, for keys of any width.
+pub(crate) trait Job {
+    type Output;
+    fn run<K: Key>(self, space: &Space<K>, context: &Context) -> Result<Self::Output, Error>;
+}
+
+struct Launch<'a, J> {
+    job: J,
+    context: &'a Context<'a>,
+}
+
+impl<J: Job> SpaceUser for Launch<'_, J> {
+    type Output = Result<J::Output, Error>;
+
+    fn run<K: Key>(self, space: Space<K>) -> Self::Output {
+        let _tables = self.context.memory.charge(space.table_bytes());
+        self.context.monitor.note(format!(
+            "keys of {} bits, stored in {}",
+            space.mask().bit_length(),
+            K::BITS
+        ));
+        self.job.run(&space, self.context)
+    }
+}

@@ -1,0 +1,176 @@
+//! Random boards that mix every rule.
+
+use std::num::NonZeroUsize;
+
+use fastrand::Rng;
+use proptest::prelude::*;
+use slidebox_core::{Axis, Builder, Cell, Direction, Metric, Move, Puzzle, Terrain};
+
+const SHAPES: [&[(usize, usize)]; 12] = [
+    &[(0, 0)],
+    &[(0, 0)],
+    &[(0, 0)],
+    &[(0, 0), (0, 1)],
+    &[(0, 0), (1, 0)],
+    &[(0, 0), (1, 0)],
+    &[(0, 0), (0, 1), (1, 0), (1, 1)],
+    &[(0, 0), (1, 0), (1, 1)],
+    &[(0, 1), (1, 0), (1, 1)],
+    &[(0, 0), (0, 2)],
+    &[(0, 0), (1, 1)],
+    &[(0, 0), (0, 2), (1, 0), (1, 1), (1, 2)],
+];
+
+/// Small boards with a goal or an exit. A third are mirror-symmetric.
+pub fn puzzles() -> impl Strategy<Value = Puzzle> {
+    any::<u64>().prop_map(|seed| generate(seed, 0))
+}
+
+/// As [`puzzles`], above a sealed room so full of pieces that keys and bitboards must be wide.
+pub fn wide_puzzles() -> impl Strategy<Value = Puzzle> {
+    (any::<u64>(), prop::sample::select(vec![3, 5, 8, 14, 24, 60, 150]))
+        .prop_map(|(seed, rows)| generate(seed, rows))
+}
+
+fn generate(seed: u64, sealed_rows: usize) -> Puzzle {
+    let mut rng = Rng::with_seed(seed);
+    loop {
+        if let Some(puzzle) = attempt(&mut rng, sealed_rows) {
+            return puzzle;
+        }
+    }
+}
+
+struct Draft {
+    rows: usize,
+    cols: usize,
+    symmetric: bool,
+    taken: Vec<Cell>,
+}
+
+impl Draft {
+    fn random_cell(&self, rng: &mut Rng) -> Cell {
+        Cell { row: rng.usize(..self.rows), col: rng.usize(..self.cols) }
+    }
+
+    /// Takes the cells and, on a symmetric board, their image. Returns the groups that it took.
+    fn claim(&mut self, mut cells: Vec<Cell>) -> Vec<Vec<Cell>> {
+        if cells
+            .iter()
+            .any(|cell| cell.row >= self.rows || cell.col >= self.cols || self.taken.contains(cell))
+        {
+            return Vec::new();
+        }
+        let mut image: Vec<_> =
+            cells.iter().map(|cell| Cell { col: self.cols - 1 - cell.col, ..*cell }).collect();
+        cells.sort();
+        image.sort();
+        let groups = match image {
+            _ if !self.symmetric || image == cells => vec![cells],
+            _ if image.iter().any(|cell| cells.contains(cell)) => Vec::new(),
+            _ => vec![cells, image],
+        };
+        self.taken.extend(groups.concat());
+        groups
+    }
+}
+
+fn attempt(rng: &mut Rng, sealed_rows: usize) -> Option<Puzzle> {
+    let (rows, cols) = (rng.usize(1..=5), rng.usize(2..=5));
+    let mut draft = Draft { rows, cols, symmetric: rng.u8(..3) == 0, taken: Vec::new() };
+    let mut builder = Puzzle::builder(rows + sealed_rows, cols).metric(rng.choice([
+        Metric::Steps,
+        Metric::Slides,
+        Metric::Moves,
+    ])?);
+    if rng.bool() {
+        builder = builder.max_slide(NonZeroUsize::new(rng.usize(1..=3))?);
+    }
+    let has_exit = rng.u8(..4) == 0;
+    for (terrain, count) in
+        [(Terrain::Exit, if has_exit { 3 } else { 0 }), (Terrain::Wall, 2), (Terrain::Gate, 2)]
+    {
+        for _ in 0..rng.usize(..=count) {
+            for cell in draft.claim(vec![draft.random_cell(rng)]).concat() {
+                builder = builder.terrain(cell, terrain);
+            }
+        }
+    }
+    let (mut labels, spare) = (Vec::new(), rng.usize(2..=5));
+    for _ in 0..30 {
+        let corner = draft.random_cell(rng);
+        let shape = rng.choice(SHAPES)?;
+        if draft.taken.len() + shape.len() + spare > rows * cols + 1 {
+            continue;
+        }
+        let axis = rng.choice([Axis::Horizontal, Axis::Vertical]).filter(|_| rng.u8(..8) == 0);
+        for cells in draft.claim(
+            shape.iter().map(|&(row, col)| Cell { row: corner.row + row, col: corner.col + col }).collect(),
+        ) {
+            let label = format!("p{}", labels.len());
+            builder = builder.piece_on(&label, cells);
+            if let Some(axis) = axis {
+                builder = builder.lock(&label, axis);
+            }
+            labels.push(label);
+        }
+    }
+    let builder = seal_room(builder, rows, sealed_rows, cols);
+    rng.shuffle(&mut labels);
+    if has_exit {
+        builder.hero(labels.first()?).build().ok()
+    } else {
+        add_goal(rng, builder, &labels, &draft)
+    }
+}
+
+/// Fills the rows below a wall with pieces of many classes, none of which can move.
+fn seal_room(mut builder: Builder, top: usize, rows: usize, cols: usize) -> Builder {
+    let cells: Vec<_> =
+        (top..top + rows).flat_map(|row| (0..cols).map(move |col| Cell { row, col })).collect();
+    let (wall, mut room) = cells.split_at(cols.min(cells.len()));
+    for &cell in wall {
+        builder = builder.terrain(cell, Terrain::Wall);
+    }
+    for index in 0.. {
+        if room.is_empty() {
+            break;
+        }
+        let (piece, rest) = room.split_at((1 + index % 7).min(room.len()));
+        builder = builder.piece_on(format!("s{index}"), piece.to_vec());
+        room = rest;
+    }
+    builder
+}
+
+/// Aims some pieces at where a random walk leaves them, or now and then anywhere at all.
+fn add_goal(rng: &mut Rng, mut builder: Builder, labels: &[String], draft: &Draft) -> Option<Puzzle> {
+    let chosen = labels.get(..rng.choice([1, 1, 2, 3, labels.len().max(1)])?)?;
+    let mut probe = builder.clone();
+    let plain = builder.clone().build().ok()?;
+    let piece = |label| &plain.pieces()[plain.piece_index(label).unwrap()];
+    for label in chosen {
+        probe = probe.goal_on(label, piece(label).cells().to_vec());
+    }
+    let probe = probe.build().ok()?;
+    let mut position = probe.start();
+    for _ in 0..600 {
+        let step = Move { piece: rng.choice(labels)?.clone(), path: vec![rng.choice(Direction::ALL)?] };
+        let _ = position.try_play(&probe, &step);
+    }
+    let anywhere = rng.u8(..3) == 0;
+    for label in chosen {
+        let anchor =
+            if anywhere { draft.random_cell(rng) } else { position.anchor(plain.piece_index(label)?) };
+        builder = builder.goal_on(label, piece(label).cells_at(anchor)?);
+    }
+    match rng.u8(..6) {
+        0 => builder = builder.match_shape(),
+        1 => {
+            let twins = labels.iter().filter(|label| piece(label).class() == piece(&labels[0]).class());
+            builder = builder.alike(twins.take(2));
+        }
+        _ => {}
+    }
+    builder.build().ok().filter(|puzzle| !puzzle.start().is_solved(puzzle) || rng.u8(..20) == 0)
+}

@@ -1,0 +1,25 @@
+//! Tests of the library through its public interface.
+
+mod generate;
+mod keys;
+mod limits;
+mod naive;
+mod properties;
+
+use proptest::test_runner::{Config, RngSeed};
+use slidebox_core::Puzzle;
+
+fn seeded(cases: u32) -> Config {
+    Config {
+        cases,
+        rng_seed: RngSeed::Fixed(2026),
+        failure_persistence: None,
+        max_shrink_iters: 0,
+        ..Config::default()
+    }
+}
+
+fn board(name: &str) -> Puzzle {
+    let path = format!("{}/../../boards/{name}.board", env!("CARGO_MANIFEST_DIR"));
+    Puzzle::parse(&std::fs::read_to_string(path).unwrap()).unwrap()
+}

@@ -1,0 +1,125 @@
+//! A solver too plain to be wrong. It shares nothing with the engine but the validated puzzle.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use slidebox_core::{Cell, Direction, Metric, Position, Puzzle, Terrain};
+use slidebox_search::BigUint;
+
+/// Spaces larger than this are left out, to keep the tests quick.
+const MOST_POSITIONS: usize = 2500;
+
+/// The class and the anchor of each piece, sorted.
+pub type State = Vec<(usize, Cell)>;
+
+pub struct Truth {
+    pub layers: Vec<u64>,
+    /// Each last position, with the length and number of the shortest solutions that end there.
+    pub endings: BTreeMap<State, (usize, BigUint)>,
+}
+
+impl Truth {
+    pub fn of(puzzle: &Puzzle) -> Option<Self> {
+        let mut truth = Self { layers: Vec::new(), endings: BTreeMap::new() };
+        let mut layer = BTreeMap::from([(state_of(puzzle, &puzzle.start()), BigUint::from(1_u8))]);
+        let mut seen = BTreeSet::new();
+        while !layer.is_empty() {
+            seen.extend(layer.keys().cloned());
+            if seen.len() > MOST_POSITIONS {
+                return None;
+            }
+            let mut next = BTreeMap::<State, BigUint>::new();
+            for (state, ways) in &layer {
+                let (neighbours, can_leave) = neighbours(puzzle, state);
+                if can_leave || is_at_goal(puzzle, state) {
+                    truth
+                        .endings
+                        .insert(state.clone(), (truth.layers.len() + usize::from(can_leave), ways.clone()));
+                }
+                for neighbour in neighbours.into_iter().filter(|neighbour| !seen.contains(neighbour)) {
+                    *next.entry(neighbour).or_default() += ways;
+                }
+            }
+            truth.layers.push(layer.len() as u64);
+            layer = next;
+        }
+        Some(truth)
+    }
+
+    pub fn length(&self) -> Option<usize> {
+        self.endings.values().map(|(length, _)| *length).min()
+    }
+
+    pub fn solutions(&self) -> BigUint {
+        let shortest = self.length();
+        self.endings.values().filter(|(length, _)| Some(*length) == shortest).map(|(_, ways)| ways).sum()
+    }
+}
+
+pub fn state_of(puzzle: &Puzzle, position: &Position) -> State {
+    let mut state: State = (puzzle.pieces().iter().zip(0..))
+        .map(|(piece, index)| (piece.class(), position.anchor(index)))
+        .collect();
+    state.sort();
+    state
+}
+
+fn is_at_goal(puzzle: &Puzzle, state: &State) -> bool {
+    let targets = puzzle.targets();
+    !targets.is_empty()
+        && targets
+            .iter()
+            .all(|target| state.contains(&(puzzle.pieces()[target.piece].class(), target.anchor)))
+}
+
+/// The positions one move away, and whether the hero can leave in one move.
+fn neighbours(puzzle: &Puzzle, state: &State) -> (BTreeSet<State>, bool) {
+    let piece_of = |class| puzzle.pieces().iter().find(|piece| piece.class() == class).unwrap();
+    let footprints: Vec<_> =
+        state.iter().map(|&(class, anchor)| piece_of(class).cells_at(anchor).unwrap()).collect();
+    let mut owners = vec![None; puzzle.rows() * puzzle.cols()];
+    for (index, cells) in footprints.iter().enumerate() {
+        cells.iter().for_each(|cell| owners[cell.row * puzzle.cols() + cell.col] = Some(index));
+    }
+    let longest = match puzzle.metric() {
+        Metric::Steps => 1,
+        Metric::Slides => puzzle.max_slide().unwrap_or(usize::MAX),
+        Metric::Moves => usize::MAX,
+    };
+    let (mut found, mut can_leave) = (BTreeSet::new(), false);
+    for (index, &(class, origin)) in state.iter().enumerate() {
+        let piece = piece_of(class);
+        let is_hero = puzzle.hero().is_some_and(|hero| puzzle.pieces()[hero].class() == class);
+        let is_free = |cell: &Cell| {
+            let terrain = puzzle.terrain(*cell);
+            owners[cell.row * puzzle.cols() + cell.col].is_none_or(|owner| owner == index)
+                && (terrain == Terrain::Floor || terrain == Terrain::Gate && piece.passes_gates())
+        };
+        let mut visited = BTreeSet::from([origin]);
+        let mut pending = vec![(footprints[index].clone(), None, 0)];
+        while let Some((cells, heading, steps)) = pending.pop() {
+            for way in Direction::ALL.into_iter().filter(|&way| piece.axis().allows(way)) {
+                if steps == longest
+                    || puzzle.metric() != Metric::Moves && heading.is_some_and(|heading| heading != way)
+                {
+                    continue;
+                }
+                let ahead = |cell: &Cell| puzzle.neighbour(*cell, way);
+                let is_exit =
+                    |cell: Option<Cell>| cell.is_some_and(|cell| puzzle.terrain(cell) == Terrain::Exit);
+                let runs_out =
+                    |cell| is_exit(std::iter::successors(ahead(cell), ahead).find(|cell| !is_free(cell)));
+                can_leave |=
+                    is_hero && cells.iter().any(|cell| is_exit(ahead(cell))) && cells.iter().all(runs_out);
+                let moved: Option<Vec<_>> = cells.iter().map(|cell| ahead(cell).filter(is_free)).collect();
+                if let Some(moved) = moved.filter(|moved| visited.insert(moved[0])) {
+                    let mut neighbour = state.clone();
+                    neighbour[index].1 = moved[0];
+                    neighbour.sort();
+                    found.insert(neighbour);
+                    pending.push((moved, Some(way), steps + 1));
+                }
+            }
+        }
+    }
+    (found, can_leave)
+}

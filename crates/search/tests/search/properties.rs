@@ -1,0 +1,80 @@
+//! The engine against the naive solver, on generated boards.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::ops::ControlFlow;
+
+use proptest::prelude::*;
+use slidebox_core::Puzzle;
+use slidebox_search::{BigUint, Outcome, Search, Solution};
+
+use crate::generate::{puzzles, wide_puzzles};
+use crate::naive::{State, Truth, state_of};
+use crate::seeded;
+
+/// Replays a solution and returns the positions that it passes through.
+pub fn replay(puzzle: &Puzzle, solution: &Solution) -> Vec<State> {
+    let replay = puzzle.verify(solution.moves()).unwrap_or_else(|error| panic!("{error} in\n{puzzle}"));
+    assert!(replay.is_solved(), "{puzzle}");
+    assert_eq!(replay.length(puzzle.metric()), solution.length(), "{puzzle}");
+    let mut position = puzzle.start();
+    let mut states = vec![state_of(puzzle, &position)];
+    for played in &solution.moves()[..solution.length() - usize::from(puzzle.hero().is_some())] {
+        position.try_play(puzzle, played).unwrap();
+        states.push(state_of(puzzle, &position));
+    }
+    states
+}
+
+fn assert_agrees(puzzle: &Puzzle, search: &Search, truth: &Truth) {
+    let count = search.count(None).unwrap();
+    assert_eq!((&count.layers, count.stopped), (&truth.layers, None), "{puzzle}");
+    match (search.solve().unwrap().outcome, search.solve_all().unwrap().outcome) {
+        (Outcome::Unsolvable, Outcome::Unsolvable) => assert_eq!(truth.length(), None, "{puzzle}"),
+        (Outcome::Optimal(one), Outcome::Optimal(all)) => {
+            replay(puzzle, &one);
+            assert_eq!([Some(one.length()), Some(all.length())], [truth.length(); 2], "{puzzle}");
+            assert_eq!(all.count(), truth.solutions(), "{puzzle}");
+            let listed: BTreeSet<_> = all.iter().take(30).map(|solution| replay(puzzle, &solution)).collect();
+            assert_eq!(BigUint::from(listed.len()), truth.solutions().min(30_u8.into()), "{puzzle}");
+        }
+        outcomes => panic!("{outcomes:?} for\n{puzzle}"),
+    }
+}
+
+fn assert_every_setting_agrees(puzzle: &Puzzle) {
+    if let Some(truth) = Truth::of(puzzle) {
+        assert_agrees(puzzle, &Search::new(puzzle), &truth);
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(1500))]
+
+    #[test]
+    fn layers_lengths_and_solutions_are_right(puzzle in puzzles()) {
+        assert_every_setting_agrees(&puzzle);
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(100))]
+
+    #[test]
+    fn wide_keys_and_bitboards_are_right(puzzle in wide_puzzles()) {
+        assert_every_setting_agrees(&puzzle);
+    }
+
+    #[test]
+    fn each_ending_is_listed_once_shortest_first(puzzle in puzzles()) {
+        let Some(truth) = Truth::of(&puzzle) else { return Ok(()) };
+        let mut listed = Vec::new();
+        let endings = Search::new(&puzzle).endings(|solution| {
+            listed.push((replay(&puzzle, &solution).pop().unwrap(), solution.length()));
+            ControlFlow::Continue(())
+        });
+        prop_assert_eq!(endings.unwrap().found as usize, truth.endings.len());
+        prop_assert!(listed.is_sorted_by_key(|(_, length)| length));
+        let expected: BTreeMap<_, _> = truth.endings.into_iter().map(|(state, (length, _))| (state, length)).collect();
+        prop_assert_eq!(listed.into_iter().collect::<BTreeMap<_, _>>(), expected);
+    }
+}
