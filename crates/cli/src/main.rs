@@ -1,3 +1,48 @@
-//! The `slidebox` command.
+//! The `slidebox` command: flags in, results out. The rules and the search live in the libraries.
 
-fn main() {}
+mod args;
+mod builtin;
+mod commands;
+mod draw;
+mod failure;
+mod input;
+mod interrupt;
+mod meter;
+mod output;
+mod stats;
+mod status;
+mod units;
+
+use std::{env, io, process::ExitCode};
+
+use clap::Parser;
+
+use crate::{
+    args::{Cli, OutputFlags},
+    failure::Failure,
+    output::Output,
+    status::Status,
+};
+
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
+fn main() -> ExitCode {
+    let status = match Cli::try_parse() {
+        Ok(cli) => commands::run(&cli.command, &mut Output::new(cli.output)),
+        // A program that asked for JSON gets it even when its other flags are wrong.
+        Err(usage) if usage.use_stderr() && env::args_os().any(|arg| arg == "--json") => {
+            Output::new(OutputFlags { json: true, ..OutputFlags::default() }).fail(&Failure::from(usage))
+        }
+        Err(usage) => usage.exit(),
+    };
+    ExitCode::from(match status {
+        Ok(status) => status.exit_code(),
+        // The reader has all that it wanted.
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => 0,
+        Err(error) => {
+            Failure::new(format!("cannot write the result: {error}")).print();
+            Status::Error.exit_code()
+        }
+    })
+}

@@ -1,0 +1,176 @@
+//! The command line. Doc comments here are the `--help` text.
+
+use std::{
+    ffi::OsString,
+    num::{NonZeroU64, NonZeroUsize},
+    time::Duration,
+};
+
+use clap::{Args, Parser, Subcommand, ValueEnum};
+use slidebox_core::{Metric, Puzzle};
+use slidebox_search::{Algorithm, Search};
+
+use crate::units;
+
+const EXAMPLES: &str = "\
+Examples:
+  slidebox solve klotski
+  slidebox count my.board --metric steps
+  slidebox solve klotski --json | slidebox verify klotski -";
+
+/// A fast, exact solver for sliding-block puzzles.
+#[derive(Parser)]
+#[command(version, after_help = EXAMPLES)]
+pub struct Cli {
+    #[command(subcommand)]
+    pub command: Command,
+    #[command(flatten)]
+    pub output: OutputFlags,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Find a shortest solution, or all of them
+    Solve(SolveArgs),
+    /// Count the reachable positions, layer by layer
+    Count(CountArgs),
+    /// Replay moves, and give their length or the first illegal one
+    Verify(VerifyArgs),
+    /// Print a board as it was understood
+    Show(BoardArgs),
+    /// List the built-in boards
+    Boards,
+}
+
+#[derive(Args)]
+pub struct BoardArgs {
+    /// A file, `-` for standard input, or the name of a built-in board
+    #[arg(required = true, value_name = "BOARD")]
+    pub boards: Vec<OsString>,
+    #[command(flatten)]
+    pub rules: RuleFlags,
+}
+
+#[derive(Args)]
+pub struct SolveArgs {
+    /// List every shortest solution
+    #[arg(long, group = "listing")]
+    pub all: bool,
+    /// List the first N shortest solutions
+    #[arg(short = 'n', value_name = "N", group = "listing")]
+    pub first: Option<NonZeroU64>,
+    /// Also say how many shortest solutions there are
+    #[arg(long)]
+    pub count_solutions: bool,
+    /// With --all or -n: list a shortest solution for each last position, shortest first
+    #[arg(long, requires = "listing", conflicts_with = "count_solutions")]
+    pub endings: bool,
+    #[command(flatten)]
+    pub input: BoardArgs,
+    #[command(flatten)]
+    pub engine: EngineFlags,
+}
+
+#[derive(Args)]
+pub struct CountArgs {
+    /// Stop at positions this far from the start
+    #[arg(long, value_name = "D")]
+    pub max_depth: Option<usize>,
+    #[command(flatten)]
+    pub input: BoardArgs,
+    #[command(flatten)]
+    pub engine: EngineFlags,
+}
+
+#[derive(Args)]
+pub struct VerifyArgs {
+    /// A file, `-` for standard input, or the name of a built-in board
+    pub board: OsString,
+    /// Moves such as `j:L g:DL`, or a file or `-` that holds them or the output of `solve --json`
+    #[arg(required = true)]
+    pub moves: Vec<OsString>,
+    #[command(flatten)]
+    pub rules: RuleFlags,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Rules")]
+pub struct RuleFlags {
+    /// What costs 1: steps (one cell), slides (a straight line) or moves (any path) [default: the board's]
+    #[arg(long)]
+    metric: Option<Metric>,
+    /// The most cells that one slide may cover [default: the board's]
+    #[arg(long, value_name = "N")]
+    max_slide: Option<NonZeroUsize>,
+}
+
+impl RuleFlags {
+    pub fn apply(&self, mut puzzle: Puzzle) -> Puzzle {
+        if let Some(metric) = self.metric {
+            puzzle = puzzle.with_metric(metric);
+        }
+        if self.max_slide.is_some() {
+            puzzle = puzzle.with_max_slide(self.max_slide);
+        }
+        puzzle
+    }
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Search")]
+pub struct EngineFlags {
+    /// How to search
+    #[arg(long, value_enum, default_value_t)]
+    algorithm: AlgorithmFlag,
+    /// Threads to search on [default: one a core]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    threads: Option<u16>,
+    /// Stop rather than use more memory than this, as in 500MB or 2GiB [default: most of what is free]
+    #[arg(long, value_name = "SIZE", value_parser = units::parse_size)]
+    memory: Option<u64>,
+    /// Stop each board after this long, as in 30, 500ms, 5m or 2h
+    #[arg(long, value_name = "TIME", value_parser = units::parse_duration)]
+    pub timeout: Option<Duration>,
+}
+
+#[derive(Clone, Copy, Default, ValueEnum)]
+enum AlgorithmFlag {
+    /// Choose for the board; proves the length shortest
+    #[default]
+    Auto,
+    /// Breadth-first search; proves the length shortest
+    Bfs,
+}
+
+impl EngineFlags {
+    pub fn search<'a>(&self, puzzle: &'a Puzzle) -> Search<'a> {
+        let mut search = Search::new(puzzle).algorithm(match self.algorithm {
+            AlgorithmFlag::Auto => Algorithm::Auto,
+            AlgorithmFlag::Bfs => Algorithm::Bfs,
+        });
+        if let Some(threads) = self.threads.map(usize::from).and_then(NonZeroUsize::new) {
+            search = search.threads(threads);
+        }
+        if let Some(bytes) = self.memory {
+            search = search.memory(bytes);
+        }
+        if let Some(timeout) = self.timeout {
+            search = search.timeout(timeout);
+        }
+        search
+    }
+}
+
+#[derive(Args, Clone, Copy, Default)]
+#[command(next_help_heading = "Output")]
+pub struct OutputFlags {
+    /// Write JSON Lines: one object a line
+    #[arg(long, global = true)]
+    pub json: bool,
+    /// Leave out pictures, charts and progress
+    #[arg(short, long, global = true)]
+    pub quiet: bool,
+    /// Say where the search's time and memory went
+    #[arg(long, global = true)]
+    pub stats: bool,
+}

@@ -1,0 +1,122 @@
+//! The results of `solve`, and the JSON form of moves that `verify` reads back.
+
+use serde::{Deserialize, Serialize, Serializer, ser::SerializeStruct};
+use slidebox_core::{Metric, Move, Puzzle};
+
+use crate::{
+    draw,
+    input::Board,
+    output::{Page, Record},
+    stats::Cost,
+    status::{Status, as_text, stop_reason},
+    units,
+};
+
+#[derive(Serialize, Deserialize)]
+pub struct JsonMove {
+    pub piece: String,
+    pub path: String,
+}
+
+/// A solution, or the reason that there is none or that a list of them ends early.
+#[derive(Serialize)]
+pub struct Answer<'a> {
+    #[serde(skip)]
+    pub puzzle: &'a Puzzle,
+    pub name: &'a str,
+    #[serde(flatten)]
+    pub status: Status,
+    #[serde(serialize_with = "as_text")]
+    pub metric: Metric,
+    /// The solution's place in a list, from 1.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub index: Option<u64>,
+    #[serde(flatten)]
+    pub moves: Option<Moves<'a>>,
+    /// How many shortest solutions there are, in decimal.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub solutions: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub lower_bound: Option<usize>,
+    /// How many solutions went out before a list was stopped.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub listed: Option<u64>,
+    #[serde(flatten)]
+    pub cost: Option<&'a Cost>,
+}
+
+/// The fields `length` and `moves`.
+#[derive(Clone, Copy)]
+pub struct Moves<'a>(pub &'a [Move]);
+
+impl Serialize for Moves<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let moves = self.0.iter().map(|it| JsonMove { piece: it.piece.clone(), path: it.letters() });
+        let mut fields = serializer.serialize_struct("Moves", 2)?;
+        fields.serialize_field("length", &self.0.len())?;
+        fields.serialize_field("moves", &moves.collect::<Vec<_>>())?;
+        fields.end()
+    }
+}
+
+impl<'a> Answer<'a> {
+    pub fn new(Board { name, puzzle }: &'a Board, status: Status) -> Self {
+        Self {
+            puzzle,
+            name,
+            status,
+            metric: puzzle.metric(),
+            index: None,
+            moves: None,
+            solutions: None,
+            lower_bound: None,
+            listed: None,
+            cost: None,
+        }
+    }
+
+    fn length(&self, length: usize) -> String {
+        units::length(length, self.metric)
+    }
+
+    fn headline(&self) -> String {
+        let mut clauses = vec![match (self.status, self.moves) {
+            (Status::Optimal, Some(Moves(moves))) => {
+                format!("{}, the fewest possible", draw::bold(&self.length(moves.len())))
+            }
+            (_, Some(Moves(moves))) => {
+                format!("{}, not proven shortest", draw::bold(&self.length(moves.len())))
+            }
+            (Status::Limit(limit), None) => stop_reason(limit),
+            (_, None) => draw::bold("no solution"),
+        }];
+        clauses.extend(self.solutions.map(|count| units::counted(count, "shortest solution")));
+        clauses.extend(self.listed.map(|listed| format!("{} listed", units::grouped(listed))));
+        clauses.extend(
+            self.lower_bound.map(|bound| format!("a solution takes at least {}", self.length(bound))),
+        );
+        if let (None, Some(cost)) = (self.moves, self.cost) {
+            clauses.push(format!("{} visited", units::counted(cost.visited(), "position")));
+        }
+        format!("{}: {}\n", self.name, clauses.join("; "))
+    }
+}
+
+impl Record for Answer<'_> {
+    fn text(&self, page: Page) -> String {
+        let Some(Moves(moves)) = self.moves else { return self.headline() };
+        let words = moves.iter().map(Move::to_string);
+        if let Some(index) = self.index {
+            // A list has one line for each solution, so that it can be cut and counted.
+            let headline = if index == 1 { self.headline() } else { String::new() };
+            let words = words.collect::<Vec<_>>().join(" ");
+            return format!("{headline}{index}. {}: {words}\n", self.length(moves.len()));
+        }
+        let summary = self.headline() + &draw::wrapped(words, page.width);
+        if !page.pictures {
+            return summary;
+        }
+        let frames = draw::frames(self.puzzle, moves, page.width);
+        format!("{summary}{frames}\nSolved in {}.\n", draw::bold(&self.length(moves.len())))
+    }
+}

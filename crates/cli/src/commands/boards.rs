@@ -1,0 +1,44 @@
+//! `slidebox boards`
+
+use std::io;
+
+use serde::Serialize;
+use slidebox_core::Puzzle;
+
+use crate::{
+    builtin,
+    output::{Output, Page, Record},
+    status::Status,
+};
+
+#[derive(Serialize)]
+struct Listed<'a> {
+    board: &'a str,
+    name: &'a str,
+    source: Option<&'a str>,
+    rows: usize,
+    cols: usize,
+    pieces: usize,
+}
+
+pub fn run(output: &mut Output) -> io::Result<Status> {
+    for (board, text) in builtin::BOARDS {
+        let puzzle = Puzzle::parse(text).expect("built-in boards are valid");
+        output.emit(&Listed {
+            board,
+            name: puzzle.name().unwrap_or(board),
+            source: puzzle.source(),
+            rows: puzzle.rows(),
+            cols: puzzle.cols(),
+            pieces: puzzle.pieces().len(),
+        })?;
+    }
+    Ok(Status::Complete)
+}
+
+impl Record for Listed<'_> {
+    fn text(&self, _: Page) -> String {
+        let Self { board, name, rows, cols, pieces, .. } = self;
+        format!("{board:<15} {rows:>2}x{cols:<2} {pieces:>3} pieces   {name}\n")
+    }
+}

@@ -1,0 +1,71 @@
+//! `slidebox count`
+
+use std::io;
+
+use serde::Serialize;
+use slidebox_core::Metric;
+
+use super::with_search;
+use crate::{
+    args::CountArgs,
+    draw,
+    failure::Failure,
+    input::Board,
+    meter::Meter,
+    output::{Output, Page, Record},
+    stats::{self, Cost},
+    status::{Status, as_text, stop_reason},
+    units,
+};
+
+#[derive(Serialize)]
+struct Counted<'a> {
+    name: &'a str,
+    #[serde(flatten)]
+    status: Status,
+    #[serde(serialize_with = "as_text")]
+    metric: Metric,
+    states: u64,
+    depth: usize,
+    layers: &'a [u64],
+    #[serde(flatten)]
+    cost: Cost,
+}
+
+pub fn run(args: &CountArgs, board: &Board, output: &mut Output) -> io::Result<Status> {
+    let meter = Meter::new(output.flags);
+    let count = match with_search(board, &args.engine, &meter, |search| search.count(args.max_depth)) {
+        Ok(count) => count,
+        Err(error) => return output.fail(&Failure::about(&board.name, error)),
+    };
+    let counted = Counted {
+        name: &board.name,
+        status: count.stopped.map_or(Status::Complete, Status::Limit),
+        metric: board.puzzle.metric(),
+        states: count.positions(),
+        depth: count.depth(),
+        layers: &count.layers,
+        cost: Cost::new(&count.stats, output.flags),
+    };
+    output.emit(&counted)?;
+    stats::print(&count.stats, output.flags);
+    Ok(counted.status)
+}
+
+impl Record for Counted<'_> {
+    fn text(&self, page: Page) -> String {
+        let positions = draw::bold(&units::counted(self.states, "position"));
+        let depth = units::length(self.depth, self.metric);
+        let headline = match self.status {
+            Status::Limit(limit) => {
+                format!("{}: {positions} within {depth}; {}\n", self.name, stop_reason(limit))
+            }
+            _ => format!("{}: {positions}, the farthest {depth} from the start\n", self.name),
+        };
+        if page.pictures && self.depth > 0 {
+            headline + "\n" + &draw::chart(self.layers, page.width)
+        } else {
+            headline
+        }
+    }
+}

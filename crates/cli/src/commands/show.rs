@@ -1,0 +1,68 @@
+//! `slidebox show`. Its text is itself a board file, with what was inferred as comments.
+
+use std::io;
+
+use serde::Serialize;
+use slidebox_core::{Objective, Piece, Puzzle};
+
+use crate::{
+    input::Board,
+    output::{Output, Page, Record},
+    status::Status,
+    units::counted,
+};
+
+#[derive(Serialize)]
+struct Shown<'a> {
+    name: &'a str,
+    #[serde(flatten)]
+    status: Status,
+    metric: &'a str,
+    rows: usize,
+    cols: usize,
+    pieces: usize,
+    objective: Option<&'a str>,
+    classes: Vec<Vec<&'a str>>,
+    board: String,
+}
+
+pub fn run(Board { name, puzzle }: &Board, output: &mut Output) -> io::Result<Status> {
+    let shown = Shown {
+        name,
+        status: Status::Complete,
+        metric: puzzle.metric().name(),
+        rows: puzzle.rows(),
+        cols: puzzle.cols(),
+        pieces: puzzle.pieces().len(),
+        objective: puzzle.objective().map(|objective| match objective {
+            Objective::Goal(_) => "goal",
+            Objective::Exit { .. } => "exit",
+        }),
+        classes: classes(puzzle),
+        board: puzzle.to_string(),
+    };
+    output.emit(&shown)?;
+    Ok(shown.status)
+}
+
+fn classes(puzzle: &Puzzle) -> Vec<Vec<&str>> {
+    let members =
+        |class| puzzle.pieces().iter().filter(move |piece| piece.class() == class).map(Piece::label);
+    (0..puzzle.pieces().len())
+        .map(|class| members(class).collect::<Vec<_>>())
+        .take_while(|labels| !labels.is_empty())
+        .collect()
+}
+
+impl Record for Shown<'_> {
+    fn text(&self, _: Page) -> String {
+        let size = [counted(self.rows, "row"), counted(self.cols, "column"), counted(self.pieces, "piece")];
+        let mut comments = vec![size.join(", ")];
+        let shared = self.classes.iter().filter(|labels| labels.len() > 1);
+        comments.extend(shared.map(|labels| format!("interchangeable: {}", labels.join(" "))));
+        if self.objective.is_none() {
+            comments.push("no goal and no exit: it can be counted but not solved".to_owned());
+        }
+        comments.iter().flat_map(|comment| ["// ", comment, "\n"]).chain([self.board.as_str()]).collect()
+    }
+}

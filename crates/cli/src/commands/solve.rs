@@ -1,0 +1,172 @@
+//! `slidebox solve`
+
+use std::{
+    io::{self, IsTerminal},
+    num::NonZeroU64,
+    ops::ControlFlow,
+};
+
+use slidebox_search::{Limit, Outcome, Report, Search, Solution, Solutions, Stats};
+
+use super::{
+    answer::{Answer, Moves},
+    with_search,
+};
+use crate::{
+    args::SolveArgs,
+    failure::Failure,
+    input::Board,
+    interrupt,
+    meter::Meter,
+    output::Output,
+    stats::{self, Cost},
+    status::Status,
+};
+
+pub fn run(args: &SolveArgs, board: &Board, output: &mut Output) -> io::Result<Status> {
+    let meter = Meter::new(output.flags);
+    let mut job = Job { args, board, meter: &meter, output };
+    match with_search(board, &args.engine, &meter, |search| job.run(&search)) {
+        Ok((status, spent)) => {
+            stats::print(&spent, output.flags);
+            Ok(status)
+        }
+        Err(Fault::Search(error)) => output.fail(&Failure::about(&board.name, error)),
+        Err(Fault::Write(error)) => Err(error),
+    }
+}
+
+#[derive(Debug, thiserror::Error)]
+#[error(transparent)]
+enum Fault {
+    Search(#[from] slidebox_search::Error),
+    Write(#[from] io::Error),
+}
+
+struct Job<'a> {
+    args: &'a SolveArgs,
+    board: &'a Board,
+    meter: &'a Meter,
+    output: &'a mut Output,
+}
+
+impl Job<'_> {
+    fn run(&mut self, search: &Search<'_>) -> Result<(Status, Stats), Fault> {
+        if self.args.endings {
+            self.list_endings(search)
+        } else if self.wanted().is_some() {
+            self.report(search.solve_all()?, Self::list)
+        } else if self.args.count_solutions {
+            self.report(search.solve_all()?, Self::first_and_count)
+        } else {
+            self.report(search.solve()?, |job, solution, cost| job.shortest(solution, None, cost))
+        }
+    }
+
+    /// How many solutions to list, if a list was asked for.
+    fn wanted(&self) -> Option<u64> {
+        self.args.first.map(NonZeroU64::get).or(self.args.all.then_some(u64::MAX))
+    }
+
+    /// Reports every outcome but success, which goes to `on_optimal`.
+    fn report<T>(
+        &mut self,
+        report: Report<T>,
+        on_optimal: impl FnOnce(&mut Self, &T, &Cost) -> io::Result<Status>,
+    ) -> Result<(Status, Stats), Fault> {
+        self.meter.clear();
+        let cost = Cost::new(&report.stats, self.output.flags);
+        let mut answer = Answer::new(self.board, Status::Unsolvable);
+        answer.cost = Some(&cost);
+        match &report.outcome {
+            Outcome::Optimal(found) => return Ok((on_optimal(self, found, &cost)?, report.stats)),
+            Outcome::Feasible { solution, lower_bound, .. } => {
+                answer.status = Status::Feasible;
+                answer.moves = Some(Moves(solution.moves()));
+                answer.lower_bound = Some(*lower_bound);
+            }
+            Outcome::Stopped { limit, lower_bound } => {
+                answer.status = Status::Limit(*limit);
+                answer.lower_bound = Some(*lower_bound);
+            }
+            Outcome::Unsolvable => {}
+        }
+        Ok((self.emit(&answer)?, report.stats))
+    }
+
+    fn shortest(&mut self, solution: &Solution, count: Option<&str>, cost: &Cost) -> io::Result<Status> {
+        let answer = Answer::new(self.board, Status::Optimal);
+        self.emit(&Answer {
+            moves: Some(Moves(solution.moves())),
+            solutions: count,
+            cost: Some(cost),
+            ..answer
+        })
+    }
+
+    fn first_and_count(&mut self, solutions: &Solutions, cost: &Cost) -> io::Result<Status> {
+        let first = solutions.iter().next().expect("a solved puzzle has a solution");
+        self.shortest(&first, Some(&solutions.count().to_string()), cost)
+    }
+
+    fn list(&mut self, solutions: &Solutions, cost: &Cost) -> io::Result<Status> {
+        let count = solutions.count().to_string();
+        let total = count.parse().unwrap_or(u64::MAX).min(self.wanted().unwrap_or(1));
+        let common =
+            Answer { solutions: Some(&count), cost: Some(cost), ..Answer::new(self.board, Status::Optimal) };
+        // Solutions scrolling up a terminal are their own progress report.
+        let wants_bar = !io::stdout().is_terminal();
+        for (index, solution) in (1..=total).zip(solutions.iter()) {
+            self.output.emit(&Answer {
+                index: Some(index),
+                moves: Some(Moves(solution.moves())),
+                ..common
+            })?;
+            if let Some(limit) = self.limit_reached().filter(|_| index < total) {
+                return self.emit(&Answer { status: Status::Limit(limit), listed: Some(index), ..common });
+            }
+            if wants_bar {
+                self.meter.listing(index, total);
+            }
+        }
+        Ok(Status::Optimal)
+    }
+
+    /// A list can outlast any search, so it obeys the same limits.
+    fn limit_reached(&self) -> Option<Limit> {
+        let is_late = self.args.engine.timeout.is_some_and(|timeout| self.meter.elapsed() >= timeout);
+        interrupt::was_requested().then_some(Limit::Interrupt).or(is_late.then_some(Limit::Time))
+    }
+
+    fn list_endings(&mut self, search: &Search<'_>) -> Result<(Status, Stats), Fault> {
+        let common = Answer::new(self.board, Status::Optimal);
+        let (mut listed, mut written) = (0, Ok(Status::Optimal));
+        let endings = search.endings(|solution| {
+            listed += 1;
+            written =
+                self.emit(&Answer { index: Some(listed), moves: Some(Moves(solution.moves())), ..common });
+            if written.is_err() || self.wanted() == Some(listed) {
+                ControlFlow::Break(())
+            } else {
+                ControlFlow::Continue(())
+            }
+        })?;
+        written?;
+        let cost = Cost::new(&endings.stats, self.output.flags);
+        let closing = Answer { cost: Some(&cost), ..common };
+        let status = match endings.stopped {
+            Some(limit) => {
+                self.emit(&Answer { status: Status::Limit(limit), listed: Some(listed), ..closing })?
+            }
+            None if listed == 0 => self.emit(&Answer { status: Status::Unsolvable, ..closing })?,
+            None => Status::Optimal,
+        };
+        Ok((status, endings.stats))
+    }
+
+    fn emit(&mut self, answer: &Answer<'_>) -> io::Result<Status> {
+        self.meter.clear();
+        self.output.emit(answer)?;
+        Ok(answer.status)
+    }
+}

@@ -1,0 +1,88 @@
+//! Progress bars. They cost nothing until the work has gone on long enough to want one.
+
+use std::{
+    io::{self, IsTerminal},
+    sync::{Mutex, MutexGuard, PoisonError},
+    time::{Duration, Instant},
+};
+
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use slidebox_search::Progress;
+
+use crate::{args::OutputFlags, units};
+
+/// Work that ends sooner than this shows no bar.
+const PATIENCE: Duration = Duration::from_millis(300);
+
+const TEMPLATE: &str = "{prefix:.bold} {wide_bar:.cyan/dim} {percent:>3}%\n{wide_msg}";
+
+/// A bar on standard error that is wiped when dropped.
+pub struct Meter {
+    enabled: bool,
+    began: Instant,
+    bar: Mutex<Option<ProgressBar>>,
+}
+
+impl Meter {
+    pub fn new(flags: OutputFlags) -> Self {
+        Self {
+            enabled: !flags.quiet && io::stderr().is_terminal(),
+            began: Instant::now(),
+            bar: Mutex::default(),
+        }
+    }
+
+    pub fn elapsed(&self) -> Duration {
+        self.began.elapsed()
+    }
+
+    pub fn searching(&self, progress: &Progress) {
+        self.draw(progress.layer_done, progress.layer_size, || {
+            let facts = [
+                Some(units::counted(progress.positions, "position")),
+                Some(units::rate(progress.positions, progress.elapsed)),
+                Some(units::size(progress.memory)),
+                (progress.disk > 0).then(|| format!("{} on disk", units::size(progress.disk))),
+                Some(units::duration(progress.elapsed)),
+                progress.best_length.map(|length| format!("best so far {length}")),
+            ];
+            let title = format!("depth {:<4} {:<20}", progress.depth, progress.activity);
+            (title, facts.into_iter().flatten().collect::<Vec<_>>().join(" · "))
+        });
+    }
+
+    pub fn listing(&self, done: u64, total: u64) {
+        self.draw(done, total, || {
+            let facts = format!("{} · {}", units::counted(done, "solution"), units::duration(self.elapsed()));
+            ("listing".to_owned(), facts)
+        });
+    }
+
+    /// Takes the bar off the screen, so that a result can be printed. The next report brings it back.
+    pub fn clear(&self) {
+        self.bar().take();
+    }
+
+    fn draw(&self, done: u64, total: u64, title_and_facts: impl FnOnce() -> (String, String)) {
+        if !self.enabled || self.elapsed() < PATIENCE {
+            return;
+        }
+        let (title, facts) = title_and_facts();
+        let mut bar = self.bar();
+        let bar = bar.get_or_insert_with(|| {
+            let style =
+                ProgressStyle::with_template(TEMPLATE).expect("the template is valid").progress_chars("━╸─");
+            ProgressBar::no_length().with_style(style).with_finish(ProgressFinish::AndClear)
+        });
+        bar.set_message(facts);
+        bar.set_prefix(title);
+        bar.update(|state| {
+            state.set_len(total);
+            state.set_pos(done);
+        });
+    }
+
+    fn bar(&self) -> MutexGuard<'_, Option<ProgressBar>> {
+        self.bar.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}

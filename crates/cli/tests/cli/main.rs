@@ -1,0 +1,7 @@
+//! Tests that run the real binary.
+
+mod answers;
+mod errors;
+mod limits;
+mod results;
+mod support;
