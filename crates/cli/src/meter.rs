@@ -6,7 +6,8 @@ use std::{
     time::{Duration, Instant},
 };
 
-use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use console::Term;
+use indicatif::{ProgressBar, ProgressDrawTarget, ProgressFinish, ProgressStyle, TermLike};
 use slidebox_search::Progress;
 
 use crate::{args::OutputFlags, units};
@@ -72,7 +73,11 @@ impl Meter {
         let bar = bar.get_or_insert_with(|| {
             let style =
                 ProgressStyle::with_template(TEMPLATE).expect("the template is valid").progress_chars("━╸─");
-            ProgressBar::no_length().with_style(style).with_finish(ProgressFinish::AndClear)
+            let target =
+                ProgressDrawTarget::term_like_with_hz(Box::new(WithMargin(Term::buffered_stderr())), 20);
+            ProgressBar::with_draw_target(None, target)
+                .with_style(style)
+                .with_finish(ProgressFinish::AndClear)
         });
         bar.set_message(facts);
         bar.set_prefix(title);
@@ -85,4 +90,25 @@ impl Meter {
     fn bar(&self) -> MutexGuard<'_, Option<ProgressBar>> {
         self.bar.lock().unwrap_or_else(PoisonError::into_inner)
     }
+}
+
+/// A terminal with room at the right for the echo of Ctrl-C, which would wrap and strand a line of the bar.
+#[derive(Debug)]
+struct WithMargin(Term);
+
+macro_rules! delegate {
+    ($($method:ident($($argument:ident: $type:ty)?)),*) => {$(
+        fn $method(&self $(, $argument: $type)?) -> io::Result<()> {
+            self.0.$method($($argument)?)
+        }
+    )*};
+}
+
+impl TermLike for WithMargin {
+    fn width(&self) -> u16 {
+        self.0.size().1.saturating_sub(3).max(1)
+    }
+
+    delegate!(move_cursor_up(n: usize), move_cursor_down(n: usize), move_cursor_right(n: usize));
+    delegate!(move_cursor_left(n: usize), write_line(text: &str), write_str(text: &str), clear_line(), flush());
 }

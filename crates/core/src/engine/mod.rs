@@ -5,6 +5,8 @@
 //!
 //! This module serves `slidebox-search` alone and is not part of the stable API.
 
+#![expect(clippy::inline_always, reason = "only inlined code is compiled for the CPU chosen at run time")]
+
 mod atlas;
 mod cell_set;
 mod key;

@@ -237,7 +237,7 @@ impl<K: Key, const W: usize> MoveGenerator<K> for Bitboards<W> {
             let mut arrives = from == threshold;
             match self.reach {
                 Reach::Line(limit) => {
-                    self.slide(from, way, limit - 1, others, |to| arrives |= to == threshold)
+                    self.slide(from, way, limit - 1, others, |to| arrives |= to == threshold);
                 }
                 Reach::Anywhere => self.flood(from, others, |to| arrives |= to == threshold),
             }

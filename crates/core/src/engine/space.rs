@@ -169,7 +169,7 @@ impl<K: Key> Space<K> {
         let mut total = keys.len() as u64;
         if let Some(mirror) = &self.mirror {
             self.decode_each(keys, |_, ids| {
-                total += u64::from(!ids.iter().all(|&id| ids.contains(&mirror.image(id))))
+                total += u64::from(!ids.iter().all(|&id| ids.contains(&mirror.image(id))));
             });
         }
         total

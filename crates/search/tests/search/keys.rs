@@ -2,7 +2,7 @@
 
 use proptest::prelude::*;
 use slidebox_core::engine::{Key, Space, SpaceUser, with_space};
-use slidebox_core::{Cell, Puzzle};
+use slidebox_core::{Cell, Metric, Puzzle};
 
 use crate::generate::wide_puzzles;
 use crate::{board, seeded};
@@ -58,5 +58,5 @@ fn the_largest_board_fits() {
     let singles = (0..255).fold(Puzzle::builder(32, 32), |builder, index| {
         builder.piece_on(index.to_string(), [cell(4 * index)])
     });
-    assert_eq!(with_space(&singles.build().unwrap(), Walk), 2560);
+    assert_eq!(with_space(&singles.metric(Metric::Steps).build().unwrap(), Walk), 2560);
 }

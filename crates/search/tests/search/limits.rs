@@ -3,7 +3,7 @@
 use std::num::NonZeroUsize;
 use std::time::Duration;
 
-use slidebox_core::Metric;
+use slidebox_core::{Metric, Puzzle};
 use slidebox_search::{Algorithm, Cancel, Error, Limit, Outcome, Search};
 
 use crate::board;
@@ -49,7 +49,8 @@ fn progress_is_reported_and_can_cancel() {
 
 #[test]
 fn a_board_without_an_objective_cannot_be_solved() {
-    assert!(matches!(Search::new(&board("tiles-3x4")).solve(), Err(Error::NoObjective)));
+    let puzzle = Puzzle::parse("start:\nab.").unwrap();
+    assert!(matches!(Search::new(&puzzle).solve(), Err(Error::NoObjective)));
 }
 
 #[test]

@@ -78,7 +78,9 @@ fn neighbours(puzzle: &Puzzle, state: &State) -> (BTreeSet<State>, bool) {
         state.iter().map(|&(class, anchor)| piece_of(class).cells_at(anchor).unwrap()).collect();
     let mut owners = vec![None; puzzle.rows() * puzzle.cols()];
     for (index, cells) in footprints.iter().enumerate() {
-        cells.iter().for_each(|cell| owners[cell.row * puzzle.cols() + cell.col] = Some(index));
+        for cell in cells {
+            owners[cell.row * puzzle.cols() + cell.col] = Some(index);
+        }
     }
     let longest = match puzzle.metric() {
         Metric::Steps => 1,

@@ -15,7 +15,10 @@ use crate::seeded;
 pub fn replay(puzzle: &Puzzle, solution: &Solution) -> Vec<State> {
     let replay = puzzle.verify(solution.moves()).unwrap_or_else(|error| panic!("{error} in\n{puzzle}"));
     assert!(replay.is_solved(), "{puzzle}");
-    assert_eq!(replay.length(puzzle.metric()), solution.length(), "{puzzle}");
+    // The hero may pause at an ending and then leave, which a replay joins into one move.
+    let pauses = puzzle.hero().is_some() && matches!(solution.moves(), [.., a, b] if a.piece == b.piece);
+    let joined = solution.length() - replay.length(puzzle.metric());
+    assert!(joined <= usize::from(pauses), "{puzzle}");
     let mut position = puzzle.start();
     let mut states = vec![state_of(puzzle, &position)];
     for played in &solution.moves()[..solution.length() - usize::from(puzzle.hero().is_some())] {

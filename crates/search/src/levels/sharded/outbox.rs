@@ -87,7 +87,9 @@ impl<K: Key> Outbox<K> {
                     return Ok(());
                 };
                 context.poll()?;
-                runs.iter().for_each(|run| self.unexpanded.extend_from_slice(run.keys()));
+                for run in runs {
+                    self.unexpanded.extend_from_slice(run.keys());
+                }
                 context.monitor.add_done(self.unexpanded.len() as u64 * (1 + u64::from(space.is_folded())));
             }
             let rest = self.unexpanded.len().saturating_sub(BATCH_BYTES / size_of::<K>());
