@@ -9,6 +9,7 @@ pub(super) struct CellSet<const W: usize>([u64; W]);
 impl<const W: usize> CellSet<W> {
     pub const EMPTY: Self = Self([0; W]);
 
+    #[inline]
     pub fn of(members: impl IntoIterator<Item = usize>) -> Self {
         let mut words = [0; W];
         for member in members {
@@ -38,20 +39,23 @@ impl<const W: usize> CellSet<W> {
         Self(self.0.map(|word| word & u64::from(condition).wrapping_neg()))
     }
 
-    /// Removes and returns the smallest member.
+    /// Removes and returns the smallest member, which must exist.
     #[inline]
-    pub fn pop(&mut self) -> Option<usize> {
-        let index = self.0.iter().position(|&word| word != 0)?;
+    pub fn pop(&mut self) -> usize {
+        let index = self.0[..W - 1].iter().take_while(|&&word| word == 0).count();
         let word = &mut self.0[index];
         let bit = word.trailing_zeros() as usize;
-        *word &= *word - 1;
-        Some(64 * index + bit)
+        *word &= word.wrapping_sub(1);
+        64 * index + bit
     }
 }
 
 impl<const W: usize> fmt::Debug for CellSet<W> {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut rest = *self;
-        formatter.debug_set().entries(std::iter::from_fn(|| rest.pop())).finish()
+        formatter
+            .debug_set()
+            .entries(std::iter::from_fn(|| (rest != Self::EMPTY).then(|| rest.pop())))
+            .finish()
     }
 }

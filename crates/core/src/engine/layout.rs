@@ -5,32 +5,24 @@
 //! makes the key canonical, and a move is one subtraction and one addition unless the piece overtakes
 //! another of its class.
 
+use std::mem;
 use std::ops::Range;
 
 use super::atlas::{Atlas, PlacementId};
+use super::batch::{Batch, Hop, LANES};
 use super::key::Key;
 use super::packing::{Encoding, Field, binomial};
+use super::pile::Pile;
 
-/// The placements of one position, from slot 1, between two sentinels that no piece overtakes.
-pub(super) struct Slots([PlacementId; Self::CAPACITY]);
+/// Room for 255 slots, so that a `u8` indexes them unchecked.
+const SLOTS: usize = 256;
 
-impl Slots {
-    /// A power of two, so that a mask can stand in for the bounds check.
-    const CAPACITY: usize = 512;
+/// The hops that have yet to reach their slot, each with the index of its key.
+pub(super) struct Overtaking([Pile<(usize, Hop)>; 2]);
 
-    #[inline]
-    pub fn get(&self, slot: usize) -> PlacementId {
-        self.0[slot % Self::CAPACITY]
-    }
-
-    #[inline]
-    pub fn set(&mut self, slot: usize, id: PlacementId) {
-        self.0[slot % Self::CAPACITY] = id;
-    }
-
-    #[inline]
-    pub fn occupied(&self, pieces: usize) -> &[PlacementId] {
-        &self.0[1..=pieces]
+impl Overtaking {
+    pub fn new() -> Self {
+        Self([(0, Hop::default()); 2].map(Pile::new))
     }
 }
 
@@ -52,13 +44,17 @@ impl Reader {
 pub(super) struct Layout<K> {
     pub fields: Vec<Field>,
     pub pieces: usize,
+    /// The slots of each class; none if it has no field.
+    pub class_slots: Vec<Range<usize>>,
     listed: Vec<Reader>,
     bitmaps: Vec<Reader>,
     /// Each with the placements of every rank, one set after another.
     ranked: Vec<(Reader, Vec<u8>)>,
     weights: Vec<K>,
     /// For each slot, what to add to a placement id, wrapping, to find its weight.
-    weight_rows: Box<[u32; Slots::CAPACITY]>,
+    weight_rows: [u32; SLOTS],
+    /// Whether a placement weighs differently in this slot and in the others of its class.
+    is_ordered: [bool; SLOTS],
 }
 
 impl<K: Key> Layout<K> {
@@ -67,11 +63,13 @@ impl<K: Key> Layout<K> {
         let mut layout = Self {
             fields: Vec::new(),
             pieces: 0,
+            class_slots: vec![0..0; atlas.classes.len()],
             listed: Vec::new(),
             bitmaps: Vec::new(),
             ranked: Vec::new(),
             weights: Vec::new(),
-            weight_rows: Box::new([0; Slots::CAPACITY]),
+            weight_rows: [0; SLOTS],
+            is_ordered: [false; SLOTS],
         };
         for field in &fields {
             layout.add(atlas, field);
@@ -85,9 +83,11 @@ impl<K: Key> Layout<K> {
         let first_placement = class.placements.start;
         let slots = self.pieces + 1..self.pieces + 1 + class.pieces;
         self.pieces += class.pieces;
+        self.class_slots[field.class] = slots.clone();
         let reader = |shift, width, slots| Reader { shift, mask: low_bits(width), first_placement, slots };
 
         for (nth, slot) in slots.clone().enumerate() {
+            self.is_ordered[slot] = field.encoding != Encoding::Bitmap;
             self.weight_rows[slot] = (self.weights.len() as u32).wrapping_sub(first_placement);
             self.weights.extend((0..class.placements.len()).map(|index| match field.encoding {
                 Encoding::List { bits } => K::shifted(index as u64, field.shift + bits * nth as u32),
@@ -119,15 +119,9 @@ impl<K: Key> Layout<K> {
         size_of_val(&self.weights[..]) + self.ranked.iter().map(|(_, sets)| sets.len()).sum::<usize>()
     }
 
-    pub fn empty_slots(&self) -> Slots {
-        let mut slots = Slots([0; Slots::CAPACITY]);
-        slots.set(self.pieces + 1, PlacementId::MAX);
-        slots
-    }
-
     #[inline]
     pub fn weight(&self, slot: usize, id: PlacementId) -> K {
-        self.weights[self.weight_rows[slot % Slots::CAPACITY].wrapping_add(id) as usize]
+        self.weights[self.weight_rows[slot % SLOTS].wrapping_add(id) as usize]
     }
 
     /// The key of ascending placement ids.
@@ -136,40 +130,63 @@ impl<K: Key> Layout<K> {
         ids.iter().zip(1..).fold(K::ZERO, |key, (&id, slot)| key.plus(self.weight(slot, id)))
     }
 
+    /// Unpacks at most a batch of keys.
     #[inline(always)]
-    pub fn decode(&self, key: K, slots: &mut Slots) {
+    pub fn decode(&self, keys: &[K], batch: &mut Batch) {
+        batch.lanes = keys.len();
         for reader in &self.listed {
-            slots.set(reader.slots.start, reader.first_placement + reader.read(key) as u32);
+            for (id, &key) in batch.slots[reader.slots.start].iter_mut().zip(keys) {
+                *id = reader.first_placement + reader.read(key) as u32;
+            }
         }
         for reader in &self.bitmaps {
-            let mut bits = reader.read(key);
-            for slot in reader.slots.clone() {
-                slots.set(slot, reader.first_placement + bits.trailing_zeros());
-                bits &= bits.wrapping_sub(1);
+            let slots = &mut batch.slots[reader.slots.clone()];
+            for (lane, &key) in (0..LANES).zip(keys) {
+                let mut bits = reader.read(key);
+                for slot in &mut *slots {
+                    slot[lane] = reader.first_placement + bits.trailing_zeros();
+                    bits &= bits.wrapping_sub(1);
+                }
             }
         }
         for (reader, sets) in &self.ranked {
-            let set = &sets[reader.read(key) as usize * reader.slots.len()..];
-            for (slot, &index) in reader.slots.clone().zip(set) {
-                slots.set(slot, reader.first_placement + u32::from(index));
+            let slots = &mut batch.slots[reader.slots.clone()];
+            for (lane, &key) in (0..LANES).zip(keys) {
+                let set = &sets[reader.read(key) as usize * slots.len()..];
+                for (slot, &index) in slots.iter_mut().zip(set) {
+                    slot[lane] = reader.first_placement + u32::from(index);
+                }
             }
         }
     }
 
-    /// The key once the piece in `slot` has gone to `to`. `lifted` is the key less that slot's weight.
+    /// Writes the key that each hop leads to. `keys` are those of `batch`.
     #[inline(always)]
-    pub fn put_down(&self, mut lifted: K, slots: &Slots, mut slot: usize, to: PlacementId) -> K {
-        while to > slots.get(slot + 1) {
-            let overtaken = slots.get(slot + 1);
-            lifted = lifted.plus(self.weight(slot, overtaken)).minus(self.weight(slot + 1, overtaken));
-            slot += 1;
+    pub fn play(&self, keys: &[K], batch: &Batch, hops: &[Hop], overtaking: &mut Overtaking, out: &mut [K]) {
+        let weights = &self.weights[..];
+        let change = |slot: u8, from: PlacementId, to: PlacementId| {
+            let row = self.weight_rows[usize::from(slot)];
+            weights[row.wrapping_add(to) as usize].minus(weights[row.wrapping_add(from) as usize])
+        };
+        let [unsettled, still_unsettled] = &mut overtaking.0;
+        let mut tail = unsettled.refill(hops.len());
+        for (index, (&hop, key)) in hops.iter().zip(&mut *out).enumerate() {
+            *key = keys[hop.lane()].plus(change(hop.slot, batch.origin(hop), hop.to));
+            tail.push_if((index, hop), self.is_ordered[hop.slot()] & batch.overtakes(hop));
         }
-        while to < slots.get(slot - 1) {
-            let overtaken = slots.get(slot - 1);
-            lifted = lifted.plus(self.weight(slot, overtaken)).minus(self.weight(slot - 1, overtaken));
-            slot -= 1;
+        drop(tail);
+        while !unsettled.is_empty() {
+            let mut tail = still_unsettled.refill(unsettled.len());
+            for &(index, hop) in &**unsettled {
+                let onward = Hop { slot: hop.slot - 1 + 2 * u8::from(hop.to > batch.origin(hop)), ..hop };
+                let overtaken = batch.origin(onward);
+                let swap = change(hop.slot, hop.to, overtaken).plus(change(onward.slot, overtaken, hop.to));
+                out[index] = out[index].plus(swap);
+                tail.push_if((index, onward), batch.overtakes(onward));
+            }
+            drop(tail);
+            mem::swap(unsettled, still_unsettled);
         }
-        lifted.plus(self.weight(slot, to))
     }
 }
 

@@ -8,17 +8,22 @@
 #![expect(clippy::inline_always, reason = "only inlined code is compiled for the CPU chosen at run time")]
 
 mod atlas;
+mod batch;
 mod cell_set;
+mod expander;
 mod key;
 mod layout;
 mod mirror;
 mod movegen;
 mod packing;
+mod pile;
 mod route;
 mod space;
 mod wide;
 
 pub use atlas::{Atlas, Class, Finish, Placement, PlacementId, Reach};
+pub use expander::Expander;
 pub use key::Key;
+pub use pile::{Pile, Tail};
 pub use route::Shift;
 pub use space::{Space, SpaceUser, with_space};

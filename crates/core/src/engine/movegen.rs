@@ -1,56 +1,27 @@
-//! Bitboard move generation.
+//! Bitboard move generation, with no branch that depends on the position.
 //!
 //! Each placement records the cells that a step in each direction would newly cover, so a step is legal
-//! when one AND is zero. All four are tested at once and without a branch; only the pieces that can move
-//! are then looked at again.
+//! when one AND is zero. A batch of positions goes through in rounds: the first finds the pieces that can
+//! move at all, and each later one takes every piece that is still moving one placement further.
 
-use multiversion::multiversion;
+use std::mem;
+use std::ops::RangeInclusive;
 
 use super::atlas::{Atlas, Finish, PlacementId, Reach};
+use super::batch::{Batch, Hop, LANES};
 use super::cell_set::CellSet;
-use super::key::Key;
-use super::layout::{Layout, Slots};
-use super::mirror::Mirror;
+use super::pile::Pile;
 
-/// Hides the width of the bitboards, so that searches are compiled once for each width of key.
-pub(super) trait MoveGenerator<K>: Send + Sync {
-    /// Appends the neighbours of each key; with a mirror, the smaller of each and its image.
-    fn expand(&self, layout: &Layout<K>, mirror: Option<&Mirror>, keys: &[K], out: &mut Vec<K>);
-    /// Whether the piece in `hero` can leave the board in one move.
-    fn can_leave(&self, ids: &[PlacementId], hero: usize) -> bool;
-    fn table_bytes(&self) -> usize;
-}
-
-struct Place<const W: usize> {
-    /// The cells that a step would newly cover. For an impossible step, the piece's own.
-    ahead: [CellSet<W>; 4],
-    /// Where each step leads, as a set of the class's placements.
-    neighbours: [CellSet<W>; 4],
-    cells: CellSet<W>,
-    /// This placement, as a set of the class's placements.
-    itself: CellSet<W>,
-    /// Where each step leads. An impossible step leads here.
-    steps: [PlacementId; 4],
-    first_of_class: PlacementId,
-}
-
-impl<const W: usize> Place<W> {
-    /// Bit `d` says whether direction `d` is clear of `occupied`.
-    #[inline(always)]
-    fn open_directions(&self, occupied: CellSet<W>) -> u64 {
-        (0..4).fold(0, |open, way| open | u64::from(self.ahead[way].is_disjoint(occupied)) << way)
-    }
-
-    #[inline(always)]
-    fn open_neighbours(&self, occupied: CellSet<W>) -> CellSet<W> {
-        (0..4).fold(CellSet::EMPTY, |open, way| {
-            open.union(self.neighbours[way].only_if(self.ahead[way].is_disjoint(occupied)))
-        })
-    }
-}
-
+/// The tables, indexed by placement.
 pub(super) struct Bitboards<const W: usize> {
-    places: Vec<Place<W>>,
+    cells: Vec<CellSet<W>>,
+    /// The cells that each step would newly cover. For an impossible step, the piece's own.
+    ahead: Vec<[CellSet<W>; 4]>,
+    /// Where each step leads. An impossible step leads back.
+    steps: Vec<[PlacementId; 4]>,
+    /// Where each step leads, as a set of the class's placements.
+    neighbours: Vec<[CellSet<W>; 4]>,
+    first_of_class: Vec<PlacementId>,
     doorways: Vec<(PlacementId, usize, CellSet<W>)>,
     reach: Reach,
 }
@@ -58,25 +29,23 @@ pub(super) struct Bitboards<const W: usize> {
 impl<const W: usize> Bitboards<W> {
     pub fn new(atlas: &Atlas) -> Self {
         let cells_of = |id| CellSet::of(atlas.placement(id).cells.iter().copied());
-        let places = (0..).zip(&atlas.placements).map(|(id, placement)| {
-            let first_of_class = atlas.classes[placement.class].placements.start;
-            let as_set = |id: Option<PlacementId>| CellSet::of(id.map(|id| (id - first_of_class) as usize));
-            let cells = cells_of(id);
-            Place {
-                ahead: placement.steps.map(|step| step.map_or(cells, |to| cells_of(to).without(cells))),
-                neighbours: placement.steps.map(as_set),
-                cells,
-                itself: as_set(Some(id)),
-                steps: placement.steps.map(|step| step.unwrap_or(id)),
-                first_of_class,
-            }
-        });
+        let first_of = |id| atlas.classes[atlas.placement(id).class].placements.start;
+        let each = || (0..).zip(&atlas.placements);
         let doorways = match &atlas.finish {
             Finish::Exit { doorways, .. } => &doorways[..],
             _ => &[],
         };
+        let newly_covered = |id, step: Option<_>| match step {
+            Some(to) => cells_of(to).without(cells_of(id)),
+            None => cells_of(id),
+        };
+        let as_set = |step: Option<PlacementId>| CellSet::of(step.map(|to| (to - first_of(to)) as usize));
         Self {
-            places: places.collect(),
+            cells: each().map(|(id, _)| cells_of(id)).collect(),
+            ahead: each().map(|(id, place)| place.steps.map(|step| newly_covered(id, step))).collect(),
+            steps: each().map(|(id, place)| place.steps.map(|step| step.unwrap_or(id))).collect(),
+            neighbours: each().map(|(_, place)| place.steps.map(as_set)).collect(),
+            first_of_class: each().map(|(id, _)| first_of(id)).collect(),
             doorways: (doorways.iter())
                 .map(|doorway| (doorway.from, doorway.direction, CellSet::of(doorway.clear.iter().copied())))
                 .collect(),
@@ -84,168 +53,167 @@ impl<const W: usize> Bitboards<W> {
         }
     }
 
-    #[inline(always)]
-    fn place(&self, id: PlacementId) -> &Place<W> {
-        &self.places[id as usize]
+    pub fn table_bytes(&self) -> usize {
+        self.cells.len() * (9 * size_of::<CellSet<W>>() + 5 * size_of::<PlacementId>())
     }
 
     #[inline(always)]
-    fn occupied(&self, ids: &[PlacementId]) -> CellSet<W> {
-        ids.iter().fold(CellSet::EMPTY, |cells, &id| cells.union(self.place(id).cells))
+    fn open_neighbours(&self, at: PlacementId, occupied: CellSet<W>) -> CellSet<W> {
+        let (ahead, neighbours) = (&self.ahead[at as usize], &self.neighbours[at as usize]);
+        let mut open = CellSet::EMPTY;
+        for way in 0..4 {
+            open = open.union(neighbours[way].only_if(ahead[way].is_disjoint(occupied)));
+        }
+        open
+    }
+}
+
+/// One piece exploring the placements that free paths join to its own.
+#[derive(Clone, Copy)]
+struct Flood<const W: usize> {
+    /// The piece, with the first placement of its class as the destination.
+    piece: Hop,
+    others: CellSet<W>,
+    pending: CellSet<W>,
+    seen: CellSet<W>,
+}
+
+/// Buffers that are reused from batch to batch.
+pub(super) struct MoveFinder<const W: usize> {
+    occupied: [CellSet<W>; LANES],
+    /// The pieces that can move, each with its own placement as the destination.
+    movers: Pile<Hop>,
+    rays: [Pile<Hop>; 2],
+    floods: [Pile<Flood<W>>; 2],
+    pub hops: Pile<Hop>,
+}
+
+impl<const W: usize> MoveFinder<W> {
+    pub fn new() -> Self {
+        let (piece, none) = (Hop::default(), CellSet::EMPTY);
+        let flood = Flood { piece, others: none, pending: none, seen: none };
+        Self {
+            occupied: [none; LANES],
+            movers: Pile::new(piece),
+            rays: [piece; 2].map(Pile::new),
+            floods: [flood; 2].map(Pile::new),
+            hops: Pile::new(piece),
+        }
     }
 
-    /// Visits the placements in a straight line from `from`, at most `limit` of them.
+    /// Fills [`Self::hops`] with every move of the batch.
     #[inline(always)]
-    fn slide(
-        &self,
-        from: PlacementId,
-        way: usize,
-        limit: usize,
-        others: CellSet<W>,
-        mut visit: impl FnMut(PlacementId),
-    ) {
-        let mut at = from;
-        for _ in 0..limit {
-            let place = self.place(at);
-            if (place.steps[way] == at) | !place.ahead[way].is_disjoint(others) {
+    pub fn find_all(&mut self, boards: &Bitboards<W>, batch: &Batch) {
+        self.find(boards, batch, 1..=batch.pieces(), boards.reach);
+    }
+
+    /// A bit for each position from which the piece in slot `hero` can leave the board in one move.
+    pub fn leaving(&mut self, boards: &Bitboards<W>, batch: &Batch, hero: usize) -> u64 {
+        let approach = match boards.reach {
+            Reach::Line(limit) => Reach::Line(limit - 1),
+            Reach::Anywhere => Reach::Anywhere,
+        };
+        self.find(boards, batch, hero..=hero, approach);
+        let mut leaving = 0;
+        for &(threshold, way, clear) in &boards.doorways {
+            let is_open = |lane: usize| {
+                clear.is_disjoint(self.occupied[lane].without(boards.cells[batch.slot(hero)[lane] as usize]))
+            };
+            let standing = (0..batch.lanes).filter(|&lane| batch.slot(hero)[lane] == threshold);
+            let arriving = (self.hops.iter())
+                .filter(|hop| hop.to == threshold && (approach == Reach::Anywhere || way == hop.way.into()))
+                .map(|hop| hop.lane());
+            standing.chain(arriving).filter(|&lane| is_open(lane)).for_each(|lane| leaving |= 1 << lane);
+        }
+        leaving
+    }
+
+    #[inline(always)]
+    fn find(&mut self, boards: &Bitboards<W>, batch: &Batch, slots: RangeInclusive<usize>, reach: Reach) {
+        self.find_movers(boards, batch, slots);
+        self.hops.clear();
+        match reach {
+            Reach::Line(0) => {}
+            Reach::Line(limit) => self.slide(boards, batch, limit),
+            Reach::Anywhere => self.flood(boards),
+        }
+    }
+
+    #[inline(always)]
+    fn find_movers(&mut self, boards: &Bitboards<W>, batch: &Batch, slots: RangeInclusive<usize>) {
+        let (cells, ahead) = (&boards.cells[..], &boards.ahead[..]);
+        self.occupied[..batch.lanes].fill(CellSet::EMPTY);
+        for slot in 1..=batch.pieces() {
+            for (occupied, &id) in self.occupied.iter_mut().zip(batch.slot(slot)) {
+                *occupied = occupied.union(cells[id as usize]);
+            }
+        }
+        let mut movers = self.movers.refill(batch.pieces() * batch.lanes);
+        for slot in slots {
+            for (lane, (&occupied, &id)) in self.occupied.iter().zip(batch.slot(slot)).enumerate() {
+                let [up, down, left, right] = &ahead[id as usize];
+                let is_free = |ahead: &CellSet<W>| ahead.is_disjoint(occupied);
+                let can_move = is_free(up) | is_free(down) | is_free(left) | is_free(right);
+                movers.push_if(Hop { to: id, slot: slot as u8, lane: lane as u8, way: 0 }, can_move);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn slide(&mut self, boards: &Bitboards<W>, batch: &Batch, limit: usize) {
+        let (cells, ahead, steps) = (&boards.cells[..], &boards.ahead[..], &boards.steps[..]);
+        let mut hops = self.hops.tail(4 * self.movers.len());
+        for &mover in &*self.movers {
+            let (at, occupied) = (mover.to as usize, self.occupied[mover.lane()]);
+            for way in 0..4 {
+                let hop = Hop { to: steps[at][way], way: way as u16, ..mover };
+                hops.push_if(hop, ahead[at][way].is_disjoint(occupied));
+            }
+        }
+        drop(hops);
+        let [rays, longer] = &mut self.rays;
+        for length in 1..limit {
+            let shorter = if length == 1 { &self.hops[..] } else { &rays[..] };
+            let mut tail = longer.refill(shorter.len());
+            for &hop in shorter {
+                let others = self.occupied[hop.lane()].without(cells[batch.origin(hop) as usize]);
+                let (at, way) = (hop.to as usize, usize::from(hop.way) % 4);
+                let to = steps[at][way];
+                tail.push_if(Hop { to, ..hop }, (to != hop.to) & ahead[at][way].is_disjoint(others));
+            }
+            drop(tail);
+            if longer.is_empty() {
                 break;
             }
-            at = place.steps[way];
-            visit(at);
+            let mut hops = self.hops.tail(longer.len());
+            longer.iter().for_each(|&hop| hops.push_if(hop, true));
+            mem::swap(rays, longer);
         }
     }
 
-    /// Visits every other placement that a free path joins to `from`.
     #[inline(always)]
-    fn flood(&self, from: PlacementId, others: CellSet<W>, mut visit: impl FnMut(PlacementId)) {
-        let origin = self.place(from);
-        let mut pending = origin.open_neighbours(others);
-        let mut seen = pending.union(origin.itself);
-        while let Some(index) = pending.pop() {
-            let at = origin.first_of_class + index as PlacementId;
-            let found = self.place(at).open_neighbours(others).without(seen);
-            pending = pending.union(found);
-            seen = seen.union(found);
-            visit(at);
+    fn flood(&mut self, boards: &Bitboards<W>) {
+        let [floods, unfinished] = &mut self.floods;
+        let mut tail = floods.refill(self.movers.len());
+        for &mover in &*self.movers {
+            let first = boards.first_of_class[mover.to as usize];
+            let others = self.occupied[mover.lane()].without(boards.cells[mover.to as usize]);
+            let pending = boards.open_neighbours(mover.to, others);
+            let seen = pending.union(CellSet::of([(mover.to - first) as usize]));
+            tail.push_if(Flood { piece: Hop { to: first, ..mover }, others, pending, seen }, true);
         }
-    }
-
-    /// Calls `visit` with the slot and the destination of every move.
-    #[inline(always)]
-    fn each_move(&self, ids: &[PlacementId], mut visit: impl FnMut(usize, PlacementId)) {
-        let occupied = self.occupied(ids);
-        // Sixteen pieces at a time, so that their open directions fill one word.
-        for (group, first_slot) in ids.chunks(16).zip((1..).step_by(16)) {
-            let mut open = (group.iter().rev())
-                .fold(0, |open, &id| open << 4 | self.place(id).open_directions(occupied));
-            while open != 0 {
-                let bit = open.trailing_zeros() as usize;
-                let (from, way, slot) = (group[bit / 4], bit % 4, first_slot + bit / 4);
-                let place = self.place(from);
-                let others = occupied.without(place.cells);
-                if let Reach::Line(limit) = self.reach {
-                    open &= open - 1;
-                    visit(slot, place.steps[way]);
-                    self.slide(
-                        place.steps[way],
-                        way,
-                        limit - 1,
-                        others,
-                        #[inline(always)]
-                        |to| visit(slot, to),
-                    );
-                } else {
-                    open &= !(0b1111 << (bit - way));
-                    self.flood(
-                        from,
-                        others,
-                        #[inline(always)]
-                        |to| visit(slot, to),
-                    );
-                }
+        drop(tail);
+        while !floods.is_empty() {
+            let (mut hops, mut tail) = (self.hops.tail(floods.len()), unfinished.refill(floods.len()));
+            for &Flood { piece, others, mut pending, seen } in &**floods {
+                let to = piece.to + pending.pop() as PlacementId;
+                hops.push_if(Hop { to, ..piece }, true);
+                let found = boards.open_neighbours(to, others).without(seen);
+                let (pending, seen) = (pending.union(found), seen.union(found));
+                tail.push_if(Flood { piece, others, pending, seen }, pending != CellSet::EMPTY);
             }
+            drop(tail);
+            mem::swap(floods, unfinished);
         }
-    }
-}
-
-#[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
-fn expand<K: Key, const W: usize>(boards: &Bitboards<W>, layout: &Layout<K>, keys: &[K], out: &mut Vec<K>) {
-    let mut slots = layout.empty_slots();
-    for &key in keys {
-        layout.decode(key, &mut slots);
-        boards.each_move(
-            slots.occupied(layout.pieces),
-            #[inline(always)]
-            |slot, to| {
-                out.push(layout.put_down(key.minus(layout.weight(slot, slots.get(slot))), &slots, slot, to));
-            },
-        );
-    }
-}
-
-/// Plays each move on the position and on its image side by side, which is far cheaper than
-/// reflecting each neighbour.
-#[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
-fn expand_mirrored<K: Key, const W: usize>(
-    boards: &Bitboards<W>,
-    layout: &Layout<K>,
-    mirror: &Mirror,
-    keys: &[K],
-    out: &mut Vec<K>,
-) {
-    let (mut slots, mut image_slots) = (layout.empty_slots(), layout.empty_slots());
-    let (mut images, mut twin_slots): (Slots, Slots) = (layout.empty_slots(), layout.empty_slots());
-    for &key in keys {
-        layout.decode(key, &mut slots);
-        for slot in 1..=layout.pieces {
-            images.set(slot, mirror.image(slots.get(slot)));
-        }
-        // Sorting by counting smaller ids has no branch to mispredict.
-        for slot in 1..=layout.pieces {
-            let image = images.get(slot);
-            let twin = images.occupied(layout.pieces).iter().map(|&other| u32::from(other <= image)).sum();
-            twin_slots.set(slot, twin);
-            image_slots.set(twin as usize, image);
-        }
-        let image_key = layout.encode(image_slots.occupied(layout.pieces));
-        boards.each_move(
-            slots.occupied(layout.pieces),
-            #[inline(always)]
-            |slot, to| {
-                let twin = twin_slots.get(slot) as usize;
-                let lifted = key.minus(layout.weight(slot, slots.get(slot)));
-                let image_lifted = image_key.minus(layout.weight(twin, images.get(slot)));
-                let image = layout.put_down(image_lifted, &image_slots, twin, mirror.image(to));
-                out.push(layout.put_down(lifted, &slots, slot, to).min(image));
-            },
-        );
-    }
-}
-
-impl<K: Key, const W: usize> MoveGenerator<K> for Bitboards<W> {
-    fn expand(&self, layout: &Layout<K>, mirror: Option<&Mirror>, keys: &[K], out: &mut Vec<K>) {
-        match mirror {
-            Some(mirror) => expand_mirrored(self, layout, mirror, keys, out),
-            None => expand(self, layout, keys, out),
-        }
-    }
-
-    fn can_leave(&self, ids: &[PlacementId], hero: usize) -> bool {
-        let from = ids[hero];
-        let others = self.occupied(ids).without(self.place(from).cells);
-        self.doorways.iter().filter(|(.., clear)| clear.is_disjoint(others)).any(|&(threshold, way, _)| {
-            let mut arrives = from == threshold;
-            match self.reach {
-                Reach::Line(limit) => {
-                    self.slide(from, way, limit - 1, others, |to| arrives |= to == threshold);
-                }
-                Reach::Anywhere => self.flood(from, others, |to| arrives |= to == threshold),
-            }
-            arrives
-        })
-    }
-
-    fn table_bytes(&self) -> usize {
-        size_of_val(&self.places[..])
     }
 }

@@ -1,12 +1,15 @@
 //! A puzzle's positions as keys: the one type that a search needs.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use super::atlas::{Atlas, Finish, PlacementId};
+use super::batch::{Batch, LANES};
+use super::expander::{Expander, MoveTables};
 use super::key::Key;
 use super::layout::Layout;
 use super::mirror::Mirror;
-use super::movegen::{Bitboards, MoveGenerator};
+use super::movegen::Bitboards;
 use super::packing::pack;
 use super::route::Shift;
 use super::wide::Wide;
@@ -39,7 +42,7 @@ pub fn with_space<U: SpaceUser>(puzzle: &Puzzle, user: U) -> U::Output {
 pub struct Space<K> {
     atlas: Arc<Atlas>,
     layout: Arc<Layout<K>>,
-    moves: Arc<dyn MoveGenerator<K>>,
+    moves: Arc<dyn MoveTables<K>>,
     mirror: Option<Arc<Mirror>>,
     /// A solved key has these values in these bits: the fields of the classes that the goal fixes.
     goal_bits: (K, K),
@@ -54,8 +57,8 @@ impl<K: Key> Space<K> {
         Some(Self::assemble(Arc::clone(atlas), layout, Arc::new(Bitboards::<W>::new(atlas))))
     }
 
-    fn assemble(atlas: Arc<Atlas>, layout: Layout<K>, moves: Arc<dyn MoveGenerator<K>>) -> Self {
-        let (mut mask, mut value, mut first_slot) = (K::ZERO, K::ZERO, 1);
+    fn assemble(atlas: Arc<Atlas>, layout: Layout<K>, moves: Arc<dyn MoveTables<K>>) -> Self {
+        let (mut mask, mut value) = (K::ZERO, K::ZERO);
         if let Finish::Goal(goal) = &atlas.finish {
             for field in &layout.fields {
                 let class = &atlas.classes[field.class];
@@ -63,10 +66,9 @@ impl<K: Key> Space<K> {
                 if targets().count() == class.pieces {
                     mask = mask | layout.mask(|other| other == field.class);
                     value = targets()
-                        .zip(first_slot..)
+                        .zip(layout.class_slots[field.class].clone())
                         .fold(value, |sum, (&id, slot)| sum.plus(layout.weight(slot, id)));
                 }
-                first_slot += class.pieces;
             }
         }
         Self { atlas, layout: Arc::new(layout), moves, mirror: None, goal_bits: (mask, value) }
@@ -113,7 +115,7 @@ impl<K: Key> Space<K> {
 
     /// The memory that the move tables take.
     pub fn table_bytes(&self) -> usize {
-        self.layout.table_bytes() + self.moves.table_bytes()
+        self.layout.table_bytes() + self.moves.bytes()
     }
 
     /// The key of the starting position, not folded.
@@ -142,16 +144,45 @@ impl<K: Key> Space<K> {
     /// Calls `visit` with each key and its placements, ascending.
     #[inline]
     pub fn decode_each(&self, keys: &[K], mut visit: impl FnMut(K, &[PlacementId])) {
-        let mut slots = self.layout.empty_slots();
-        for &key in keys {
-            self.layout.decode(key, &mut slots);
-            visit(key, slots.occupied(self.layout.pieces));
+        let (mut batch, mut ids) = (Batch::new(self.layout.pieces), vec![0; self.layout.pieces]);
+        for keys in keys.chunks(LANES) {
+            self.layout.decode(keys, &mut batch);
+            for (lane, &key) in (0..LANES).zip(keys) {
+                ids.iter_mut().zip(&batch.slots[1..]).for_each(|(id, slot)| *id = slot[lane]);
+                visit(key, &ids);
+            }
         }
     }
 
-    /// Appends the neighbours of each key, in a fixed order.
-    pub fn expand(&self, keys: &[K], out: &mut Vec<K>) {
-        self.moves.expand(&self.layout, self.mirror.as_deref(), keys, out);
+    /// A generator of neighbours, for one thread to keep.
+    pub fn expander(&self) -> Box<dyn Expander<K>> {
+        Arc::clone(&self.moves).expander(Arc::clone(&self.layout), self.mirror.clone())
+    }
+
+    /// The share of a key that comes from the pieces at `ids`, which ascend and come first in their classes.
+    pub fn leading_part(&self, ids: &[PlacementId]) -> K {
+        self.part(ids.iter(), |slots, nth| slots.start + nth)
+    }
+
+    /// As [`Self::leading_part`], for pieces that come last in their classes. The two parts add up to the key.
+    pub fn trailing_part(&self, ids: &[PlacementId]) -> K {
+        self.part(ids.iter().rev(), |slots, nth| slots.end - 1 - nth)
+    }
+
+    #[inline]
+    fn part<'a>(
+        &self,
+        ids: impl Iterator<Item = &'a PlacementId>,
+        slot: fn(&Range<usize>, usize) -> usize,
+    ) -> K {
+        let (mut sum, mut last_class, mut nth) = (K::ZERO, usize::MAX, 0);
+        for &id in ids {
+            let class = self.atlas.placement(id).class;
+            nth = if class == last_class { nth + 1 } else { 0 };
+            last_class = class;
+            sum = sum.plus(self.layout.weight(slot(&self.layout.class_slots[class], nth), id));
+        }
+        sum
     }
 
     /// The other position that shares `key` in a folded space, or else `key`.
@@ -168,8 +199,12 @@ impl<K: Key> Space<K> {
     pub fn positions(&self, keys: &[K]) -> u64 {
         let mut total = keys.len() as u64;
         if let Some(mirror) = &self.mirror {
+            // Only a position that is its own image counts once, and its placements have the same sum.
             self.decode_each(keys, |_, ids| {
-                total += u64::from(!ids.iter().all(|&id| ids.contains(&mirror.image(id))));
+                let could_be =
+                    ids.iter().fold(0_u32, |sum, &id| sum.wrapping_add(id).wrapping_sub(mirror.image(id)))
+                        == 0;
+                total += u64::from(!(could_be && ids.iter().all(|&id| ids.contains(&mirror.image(id)))));
             });
         }
         total
@@ -189,10 +224,10 @@ impl<K: Key> Space<K> {
                     });
                 }
             }
-            &Finish::Exit { hero, .. } => self.decode_each(keys, |key, ids| {
-                let slot = ids.iter().position(|id| self.atlas.classes[hero].placements.contains(id));
-                out.extend(slot.is_none_or(|slot| self.moves.can_leave(ids, slot)).then_some(key));
-            }),
+            &Finish::Exit { hero, .. } => match self.layout.class_slots[hero].clone().next() {
+                Some(slot) => self.unfolded().expander().select_leaving(keys, slot, out),
+                None => out.extend_from_slice(keys),
+            },
         }
     }
 
@@ -205,7 +240,6 @@ impl<K: Key> Space<K> {
     }
 
     fn has_piece_at(&self, id: PlacementId) -> bool {
-        let class = self.atlas.placement(id).class;
-        self.layout.fields.binary_search_by_key(&class, |field| field.class).is_ok()
+        !self.layout.class_slots[self.atlas.placement(id).class].is_empty()
     }
 }

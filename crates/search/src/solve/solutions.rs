@@ -58,7 +58,7 @@ impl Solutions {
         trail: &Trail<K>,
         breadth: Breadth,
     ) -> Halting<Self> {
-        let unfolded = space.unfolded();
+        let mut unfolded = space.unfolded().expander();
         let (mut lease, mut bytes) = (context.memory.charge(0), 0);
         let (mut positions, mut neighbours) = (vec![space.start()], Vec::new());
         let mut stages = Vec::new();

@@ -30,6 +30,7 @@ impl<K: Key> Trail<K> {
     pub fn back_from(context: &Context, levels: &Levels<K>, ends: Vec<K>, breadth: Breadth) -> Halting<Self> {
         context.monitor.switch_to(Activity::Tracing);
         let mut lease = context.memory.charge(0);
+        let mut expander = levels.space().expander();
         let (mut stages, mut stage, mut keys) = (Vec::new(), ends, 0);
         for depth in (0..=levels.depth()).rev() {
             if breadth == Breadth::One {
@@ -40,7 +41,7 @@ impl<K: Key> Trail<K> {
             let mut parents = Vec::new();
             for batch in stage.chunks(BATCH).filter(|_| depth > 0) {
                 let mut neighbours = Vec::new();
-                levels.space().expand(batch, &mut neighbours);
+                expander.expand(batch, &mut neighbours);
                 parents.append(&mut levels.members(depth - 1, neighbours)?);
                 lease.resize((keys + parents.capacity()) * size_of::<K>())?;
             }

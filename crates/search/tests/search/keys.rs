@@ -26,9 +26,9 @@ impl SpaceUser for Walk {
             assert_eq!(space.encode(ids), key);
 
             let (mut neighbours, mut back) = (Vec::new(), Vec::new());
-            space.expand(&[key], &mut neighbours);
+            space.expander().expand(&[key], &mut neighbours);
             let Some(next) = rng.choice(neighbours) else { break };
-            space.expand(&[next], &mut back);
+            space.expander().expand(&[next], &mut back);
             assert!(back.contains(&key));
             key = next;
         }

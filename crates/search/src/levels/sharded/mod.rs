@@ -61,7 +61,7 @@ impl<K: Key> Sharded<K> {
         for layer in &mut self.layers[depth.saturating_sub(1)..] {
             layer.reshard(context, sharding)?;
         }
-        self.equip(context, crew, sharding)?;
+        self.equip(context, plan, crew, sharding)?;
 
         let next: Vec<Mutex<Vec<Run<K>>>> = (0..sharding.count()).map(|_| Mutex::default()).collect();
         let unexpanded = Tickets::new(sharding.count());
@@ -70,8 +70,7 @@ impl<K: Key> Sharded<K> {
             context.monitor.switch_to(Activity::Expanding);
             let current = &self.layers[depth];
             context.workers.run(&mut self.outboxes[..crew], |outbox| {
-                outbox
-                    .fill(context, &plan.space, || unexpanded.take().map(|shard| &current.shards[shard][..]))
+                outbox.fill(context, || unexpanded.take().map(|shard| &current.shards[shard][..]))
             })?;
             neighbours += self.outboxes[..crew].iter().map(|outbox| outbox.len()).sum::<usize>();
             context.monitor.switch_to(Activity::Sifting);
@@ -89,9 +88,9 @@ impl<K: Key> Sharded<K> {
     }
 
     /// Readies `crew` workers. Each round sifts the known layers again, so larger outboxes are faster.
-    fn equip(&mut self, context: &Context, crew: usize, sharding: Sharding) -> Halting<()> {
+    fn equip(&mut self, context: &Context, plan: &Plan<K>, crew: usize, sharding: Sharding) -> Halting<()> {
         while self.outboxes.len() < crew {
-            self.outboxes.push(Outbox::new(context).into());
+            self.outboxes.push(Outbox::new(context, &plan.space).into());
             self.sifters.push(Sifter { sieve: Sieve::new(context), harvest: Harvest::EMPTY }.into());
         }
         let layer_bytes = self.layers[self.layers.len() - 1].len() * size_of::<K>() as u64;

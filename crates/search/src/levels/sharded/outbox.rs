@@ -2,19 +2,22 @@
 
 use std::mem;
 
-use slidebox_core::engine::{Key, Space};
+use slidebox_core::engine::{Expander, Key, Space};
 
 use super::layer::{Run, Sharding};
 use crate::context::{Context, Lease};
 use crate::error::Halting;
 
-/// The bytes of keys expanded at a time, so that their neighbours stay in the first-level cache.
-const BATCH_BYTES: usize = 2048;
+/// The keys expanded at a time, so that their neighbours stay in the first-level cache.
+const BATCH: usize = 64;
 
 /// A bucket for each shard, all of one size, in one buffer that is reused from layer to layer.
 ///
 /// Hashing fills the buckets evenly, so the first to overflow means that the outbox is full.
 pub struct Outbox<K> {
+    expander: Box<dyn Expander<K>>,
+    /// The positions that a key stands for, roughly.
+    multiplicity: u64,
     sharding: Sharding,
     slots: Vec<K>,
     bucket_size: usize,
@@ -26,8 +29,10 @@ pub struct Outbox<K> {
 }
 
 impl<K: Key> Outbox<K> {
-    pub fn new(context: &Context) -> Self {
+    pub fn new(context: &Context, space: &Space<K>) -> Self {
         Self {
+            expander: space.expander(),
+            multiplicity: 1 + u64::from(space.is_folded()),
             sharding: Sharding::WHOLE,
             slots: Vec::new(),
             bucket_size: 0,
@@ -67,12 +72,7 @@ impl<K: Key> Outbox<K> {
     }
 
     /// Empties the buckets, then posts the neighbours of shards from `supply` until it or the room runs out.
-    pub fn fill<'a>(
-        &mut self,
-        context: &Context,
-        space: &Space<K>,
-        supply: impl Fn() -> Option<&'a [Run<K>]>,
-    ) -> Halting<()> {
+    pub fn fill<'a>(&mut self, context: &Context, supply: impl Fn() -> Option<&'a [Run<K>]>) -> Halting<()> {
         self.filled.fill(0);
         let mut neighbours = mem::take(&mut self.unposted);
         loop {
@@ -90,10 +90,10 @@ impl<K: Key> Outbox<K> {
                 for run in runs {
                     self.unexpanded.extend_from_slice(run.keys());
                 }
-                context.monitor.add_done(self.unexpanded.len() as u64 * (1 + u64::from(space.is_folded())));
+                context.monitor.add_done(self.unexpanded.len() as u64 * self.multiplicity);
             }
-            let rest = self.unexpanded.len().saturating_sub(BATCH_BYTES / size_of::<K>());
-            space.expand(&self.unexpanded[rest..], &mut neighbours);
+            let rest = self.unexpanded.len().saturating_sub(BATCH);
+            self.expander.expand(&self.unexpanded[rest..], &mut neighbours);
             self.unexpanded.truncate(rest);
         }
     }

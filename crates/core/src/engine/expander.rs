@@ -1,0 +1,139 @@
+//! From keys to the keys of their neighbours: unpack a batch, find its moves, pack the results.
+
+use std::sync::Arc;
+
+use multiversion::multiversion;
+
+use super::batch::{Batch, Hop, LANES};
+use super::key::Key;
+use super::layout::{Layout, Overtaking};
+use super::mirror::Mirror;
+use super::movegen::{Bitboards, MoveFinder};
+
+/// Generates neighbours. It keeps its buffers, so once it is warm it allocates nothing.
+pub trait Expander<K>: Send + Sync {
+    /// Appends the neighbours of each key. Their order depends on `keys` alone.
+    fn expand(&mut self, keys: &[K], out: &mut Vec<K>);
+    /// Appends the keys from which the piece in slot `hero` can leave the board in one move.
+    fn select_leaving(&mut self, keys: &[K], hero: usize, out: &mut Vec<K>);
+}
+
+/// Hides the width of the bitboards, so that searches are compiled once for each width of key.
+pub(super) trait MoveTables<K>: Send + Sync {
+    fn expander(self: Arc<Self>, layout: Arc<Layout<K>>, mirror: Option<Arc<Mirror>>)
+    -> Box<dyn Expander<K>>;
+    fn bytes(&self) -> usize;
+}
+
+impl<K: Key, const W: usize> MoveTables<K> for Bitboards<W> {
+    fn expander(
+        self: Arc<Self>,
+        layout: Arc<Layout<K>>,
+        mirror: Option<Arc<Mirror>>,
+    ) -> Box<dyn Expander<K>> {
+        Box::new(Pipeline {
+            boards: self,
+            finder: MoveFinder::new(),
+            batch: Batch::new(layout.pieces),
+            overtaking: Overtaking::new(),
+            reflection: mirror.map(|mirror| Reflection::new(mirror, layout.pieces)),
+            layout,
+        })
+    }
+
+    fn bytes(&self) -> usize {
+        self.table_bytes()
+    }
+}
+
+struct Pipeline<K, const W: usize> {
+    boards: Arc<Bitboards<W>>,
+    layout: Arc<Layout<K>>,
+    finder: MoveFinder<W>,
+    batch: Batch,
+    overtaking: Overtaking,
+    reflection: Option<Reflection<K>>,
+}
+
+impl<K: Key, const W: usize> Expander<K> for Pipeline<K, W> {
+    fn expand(&mut self, keys: &[K], out: &mut Vec<K>) {
+        keys.chunks(LANES).for_each(|keys| expand_batch(self, keys, out));
+    }
+
+    fn select_leaving(&mut self, keys: &[K], hero: usize, out: &mut Vec<K>) {
+        for keys in keys.chunks(LANES) {
+            self.layout.decode(keys, &mut self.batch);
+            let leaving = self.finder.leaving(&self.boards, &self.batch, hero);
+            out.extend((0..keys.len()).filter(|lane| leaving >> lane & 1 == 1).map(|lane| keys[lane]));
+        }
+    }
+}
+
+#[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
+fn expand_batch<K: Key, const W: usize>(pipeline: &mut Pipeline<K, W>, keys: &[K], out: &mut Vec<K>) {
+    let Pipeline { boards, layout, finder, batch, overtaking, reflection } = pipeline;
+    layout.decode(keys, batch);
+    finder.find_all(boards, batch);
+    let first = out.len();
+    out.resize(first + finder.hops.len(), K::ZERO);
+    layout.play(keys, batch, &finder.hops, overtaking, &mut out[first..]);
+    if let Some(reflection) = reflection {
+        let images = reflection.play(layout, batch, &finder.hops, overtaking);
+        out[first..].iter_mut().zip(images).for_each(|(key, &image)| *key = image.min(*key));
+    }
+}
+
+/// The mirror image of a batch. Playing each move here too is far cheaper than reflecting each neighbour.
+struct Reflection<K> {
+    mirror: Arc<Mirror>,
+    unsorted: Batch,
+    sorted: Batch,
+    /// For each slot of the original, the slot of its image.
+    twins: Batch,
+    hops: Vec<Hop>,
+    neighbours: Vec<K>,
+}
+
+impl<K: Key> Reflection<K> {
+    fn new(mirror: Arc<Mirror>, pieces: usize) -> Self {
+        let [unsorted, sorted, twins] = [pieces; 3].map(Batch::new);
+        Self { mirror, unsorted, sorted, twins, hops: Vec::new(), neighbours: Vec::new() }
+    }
+
+    /// The keys of the images of the positions that `hops` lead to.
+    #[inline(always)]
+    fn play(&mut self, layout: &Layout<K>, batch: &Batch, hops: &[Hop], overtaking: &mut Overtaking) -> &[K] {
+        let Self { mirror, unsorted, sorted, twins, .. } = self;
+        let slots = || 1..=batch.pieces();
+        (unsorted.lanes, sorted.lanes) = (batch.lanes, batch.lanes);
+        for slot in slots() {
+            for (image, &id) in unsorted.slots[slot].iter_mut().zip(batch.slot(slot)) {
+                *image = mirror.image(id);
+            }
+        }
+        // Sorting by counting the smaller ids has no branch to mispredict.
+        let mut keys = [K::ZERO; LANES];
+        for slot in slots() {
+            let (images, twins) = (unsorted.slot(slot), &mut twins.slots[slot][..batch.lanes]);
+            twins.fill(0);
+            for other in slots() {
+                for ((twin, image), other) in twins.iter_mut().zip(images).zip(unsorted.slot(other)) {
+                    *twin += u32::from(other <= image);
+                }
+            }
+            for (lane, ((key, &twin), &image)) in keys.iter_mut().zip(&*twins).zip(images).enumerate() {
+                sorted.slots[twin as usize][lane] = image;
+                *key = key.plus(layout.weight(twin as usize, image));
+            }
+        }
+        self.hops.clear();
+        self.hops.extend(hops.iter().map(|&hop| Hop {
+            to: mirror.image(hop.to),
+            slot: twins.origin(hop) as u8,
+            ..hop
+        }));
+        self.neighbours.resize(hops.len(), K::ZERO);
+        layout.play(&keys, sorted, &self.hops, overtaking, &mut self.neighbours);
+        &self.neighbours
+    }
+}

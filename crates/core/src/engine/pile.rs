@@ -1,0 +1,76 @@
+//! A list that is filtered into without branching.
+
+use std::ops::Deref;
+
+/// Every candidate is written, and the end moves past those worth keeping. Searches filter on conditions
+/// that no branch predictor can learn, where this is several times as fast as `if` and `push`.
+pub struct Pile<T> {
+    room: Vec<T>,
+    len: usize,
+}
+
+/// The open end of a [`Pile`].
+pub struct Tail<'a, T> {
+    room: &'a mut [T],
+    len: usize,
+    piles_len: &'a mut usize,
+}
+
+impl<T: Copy> Pile<T> {
+    /// An empty pile. `filler` is any value.
+    pub fn new(filler: T) -> Self {
+        Self { room: vec![filler], len: 0 }
+    }
+
+    /// Empties the pile and keeps its memory.
+    #[inline(always)]
+    pub fn clear(&mut self) {
+        self.len = 0;
+    }
+
+    /// Opens the end, for keeping at most `most` more items.
+    #[inline(always)]
+    pub fn tail(&mut self, most: usize) -> Tail<'_, T> {
+        if self.room.len() <= self.len + most {
+            self.room.resize(self.len + most + 1, self.room[0]);
+        }
+        Tail { room: &mut self.room, len: self.len, piles_len: &mut self.len }
+    }
+
+    /// Empties the pile, then opens its end.
+    #[inline(always)]
+    pub fn refill(&mut self, most: usize) -> Tail<'_, T> {
+        self.clear();
+        self.tail(most)
+    }
+
+    /// The memory that it holds.
+    pub fn bytes(&self) -> usize {
+        self.room.capacity() * size_of::<T>()
+    }
+}
+
+impl<T> Tail<'_, T> {
+    /// Keeps `item` if `keep` is true.
+    #[inline(always)]
+    pub fn push_if(&mut self, item: T, keep: bool) {
+        self.room[self.len] = item;
+        self.len += usize::from(keep);
+    }
+}
+
+impl<T> Drop for Tail<'_, T> {
+    #[inline(always)]
+    fn drop(&mut self) {
+        *self.piles_len = self.len;
+    }
+}
+
+impl<T> Deref for Pile<T> {
+    type Target = [T];
+
+    #[inline(always)]
+    fn deref(&self) -> &[T] {
+        &self.room[..self.len]
+    }
+}
