@@ -8,7 +8,7 @@ use std::{
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
 use slidebox_core::{Metric, Puzzle};
-use slidebox_search::{Algorithm, Search};
+use slidebox_search::{Algorithm, Layers, Search};
 
 use crate::units;
 
@@ -131,6 +131,23 @@ pub struct EngineFlags {
     /// Stop each board after this long, as in 30, 500ms, 5m or 2h
     #[arg(long, value_name = "TIME", value_parser = units::parse_duration)]
     pub timeout: Option<Duration>,
+    /// How to store layers; the answers are the same
+    #[arg(long, value_enum, default_value_t)]
+    layers: LayersFlag,
+    /// Search a position and its mirror image separately; the answers are the same
+    #[arg(long)]
+    no_symmetry: bool,
+}
+
+#[derive(Clone, Copy, Default, ValueEnum)]
+enum LayersFlag {
+    /// Turn dense once the search is large enough to pay for the tables
+    #[default]
+    Auto,
+    /// Packed positions, split by hash
+    Sharded,
+    /// Numbered positions, where that applies: steps or slides, on at most 64 cells
+    Dense,
 }
 
 #[derive(Clone, Copy, Default, ValueEnum)]
@@ -147,6 +164,11 @@ impl EngineFlags {
         let mut search = Search::new(puzzle).algorithm(match self.algorithm {
             AlgorithmFlag::Auto => Algorithm::Auto,
             AlgorithmFlag::Bfs => Algorithm::Bfs,
+        });
+        search = search.symmetry(!self.no_symmetry).layers(match self.layers {
+            LayersFlag::Auto => Layers::Auto,
+            LayersFlag::Sharded => Layers::Sharded,
+            LayersFlag::Dense => Layers::Dense,
         });
         if let Some(threads) = self.threads.map(usize::from).and_then(NonZeroUsize::new) {
             search = search.threads(threads);

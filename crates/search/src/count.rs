@@ -51,7 +51,8 @@ impl Job for CountJob {
     type Output = Count;
 
     fn run<K: Key>(self, space: &Space<K>, context: &Context) -> Result<Count, Error> {
-        let mut levels = Levels::new(context, Plan::counting(space.clone()), vec![space.start()]);
+        let mut levels =
+            Levels::new(context, Plan::counting(space.clone()).folded(context), vec![space.start()]);
         let stopped = catch_limit(self.deepen(&mut levels))?.err();
         Ok(Count { layers: levels.sizes().to_vec(), stopped, stats: context.stats() })
     }

@@ -26,7 +26,7 @@ mod solve;
 pub use count::Count;
 pub use error::Error;
 pub use num_bigint::BigUint;
-pub use options::{Algorithm, Cancel};
+pub use options::{Algorithm, Cancel, Layers};
 pub use progress::{Activity, Progress, Stats};
 pub use report::{Endings, Limit, Outcome, Report};
 pub use search::Search;

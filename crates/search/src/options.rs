@@ -18,6 +18,19 @@ pub enum Algorithm {
     Bfs,
 }
 
+/// How a breadth-first search stores its layers. The answers are the same either way.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Layers {
+    /// Starts sharded, and turns dense when the search is large enough to pay for the tables.
+    #[default]
+    Auto,
+    /// Packed positions, split by hash. It suits every board.
+    Sharded,
+    /// Numbered positions, wherever that applies: steps or slides, on at most 64 cells, in enough memory.
+    Dense,
+}
+
 /// Stops a search from another thread. Clones share one flag.
 #[derive(Clone, Debug, Default)]
 pub struct Cancel(Arc<AtomicBool>);
@@ -51,6 +64,8 @@ pub(crate) type Observer<'a> = dyn Fn(&Progress) + Send + Sync + 'a;
 #[derive(Clone, Default)]
 pub(crate) struct Options<'a> {
     pub algorithm: Algorithm,
+    pub layers: Layers,
+    pub ignore_symmetry: bool,
     pub threads: Option<NonZeroUsize>,
     pub memory: Option<u64>,
     pub timeout: Option<Duration>,

@@ -12,7 +12,7 @@ use crate::context::Context;
 use crate::count::CountJob;
 use crate::options::Options;
 use crate::solve::{Breadth, EndingsJob, SolveJob};
-use crate::{Algorithm, Cancel, Count, Endings, Error, Progress, Report, Solution, Solutions};
+use crate::{Algorithm, Cancel, Count, Endings, Error, Layers, Progress, Report, Solution, Solutions};
 
 /// A puzzle, and the settings to search it with. The metric is the puzzle's.
 ///
@@ -33,6 +33,19 @@ impl<'a> Search<'a> {
     /// Chooses how to look for solutions.
     pub fn algorithm(mut self, algorithm: Algorithm) -> Self {
         self.options.algorithm = algorithm;
+        self
+    }
+
+    /// Chooses how layers are stored.
+    pub fn layers(mut self, layers: Layers) -> Self {
+        self.options.layers = layers;
+        self
+    }
+
+    /// Whether to search a position and its mirror image as one, where that is provably safe. It is on by
+    /// default, and changes no length or count.
+    pub fn symmetry(mut self, is_used: bool) -> Self {
+        self.options.ignore_symmetry = !is_used;
         self
     }
 

@@ -9,6 +9,7 @@ use std::sync::Arc;
 
 pub use budget::{Budget, Lease};
 use monitor::Monitor;
+use parking_lot::Mutex;
 pub use workers::Tickets;
 use workers::Workers;
 
@@ -47,6 +48,36 @@ impl<'a> Context<'a> {
                 .report_if_due(|progress| observer(&Progress { memory: self.memory.used(), ..progress }));
         }
         Ok(())
+    }
+
+    /// The result of `work` for each number below `count`, on as many threads as `positions` can keep busy.
+    pub fn map<T: Send>(
+        &self,
+        count: usize,
+        positions: u64,
+        work: impl Fn(usize) -> Halting<T> + Sync,
+    ) -> Halting<Vec<T>> {
+        self.map_with(&mut vec![(); self.workers.wanted_for(positions)], count, |(), index| work(index))
+    }
+
+    /// As [`Self::map`], with a thread for each of `states`.
+    pub fn map_with<S: Send, T: Send>(
+        &self,
+        states: &mut [S],
+        count: usize,
+        work: impl Fn(&mut S, usize) -> Halting<T> + Sync,
+    ) -> Halting<Vec<T>> {
+        let tickets = Tickets::new(count);
+        let results: Vec<Mutex<Option<T>>> = (0..count).map(|_| Mutex::default()).collect();
+        self.workers.run(states, |state| {
+            while let Some(index) = tickets.take() {
+                let result =
+                    self.poll().and_then(|()| work(state, index)).inspect_err(|_| tickets.withdraw())?;
+                *results[index].lock() = Some(result);
+            }
+            Ok(())
+        })?;
+        Ok(results.into_iter().filter_map(Mutex::into_inner).collect())
     }
 
     pub fn stats(&self) -> Stats {

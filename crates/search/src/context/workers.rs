@@ -95,6 +95,11 @@ impl Tickets {
         Some(self.next.fetch_add(1, Relaxed)).filter(|&ticket| ticket < self.end)
     }
 
+    /// Deals out no more.
+    pub fn withdraw(&self) {
+        self.next.store(self.end, Relaxed);
+    }
+
     pub fn are_gone(&self) -> bool {
         self.next.load(Relaxed) >= self.end
     }

@@ -4,12 +4,14 @@
 //! layer is therefore the neighbours of the current one, less the current one and the one before.
 //! Nothing older is needed, except to trace a solution back.
 
+mod dense;
 mod sharded;
 
 use std::ops::ControlFlow;
 
 use slidebox_core::engine::{Key, Reach, Space};
 
+use self::dense::{Dense, Scout};
 use self::sharded::Sharded;
 use crate::context::Context;
 use crate::error::Halting;
@@ -21,15 +23,28 @@ pub struct Plan<K> {
     pub keep_history: bool,
     /// Looks for finished positions in each layer.
     pub watch_finish: bool,
+    /// Counts a position and its mirror image as two, even where they share a key.
+    pub count_images: bool,
 }
 
-impl<K> Plan<K> {
+impl<K: Key> Plan<K> {
     pub fn counting(space: Space<K>) -> Self {
-        Self { space, keep_history: false, watch_finish: false }
+        Self { space, keep_history: false, watch_finish: false, count_images: true }
     }
 
     pub fn solving(space: Space<K>) -> Self {
-        Self { space, keep_history: true, watch_finish: true }
+        Self { space, keep_history: true, watch_finish: true, count_images: false }
+    }
+
+    /// Lets mirror images share a key, if the options allow it and it cannot change the answer.
+    pub fn folded(mut self, context: &Context) -> Self {
+        if !context.options.ignore_symmetry
+            && let Some(space) = self.space.folded(self.count_images, self.watch_finish)
+        {
+            context.monitor.note("mirror symmetry".to_owned());
+            self.space = space;
+        }
+        self
     }
 }
 
@@ -43,23 +58,31 @@ impl<K: Key> Harvest<K> {
     const EMPTY: Self = Self { positions: 0, finished: Vec::new() };
 
     fn add(&mut self, plan: &Plan<K>, keys: &[K]) {
-        self.positions += plan.space.positions(keys);
+        self.positions += if plan.count_images { plan.space.positions(keys) } else { keys.len() as u64 };
         if plan.watch_finish {
             plan.space.select_finished(keys, &mut self.finished);
         }
     }
 
-    fn merge(mut self, mut other: Self) -> Self {
-        self.positions += other.positions;
-        self.finished.append(&mut other.finished);
-        self
+    /// Empties each worker's harvest into one.
+    fn collect<'a>(harvests: impl Iterator<Item = &'a mut Self>) -> Self {
+        harvests.fold(Self::EMPTY, |mut all, one| {
+            all.positions += std::mem::take(&mut one.positions);
+            all.finished.append(&mut one.finished);
+            all
+        })
     }
 }
 
 pub struct Levels<'a, K> {
     context: &'a Context<'a>,
     plan: Plan<K>,
-    store: Sharded<K>,
+    /// Whether no move stays within a layer.
+    alternate: bool,
+    sharded: Sharded<K>,
+    scout: Scout,
+    /// Once present, it makes and holds all later layers.
+    dense: Option<Dense<K>>,
     sizes: Vec<u64>,
     finished: Vec<K>,
 }
@@ -72,8 +95,18 @@ impl<'a, K: Key> Levels<'a, K> {
         seeds.dedup();
         let mut harvest = Harvest::EMPTY;
         harvest.add(&plan, &seeds);
-        let store = Sharded::new(context, layers_alternate(&plan.space, &seeds), seeds);
-        let mut levels = Self { context, plan, store, sizes: Vec::new(), finished: Vec::new() };
+        let alternate = layers_alternate(&plan.space, &seeds);
+        let (sharded, scout) = (Sharded::new(context, seeds), Scout::new(context));
+        let mut levels = Self {
+            context,
+            plan,
+            alternate,
+            sharded,
+            scout,
+            dense: None,
+            sizes: Vec::new(),
+            finished: Vec::new(),
+        };
         levels.record(harvest);
         levels
     }
@@ -99,8 +132,17 @@ impl<'a, K: Key> Levels<'a, K> {
 
     /// Moves on to the next layer, or breaks if that is empty.
     pub fn advance(&mut self) -> Halting<ControlFlow<()>> {
-        self.context.monitor.begin_layer(self.depth(), self.sizes[self.depth()]);
-        let harvest = self.store.advance(self.context, &self.plan)?;
+        let Self { context, plan, alternate, sharded, scout, dense, sizes, .. } = self;
+        let size = sizes[sizes.len() - 1];
+        context.monitor.begin_layer(sizes.len() - 1, size);
+        if let Some(successor) = scout.consider(context, plan, sharded, sizes)? {
+            sharded.retire();
+            *dense = Some(successor);
+        }
+        let harvest = match dense {
+            Some(dense) => dense.advance(context, plan, *alternate, size)?,
+            None => sharded.advance(context, plan, *alternate)?,
+        };
         if harvest.positions == 0 {
             return Ok(ControlFlow::Break(()));
         }
@@ -110,7 +152,10 @@ impl<'a, K: Key> Levels<'a, K> {
 
     /// Those of `keys` that lie in the layer at `depth`, ascending and without repeats.
     pub fn members(&self, depth: usize, keys: Vec<K>) -> Halting<Vec<K>> {
-        let mut members = self.store.members(self.context, depth, keys)?;
+        let mut members = match &self.dense {
+            Some(dense) if dense.holds(depth) => dense.members(depth, keys),
+            _ => self.sharded.members(self.context, depth, keys)?,
+        };
         members.sort_unstable();
         Ok(members)
     }

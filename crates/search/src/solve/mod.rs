@@ -25,7 +25,8 @@ impl SolveJob {
         if matches!(space.atlas().finish, Finish::Never) {
             return Ok(None);
         }
-        let mut levels = Levels::new(context, Plan::solving(space.clone()), vec![space.start()]);
+        let mut levels =
+            Levels::new(context, Plan::solving(space.clone()).folded(context), vec![space.start()]);
         while levels.finished().is_empty() {
             context.monitor.raise_lower_bound(levels.depth() + 1 + space.atlas().closing_moves());
             if levels.advance()?.is_break() {

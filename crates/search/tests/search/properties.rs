@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 
 use proptest::prelude::*;
 use slidebox_core::Puzzle;
-use slidebox_search::{BigUint, Outcome, Search, Solution};
+use slidebox_search::{BigUint, Layers, Outcome, Search, Solution};
 
 use crate::generate::{puzzles, wide_puzzles};
 use crate::naive::{State, Truth, state_of};
@@ -46,7 +46,11 @@ fn assert_agrees(puzzle: &Puzzle, search: &Search, truth: &Truth) {
 
 fn assert_every_setting_agrees(puzzle: &Puzzle) {
     if let Some(truth) = Truth::of(puzzle) {
-        assert_agrees(puzzle, &Search::new(puzzle), &truth);
+        for (layers, symmetry) in
+            [Layers::Sharded, Layers::Dense].into_iter().flat_map(|kind| [(kind, true), (kind, false)])
+        {
+            assert_agrees(puzzle, &Search::new(puzzle).layers(layers).symmetry(symmetry), &truth);
+        }
     }
 }
 

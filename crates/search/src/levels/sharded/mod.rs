@@ -13,8 +13,6 @@ mod layer;
 mod outbox;
 mod sieve;
 
-use std::mem;
-
 use crossbeam_utils::CachePadded;
 use hashbrown::HashSet;
 use parking_lot::Mutex;
@@ -29,12 +27,12 @@ use crate::context::{Context, Tickets};
 use crate::error::Halting;
 
 /// Outboxes may always take this many bytes, if the budget allows, however small the layer.
-const OUTBOX_FLOOR: u64 = 40 << 20;
+const OUTBOX_FLOOR: u64 = 16 << 20;
 
 pub struct Sharded<K> {
     /// Every layer so far. Those that a count has left behind are empty.
     layers: Vec<Layer<K>>,
-    layers_alternate: bool,
+    visited: u64,
     /// Neighbours for each key in the last layer expanded, which sizes the outboxes for the next.
     branching: f64,
     outboxes: Vec<CachePadded<Outbox<K>>>,
@@ -47,13 +45,42 @@ struct Sifter<K> {
 }
 
 impl<K: Key> Sharded<K> {
-    pub fn new(context: &Context, layers_alternate: bool, seeds: Vec<K>) -> Self {
+    pub fn new(context: &Context, seeds: Vec<K>) -> Self {
         let layers = vec![Layer::of(context, seeds)];
-        Self { layers, layers_alternate, branching: 8.0, outboxes: Vec::new(), sifters: Vec::new() }
+        Self { layers, visited: 0, branching: 8.0, outboxes: Vec::new(), sifters: Vec::new() }
+    }
+
+    /// The depth of the last layer.
+    pub fn depth(&self) -> usize {
+        self.layers.len() - 1
+    }
+
+    /// The keys that have been expanded.
+    pub fn visited(&self) -> u64 {
+        self.visited
+    }
+
+    /// Frees the buffers and the last two layers, once another store has taken over.
+    pub fn retire(&mut self) {
+        self.layers.truncate(self.depth().saturating_sub(1));
+        (self.outboxes, self.sifters) = (Vec::new(), Vec::new());
+    }
+
+    /// The result of `work` on the keys of each shard of a layer.
+    pub fn map_shards<T: Send>(
+        &self,
+        context: &Context,
+        depth: usize,
+        work: impl Fn(&[K]) -> Halting<T> + Sync,
+    ) -> Halting<Vec<T>> {
+        let layer = &self.layers[depth];
+        context.map(layer.shards.len(), layer.len(), |shard| {
+            work(&layer.shards[shard].iter().flat_map(Run::keys).copied().collect::<Vec<_>>())
+        })
     }
 
     /// Adds the next layer.
-    pub fn advance(&mut self, context: &Context, plan: &Plan<K>) -> Halting<Harvest<K>> {
+    pub fn advance(&mut self, context: &Context, plan: &Plan<K>, alternate: bool) -> Halting<Harvest<K>> {
         let depth = self.layers.len() - 1;
         let size = self.layers[depth].len();
         let crew = context.workers.wanted_for(size);
@@ -74,7 +101,7 @@ impl<K: Key> Sharded<K> {
             })?;
             neighbours += self.outboxes[..crew].iter().map(|outbox| outbox.len()).sum::<usize>();
             context.monitor.switch_to(Activity::Sifting);
-            self.sift(context, plan, crew, &next)?;
+            self.sift(context, plan, alternate, crew, &next)?;
         }
 
         self.branching = neighbours as f64 / size as f64;
@@ -82,9 +109,8 @@ impl<K: Key> Sharded<K> {
         if !plan.keep_history && depth > 0 {
             self.layers[depth - 1].shards = Vec::new();
         }
-        let harvests =
-            self.sifters.iter_mut().map(|sifter| mem::replace(&mut sifter.harvest, Harvest::EMPTY));
-        Ok(harvests.fold(Harvest::EMPTY, Harvest::merge))
+        self.visited += size;
+        Ok(Harvest::collect(self.sifters.iter_mut().map(|sifter| &mut sifter.harvest)))
     }
 
     /// Readies `crew` workers. Each round sifts the known layers again, so larger outboxes are faster.
@@ -107,11 +133,12 @@ impl<K: Key> Sharded<K> {
         &mut self,
         context: &Context,
         plan: &Plan<K>,
+        alternate: bool,
         crew: usize,
         next: &[Mutex<Vec<Run<K>>>],
     ) -> Halting<()> {
         let depth = self.layers.len() - 1;
-        let known = &self.layers[depth.saturating_sub(1)..depth + usize::from(!self.layers_alternate)];
+        let known = &self.layers[depth.saturating_sub(1)..depth + usize::from(!alternate)];
         let (current, outboxes) = (&self.layers[depth], &self.outboxes[..crew]);
         let unsifted = Tickets::new(next.len());
         context.workers.run(&mut self.sifters[..crew], |sifter| {

@@ -1,0 +1,138 @@
+//! Layers of numbered positions, for boards whose legal arrangements can be counted.
+//!
+//! Cut the board at a cell. The pieces anchored above the cut make a position's *row*, and the rest its
+//! *column*. There are only about as many of each as the square root of the number of positions, so their
+//! moves can be tabulated:
+//!
+//! ```text
+//!   a a . b      a move above the cut keeps the column and changes the row,
+//!   . c . b
+//!   - c - -      a move across it changes both, through a map of columns,
+//!   d . e e      and a move below it changes the column alone.
+//! ```
+//!
+//! Each row of the next layer pulls from the rows that lead to it, and a mark for each column drops the
+//! duplicates. Nothing is hashed, locked or unpacked, and a position takes four bytes.
+#![expect(clippy::inline_always, reason = "only inlined code is compiled for the CPU chosen at run time")]
+
+mod census;
+mod gather;
+mod geometry;
+mod layer;
+mod numbering;
+mod scout;
+mod sparse_map;
+mod tables;
+
+use crossbeam_utils::CachePadded;
+use slidebox_core::engine::Key;
+
+use self::gather::{Gatherer, Sources, gather};
+use self::layer::{BLOCK, Block, Layer};
+pub use self::scout::Scout;
+use self::tables::Tables;
+use super::sharded::Sharded;
+use super::{Harvest, Plan};
+use crate::Activity;
+use crate::context::Context;
+use crate::error::Halting;
+
+pub struct Dense<K> {
+    tables: Tables<K>,
+    /// The depth of the first of `layers`.
+    first_depth: usize,
+    layers: Vec<Layer>,
+    gatherers: Vec<CachePadded<(Gatherer, Harvest<K>)>>,
+}
+
+impl<K: Key> Dense<K> {
+    /// Carries on from the last two layers of `sharded`.
+    fn take_over(
+        context: &Context,
+        plan: &Plan<K>,
+        tables: Tables<K>,
+        sharded: &Sharded<K>,
+    ) -> Halting<Self> {
+        let first_depth = sharded.depth().saturating_sub(1);
+        let layers = (first_depth..=sharded.depth()).map(|depth| {
+            let shards = sharded.map_shards(context, depth, |keys| {
+                let mut addresses = Vec::new();
+                tables.numbering.locate(keys, &mut addresses);
+                if plan.space.is_folded() {
+                    let images: Vec<_> = keys.iter().map(|&key| plan.space.image(key)).collect();
+                    tables.numbering.locate(&images, &mut addresses);
+                }
+                Ok((context.memory.reserve(2 * size_of_val(&addresses[..]))?, addresses))
+            })?;
+            let addresses = shards.iter().flat_map(|(_, addresses)| addresses).copied().collect();
+            Layer::of(context, tables.numbering.rows, addresses)
+        });
+        let layers = layers.collect::<Halting<_>>()?;
+        Ok(Self { tables, first_depth, layers, gatherers: Vec::new() })
+    }
+
+    /// Whether the layer at `depth` is held here.
+    pub fn holds(&self, depth: usize) -> bool {
+        depth >= self.first_depth
+    }
+
+    /// Adds the next layer, from a current one of `size` positions.
+    pub fn advance(
+        &mut self,
+        context: &Context,
+        plan: &Plan<K>,
+        alternate: bool,
+        size: u64,
+    ) -> Halting<Harvest<K>> {
+        context.monitor.switch_to(Activity::Expanding);
+        let tables = &self.tables;
+        let crew = context.workers.wanted_for((size + tables.numbering.rows as u64) / 4);
+        let most_columns = tables.columns.iter().map(|table| table.cells.len()).max().unwrap_or(0);
+        self.gatherers.resize_with(crew, || (Gatherer::new(most_columns), Harvest::EMPTY).into());
+
+        let last = self.layers.len() - 1;
+        let known = &self.layers[last.saturating_sub(1)..last + usize::from(!alternate)];
+        let sources = Sources { current: &self.layers[last], known };
+        let blocks = context.map_with(&mut self.gatherers, tables.blocks.len(), |worker, block| {
+            let (gatherer, harvest) = &mut **worker;
+            let starts = gather(gatherer, tables, sources, block);
+            context.monitor.add_done(sources.current.block_len(block) as u64);
+            harvest.positions += gatherer.fresh.len() as u64;
+            if plan.watch_finish {
+                let mut keys = Vec::with_capacity(gatherer.fresh.len());
+                for (row, span) in
+                    (block * BLOCK..).zip(starts.windows(2)).filter(|(_, span)| span[0] < span[1])
+                {
+                    keys.extend(
+                        tables.numbering.keys(row, &gatherer.fresh[span[0] as usize..span[1] as usize]),
+                    );
+                }
+                plan.space.select_finished(&keys, &mut harvest.finished);
+            }
+            Block::new(context, starts, &gatherer.fresh)
+        })?;
+
+        self.layers.push(Layer { blocks });
+        if !plan.keep_history && last > 0 {
+            self.layers.remove(0);
+            self.first_depth += 1;
+        }
+        let mut harvest = Harvest::collect(self.gatherers.iter_mut().map(|worker| &mut worker.1));
+        harvest.finished.retain(|&key| plan.space.fold(key) == key);
+        Ok(harvest)
+    }
+
+    /// Those of `keys` that lie in the layer at `depth`, without repeats.
+    pub fn members(&self, depth: usize, mut keys: Vec<K>) -> Vec<K> {
+        keys.sort_unstable();
+        keys.dedup();
+        let mut addresses = Vec::new();
+        self.tables.numbering.locate(&keys, &mut addresses);
+        let layer = &self.layers[depth - self.first_depth];
+        let held = keys
+            .into_iter()
+            .zip(addresses)
+            .filter(|(_, (row, column))| layer.row(*row as usize).contains(column));
+        held.map(|(key, _)| key).collect()
+    }
+}
