@@ -1,5 +1,8 @@
 //! One layer, as a list of columns for each row.
 
+use slidebox_core::engine::Key;
+
+use super::numbering::Numbering;
 use crate::context::{Context, Lease};
 use crate::error::Halting;
 
@@ -25,21 +28,22 @@ pub struct Layer {
 }
 
 impl Layer {
-    /// The layer that holds these rows and columns.
-    pub fn of(context: &Context, rows: usize, mut addresses: Vec<(u32, u32)>) -> Halting<Self> {
-        addresses.sort_unstable_by_key(|&(row, column)| u64::from(row) << 32 | u64::from(column));
-        addresses.dedup();
-        let mut rest = &addresses[..];
-        let blocks = (0..rows.div_ceil(BLOCK)).map(|block| {
-            let before = |row: usize| {
-                rest.partition_point(|address| (address.0 as usize) < block * BLOCK + row) as u32
-            };
-            let starts: [u32; BLOCK + 1] = std::array::from_fn(before);
-            let own;
-            (own, rest) = rest.split_at(starts[BLOCK] as usize);
-            Block::new(context, starts, &own.iter().map(|&(_, column)| column).collect::<Vec<_>>())
-        });
-        Ok(Self { blocks: blocks.collect::<Halting<_>>()? })
+    /// The layer that holds these split keys. Their columns are looked up row by row, which stays in cache.
+    pub fn of<K: Key>(
+        context: &Context,
+        numbering: &Numbering<K>,
+        mut split: Vec<(u32, K)>,
+    ) -> Halting<Self> {
+        split.sort_unstable_by_key(|&(row, _)| row);
+        let blocks = context.map(numbering.rows.div_ceil(BLOCK), split.len() as u64, |block| {
+            let bounds: [usize; BLOCK + 1] = std::array::from_fn(|offset| {
+                split.partition_point(|&(row, _)| (row as usize) < block * BLOCK + offset)
+            });
+            let columns: Vec<_> =
+                split[bounds[0]..bounds[BLOCK]].iter().map(|&key| numbering.column(key)).collect();
+            Block::new(context, bounds.map(|bound| (bound - bounds[0]) as u32), &columns)
+        })?;
+        Ok(Self { blocks })
     }
 
     #[inline(always)]

@@ -27,7 +27,7 @@ mod tables;
 use crossbeam_utils::CachePadded;
 use slidebox_core::engine::Key;
 
-use self::gather::{Gatherer, Sources, gather};
+use self::gather::{Gatherer, Sources};
 use self::layer::{BLOCK, Block, Layer};
 pub use self::scout::Scout;
 use self::tables::Tables;
@@ -57,15 +57,18 @@ impl<K: Key> Dense<K> {
         let layers = (first_depth..=sharded.depth()).map(|depth| {
             let shards = sharded.map_shards(context, depth, |keys| {
                 let mut addresses = Vec::new();
-                tables.numbering.locate(keys, &mut addresses);
+                tables.numbering.split(keys, &mut addresses);
                 if plan.space.is_folded() {
-                    let images: Vec<_> = keys.iter().map(|&key| plan.space.image(key)).collect();
-                    tables.numbering.locate(&images, &mut addresses);
+                    let images: Vec<_> = keys
+                        .iter()
+                        .filter_map(|&key| Some(plan.space.image(key)).filter(|&image| image != key))
+                        .collect();
+                    tables.numbering.split(&images, &mut addresses);
                 }
                 Ok((context.memory.reserve(2 * size_of_val(&addresses[..]))?, addresses))
             })?;
             let addresses = shards.iter().flat_map(|(_, addresses)| addresses).copied().collect();
-            Layer::of(context, tables.numbering.rows, addresses)
+            Layer::of(context, &tables.numbering, addresses)
         });
         let layers = layers.collect::<Halting<_>>()?;
         Ok(Self { tables, first_depth, layers, gatherers: Vec::new() })
@@ -95,7 +98,7 @@ impl<K: Key> Dense<K> {
         let sources = Sources { current: &self.layers[last], known };
         let blocks = context.map_with(&mut self.gatherers, tables.blocks.len(), |worker, block| {
             let (gatherer, harvest) = &mut **worker;
-            let starts = gather(gatherer, tables, sources, block);
+            let starts = gatherer.gather(tables, sources, block);
             context.monitor.add_done(sources.current.block_len(block) as u64);
             harvest.positions += gatherer.fresh.len() as u64;
             if plan.watch_finish {
@@ -127,12 +130,11 @@ impl<K: Key> Dense<K> {
         keys.sort_unstable();
         keys.dedup();
         let mut addresses = Vec::new();
-        self.tables.numbering.locate(&keys, &mut addresses);
+        self.tables.numbering.split(&keys, &mut addresses);
         let layer = &self.layers[depth - self.first_depth];
-        let held = keys
-            .into_iter()
-            .zip(addresses)
-            .filter(|(_, (row, column))| layer.row(*row as usize).contains(column));
+        let is_held =
+            |split: (u32, K)| layer.row(split.0 as usize).contains(&self.tables.numbering.column(split));
+        let held = keys.into_iter().zip(addresses).filter(|&(_, split)| is_held(split));
         held.map(|(key, _)| key).collect()
     }
 }

@@ -121,20 +121,25 @@ impl<K: Key> Numbering<K> {
         Some(group.first_row + group.rows.find(self.space.leading_part(ids))?)
     }
 
-    /// Appends the row and the column of each key.
-    pub fn locate(&self, keys: &[K], out: &mut Vec<(u32, u32)>) {
+    /// Appends the row of each key, and the part of the key that is below the cut.
+    pub fn split(&self, keys: &[K], out: &mut Vec<(u32, K)>) {
         let mut top = Vec::new();
         self.space.decode_each(keys, |key, ids| {
             top.clear();
             top.extend(ids.iter().filter(|&&id| self.is_above(id)));
             let above: Stock = top.iter().map(|&id| self.geometry.spot(id).unit()).sum();
             let part = self.space.leading_part(&top);
-            let address = self.group_with(self.geometry.stock - above).and_then(|group| {
-                let group = &self.groups[group];
-                Some((group.first_row + group.rows.find(part)?, group.columns.find(key.minus(part))?))
-            });
-            out.push(address.expect("every legal arrangement has a number"));
+            let row = self.group_with(self.geometry.stock - above).and_then(|group| self.row(group, &top));
+            out.push((row.expect("every legal arrangement has a row"), key.minus(part)));
         });
+    }
+
+    /// The column of a key that was split.
+    pub fn column(&self, (row, part): (u32, K)) -> u32 {
+        self.groups[self.group_of(row as usize)]
+            .columns
+            .find(part)
+            .expect("every legal arrangement has a column")
     }
 
     /// The keys of these columns of a row.

@@ -22,9 +22,7 @@ const FIRST_CENSUS: u64 = 1 << 20;
 const POSITIONS_PER_STAGE: u64 = 32;
 /// The most stages that a census may look at when dense layers are asked for.
 const FORCED_PATIENCE: u64 = 1 << 22;
-/// A column takes as long to tabulate as this many positions take to visit.
-const POSITIONS_PER_COLUMN: u64 = 5;
-const BYTES_PER_COLUMN: u64 = 160;
+const BYTES_PER_COLUMN: u64 = 64;
 
 pub enum Scout {
     /// The arrangements are to be counted once this many positions have been visited.
@@ -70,8 +68,9 @@ impl Scout {
             }
         }
         let &mut Self::Surveyed { arrangements, cut, .. } = self else { return Ok(None) };
-        let price = cut.cost().saturating_mul(POSITIONS_PER_COLUMN) / 2;
-        let pays = visited >= price && arrangements / 8 >= price && sizes[sizes.len() - 1] >= 2 * cut.rows;
+        // The tables cost about as much as visiting this many positions.
+        let price = cut.cost() / 2;
+        let pays = visited >= price && arrangements / 32 >= price && sizes[sizes.len() - 1] >= 2 * cut.rows;
         if !pays && !is_forced {
             return Ok(None);
         }

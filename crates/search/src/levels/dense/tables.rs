@@ -2,20 +2,33 @@
 
 use std::collections::BTreeMap;
 
+use hashbrown::HashMap;
 use slidebox_core::engine::{Key, PlacementId};
 
 use super::layer::BLOCK;
 use super::numbering::{Group, Numbering};
 use super::sparse_map::SparseMap;
+use crate::Limit;
 use crate::context::{Context, Lease};
 use crate::error::Halting;
 
-/// A move below the cut.
+const COLUMN_BITS: u32 = 22;
+const SEAMS: usize = 1 << (32 - COLUMN_BITS);
+
+/// A move below the cut: the column that it leads to, and an index into [`ColumnTable::seams`].
 #[derive(Clone, Copy, Default)]
-pub struct Edge {
-    pub column: u32,
-    /// The cells that it needs clear, from the cut on, as far as a piece from above can reach.
-    pub seam: u32,
+pub struct Edge(u32);
+
+impl Edge {
+    #[inline(always)]
+    pub fn column(self) -> u32 {
+        self.0 % (1 << COLUMN_BITS)
+    }
+
+    #[inline(always)]
+    pub fn seam(self) -> usize {
+        (self.0 >> COLUMN_BITS) as usize
+    }
 }
 
 /// The moves within and out of one group's columns.
@@ -25,10 +38,32 @@ pub struct ColumnTable {
     /// The edges of column `n` are `edges[starts[n]..starts[n + 1]]`. Padding follows the last.
     pub starts: Vec<u32>,
     pub edges: Vec<Edge>,
-    /// For a placement below the cut: from the columns that have it to the same without it, and back.
-    crossings: BTreeMap<PlacementId, [u32; 2]>,
-    pub maps: Vec<SparseMap>,
+    pub most_edges: usize,
+    /// The cells that a move needs clear, from the cut on, as far as a piece from above can reach.
+    pub seams: Box<[u32; SEAMS]>,
+    /// For each placement from which a piece can rise across the cut, ascending.
+    pub maps: Vec<Maps>,
     _lease: Lease,
+}
+
+/// Pairs the columns that have a placement with the columns of a lighter group that differ only by it.
+pub struct Maps {
+    placement: PlacementId,
+    pub without: SparseMap,
+    pub with: SparseMap,
+}
+
+impl ColumnTable {
+    fn maps_for(&self, placement: PlacementId) -> Option<u16> {
+        self.maps.binary_search_by_key(&placement, |maps| maps.placement).ok().map(|index| index as u16)
+    }
+}
+
+/// A move across the cut, with an index into the maps of the group that has the piece below.
+#[derive(Clone, Copy)]
+pub enum Crossing {
+    Up(u16),
+    Down(u16),
 }
 
 /// A move that leads into a row from another.
@@ -37,8 +72,7 @@ pub struct Link {
     pub source: u32,
     /// The source's group.
     pub group: u32,
-    /// If the piece crosses the cut, the group whose table has the map of columns, and its index there.
-    pub map: Option<(u32, u32)>,
+    pub crossing: Option<Crossing>,
     /// The cells below the cut that the source's column must leave clear.
     pub clear: u64,
 }
@@ -58,7 +92,7 @@ pub struct Tables<K> {
 }
 
 /// Edges are copied this many at a time, whatever the length of the list.
-pub const EDGE_CHUNK: usize = 8;
+pub const EDGE_CHUNK: usize = 16;
 
 impl<K: Key> Tables<K> {
     pub fn new(context: &Context, mut numbering: Numbering<K>, work: u64) -> Halting<Self> {
@@ -97,9 +131,13 @@ fn column_table<K: Key>(
     group: &Group<K>,
 ) -> Halting<ColumnTable> {
     let Numbering { space, geometry, cut, groups, .. } = numbering;
-    let (mut cells, mut starts, mut edges) = (Vec::new(), vec![0], Vec::new());
+    let (mut cells, mut starts, mut edges) =
+        (Vec::with_capacity(group.columns.len()), Vec::with_capacity(group.columns.len() + 1), Vec::new());
+    starts.push(0);
     let mut lifts = BTreeMap::<PlacementId, (usize, Vec<(u32, u32)>)>::new();
-    let mut edited = Vec::new();
+    let (mut edited, mut seams) = (Vec::new(), HashMap::new());
+    let reach =
+        geometry.spots.iter().filter(|spot| spot.anchor < *cut).fold(0, |reach, spot| reach | spot.cells);
     for column in 0..group.columns.len() {
         if column % 4096 == 0 {
             context.poll()?;
@@ -115,7 +153,9 @@ fn column_table<K: Key>(
                 } else if touched & covered & !spot.cells == 0 {
                     let part = space.trailing_part(edit(&mut edited, ids, Some(id), Some(to)));
                     let column = group.columns.find(part).expect("a move leads to a legal arrangement");
-                    edges.push(Edge { column, seam: (touched >> cut) as u32 });
+                    let unused = seams.len() as u32;
+                    let seam = *seams.entry(((touched & reach) >> cut) as u32).or_insert(unused);
+                    edges.push(Edge(column | seam << COLUMN_BITS));
                 }
             }
             if let Some(lighter) = can_rise.then(|| numbering.group_with(group.below - spot.unit())).flatten()
@@ -131,19 +171,35 @@ fn column_table<K: Key>(
     edges.extend([Edge::default(); EDGE_CHUNK]);
     edges.shrink_to_fit();
 
-    let (mut crossings, mut maps) = (BTreeMap::new(), Vec::new());
-    for (id, (lighter, mut pairs)) in lifts {
-        crossings.insert(id, [maps.len() as u32, maps.len() as u32 + 1]);
-        maps.push(SparseMap::new(group.columns.len(), pairs.iter().copied()));
-        pairs.sort_unstable_by_key(|&(_, without)| without);
-        maps.push(SparseMap::new(
-            groups[lighter].columns.len(),
-            pairs.iter().map(|&(with, without)| (without, with)),
-        ));
+    if seams.len() > SEAMS || cells.len() > 1 << COLUMN_BITS {
+        return Err(Limit::Memory.into());
     }
-    let bytes =
-        12 * cells.capacity() + size_of_val(&edges[..]) + maps.iter().map(SparseMap::bytes).sum::<usize>();
-    Ok(ColumnTable { cells, starts, edges, crossings, maps, _lease: context.memory.reserve(bytes)? })
+    let mut listed_seams = Box::new([0; SEAMS]);
+    for (seam, index) in seams {
+        listed_seams[index as usize] = seam;
+    }
+    let maps: Vec<_> = lifts
+        .into_iter()
+        .map(|(placement, (lighter, mut pairs))| {
+            let without = SparseMap::new(cells.len(), pairs.iter().copied());
+            pairs.sort_unstable_by_key(|&(_, without)| without);
+            let with = SparseMap::new(
+                groups[lighter].columns.len(),
+                pairs.iter().map(|&(with, without)| (without, with)),
+            );
+            Maps { placement, without, with }
+        })
+        .collect();
+    let map_bytes: usize = maps.iter().map(|maps| maps.with.bytes() + maps.without.bytes()).sum();
+    Ok(ColumnTable {
+        _lease: context.memory.reserve(12 * cells.len() + 4 * SEAMS + size_of_val(&edges[..]) + map_bytes)?,
+        most_edges: starts.windows(2).map(|span| (span[1] - span[0]) as usize).max().unwrap_or(0),
+        seams: listed_seams,
+        cells,
+        starts,
+        edges,
+        maps,
+    })
 }
 
 /// Every move can be undone, so the moves into a row are those out of it, backward.
@@ -157,23 +213,25 @@ fn link_row<K: Key>(numbering: &Numbering<K>, columns: &[ColumnTable], row: usiz
         let unit = geometry.spot(from).unit();
         let (lifted, dropped) =
             (numbering.is_above(from).then_some(from), numbering.is_above(to).then_some(to));
-        let (source_group, map) = match (lifted, dropped) {
+        let (source_group, crossing) = match (lifted, dropped) {
             (Some(_), Some(_)) => (own, None),
             (Some(_), None) => {
                 let heavier = numbering.group_with(group.below + unit)?;
-                (heavier, Some((heavier as u32, columns[heavier].crossings.get(&to)?[0])))
+                (heavier, Some(Crossing::Up(columns[heavier].maps_for(to)?)))
             }
             _ => (
                 numbering.group_with(group.below - unit)?,
-                Some((own as u32, columns[own].crossings.get(&from)?[1])),
+                Some(Crossing::Down(columns[own].maps_for(from)?)),
             ),
         };
         let source = numbering.row(source_group, edit(&mut edited, ids, lifted, dropped))?;
-        let clear = (touched & !geometry.spot(to).cells) >> numbering.cut << numbering.cut;
-        Some(Link { source, group: source_group as u32, map, clear })
+        // A map already knows whether there is room for the piece that it adds.
+        let checked = if lifted.is_some() { 0 } else { geometry.spot(from).cells };
+        let clear = (touched & !geometry.spot(to).cells & !checked) >> numbering.cut << numbering.cut;
+        Some(Link { source, group: source_group as u32, crossing, clear })
     };
     let mut links = Vec::new();
-    for &from in ids.iter().chain(columns[own].crossings.keys()) {
+    for &from in ids.iter().chain(columns[own].maps.iter().map(|maps| &maps.placement)) {
         let (spot, is_above) = (geometry.spot(from), numbering.is_above(from));
         let others = if is_above { covered & !spot.cells } else { covered };
         let moves = spot

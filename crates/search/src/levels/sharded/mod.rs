@@ -120,8 +120,8 @@ impl<K: Key> Sharded<K> {
             self.sifters.push(Sifter { sieve: Sieve::new(context), harvest: Harvest::EMPTY }.into());
         }
         let layer_bytes = self.layers[self.layers.len() - 1].len() * size_of::<K>() as u64;
-        let mut bytes =
-            ((layer_bytes as f64 * self.branching * 1.25) as u64).min(OUTBOX_FLOOR.max(layer_bytes * 3 / 2));
+        let mut bytes = ((layer_bytes as f64 * self.branching * 1.25) as u64)
+            .min(OUTBOX_FLOOR.max((layer_bytes as f64 * (self.branching / 4.0).clamp(1.5, 6.0)) as u64));
         if !context.memory.is_within(bytes, 4) {
             bytes = context.memory.limit() / 4;
         }
