@@ -12,27 +12,41 @@ pub(super) struct Batch {
     pub lanes: usize,
 }
 
-/// A piece of a batch, and where it goes.
+/// A piece of a batch, and where it goes. One word, so that it is copied in one instruction.
 #[derive(Clone, Copy, Default)]
-#[repr(align(8))]
-pub(super) struct Hop {
-    pub to: PlacementId,
-    pub slot: u8,
-    pub lane: u8,
-    /// The direction, if the move is a straight one.
-    pub way: u16,
-}
+pub(super) struct Hop(u64);
 
 impl Hop {
-    /// The remainder spares a bounds check.
     #[inline(always)]
-    pub fn lane(self) -> usize {
-        usize::from(self.lane) % LANES
+    pub fn new(to: PlacementId, slot: usize, lane: usize) -> Self {
+        Self(u64::from(to) << 32 | (slot as u64) << 8 | lane as u64)
+    }
+
+    #[inline(always)]
+    pub fn to(self) -> PlacementId {
+        (self.0 >> 32) as PlacementId
     }
 
     #[inline(always)]
     pub fn slot(self) -> usize {
-        self.slot.into()
+        usize::from((self.0 >> 8) as u8)
+    }
+
+    #[inline(always)]
+    pub fn lane(self) -> usize {
+        self.0 as usize % LANES
+    }
+
+    /// The direction of a straight move.
+    #[inline(always)]
+    pub fn way(self) -> usize {
+        (self.0 >> 16) as usize % 4
+    }
+
+    /// The same piece, going to `to`. A direction can be given once.
+    #[inline(always)]
+    pub fn redirected(self, to: PlacementId, way: usize) -> Self {
+        Self(u64::from(to) << 32 | (way as u64) << 16 | u64::from(self.0 as u32))
     }
 }
 
@@ -60,9 +74,11 @@ impl Batch {
         self.slots[hop.slot()][hop.lane()]
     }
 
-    /// Whether the hop would leave the position's placements out of order.
+    /// Where the hopping piece stands, and whether the hop would put the placements out of order.
     #[inline(always)]
-    pub fn overtakes(&self, hop: Hop) -> bool {
-        (hop.to > self.slots[hop.slot() + 1][hop.lane()]) | (hop.to < self.slots[hop.slot() - 1][hop.lane()])
+    pub fn inspect(slots: &[[PlacementId; LANES]], hop: Hop) -> (PlacementId, bool) {
+        let around = &slots[..hop.slot() + 2][hop.slot() - 1..];
+        let (before, own, after) = (around[0][hop.lane()], around[1][hop.lane()], around[2][hop.lane()]);
+        (own, (hop.to() > after) | (hop.to() < before))
     }
 }

@@ -57,30 +57,47 @@ struct Pipeline<K, const W: usize> {
 
 impl<K: Key, const W: usize> Expander<K> for Pipeline<K, W> {
     fn expand(&mut self, keys: &[K], out: &mut Vec<K>) {
-        keys.chunks(LANES).for_each(|keys| expand_batch(self, keys, out));
+        let Self { boards, layout, finder, batch, overtaking, reflection } = self;
+        let mut padded = [K::ZERO; LANES];
+        for keys in keys.chunks(LANES) {
+            padded[..keys.len()].copy_from_slice(keys);
+            unpack(layout, keys, batch);
+            finder.find_all(boards, batch);
+            let first = out.len();
+            out.resize(first + finder.hops.len(), K::ZERO);
+            pack(layout, &padded, batch, &finder.hops, overtaking, &mut out[first..]);
+            if let Some(reflection) = reflection {
+                let images = reflection.play(layout, batch, &finder.hops, overtaking);
+                out[first..].iter_mut().zip(images).for_each(|(key, &image)| *key = image.min(*key));
+            }
+        }
     }
 
     fn select_leaving(&mut self, keys: &[K], hero: usize, out: &mut Vec<K>) {
         for keys in keys.chunks(LANES) {
-            self.layout.decode(keys, &mut self.batch);
+            unpack(&self.layout, keys, &mut self.batch);
             let leaving = self.finder.leaving(&self.boards, &self.batch, hero);
             out.extend((0..keys.len()).filter(|lane| leaving >> lane & 1 == 1).map(|lane| keys[lane]));
         }
     }
 }
 
+// Each stage is a function of its own, so that its loops have the registers to themselves.
 #[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
-fn expand_batch<K: Key, const W: usize>(pipeline: &mut Pipeline<K, W>, keys: &[K], out: &mut Vec<K>) {
-    let Pipeline { boards, layout, finder, batch, overtaking, reflection } = pipeline;
+fn unpack<K: Key>(layout: &Layout<K>, keys: &[K], batch: &mut Batch) {
     layout.decode(keys, batch);
-    finder.find_all(boards, batch);
-    let first = out.len();
-    out.resize(first + finder.hops.len(), K::ZERO);
-    layout.play(keys, batch, &finder.hops, overtaking, &mut out[first..]);
-    if let Some(reflection) = reflection {
-        let images = reflection.play(layout, batch, &finder.hops, overtaking);
-        out[first..].iter_mut().zip(images).for_each(|(key, &image)| *key = image.min(*key));
-    }
+}
+
+#[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
+fn pack<K: Key>(
+    layout: &Layout<K>,
+    keys: &[K; LANES],
+    batch: &Batch,
+    hops: &[Hop],
+    overtaking: &mut Overtaking,
+    out: &mut [K],
+) {
+    layout.play(keys, batch, hops, overtaking, out);
 }
 
 /// The mirror image of a batch. Playing each move here too is far cheaper than reflecting each neighbour.
@@ -101,7 +118,6 @@ impl<K: Key> Reflection<K> {
     }
 
     /// The keys of the images of the positions that `hops` lead to.
-    #[inline(always)]
     fn play(&mut self, layout: &Layout<K>, batch: &Batch, hops: &[Hop], overtaking: &mut Overtaking) -> &[K] {
         let Self { mirror, unsorted, sorted, twins, .. } = self;
         let slots = || 1..=batch.pieces();
@@ -111,29 +127,33 @@ impl<K: Key> Reflection<K> {
                 *image = mirror.image(id);
             }
         }
-        // Sorting by counting the smaller ids has no branch to mispredict.
         let mut keys = [K::ZERO; LANES];
         for slot in slots() {
-            let (images, twins) = (unsorted.slot(slot), &mut twins.slots[slot][..batch.lanes]);
-            twins.fill(0);
-            for other in slots() {
-                for ((twin, image), other) in twins.iter_mut().zip(images).zip(unsorted.slot(other)) {
-                    *twin += u32::from(other <= image);
-                }
-            }
-            for (lane, ((key, &twin), &image)) in keys.iter_mut().zip(&*twins).zip(images).enumerate() {
-                sorted.slots[twin as usize][lane] = image;
-                *key = key.plus(layout.weight(twin as usize, image));
+            let (images, twins) = (&unsorted.slots[slot], &mut twins.slots[slot]);
+            rank(images, &unsorted.slots[slots()], twins);
+            for (lane, key) in keys.iter_mut().enumerate().take(batch.lanes) {
+                sorted.slots[twins[lane] as usize][lane] = images[lane];
+                *key = key.plus(layout.weight(twins[lane] as usize, images[lane]));
             }
         }
         self.hops.clear();
-        self.hops.extend(hops.iter().map(|&hop| Hop {
-            to: mirror.image(hop.to),
-            slot: twins.origin(hop) as u8,
-            ..hop
-        }));
+        self.hops.extend(
+            hops.iter().map(|&hop| Hop::new(mirror.image(hop.to()), twins.origin(hop) as usize, hop.lane())),
+        );
         self.neighbours.resize(hops.len(), K::ZERO);
-        layout.play(&keys, sorted, &self.hops, overtaking, &mut self.neighbours);
+        pack(layout, &keys, sorted, &self.hops, overtaking, &mut self.neighbours);
         &self.neighbours
     }
+}
+
+/// Finds the slot of each of `ids` by counting the ids that are no larger, which has no branch to mispredict.
+#[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
+fn rank(ids: &[u32; LANES], all: &[[u32; LANES]], slots: &mut [u32; LANES]) {
+    let mut counts = [0; LANES];
+    for others in all {
+        for lane in 0..LANES {
+            counts[lane] += u32::from(others[lane] <= ids[lane]);
+        }
+    }
+    *slots = counts;
 }

@@ -162,27 +162,37 @@ impl<K: Key> Layout<K> {
 
     /// Writes the key that each hop leads to. `keys` are those of `batch`.
     #[inline(always)]
-    pub fn play(&self, keys: &[K], batch: &Batch, hops: &[Hop], overtaking: &mut Overtaking, out: &mut [K]) {
-        let weights = &self.weights[..];
-        let change = |slot: u8, from: PlacementId, to: PlacementId| {
-            let row = self.weight_rows[usize::from(slot)];
+    pub fn play(
+        &self,
+        keys: &[K; LANES],
+        batch: &Batch,
+        hops: &[Hop],
+        overtaking: &mut Overtaking,
+        out: &mut [K],
+    ) {
+        let (weights, slots) = (&self.weights[..], &batch.slots[..]);
+        let change = |slot: usize, from: PlacementId, to: PlacementId| {
+            let row = self.weight_rows[slot];
             weights[row.wrapping_add(to) as usize].minus(weights[row.wrapping_add(from) as usize])
         };
         let [unsettled, still_unsettled] = &mut overtaking.0;
         let mut tail = unsettled.refill(hops.len());
         for (index, (&hop, key)) in hops.iter().zip(&mut *out).enumerate() {
-            *key = keys[hop.lane()].plus(change(hop.slot, batch.origin(hop), hop.to));
-            tail.push_if((index, hop), self.is_ordered[hop.slot()] & batch.overtakes(hop));
+            let (from, overtakes) = Batch::inspect(slots, hop);
+            *key = keys[hop.lane()].plus(change(hop.slot(), from, hop.to()));
+            tail.push_if((index, hop), self.is_ordered[hop.slot()] & overtakes);
         }
         drop(tail);
         while !unsettled.is_empty() {
             let mut tail = still_unsettled.refill(unsettled.len());
             for &(index, hop) in &**unsettled {
-                let onward = Hop { slot: hop.slot - 1 + 2 * u8::from(hop.to > batch.origin(hop)), ..hop };
-                let overtaken = batch.origin(onward);
-                let swap = change(hop.slot, hop.to, overtaken).plus(change(onward.slot, overtaken, hop.to));
+                let to = hop.to();
+                let onward =
+                    Hop::new(to, hop.slot() - 1 + 2 * usize::from(to > batch.origin(hop)), hop.lane());
+                let (overtaken, goes_on) = Batch::inspect(slots, onward);
+                let swap = change(hop.slot(), to, overtaken).plus(change(onward.slot(), overtaken, to));
                 out[index] = out[index].plus(swap);
-                tail.push_if((index, onward), batch.overtakes(onward));
+                tail.push_if((index, onward), goes_on);
             }
             drop(tail);
             mem::swap(unsettled, still_unsettled);

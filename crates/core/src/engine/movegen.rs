@@ -5,7 +5,9 @@
 //! move at all, and each later one takes every piece that is still moving one placement further.
 
 use std::mem;
-use std::ops::RangeInclusive;
+use std::ops::Range;
+
+use multiversion::multiversion;
 
 use super::atlas::{Atlas, Finish, PlacementId, Reach};
 use super::batch::{Batch, Hop, LANES};
@@ -19,11 +21,29 @@ pub(super) struct Bitboards<const W: usize> {
     ahead: Vec<[CellSet<W>; 4]>,
     /// Where each step leads. An impossible step leads back.
     steps: Vec<[PlacementId; 4]>,
-    /// Where each step leads, as a set of the class's placements.
-    neighbours: Vec<[CellSet<W>; 4]>,
+    junctions: Vec<Junction<W>>,
     first_of_class: Vec<PlacementId>,
     doorways: Vec<(PlacementId, usize, CellSet<W>)>,
     reach: Reach,
+}
+
+/// A placement's steps, as a flood needs them.
+#[repr(align(64))]
+struct Junction<const W: usize> {
+    ahead: [CellSet<W>; 4],
+    /// Where each step leads, as a set of the class's placements.
+    neighbours: [CellSet<W>; 4],
+}
+
+impl<const W: usize> Junction<W> {
+    #[inline(always)]
+    fn open_neighbours(&self, occupied: CellSet<W>) -> CellSet<W> {
+        let mut open = CellSet::EMPTY;
+        for way in 0..4 {
+            open = open.union(self.neighbours[way].only_if(self.ahead[way].is_disjoint(occupied)));
+        }
+        open
+    }
 }
 
 impl<const W: usize> Bitboards<W> {
@@ -40,11 +60,17 @@ impl<const W: usize> Bitboards<W> {
             None => cells_of(id),
         };
         let as_set = |step: Option<PlacementId>| CellSet::of(step.map(|to| (to - first_of(to)) as usize));
+        let junctions: Vec<_> = each()
+            .map(|(id, place)| Junction {
+                ahead: place.steps.map(|step| newly_covered(id, step)),
+                neighbours: place.steps.map(as_set),
+            })
+            .collect();
         Self {
             cells: each().map(|(id, _)| cells_of(id)).collect(),
-            ahead: each().map(|(id, place)| place.steps.map(|step| newly_covered(id, step))).collect(),
+            ahead: junctions.iter().map(|junction| junction.ahead).collect(),
             steps: each().map(|(id, place)| place.steps.map(|step| step.unwrap_or(id))).collect(),
-            neighbours: each().map(|(_, place)| place.steps.map(as_set)).collect(),
+            junctions,
             first_of_class: each().map(|(id, _)| first_of(id)).collect(),
             doorways: (doorways.iter())
                 .map(|doorway| (doorway.from, doorway.direction, CellSet::of(doorway.clear.iter().copied())))
@@ -54,17 +80,7 @@ impl<const W: usize> Bitboards<W> {
     }
 
     pub fn table_bytes(&self) -> usize {
-        self.cells.len() * (9 * size_of::<CellSet<W>>() + 5 * size_of::<PlacementId>())
-    }
-
-    #[inline(always)]
-    fn open_neighbours(&self, at: PlacementId, occupied: CellSet<W>) -> CellSet<W> {
-        let (ahead, neighbours) = (&self.ahead[at as usize], &self.neighbours[at as usize]);
-        let mut open = CellSet::EMPTY;
-        for way in 0..4 {
-            open = open.union(neighbours[way].only_if(ahead[way].is_disjoint(occupied)));
-        }
-        open
+        self.cells.len() * (13 * size_of::<CellSet<W>>() + 5 * size_of::<PlacementId>())
     }
 }
 
@@ -83,7 +99,7 @@ pub(super) struct MoveFinder<const W: usize> {
     occupied: [CellSet<W>; LANES],
     /// The pieces that can move, each with its own placement as the destination.
     movers: Pile<Hop>,
-    rays: [Pile<Hop>; 2],
+    rays: Pile<Hop>,
     floods: [Pile<Flood<W>>; 2],
     pub hops: Pile<Hop>,
 }
@@ -95,16 +111,15 @@ impl<const W: usize> MoveFinder<W> {
         Self {
             occupied: [none; LANES],
             movers: Pile::new(piece),
-            rays: [piece; 2].map(Pile::new),
+            rays: Pile::new(piece),
             floods: [flood; 2].map(Pile::new),
             hops: Pile::new(piece),
         }
     }
 
     /// Fills [`Self::hops`] with every move of the batch.
-    #[inline(always)]
     pub fn find_all(&mut self, boards: &Bitboards<W>, batch: &Batch) {
-        self.find(boards, batch, 1..=batch.pieces(), boards.reach);
+        self.find(boards, batch, 1..batch.pieces() + 1, boards.reach);
     }
 
     /// A bit for each position from which the piece in slot `hero` can leave the board in one move.
@@ -113,7 +128,7 @@ impl<const W: usize> MoveFinder<W> {
             Reach::Line(limit) => Reach::Line(limit - 1),
             Reach::Anywhere => Reach::Anywhere,
         };
-        self.find(boards, batch, hero..=hero, approach);
+        self.find(boards, batch, hero..hero + 1, approach);
         let mut leaving = 0;
         for &(threshold, way, clear) in &boards.doorways {
             let is_open = |lane: usize| {
@@ -121,99 +136,144 @@ impl<const W: usize> MoveFinder<W> {
             };
             let standing = (0..batch.lanes).filter(|&lane| batch.slot(hero)[lane] == threshold);
             let arriving = (self.hops.iter())
-                .filter(|hop| hop.to == threshold && (approach == Reach::Anywhere || way == hop.way.into()))
+                .filter(|hop| hop.to() == threshold && (approach == Reach::Anywhere || way == hop.way()))
                 .map(|hop| hop.lane());
             standing.chain(arriving).filter(|&lane| is_open(lane)).for_each(|lane| leaving |= 1 << lane);
         }
         leaving
     }
 
-    #[inline(always)]
-    fn find(&mut self, boards: &Bitboards<W>, batch: &Batch, slots: RangeInclusive<usize>, reach: Reach) {
-        self.find_movers(boards, batch, slots);
-        self.hops.clear();
+    fn find(&mut self, boards: &Bitboards<W>, batch: &Batch, slots: Range<usize>, reach: Reach) {
+        let Self { occupied, movers, rays, floods, hops } = self;
+        find_movers(boards, batch, slots, occupied, movers);
+        hops.clear();
         match reach {
             Reach::Line(0) => {}
-            Reach::Line(limit) => self.slide(boards, batch, limit),
-            Reach::Anywhere => self.flood(boards),
+            Reach::Line(limit) => {
+                step(boards, occupied, movers, hops);
+                slide(boards, batch, occupied, limit, rays, hops);
+            }
+            Reach::Anywhere => flood(boards, occupied, movers, floods, hops),
         }
     }
+}
 
-    #[inline(always)]
-    fn find_movers(&mut self, boards: &Bitboards<W>, batch: &Batch, slots: RangeInclusive<usize>) {
-        let (cells, ahead) = (&boards.cells[..], &boards.ahead[..]);
-        self.occupied[..batch.lanes].fill(CellSet::EMPTY);
-        for slot in 1..=batch.pieces() {
-            for (occupied, &id) in self.occupied.iter_mut().zip(batch.slot(slot)) {
-                *occupied = occupied.union(cells[id as usize]);
-            }
-        }
-        let mut movers = self.movers.refill(batch.pieces() * batch.lanes);
-        for slot in slots {
-            for (lane, (&occupied, &id)) in self.occupied.iter().zip(batch.slot(slot)).enumerate() {
-                let [up, down, left, right] = &ahead[id as usize];
-                let is_free = |ahead: &CellSet<W>| ahead.is_disjoint(occupied);
-                let can_move = is_free(up) | is_free(down) | is_free(left) | is_free(right);
-                movers.push_if(Hop { to: id, slot: slot as u8, lane: lane as u8, way: 0 }, can_move);
-            }
+#[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
+fn find_movers<const W: usize>(
+    boards: &Bitboards<W>,
+    batch: &Batch,
+    slots: Range<usize>,
+    occupied: &mut [CellSet<W>; LANES],
+    movers: &mut Pile<Hop>,
+) {
+    let (cells, ahead) = (&boards.cells[..], &boards.ahead[..]);
+    let occupied = &mut occupied[..batch.lanes];
+    for (lane, occupied) in occupied.iter_mut().enumerate() {
+        let pieces = batch.slots[1..=batch.pieces()].iter().map(|slot| cells[slot[lane] as usize]);
+        *occupied = pieces.fold(CellSet::EMPTY, CellSet::union);
+    }
+    let mut movers = movers.refill(slots.len() * batch.lanes);
+    for slot in slots {
+        for (lane, (&occupied, &id)) in occupied.iter().zip(batch.slot(slot)).enumerate() {
+            let [up, down, left, right] = &ahead[id as usize];
+            let is_free = |ahead: &CellSet<W>| ahead.is_disjoint(occupied);
+            movers.push_if(
+                Hop::new(id, slot, lane),
+                is_free(up) | is_free(down) | is_free(left) | is_free(right),
+            );
         }
     }
+}
 
-    #[inline(always)]
-    fn slide(&mut self, boards: &Bitboards<W>, batch: &Batch, limit: usize) {
-        let (cells, ahead, steps) = (&boards.cells[..], &boards.ahead[..], &boards.steps[..]);
-        let mut hops = self.hops.tail(4 * self.movers.len());
-        for &mover in &*self.movers {
-            let (at, occupied) = (mover.to as usize, self.occupied[mover.lane()]);
-            for way in 0..4 {
-                let hop = Hop { to: steps[at][way], way: way as u16, ..mover };
-                hops.push_if(hop, ahead[at][way].is_disjoint(occupied));
-            }
-        }
-        drop(hops);
-        let [rays, longer] = &mut self.rays;
-        for length in 1..limit {
-            let shorter = if length == 1 { &self.hops[..] } else { &rays[..] };
-            let mut tail = longer.refill(shorter.len());
-            for &hop in shorter {
-                let others = self.occupied[hop.lane()].without(cells[batch.origin(hop) as usize]);
-                let (at, way) = (hop.to as usize, usize::from(hop.way) % 4);
-                let to = steps[at][way];
-                tail.push_if(Hop { to, ..hop }, (to != hop.to) & ahead[at][way].is_disjoint(others));
-            }
-            drop(tail);
-            if longer.is_empty() {
-                break;
-            }
-            let mut hops = self.hops.tail(longer.len());
-            longer.iter().for_each(|&hop| hops.push_if(hop, true));
-            mem::swap(rays, longer);
+#[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
+fn step<const W: usize>(
+    boards: &Bitboards<W>,
+    occupied: &[CellSet<W>; LANES],
+    movers: &[Hop],
+    hops: &mut Pile<Hop>,
+) {
+    let mut hops = hops.tail(4 * movers.len());
+    for &mover in movers {
+        let (at, occupied) = (mover.to() as usize, occupied[mover.lane()]);
+        let (ahead, steps) = (&boards.ahead[at], &boards.steps[at]);
+        for way in 0..4 {
+            hops.push_if(mover.redirected(steps[way], way), ahead[way].is_disjoint(occupied));
         }
     }
+}
 
-    #[inline(always)]
-    fn flood(&mut self, boards: &Bitboards<W>) {
-        let [floods, unfinished] = &mut self.floods;
-        let mut tail = floods.refill(self.movers.len());
-        for &mover in &*self.movers {
-            let first = boards.first_of_class[mover.to as usize];
-            let others = self.occupied[mover.lane()].without(boards.cells[mover.to as usize]);
-            let pending = boards.open_neighbours(mover.to, others);
-            let seen = pending.union(CellSet::of([(mover.to - first) as usize]));
-            tail.push_if(Flood { piece: Hop { to: first, ..mover }, others, pending, seen }, true);
+/// Adds to `hops`, which are single steps, their continuations of up to `limit` cells.
+#[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
+fn slide<const W: usize>(
+    boards: &Bitboards<W>,
+    batch: &Batch,
+    occupied: &[CellSet<W>; LANES],
+    limit: usize,
+    longer: &mut Pile<Hop>,
+    hops: &mut Pile<Hop>,
+) {
+    let mut first = 0;
+    for _ in 1..limit {
+        let shorter = &hops[first..];
+        let mut tail = longer.refill(shorter.len());
+        for &hop in shorter {
+            let others = occupied[hop.lane()].without(boards.cells[batch.origin(hop) as usize]);
+            let (at, way) = (hop.to() as usize, hop.way());
+            let to = boards.steps[at][way];
+            tail.push_if(hop.redirected(to, 0), (to != hop.to()) & boards.ahead[at][way].is_disjoint(others));
         }
         drop(tail);
-        while !floods.is_empty() {
-            let (mut hops, mut tail) = (self.hops.tail(floods.len()), unfinished.refill(floods.len()));
-            for &Flood { piece, others, mut pending, seen } in &**floods {
-                let to = piece.to + pending.pop() as PlacementId;
-                hops.push_if(Hop { to, ..piece }, true);
-                let found = boards.open_neighbours(to, others).without(seen);
-                let (pending, seen) = (pending.union(found), seen.union(found));
-                tail.push_if(Flood { piece, others, pending, seen }, pending != CellSet::EMPTY);
-            }
-            drop(tail);
-            mem::swap(floods, unfinished);
+        if longer.is_empty() {
+            break;
         }
+        first = hops.len();
+        hops.append(longer);
+    }
+}
+
+#[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
+fn flood<const W: usize>(
+    boards: &Bitboards<W>,
+    occupied: &[CellSet<W>; LANES],
+    movers: &[Hop],
+    floods: &mut [Pile<Flood<W>>; 2],
+    hops: &mut Pile<Hop>,
+) {
+    let [floods, unfinished] = floods;
+    let mut tail = unfinished.refill(movers.len());
+    for &mover in movers {
+        let first = boards.first_of_class[mover.to() as usize];
+        let others = occupied[mover.lane()].without(boards.cells[mover.to() as usize]);
+        let origin = CellSet::of([(mover.to() - first) as usize]);
+        tail.push_if(
+            Flood { piece: mover.redirected(first, 0), others, pending: origin, seen: origin },
+            true,
+        );
+    }
+    drop(tail);
+    // The first round takes each piece to where it stands, which is no move.
+    spread(&boards.junctions, unfinished, floods, hops);
+    hops.clear();
+    while !floods.is_empty() {
+        spread(&boards.junctions, floods, unfinished, hops);
+        mem::swap(floods, unfinished);
+    }
+}
+
+/// Takes each flood to one of its pending placements.
+#[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
+fn spread<const W: usize>(
+    junctions: &[Junction<W>],
+    floods: &[Flood<W>],
+    unfinished: &mut Pile<Flood<W>>,
+    hops: &mut Pile<Hop>,
+) {
+    let (mut hops, mut unfinished) = (hops.tail(floods.len()), unfinished.refill(floods.len()));
+    for &Flood { piece, others, mut pending, seen } in floods {
+        let to = piece.to() + pending.pop() as PlacementId;
+        hops.push_if(piece.redirected(to, 0), true);
+        let found = junctions[to as usize].open_neighbours(others).without(seen);
+        let (pending, seen) = (pending.union(found), seen.union(found));
+        unfinished.push_if(Flood { piece, others, pending, seen }, pending != CellSet::EMPTY);
     }
 }

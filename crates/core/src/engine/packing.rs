@@ -57,7 +57,7 @@ fn plain_field(index: usize, class: &Class) -> Field {
     let places = class.placements.len() as u32;
     let bits = bits_for(places.into());
     let listed = bits * class.pieces as u32;
-    let (encoding, width) = if places <= 64 && places < listed {
+    let (encoding, width) = if places <= 64 && places <= listed {
         (Encoding::Bitmap, places)
     } else {
         (Encoding::List { bits }, listed)

@@ -44,6 +44,14 @@ impl<T: Copy> Pile<T> {
         self.tail(most)
     }
 
+    /// Keeps all of `items`.
+    #[inline(always)]
+    pub fn append(&mut self, items: &[T]) {
+        let mut tail = self.tail(items.len());
+        tail.room[tail.len..][..items.len()].copy_from_slice(items);
+        tail.len += items.len();
+    }
+
     /// The memory that it holds.
     pub fn bytes(&self) -> usize {
         self.room.capacity() * size_of::<T>()

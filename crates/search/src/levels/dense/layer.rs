@@ -17,9 +17,9 @@ pub struct Block {
 }
 
 impl Block {
-    pub fn new(context: &Context, starts: [u32; BLOCK + 1], columns: &[u32]) -> Halting<Self> {
+    pub fn new(context: &Context, starts: &[u32; BLOCK + 1], columns: &[u32]) -> Halting<Self> {
         let lease = context.memory.reserve(size_of::<Self>() + size_of_val(columns))?;
-        Ok(Self { starts, columns: columns.into(), _lease: lease })
+        Ok(Self { starts: *starts, columns: columns.into(), _lease: lease })
     }
 }
 
@@ -41,7 +41,7 @@ impl Layer {
             });
             let columns: Vec<_> =
                 split[bounds[0]..bounds[BLOCK]].iter().map(|&key| numbering.column(key)).collect();
-            Block::new(context, bounds.map(|bound| (bound - bounds[0]) as u32), &columns)
+            Block::new(context, &bounds.map(|bound| (bound - bounds[0]) as u32), &columns)
         })?;
         Ok(Self { blocks })
     }

@@ -112,7 +112,7 @@ impl<K: Key> Dense<K> {
                 }
                 plan.space.select_finished(&keys, &mut harvest.finished);
             }
-            Block::new(context, starts, &gatherer.fresh)
+            Block::new(context, &starts, &gatherer.fresh)
         })?;
 
         self.layers.push(Layer { blocks });

@@ -17,7 +17,7 @@ use crate::levels::sharded::Sharded;
 use crate::{Activity, Layers, Limit};
 
 /// The positions visited before the first census.
-const FIRST_CENSUS: u64 = 1 << 20;
+const FIRST_CENSUS: u64 = 1 << 22;
 /// A census may look at one stage for this many positions visited.
 const POSITIONS_PER_STAGE: u64 = 32;
 /// The most stages that a census may look at when dense layers are asked for.
@@ -70,7 +70,9 @@ impl Scout {
         let &mut Self::Surveyed { arrangements, cut, .. } = self else { return Ok(None) };
         // The tables cost about as much as visiting this many positions.
         let price = cut.cost() / 2;
-        let pays = visited >= price && arrangements / 32 >= price && sizes[sizes.len() - 1] >= 2 * cut.rows;
+        let pays = visited >= price
+            && arrangements.saturating_sub(visited) / 128 >= price
+            && sizes[sizes.len() - 1] >= 2 * cut.rows;
         if !pays && !is_forced {
             return Ok(None);
         }

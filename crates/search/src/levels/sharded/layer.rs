@@ -1,7 +1,5 @@
 //! One layer's keys, by shard.
 
-use std::mem;
-
 use slidebox_core::engine::Key;
 
 use crate::context::{Context, Lease};
@@ -78,17 +76,14 @@ impl<K: Key> Layer<K> {
             return Ok(());
         }
         let parts = sharding.count() / self.sharding.count();
-        let mut split = vec![Vec::new(); parts];
-        for shard in mem::take(&mut self.shards) {
-            context.poll()?;
-            for &key in shard.iter().flat_map(Run::keys) {
+        let pieces = context.map(self.shards.len(), self.len() / 16, |shard| {
+            let mut split = vec![Vec::new(); parts];
+            for &key in self.shards[shard].iter().flat_map(Run::keys) {
                 split[sharding.shard_of(key) & (parts - 1)].push(key);
             }
-            for keys in &mut split {
-                self.shards.push(vec![Run::new(context, keys)?]);
-                keys.clear();
-            }
-        }
+            split.iter().map(|keys| Ok(vec![Run::new(context, keys)?])).collect::<Halting<Vec<_>>>()
+        })?;
+        self.shards = pieces.into_iter().flatten().collect();
         self.sharding = sharding;
         Ok(())
     }

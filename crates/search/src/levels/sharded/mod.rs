@@ -27,7 +27,7 @@ use crate::context::{Context, Tickets};
 use crate::error::Halting;
 
 /// Outboxes may always take this many bytes, if the budget allows, however small the layer.
-const OUTBOX_FLOOR: u64 = 16 << 20;
+const OUTBOX_FLOOR: u64 = 32 << 20;
 
 pub struct Sharded<K> {
     /// Every layer so far. Those that a count has left behind are empty.

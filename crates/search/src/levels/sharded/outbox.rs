@@ -2,6 +2,7 @@
 
 use std::mem;
 
+use prefetch_index::prefetch_index;
 use slidebox_core::engine::{Expander, Key, Space};
 
 use super::layer::{Run, Sharding};
@@ -107,6 +108,7 @@ impl<K: Key> Outbox<K> {
             if count < bucket_size {
                 filled[shard] = count + 1;
                 slots[shard * bucket_size + count] = key;
+                prefetch_index(&*slots, shard * bucket_size + count + 16);
             } else {
                 self.unposted.push(key);
             }

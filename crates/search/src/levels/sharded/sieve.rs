@@ -6,6 +6,7 @@
 use std::hint::select_unpredictable;
 use std::mem;
 
+use prefetch_index::prefetch_index;
 use slidebox_core::engine::{Key, Pile};
 
 use crate::context::{Context, Lease};
@@ -86,7 +87,8 @@ impl<K: Key> Sieve<K> {
 fn probe<K: Key>(table: &mut [K], offset: usize, keys: &[K], held: &mut Pile<K>, waiting: &mut Pile<K>) {
     let (mut held, mut waiting) = (held.tail(keys.len()), waiting.refill(keys.len()));
     let Some(mask) = table.len().checked_sub(1) else { return };
-    for &key in keys {
+    for (index, &key) in keys.iter().enumerate() {
+        prefetch_index(keys, index + 128);
         let slot = &mut table[(key.scrambled() as usize).wrapping_add(offset) & mask];
         let is_vacant = *slot == K::NONE;
         let tenant = select_unpredictable(is_vacant, key, *slot);
