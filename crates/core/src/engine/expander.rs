@@ -36,7 +36,7 @@ impl<K: Key, const W: usize> MoveTables<K> for Bitboards<W> {
             finder: MoveFinder::new(),
             batch: Batch::new(layout.pieces),
             overtaking: Overtaking::new(),
-            reflection: mirror.map(|mirror| Reflection::new(mirror, layout.pieces)),
+            reflection: mirror.map(|mirror| Reflection::new(mirror, &layout)),
             layout,
         })
     }
@@ -107,14 +107,20 @@ struct Reflection<K> {
     sorted: Batch,
     /// For each slot of the original, the slot of its image.
     twins: Batch,
+    /// Where the order within a class does not matter, the twin of a slot is the same in every position.
+    fixed_twins: Vec<Option<usize>>,
     hops: Vec<Hop>,
     neighbours: Vec<K>,
 }
 
 impl<K: Key> Reflection<K> {
-    fn new(mirror: Arc<Mirror>, pieces: usize) -> Self {
-        let [unsorted, sorted, twins] = [pieces; 3].map(Batch::new);
-        Self { mirror, unsorted, sorted, twins, hops: Vec::new(), neighbours: Vec::new() }
+    fn new(mirror: Arc<Mirror>, layout: &Layout<K>) -> Self {
+        let [unsorted, sorted, twins] = [layout.pieces; 3].map(Batch::new);
+        let fixed_twins = (mirror.partners.iter())
+            .flat_map(|&partner| layout.class_slots[partner].clone())
+            .map(|twin| Some(twin).filter(|_| !layout.is_ordered[twin]))
+            .collect();
+        Self { mirror, unsorted, sorted, twins, fixed_twins, hops: Vec::new(), neighbours: Vec::new() }
     }
 
     /// The keys of the images of the positions that `hops` lead to.
@@ -128,8 +134,16 @@ impl<K: Key> Reflection<K> {
             }
         }
         let mut keys = [K::ZERO; LANES];
-        for slot in slots() {
+        for (slot, &fixed_twin) in slots().zip(&self.fixed_twins) {
             let (images, twins) = (&unsorted.slots[slot], &mut twins.slots[slot]);
+            if let Some(twin) = fixed_twin {
+                *twins = [twin as u32; LANES];
+                sorted.slots[twin] = *images;
+                for (key, &image) in keys.iter_mut().zip(&images[..batch.lanes]) {
+                    *key = key.plus(layout.weight(twin, image));
+                }
+                continue;
+            }
             rank(images, &unsorted.slots[slots()], twins);
             for (lane, key) in keys.iter_mut().enumerate().take(batch.lanes) {
                 sorted.slots[twins[lane] as usize][lane] = images[lane];

@@ -54,7 +54,7 @@ pub(super) struct Layout<K> {
     /// For each slot, what to add to a placement id, wrapping, to find its weight.
     weight_rows: [u32; SLOTS],
     /// Whether a placement weighs differently in this slot and in the others of its class.
-    is_ordered: [bool; SLOTS],
+    pub is_ordered: [bool; SLOTS],
 }
 
 impl<K: Key> Layout<K> {
@@ -87,7 +87,7 @@ impl<K: Key> Layout<K> {
         let reader = |shift, width, slots| Reader { shift, mask: low_bits(width), first_placement, slots };
 
         for (nth, slot) in slots.clone().enumerate() {
-            self.is_ordered[slot] = field.encoding != Encoding::Bitmap;
+            self.is_ordered[slot] = class.pieces > 1 && field.encoding != Encoding::Bitmap;
             self.weight_rows[slot] = (self.weights.len() as u32).wrapping_sub(first_placement);
             self.weights.extend((0..class.placements.len()).map(|index| match field.encoding {
                 Encoding::List { bits } => K::shifted(index as u64, field.shift + bits * nth as u32),

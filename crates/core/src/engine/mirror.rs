@@ -9,6 +9,8 @@ use crate::Cell;
 /// The image of each placement under one reflection.
 pub(super) struct Mirror {
     images: Vec<PlacementId>,
+    /// The image of each class.
+    pub partners: Vec<usize>,
     /// The image of each direction.
     directions: [usize; 4],
     /// The image of each floor cell.
@@ -30,7 +32,12 @@ impl Mirror {
 
     fn new(atlas: &Atlas, directions: [usize; 4], reflect: impl Fn(Cell) -> Cell) -> Option<Self> {
         let cells = atlas.floor.iter().map(|&cell| atlas.floor.binary_search(&reflect(cell)).ok());
-        let mut mirror = Self { images: Vec::new(), directions, cells: cells.collect::<Option<_>>()? };
+        let mut mirror = Self {
+            images: Vec::new(),
+            partners: Vec::new(),
+            directions,
+            cells: cells.collect::<Option<_>>()?,
+        };
         let mut partners: Vec<usize> = Vec::new();
         for class in 0..atlas.classes.len() {
             // A class prefers itself, so that a goal piece is never swapped for a look-alike.
@@ -41,6 +48,7 @@ impl Mirror {
             partners.push(partner);
             mirror.images.extend(images);
         }
+        mirror.partners = partners;
         let undoes_itself = (0..).zip(&mirror.images).all(|(id, &image)| mirror.image(image) == id);
         undoes_itself.then_some(mirror)
     }
