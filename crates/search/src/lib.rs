@@ -16,6 +16,7 @@
 mod context;
 mod count;
 mod error;
+mod explore;
 mod levels;
 mod options;
 mod progress;

@@ -42,10 +42,11 @@ pub enum Reach {
 /// A way for the hero to leave the board.
 #[derive(Debug)]
 pub struct Doorway {
-    pub(super) from: PlacementId,
+    /// Where the hero stands before its last step.
+    pub from: PlacementId,
     pub(super) direction: usize,
     /// The cells that no other piece may cover.
-    pub(super) clear: Vec<usize>,
+    pub clear: Vec<usize>,
 }
 
 /// What ends the puzzle.

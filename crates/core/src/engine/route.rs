@@ -4,10 +4,23 @@ use super::atlas::{Atlas, Finish, PlacementId, Reach};
 use crate::{Direction, Move};
 
 /// One move, without its label or its path.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Shift {
-    pub(super) from: PlacementId,
-    pub(super) to: PlacementId,
+    /// Where the piece stood.
+    pub from: PlacementId,
+    /// Where it stops.
+    pub to: PlacementId,
+}
+
+impl Shift {
+    /// The move that joins the ascending placements of two neighbours, or `None` if they are the same.
+    #[inline]
+    pub fn between(before: &[PlacementId], after: &[PlacementId]) -> Option<Self> {
+        let differs = |&slot: &usize| before[slot] != after[slot];
+        let (first, last) = ((0..before.len()).find(differs)?, (0..before.len()).rfind(differs)?);
+        let (from, to) = if before[first] < after[first] { (first, last) } else { (last, first) };
+        Some(Self { from: before[from], to: after[to] })
+    }
 }
 
 impl Atlas {

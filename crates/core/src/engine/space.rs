@@ -233,10 +233,7 @@ impl<K: Key> Space<K> {
 
     /// The move that joins two neighbouring positions, or `None` if they are the same.
     pub fn shift(&self, before: K, after: K) -> Option<Shift> {
-        let (before, after) = (self.decode(before), self.decode(after));
-        let only_in =
-            |one: &[PlacementId], other: &[PlacementId]| one.iter().copied().find(|id| !other.contains(id));
-        Some(Shift { from: only_in(&before, &after)?, to: only_in(&after, &before)? })
+        Shift::between(&self.decode(before), &self.decode(after))
     }
 
     fn has_piece_at(&self, id: PlacementId) -> bool {

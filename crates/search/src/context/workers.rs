@@ -31,7 +31,7 @@ impl Workers {
         }
     }
 
-    fn threads(&self) -> usize {
+    pub fn threads(&self) -> usize {
         *self.threads.get_or_init(|| available_parallelism().map_or(1, NonZeroUsize::get))
     }
 

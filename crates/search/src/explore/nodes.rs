@@ -1,0 +1,102 @@
+//! The positions that a search has met, each with the one that it came from.
+
+use hashbrown::HashTable;
+use slidebox_core::engine::Key;
+
+use crate::Limit;
+use crate::context::{Context, Lease};
+use crate::error::Halting;
+
+/// Nodes are numbered in the order of their arrival.
+pub type NodeId = u32;
+
+const FIRST_CAPACITY: usize = 224;
+
+#[derive(Clone, Copy)]
+pub struct Node<K> {
+    pub key: K,
+    /// A root is its own parent.
+    pub parent: NodeId,
+    pub depth: u32,
+}
+
+pub struct Nodes<K> {
+    list: Vec<Node<K>>,
+    index: HashTable<NodeId>,
+    lease: Lease,
+    bytes_per_node: usize,
+    max_bytes: usize,
+}
+
+impl<K: Key> Nodes<K> {
+    /// A store of at most `max_bytes`, which count `queue_bytes` a node for the caller's queues.
+    pub fn new(context: &Context, queue_bytes: usize, max_bytes: usize) -> Self {
+        Self {
+            list: Vec::new(),
+            index: HashTable::new(),
+            lease: context.memory.charge(0),
+            // The index takes five bytes a slot and is at most seven eighths full.
+            bytes_per_node: size_of::<Node<K>>() + 6 + queue_bytes,
+            max_bytes,
+        }
+    }
+
+    pub fn len(&self) -> usize {
+        self.list.len()
+    }
+
+    pub fn find(&self, key: K) -> Option<NodeId> {
+        self.index.find(key.scrambled(), |&id| self[id].key == key).copied()
+    }
+
+    /// Stores a key that is not yet here.
+    pub fn add(&mut self, key: K, parent: Option<NodeId>) -> Halting<NodeId> {
+        if self.list.len() == self.list.capacity() {
+            self.grow()?;
+        }
+        let id = self.list.len() as NodeId;
+        let depth = parent.map_or(0, |parent| self[parent].depth + 1);
+        self.list.push(Node { key, parent: parent.unwrap_or(id), depth });
+        self.index.insert_unique(key.scrambled(), id, |&id| self.list[id as usize].key.scrambled());
+        Ok(id)
+    }
+
+    pub fn set_parent(&mut self, id: NodeId, parent: NodeId) {
+        self.list[id as usize] = Node { parent, depth: self[parent].depth + 1, ..self[id] };
+    }
+
+    /// The keys from a root to `id`.
+    pub fn path_to(&self, id: NodeId) -> Vec<K> {
+        let ancestry =
+            std::iter::successors(Some(id), |&id| Some(self[id].parent).filter(|&parent| parent != id));
+        let mut path: Vec<_> = ancestry.map(|id| self[id].key).collect();
+        path.reverse();
+        path
+    }
+
+    fn grow(&mut self) -> Halting<()> {
+        let ceiling = (self.max_bytes / self.bytes_per_node).min(NodeId::MAX as usize);
+        let capacity = (2 * self.len()).max(FIRST_CAPACITY);
+        if capacity > ceiling {
+            return Err(Limit::Memory.into());
+        }
+        // The old list may live until it has been copied.
+        self.lease.resize(capacity * self.bytes_per_node + size_of_val(&self.list[..]))?;
+        self.index = HashTable::new();
+        self.list.reserve_exact(capacity - self.len());
+        // Filling a new index reads the keys in order, which rehashing would not.
+        self.index = HashTable::with_capacity(capacity);
+        for (id, node) in (0..).zip(&self.list) {
+            self.index.insert_unique(node.key.scrambled(), id, |&id| self.list[id as usize].key.scrambled());
+        }
+        self.lease.resize(capacity * self.bytes_per_node)
+    }
+}
+
+impl<K> std::ops::Index<NodeId> for Nodes<K> {
+    type Output = Node<K>;
+
+    fn index(&self, id: NodeId) -> &Node<K> {
+        &self.list[id as usize]
+    }
+}
