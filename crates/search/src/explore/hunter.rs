@@ -126,7 +126,9 @@ impl<K: Key> Hunter<K> {
                     // A scout fails only for lack of memory, which dropping it gives back.
                     Ok(Sighting::Nothing | Sighting::DeadEnd) | Err(_) => {
                         let foothold = scout.foothold();
-                        if foothold.0 <= self.foothold.0 {
+                        // At the same distance, a way that builds on the old one has cleared more.
+                        let builds_on = foothold.1.starts_with(&self.foothold.1);
+                        if foothold.0 < self.foothold.0 || (foothold.0 == self.foothold.0 && builds_on) {
                             self.foothold = foothold;
                         }
                         Rival::None

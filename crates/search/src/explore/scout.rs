@@ -55,7 +55,8 @@ impl<K: Key> Scout<K> {
         rng: &mut Rng,
         max_bytes: usize,
     ) -> Halting<Self> {
-        let taste = Taste { lane_steps: draw(rng, &[2, 4, 8]), clutter_weight: draw(rng, &[0, 2, 4, 8]) };
+        let taste =
+            Taste { lane_steps: draw(rng, &[1, 2, 4, 8]), clutter_weight: draw(rng, &[0, 4, 8, 16, 32]) };
         let heavy_pieces = draw(rng, &[0, 3, 5, 8]);
         let (&root, approach) = path.split_last().expect("a path has a start");
         let prices = Prices {
