@@ -152,6 +152,8 @@ impl<K: Key> Hunter<K> {
         let way = &self.foothold.1;
         let length = match self.rng.u32(..6) {
             0 => 1,
+            // Ways through footholds are long, and only worth it while there is no solution at all.
+            2..=4 if self.champion.is_some() => 1,
             1 => self.rng.usize(1..=way.len()),
             _ => way.len(),
         };
