@@ -157,6 +157,12 @@ enum AlgorithmFlag {
     Auto,
     /// Breadth-first search; proves the length shortest
     Bfs,
+    /// A* on the goal pieces' distances; proves the length shortest
+    Astar,
+    /// Best-first on the goal pieces' Manhattan distance; proves nothing
+    Greedy,
+    /// Depth-first search; proves nothing
+    Dfs,
 }
 
 impl EngineFlags {
@@ -164,6 +170,9 @@ impl EngineFlags {
         let mut search = Search::new(puzzle).algorithm(match self.algorithm {
             AlgorithmFlag::Auto => Algorithm::Auto,
             AlgorithmFlag::Bfs => Algorithm::Bfs,
+            AlgorithmFlag::Astar => Algorithm::AStar,
+            AlgorithmFlag::Greedy => Algorithm::Greedy,
+            AlgorithmFlag::Dfs => Algorithm::Dfs,
         });
         search = search.symmetry(!self.no_symmetry).layers(match self.layers {
             LayersFlag::Auto => Layers::Auto,

@@ -45,7 +45,10 @@ impl Meter {
                 Some(units::size(progress.memory)),
                 (progress.disk > 0).then(|| format!("{} on disk", units::size(progress.disk))),
                 Some(units::duration(progress.elapsed)),
-                progress.best_length.map(|length| format!("best so far {length}")),
+                progress.lower_bound.map(|bound| match progress.best_length {
+                    Some(best) => format!("shortest {bound} to {best}"),
+                    None => format!("shortest at least {bound}"),
+                }),
             ];
             let title = format!("depth {:<4} {:<20}", progress.depth, progress.activity);
             (title, facts.into_iter().flatten().collect::<Vec<_>>().join(" · "))

@@ -9,6 +9,9 @@ pub enum Error {
     /// A solution was asked of a puzzle with no goal and no exit.
     #[error("the board has no goal and no exit, so it can be counted but not solved")]
     NoObjective,
+    /// Several solutions were asked of an algorithm that finds only one.
+    #[error("this algorithm finds one solution; to list or count them, use `auto` or `bfs`")]
+    CannotList,
     /// The system would not start the worker threads.
     #[error("cannot start the worker threads: {0}")]
     Threads(String),

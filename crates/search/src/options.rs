@@ -16,6 +16,12 @@ pub enum Algorithm {
     Auto,
     /// Plain breadth-first search.
     Bfs,
+    /// A*, bounded by the goal pieces' distances on the empty board. It proves the shortest length.
+    AStar,
+    /// Best-first on the goal pieces' Manhattan distance. It proves nothing about the length.
+    Greedy,
+    /// Depth-first search. It proves nothing about the length.
+    Dfs,
 }
 
 /// How a breadth-first search stores its layers. The answers are the same either way.
@@ -66,6 +72,7 @@ pub(crate) struct Options<'a> {
     pub algorithm: Algorithm,
     pub layers: Layers,
     pub ignore_symmetry: bool,
+    pub is_eager: bool,
     pub threads: Option<NonZeroUsize>,
     pub memory: Option<u64>,
     pub timeout: Option<Duration>,

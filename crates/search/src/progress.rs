@@ -14,6 +14,8 @@ pub enum Activity {
     Expanding,
     /// Dropping the neighbours that were already known.
     Sifting,
+    /// Looking for some solution, in case the proof is cut short.
+    Hunting,
     /// Walking back from the goal to find the solutions.
     Tracing,
 }
@@ -24,6 +26,7 @@ impl fmt::Display for Activity {
             Self::Preparing => "building tables",
             Self::Expanding => "generating moves",
             Self::Sifting => "removing duplicates",
+            Self::Hunting => "seeking a solution",
             Self::Tracing => "tracing solutions",
         })
     }

@@ -49,6 +49,13 @@ impl<'a> Search<'a> {
         self
     }
 
+    /// Builds tables from the first layer on, so that tests can reach them with small boards.
+    #[doc(hidden)]
+    pub fn eager(mut self) -> Self {
+        self.options.is_eager = true;
+        self
+    }
+
     /// Caps the number of threads.
     pub fn threads(mut self, threads: NonZeroUsize) -> Self {
         self.options.threads = Some(threads);
@@ -99,8 +106,9 @@ impl<'a> Search<'a> {
     /// Finds every shortest solution, in a form that can be counted and listed at any size.
     ///
     /// # Errors
-    /// As for [`Self::solve`].
+    /// [`Error::CannotList`], or as for [`Self::solve`].
     pub fn solve_all(&self) -> Result<Report<Solutions>, Error> {
+        self.check_can_list()?;
         self.run_solver(SolveJob { breadth: Breadth::All })
     }
 
@@ -110,9 +118,16 @@ impl<'a> Search<'a> {
     /// position may pass through others.
     ///
     /// # Errors
-    /// As for [`Self::solve`].
+    /// As for [`Self::solve_all`].
     pub fn endings(&self, mut receive: impl FnMut(Solution) -> ControlFlow<()>) -> Result<Endings, Error> {
+        self.check_can_list()?;
         self.run_solver(EndingsJob { receive: &mut receive })
+    }
+
+    fn check_can_list(&self) -> Result<(), Error> {
+        matches!(self.options.algorithm, Algorithm::Auto | Algorithm::Bfs)
+            .then_some(())
+            .ok_or(Error::CannotList)
     }
 
     fn run_solver<J: Job>(&self, job: J) -> Result<J::Output, Error> {

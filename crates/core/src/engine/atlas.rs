@@ -42,7 +42,7 @@ pub enum Reach {
 /// A way for the hero to leave the board.
 #[derive(Debug)]
 pub struct Doorway {
-    /// Where the hero stands before its last step.
+    /// The threshold: where the hero stands before its last step.
     pub from: PlacementId,
     pub(super) direction: usize,
     /// The cells that no other piece may cover.

@@ -103,6 +103,11 @@ impl<K: Key> Space<K> {
         self.mirror.is_some()
     }
 
+    /// The class that `class` is reflected onto in a folded space, or else `class`.
+    pub fn partner(&self, class: usize) -> usize {
+        self.mirror.as_ref().map_or(class, |mirror| mirror.partners[class])
+    }
+
     /// The puzzle's geometry.
     pub fn atlas(&self) -> &Arc<Atlas> {
         &self.atlas
@@ -111,6 +116,12 @@ impl<K: Key> Space<K> {
     /// The bits of a key that are in use.
     pub fn mask(&self) -> K {
         self.layout.mask(|_| true)
+    }
+
+    /// The bits of a key that hold the pieces of `class`.
+    pub fn class_bits(&self, class: usize) -> Range<u32> {
+        let field = self.layout.fields.iter().find(|field| field.class == class);
+        field.map_or(0..0, |field| field.shift..field.shift + field.width)
     }
 
     /// The memory that the move tables take.

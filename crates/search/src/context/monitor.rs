@@ -23,6 +23,8 @@ pub struct Monitor {
 struct Record {
     progress: Progress,
     activity_began: Duration,
+    /// Whether the layers that are reported are those of a table, and not of the search itself.
+    is_preparing: bool,
     times: Vec<(Activity, Duration)>,
     notes: Vec<String>,
 }
@@ -44,12 +46,25 @@ impl Monitor {
     /// Charges the time since the last switch to the activity that is ending.
     pub fn switch_to(&self, activity: Activity) {
         let (mut record, now) = (self.record.lock(), self.elapsed());
+        let activity = if record.is_preparing { Activity::Preparing } else { activity };
         let ended = std::mem::replace(&mut record.progress.activity, activity);
         let spent = now.saturating_sub(std::mem::replace(&mut record.activity_began, now));
         match record.times.iter_mut().find(|(known, _)| *known == ended) {
             Some((_, total)) => *total += spent,
             None => record.times.push((ended, spent)),
         }
+    }
+
+    /// Charges all of `work` to preparation, and takes no notes from it.
+    pub fn as_preparation<T>(&self, work: impl FnOnce() -> T) -> T {
+        self.record.lock().is_preparing = true;
+        let result = work();
+        self.record.lock().is_preparing = false;
+        result
+    }
+
+    pub fn set_best_length(&self, length: usize) {
+        self.record.lock().progress.best_length = Some(length);
     }
 
     pub fn begin_layer(&self, depth: usize, size: u64) {
@@ -77,9 +92,9 @@ impl Monitor {
     }
 
     pub fn note(&self, note: String) {
-        let notes = &mut self.record.lock().notes;
-        if !notes.contains(&note) {
-            notes.push(note);
+        let mut record = self.record.lock();
+        if !record.is_preparing && !record.notes.contains(&note) {
+            record.notes.push(note);
         }
     }
 

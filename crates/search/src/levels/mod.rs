@@ -4,6 +4,7 @@
 //! layer is therefore the neighbours of the current one, less the current one and the one before.
 //! Nothing older is needed, except to trace a solution back.
 
+mod band;
 mod dense;
 mod sharded;
 
@@ -11,8 +12,10 @@ use std::ops::ControlFlow;
 
 use slidebox_core::engine::{Key, Reach, Space};
 
+use self::band::Band;
 use self::dense::{Dense, Scout};
 use self::sharded::Sharded;
+use crate::bounds::Bounds;
 use crate::context::Context;
 use crate::error::Halting;
 
@@ -83,7 +86,13 @@ pub struct Levels<'a, K> {
     scout: Scout,
     /// Once present, it makes and holds all later layers.
     dense: Option<Dense<K>>,
+    /// Once present, a layer holds only the positions that it has admitted.
+    band: Option<Band<K>>,
+    depth: usize,
     sizes: Vec<u64>,
+    visited: u64,
+    /// The positions of the current layer that have yet to be expanded.
+    frontier: u64,
     finished: Vec<K>,
 }
 
@@ -104,7 +113,11 @@ impl<'a, K: Key> Levels<'a, K> {
             sharded,
             scout,
             dense: None,
+            band: None,
+            depth: 0,
             sizes: Vec::new(),
+            visited: 0,
+            frontier: 0,
             finished: Vec::new(),
         };
         levels.record(harvest);
@@ -117,7 +130,7 @@ impl<'a, K: Key> Levels<'a, K> {
 
     /// The distance of the current layer from the seeds.
     pub fn depth(&self) -> usize {
-        self.sizes.len() - 1
+        self.depth
     }
 
     /// The number of positions in each layer so far.
@@ -125,27 +138,66 @@ impl<'a, K: Key> Levels<'a, K> {
         &self.sizes
     }
 
+    /// The number of positions in all the layers.
+    pub fn visited(&self) -> u64 {
+        self.visited
+    }
+
+    pub fn is_dense(&self) -> bool {
+        self.dense.is_some()
+    }
+
+    pub fn band(&mut self) -> Option<&mut Band<K>> {
+        self.band.as_mut()
+    }
+
+    /// Goes on in bands, by these bounds. The layers must be sharded, and any earlier pass over.
+    pub fn bound_by(&mut self, bounds: Bounds<K>) {
+        self.scout = Scout::Retired;
+        match &mut self.band {
+            Some(band) => band.rebound(bounds),
+            None => self.band = Some(Band::new(bounds)),
+        }
+    }
+
+    /// Calls `visit`, from any thread, with all the keys of the current layer.
+    pub fn each_batch(&self, visit: impl Fn(&[K]) + Sync) -> Halting<()> {
+        let work = |keys: &[K]| {
+            visit(keys);
+            Ok(())
+        };
+        match &self.dense {
+            Some(dense) => dense.map_blocks(self.context, self.depth, work).map(drop),
+            None => self.sharded.map_shards(self.context, self.depth, work).map(drop),
+        }
+    }
+
     /// The finished positions of the current layer, ascending.
     pub fn finished(&self) -> &[K] {
         &self.finished
     }
 
-    /// Moves on to the next layer, or breaks if that is empty.
+    /// Moves on to the next layer, or breaks if that is empty. In bands it breaks at the end of a pass,
+    /// and begins another if the limit has been raised.
     pub fn advance(&mut self) -> Halting<ControlFlow<()>> {
-        let Self { context, plan, alternate, sharded, scout, dense, sizes, .. } = self;
-        let size = sizes[sizes.len() - 1];
-        context.monitor.begin_layer(sizes.len() - 1, size);
-        if let Some(successor) = scout.consider(context, plan, sharded, sizes)? {
+        let Self { context, plan, alternate, sharded, scout, dense, band, depth, frontier, .. } = self;
+        if *frontier == 0 {
+            let Some(due) = band.as_ref().and_then(Band::next_due) else { return Ok(ControlFlow::Break(())) };
+            *depth = due - 1;
+        }
+        context.monitor.begin_layer(*depth, *frontier);
+        if let Some(successor) = scout.consider(context, plan, sharded, *frontier)? {
             sharded.retire();
             *dense = Some(successor);
         }
         let harvest = match dense {
-            Some(dense) => dense.advance(context, plan, *alternate, size)?,
-            None => sharded.advance(context, plan, *alternate)?,
+            Some(dense) => dense.advance(context, plan, *alternate, *frontier)?,
+            None => sharded.advance(context, plan, *alternate, *depth, band.as_mut())?,
         };
-        if harvest.positions == 0 {
+        if harvest.positions == 0 && band.is_none() {
             return Ok(ControlFlow::Break(()));
         }
+        self.depth += 1;
         self.record(harvest);
         Ok(ControlFlow::Continue(()))
     }
@@ -162,7 +214,10 @@ impl<'a, K: Key> Levels<'a, K> {
 
     fn record(&mut self, mut harvest: Harvest<K>) {
         self.context.monitor.add_visited(harvest.positions);
-        self.sizes.push(harvest.positions);
+        self.sizes.resize(self.sizes.len().max(self.depth + 1), 0);
+        self.sizes[self.depth] += harvest.positions;
+        self.visited += harvest.positions;
+        self.frontier = harvest.positions;
         harvest.finished.sort_unstable();
         self.finished = harvest.finished;
     }
@@ -172,10 +227,16 @@ impl<'a, K: Key> Levels<'a, K> {
 /// this holds when moves are steps and all the seeds have one parity.
 fn layers_alternate<K: Key>(space: &Space<K>, seeds: &[K]) -> bool {
     let atlas = space.atlas();
-    let parity = |key| {
-        let anchors = space.decode(key).into_iter().map(|id| atlas.placement(id).anchor);
-        anchors.map(|anchor| anchor.row + anchor.col).sum::<usize>() % 2
-    };
-    let mut parities = seeds.iter().flat_map(|&seed| [parity(seed), parity(space.image(seed))]);
-    atlas.reach == Reach::Line(1) && parities.next().is_some_and(|first| parities.all(|other| other == first))
+    if atlas.reach != Reach::Line(1) {
+        return false;
+    }
+    let mut is_seen = [false; 2];
+    let images: Vec<_> = seeds.iter().filter(|_| space.is_folded()).map(|&seed| space.image(seed)).collect();
+    for keys in [seeds, &images] {
+        space.decode_each(keys, |_, ids| {
+            let anchors = ids.iter().map(|&id| atlas.placement(id).anchor);
+            is_seen[anchors.map(|anchor| anchor.row + anchor.col).sum::<usize>() % 2] = true;
+        });
+    }
+    is_seen != [true; 2]
 }

@@ -2,10 +2,10 @@
 
 use std::ops::ControlFlow;
 
-use slidebox_core::engine::{Finish, Key, Space};
+use slidebox_core::engine::{Key, Space};
 
 use super::trail::{Breadth, Trail};
-use super::{Solution, Solutions};
+use super::{Solution, Solutions, is_hopeless};
 use crate::context::Context;
 use crate::error::{Halting, catch_limit};
 use crate::levels::{Levels, Plan};
@@ -18,7 +18,7 @@ pub struct EndingsJob<'a> {
 
 impl EndingsJob<'_> {
     fn list<K: Key>(&mut self, space: &Space<K>, context: &Context, found: &mut u64) -> Halting<()> {
-        if matches!(space.atlas().finish, Finish::Never) {
+        if is_hopeless(space.atlas()) {
             return Ok(());
         }
         let mut levels = Levels::new(context, Plan::solving(space.clone()), vec![space.start()]);

@@ -1,52 +1,86 @@
-//! Finds shortest solutions.
+//! Finds solutions, and proves them shortest.
 
 mod endings;
+mod hunt;
+mod proof;
 mod solutions;
 mod trail;
 
-use slidebox_core::engine::{Finish, Key, Space};
+use slidebox_core::engine::{Atlas, Finish, Key, Space};
 
 pub(crate) use self::endings::EndingsJob;
+use self::hunt::Hunt;
 pub use self::solutions::{Solution, Solutions};
 pub(crate) use self::trail::Breadth;
 use self::trail::Trail;
+use crate::bounds::parity_forbids;
 use crate::context::Context;
 use crate::error::{Halting, catch_limit};
-use crate::levels::{Levels, Plan};
 use crate::search::Job;
-use crate::{Error, Outcome, Report};
+use crate::{Algorithm, Error, Limit, Outcome, Report, explore};
 
 pub(crate) struct SolveJob {
     pub breadth: Breadth,
 }
 
 impl SolveJob {
-    fn breadth_first<K: Key>(&self, space: &Space<K>, context: &Context) -> Halting<Option<Solutions>> {
-        if matches!(space.atlas().finish, Finish::Never) {
-            return Ok(None);
+    fn by_levels<K: Key>(&self, space: &Space<K>, context: &Context) -> Result<Outcome<Solutions>, Error> {
+        let mut hunt = Hunt::new(space);
+        let mut limit = match catch_limit(proof::prove(context, space, self.breadth, &mut hunt))? {
+            Ok(solutions) => return Ok(solutions.map_or(Outcome::Unsolvable, Outcome::Optimal)),
+            Err(limit) => limit,
+        };
+        if matches!(limit, Limit::Memory | Limit::Disk)
+            && catch_limit(hunt.carry_on(context))? == Err(Limit::Interrupt)
+        {
+            limit = Limit::Interrupt;
         }
-        let mut levels =
-            Levels::new(context, Plan::solving(space.clone()).folded(context), vec![space.start()]);
-        while levels.finished().is_empty() {
-            context.monitor.raise_lower_bound(levels.depth() + 1 + space.atlas().closing_moves());
-            if levels.advance()?.is_break() {
-                return Ok(None);
-            }
-        }
-        let trail = Trail::back_from(context, &levels, levels.finished().to_vec(), self.breadth)?;
-        Solutions::along(context, levels.space(), &trail, self.breadth).map(Some)
+        let lower_bound = context.monitor.lower_bound();
+        Ok(match hunt.best() {
+            Some(path) => Outcome::Feasible {
+                solution: Solution::through(space, path),
+                lower_bound,
+                stopped: Some(limit),
+            },
+            None => Outcome::Stopped { limit, lower_bound },
+        })
     }
+}
+
+/// What the path from a textbook algorithm shows.
+fn judge<K: Key>(space: &Space<K>, context: &Context, path: Option<Vec<K>>) -> Halting<Outcome<Solutions>> {
+    let Some(path) = path else { return Ok(Outcome::Unsolvable) };
+    if context.options.algorithm == Algorithm::AStar || path.len() == 1 {
+        return Solutions::along(context, space, &Trail::of_path(context, &path), Breadth::One)
+            .map(Outcome::Optimal);
+    }
+    let lower_bound = context.monitor.lower_bound().max(1 + space.atlas().closing_moves());
+    Ok(Outcome::Feasible { solution: Solution::through(space, &path), lower_bound, stopped: None })
+}
+
+/// Whether it is plain, without a search, that there is no solution.
+fn is_hopeless(atlas: &Atlas) -> bool {
+    matches!(atlas.finish, Finish::Never) || parity_forbids(atlas)
 }
 
 impl Job for SolveJob {
     type Output = Report<Solutions>;
 
     fn run<K: Key>(self, space: &Space<K>, context: &Context) -> Result<Self::Output, Error> {
-        let outcome = match catch_limit(self.breadth_first(space, context))? {
-            Ok(Some(solutions)) => Outcome::Optimal(solutions),
-            Ok(None) => Outcome::Unsolvable,
-            Err(limit) => Outcome::Stopped { limit, lower_bound: context.monitor.lower_bound() },
+        let textbook = |path: Halting<_>| {
+            let outcome = catch_limit(path.and_then(|path| judge(space, context, path)))?;
+            Ok(outcome.unwrap_or_else(|limit| Outcome::Stopped {
+                limit,
+                lower_bound: context.monitor.lower_bound(),
+            }))
         };
+        let outcome = match context.options.algorithm {
+            _ if is_hopeless(space.atlas()) => Ok(Outcome::Unsolvable),
+            Algorithm::Auto | Algorithm::Bfs => self.by_levels(space, context),
+            Algorithm::AStar => textbook(explore::astar(context, space)),
+            Algorithm::Greedy => textbook(explore::greedy(context, space)),
+            Algorithm::Dfs => textbook(explore::dfs(context, space)),
+        }?;
         Ok(Report { outcome, stats: context.stats() })
     }
 }

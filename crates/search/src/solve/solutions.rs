@@ -19,7 +19,12 @@ pub struct Solution {
 }
 
 impl Solution {
-    pub(super) fn narrate(atlas: &Atlas, shifts: impl IntoIterator<Item = Shift>) -> Self {
+    /// The solution that passes through these positions.
+    pub(super) fn through<K: Key>(space: &Space<K>, path: &[K]) -> Self {
+        Self::narrate(space.atlas(), path.windows(2).filter_map(|pair| space.shift(pair[0], pair[1])))
+    }
+
+    fn narrate(atlas: &Atlas, shifts: impl IntoIterator<Item = Shift>) -> Self {
         Self { moves: atlas.narrate(shifts) }
     }
 

@@ -26,6 +26,14 @@ pub struct Trail<K> {
 }
 
 impl<K: Key> Trail<K> {
+    /// One path.
+    pub fn of_path(context: &Context, path: &[K]) -> Self {
+        Self {
+            stages: path.iter().map(|&key| vec![key]).collect(),
+            _lease: context.memory.charge(size_of_val(path)),
+        }
+    }
+
     /// The paths from the seeds to `ends`, which are ascending and in the current layer.
     pub fn back_from(context: &Context, levels: &Levels<K>, ends: Vec<K>, breadth: Breadth) -> Halting<Self> {
         context.monitor.switch_to(Activity::Tracing);

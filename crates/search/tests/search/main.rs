@@ -1,5 +1,6 @@
 //! Tests of the library through its public interface.
 
+mod algorithms;
 mod generate;
 mod keys;
 mod limits;

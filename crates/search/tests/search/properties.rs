@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 
 use proptest::prelude::*;
 use slidebox_core::Puzzle;
-use slidebox_search::{BigUint, Layers, Outcome, Search, Solution};
+use slidebox_search::{Algorithm, BigUint, Layers, Outcome, Search, Solution};
 
 use crate::generate::{puzzles, wide_puzzles};
 use crate::naive::{State, Truth, state_of};
@@ -49,7 +49,9 @@ fn assert_every_setting_agrees(puzzle: &Puzzle) {
         for (layers, symmetry) in
             [Layers::Sharded, Layers::Dense].into_iter().flat_map(|kind| [(kind, true), (kind, false)])
         {
-            assert_agrees(puzzle, &Search::new(puzzle).layers(layers).symmetry(symmetry), &truth);
+            let search = Search::new(puzzle).layers(layers).symmetry(symmetry);
+assert_agrees(puzzle, &search.clone().algorithm(Algorithm::Bfs), &truth);
+assert_agrees(puzzle, &search.eager(), &truth);
         }
     }
 }

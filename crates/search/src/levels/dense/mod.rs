@@ -125,6 +125,20 @@ impl<K: Key> Dense<K> {
         Ok(harvest)
     }
 
+    /// The result of `work` on the keys of each block of a layer.
+    pub fn map_blocks<T: Send>(
+        &self,
+        context: &Context,
+        depth: usize,
+        work: impl Fn(&[K]) -> Halting<T> + Sync,
+    ) -> Halting<Vec<T>> {
+        let (layer, numbering) = (&self.layers[depth - self.first_depth], &self.tables.numbering);
+        context.map(layer.blocks.len(), numbering.rows as u64, |block| {
+            let rows = block * BLOCK..numbering.rows.min((block + 1) * BLOCK);
+            work(&rows.flat_map(|row| numbering.keys(row, layer.row(row))).collect::<Vec<_>>())
+        })
+    }
+
     /// Those of `keys` that lie in the layer at `depth`, without repeats.
     pub fn members(&self, depth: usize, mut keys: Vec<K>) -> Vec<K> {
         keys.sort_unstable();

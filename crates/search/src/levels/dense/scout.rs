@@ -44,13 +44,13 @@ impl Scout {
         }
     }
 
-    /// Dense layers that carry on from `sharded`, if their time has come. `sizes` are the layers' so far.
+    /// Dense layers that carry on from `sharded`, if their time has come. `size` is the last layer's.
     pub fn consider<K: Key>(
         &mut self,
         context: &Context,
         plan: &Plan<K>,
         sharded: &Sharded<K>,
-        sizes: &[u64],
+        size: u64,
     ) -> Halting<Option<Dense<K>>> {
         let (visited, is_forced) = (sharded.visited(), context.options.layers == Layers::Dense);
         if matches!(*self, Self::Waiting(due) if visited >= due) {
@@ -70,9 +70,8 @@ impl Scout {
         let &mut Self::Surveyed { arrangements, cut, .. } = self else { return Ok(None) };
         // The tables cost about as much as visiting this many positions.
         let price = cut.cost() / 2;
-        let pays = visited >= price
-            && arrangements.saturating_sub(visited) / 128 >= price
-            && sizes[sizes.len() - 1] >= 2 * cut.rows;
+        let pays =
+            visited >= price && arrangements.saturating_sub(visited) / 128 >= price && size >= 2 * cut.rows;
         if !pays && !is_forced {
             return Ok(None);
         }

@@ -55,36 +55,75 @@ impl<K: Key> Run<K> {
     }
 }
 
+/// The keys of one shard of a layer.
+pub struct Shard<K> {
+    pub runs: Vec<Run<K>>,
+    /// How many of the runs, from the first, have been expanded.
+    expanded: usize,
+}
+
+impl<K: Key> Shard<K> {
+    pub const EMPTY: Self = Self { runs: Vec::new(), expanded: 0 };
+
+    pub fn len(&self) -> usize {
+        self.runs.iter().map(Run::len).sum()
+    }
+
+    pub fn unexpanded(&self) -> &[Run<K>] {
+        &self.runs[self.expanded..]
+    }
+
+    pub fn mark_expanded(&mut self) {
+        self.expanded = self.runs.len();
+    }
+
+    /// Divides the keys among the `parts` shards of `sharding` that this one covers.
+    fn split(&self, context: &Context, sharding: Sharding, parts: usize) -> Halting<Vec<Self>> {
+        let mut shards: Vec<_> = (0..parts).map(|_| Self::EMPTY).collect();
+        for runs in [&self.runs[..self.expanded], self.unexpanded()] {
+            let mut split = vec![Vec::new(); parts];
+            for &key in runs.iter().flat_map(Run::keys) {
+                split[sharding.shard_of(key) & (parts - 1)].push(key);
+            }
+            for (shard, keys) in shards.iter_mut().zip(split) {
+                shard.mark_expanded();
+                if !keys.is_empty() {
+                    shard.runs.push(Run::new(context, &keys)?);
+                }
+            }
+        }
+        Ok(shards)
+    }
+}
+
 pub struct Layer<K> {
     pub sharding: Sharding,
-    pub shards: Vec<Vec<Run<K>>>,
+    pub shards: Vec<Shard<K>>,
 }
 
 impl<K: Key> Layer<K> {
+    pub fn empty() -> Self {
+        Self { sharding: Sharding::WHOLE, shards: vec![Shard::EMPTY] }
+    }
+
     pub fn of(context: &Context, keys: Vec<K>) -> Self {
         let run = Run { _lease: context.memory.charge(size_of_val(&keys[..])), keys: keys.into() };
-        Self { sharding: Sharding::WHOLE, shards: vec![vec![run]] }
+        Self { sharding: Sharding::WHOLE, shards: vec![Shard { runs: vec![run], expanded: 0 }] }
     }
 
     pub fn len(&self) -> u64 {
-        self.shards.iter().flatten().map(|run| run.len() as u64).sum()
+        self.shards.iter().map(|shard| shard.len() as u64).sum()
     }
 
     /// Splits the shards to match a sharding that is at least as fine.
     pub fn reshard(&mut self, context: &Context, sharding: Sharding) -> Halting<()> {
-        if sharding == self.sharding {
-            return Ok(());
+        if sharding != self.sharding {
+            let parts = sharding.count() / self.sharding.count();
+            let split = |shard: usize| self.shards[shard].split(context, sharding, parts);
+            self.shards =
+                context.map(self.shards.len(), self.len() / 16, split)?.into_iter().flatten().collect();
+            self.sharding = sharding;
         }
-        let parts = sharding.count() / self.sharding.count();
-        let pieces = context.map(self.shards.len(), self.len() / 16, |shard| {
-            let mut split = vec![Vec::new(); parts];
-            for &key in self.shards[shard].iter().flat_map(Run::keys) {
-                split[sharding.shard_of(key) & (parts - 1)].push(key);
-            }
-            split.iter().map(|keys| Ok(vec![Run::new(context, keys)?])).collect::<Halting<Vec<_>>>()
-        })?;
-        self.shards = pieces.into_iter().flatten().collect();
-        self.sharding = sharding;
         Ok(())
     }
 }

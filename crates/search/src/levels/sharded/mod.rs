@@ -13,14 +13,18 @@ mod layer;
 mod outbox;
 mod sieve;
 
+use std::iter;
+
 use crossbeam_utils::CachePadded;
 use hashbrown::HashSet;
 use parking_lot::Mutex;
 use slidebox_core::engine::Key;
 
-use self::layer::{Layer, Run, Sharding};
-use self::outbox::Outbox;
+pub use self::layer::Run;
+use self::layer::{Layer, Shard, Sharding};
+use self::outbox::{Outbox, Parcel};
 use self::sieve::Sieve;
+use super::band::{Band, Deferred};
 use super::{Harvest, Plan};
 use crate::Activity;
 use crate::context::{Context, Tickets};
@@ -42,6 +46,49 @@ pub struct Sharded<K> {
 struct Sifter<K> {
     sieve: Sieve<K>,
     harvest: Harvest<K>,
+    deferred: Deferred<K>,
+}
+
+/// What one layer is made from.
+struct Step<'a, K> {
+    plan: &'a Plan<K>,
+    band: Option<&'a Band<K>>,
+    /// The depth of the layer being made, and its shards.
+    depth: usize,
+    shards: &'a [Mutex<Shard<K>>],
+    current: &'a Layer<K>,
+    /// The layers in which a neighbour may be already.
+    known: &'a [Layer<K>],
+}
+
+impl<K: Key> Sifter<K> {
+    fn sift(
+        &mut self,
+        context: &Context,
+        step: &Step<K>,
+        outboxes: &[CachePadded<Outbox<K>>],
+        shard: usize,
+    ) -> Halting<()> {
+        let Self { sieve, harvest, deferred } = self;
+        let posted: usize = outboxes.iter().map(|outbox| outbox.bucket(shard).len()).sum();
+        if posted == 0 {
+            return Ok(());
+        }
+        context.poll()?;
+        let mut made = step.shards[shard].lock();
+        let known = || step.known.iter().map(|layer| &layer.shards[shard]).chain([&*made]);
+        sieve.reset(known().map(Shard::len).sum::<usize>() + posted.min(step.current.shards[shard].len()))?;
+        known().flat_map(|shard| &shard.runs).try_for_each(|run| sieve.exclude(run.keys()))?;
+        outboxes.iter().try_for_each(|outbox| sieve.offer(outbox.bucket(shard)))?;
+        let admitted =
+            step.band.map(|band| band.admit(context, step.depth, sieve.fresh(), deferred)).transpose()?;
+        let fresh = admitted.as_deref().unwrap_or(sieve.fresh());
+        if !fresh.is_empty() {
+            harvest.add(step.plan, fresh);
+            made.runs.push(Run::new(context, fresh)?);
+        }
+        Ok(())
+    }
 }
 
 impl<K: Key> Sharded<K> {
@@ -75,90 +122,95 @@ impl<K: Key> Sharded<K> {
     ) -> Halting<Vec<T>> {
         let layer = &self.layers[depth];
         context.map(layer.shards.len(), layer.len(), |shard| {
-            work(&layer.shards[shard].iter().flat_map(Run::keys).copied().collect::<Vec<_>>())
+            work(&layer.shards[shard].runs.iter().flat_map(Run::keys).copied().collect::<Vec<_>>())
         })
     }
 
-    /// Adds the next layer.
-    pub fn advance(&mut self, context: &Context, plan: &Plan<K>, alternate: bool) -> Halting<Harvest<K>> {
-        let depth = self.layers.len() - 1;
-        let size = self.layers[depth].len();
-        let crew = context.workers.wanted_for(size);
-        let sharding = Sharding::for_layer::<K>(size, crew).max(self.layers[depth].sharding);
-        for layer in &mut self.layers[depth.saturating_sub(1)..] {
-            layer.reshard(context, sharding)?;
-        }
-        self.equip(context, plan, crew, sharding)?;
-
-        let next: Vec<Mutex<Vec<Run<K>>>> = (0..sharding.count()).map(|_| Mutex::default()).collect();
-        let unexpanded = Tickets::new(sharding.count());
-        let mut neighbours = 0;
-        while !unexpanded.are_gone() || self.outboxes[..crew].iter().any(|outbox| outbox.has_backlog()) {
-            context.monitor.switch_to(Activity::Expanding);
-            let current = &self.layers[depth];
-            context.workers.run(&mut self.outboxes[..crew], |outbox| {
-                outbox.fill(context, || unexpanded.take().map(|shard| &current.shards[shard][..]))
-            })?;
-            neighbours += self.outboxes[..crew].iter().map(|outbox| outbox.len()).sum::<usize>();
-            context.monitor.switch_to(Activity::Sifting);
-            self.sift(context, plan, alternate, crew, &next)?;
-        }
-
-        self.branching = neighbours as f64 / size as f64;
-        self.layers.push(Layer { sharding, shards: next.into_iter().map(Mutex::into_inner).collect() });
-        if !plan.keep_history && depth > 0 {
-            self.layers[depth - 1].shards = Vec::new();
-        }
-        self.visited += size;
-        Ok(Harvest::collect(self.sifters.iter_mut().map(|sifter| &mut sifter.harvest)))
-    }
-
-    /// Readies `crew` workers. Each round sifts the known layers again, so larger outboxes are faster.
-    fn equip(&mut self, context: &Context, plan: &Plan<K>, crew: usize, sharding: Sharding) -> Halting<()> {
-        while self.outboxes.len() < crew {
-            self.outboxes.push(Outbox::new(context, &plan.space).into());
-            self.sifters.push(Sifter { sieve: Sieve::new(context), harvest: Harvest::EMPTY }.into());
-        }
-        let layer_bytes = self.layers[self.layers.len() - 1].len() * size_of::<K>() as u64;
-        let mut bytes = ((layer_bytes as f64 * self.branching * 1.25) as u64)
-            .min(OUTBOX_FLOOR.max((layer_bytes as f64 * (self.branching / 4.0).clamp(1.5, 6.0)) as u64));
-        if !context.memory.is_within(bytes, 4) {
-            bytes = context.memory.limit() / 4;
-        }
-        let keys = bytes as usize / size_of::<K>() / crew;
-        self.outboxes[..crew].iter_mut().try_for_each(|outbox| outbox.prepare(sharding, keys))
-    }
-
-    fn sift(
+    /// Adds to the layer after `depth` the neighbours of the keys there that have not been expanded.
+    pub fn advance(
         &mut self,
         context: &Context,
         plan: &Plan<K>,
         alternate: bool,
+        depth: usize,
+        mut band: Option<&mut Band<K>>,
+    ) -> Halting<Harvest<K>> {
+        let arrivals = band.as_mut().map_or(Vec::new(), |band| band.release(depth + 1));
+        let count = |runs: &[Run<K>]| runs.iter().map(|run| run.len() as u64).sum::<u64>();
+        let parents: u64 = self.layers[depth].shards.iter().map(|shard| count(shard.unexpanded())).sum();
+        let size = self.layers[depth].len().max(count(&arrivals));
+        let crew = context.workers.wanted_for(parents + (size + count(&arrivals)) / 16);
+        self.layers.resize_with(self.layers.len().max(depth + 2), Layer::empty);
+        let touched = &mut self.layers[depth.saturating_sub(1)..depth + 2];
+        let sharding =
+            touched.iter().map(|layer| layer.sharding).fold(Sharding::for_layer::<K>(size, crew), Ord::max);
+        touched.iter_mut().try_for_each(|layer| layer.reshard(context, sharding))?;
+        let expected = (parents as f64 * self.branching) as u64 + count(&arrivals);
+        self.equip(context, plan, crew, sharding, size, expected)?;
+
+        let shards: Vec<_> = self.layers[depth + 1].shards.drain(..).map(Mutex::new).collect();
+        let (current, known) =
+            (&self.layers[depth], &self.layers[depth.saturating_sub(1)..depth + usize::from(!alternate)]);
+        let step = Step { plan, band: band.as_deref(), depth: depth + 1, shards: &shards, current, known };
+        let parcel = |ticket: usize| match current.shards.get(ticket) {
+            Some(shard) => Parcel::Parents(shard.unexpanded()),
+            None => Parcel::Arrivals(&arrivals[ticket - sharding.count()]),
+        };
+        let (outboxes, sifters) = (&mut self.outboxes[..crew], &mut self.sifters[..crew]);
+        let (parcels, mut posted) = (Tickets::new(sharding.count() + arrivals.len()), 0);
+        while !parcels.are_gone() || outboxes.iter().any(|outbox| outbox.has_backlog()) {
+            context.monitor.switch_to(Activity::Expanding);
+            context.workers.run(outboxes, |outbox| outbox.fill(context, || parcels.take().map(parcel)))?;
+            posted += outboxes.iter().map(|outbox| outbox.len() as u64).sum::<u64>();
+            context.monitor.switch_to(Activity::Sifting);
+            let unsifted = Tickets::new(sharding.count());
+            context.workers.run(sifters, |sifter| {
+                iter::from_fn(|| unsifted.take())
+                    .try_for_each(|shard| sifter.sift(context, &step, outboxes, shard))
+            })?;
+        }
+
+        self.layers[depth + 1].shards = shards.into_iter().map(Mutex::into_inner).collect();
+        self.layers[depth].shards.iter_mut().for_each(Shard::mark_expanded);
+        if !plan.keep_history && depth > 0 {
+            self.layers[depth - 1] = Layer::empty();
+        }
+        if let Some(band) = band {
+            sifters.iter_mut().try_for_each(|sifter| band.hold(context, depth + 1, &mut sifter.deferred))?;
+        }
+        if parents > 0 {
+            self.branching = (posted - count(&arrivals)) as f64 / parents as f64;
+        }
+        self.visited += parents;
+        Ok(Harvest::collect(sifters.iter_mut().map(|sifter| &mut sifter.harvest)))
+    }
+
+    /// Readies `crew` workers to post about `expected` keys beside a layer of `size`. Each round sifts the
+    /// known layers again, so larger outboxes are faster.
+    fn equip(
+        &mut self,
+        context: &Context,
+        plan: &Plan<K>,
         crew: usize,
-        next: &[Mutex<Vec<Run<K>>>],
+        sharding: Sharding,
+        size: u64,
+        expected: u64,
     ) -> Halting<()> {
-        let depth = self.layers.len() - 1;
-        let known = &self.layers[depth.saturating_sub(1)..depth + usize::from(!alternate)];
-        let (current, outboxes) = (&self.layers[depth], &self.outboxes[..crew]);
-        let unsifted = Tickets::new(next.len());
-        context.workers.run(&mut self.sifters[..crew], |sifter| {
-            let Sifter { sieve, harvest } = &mut **sifter;
-            while let Some(shard) = unsifted.take() {
-                context.poll()?;
-                let mut runs = next[shard].lock();
-                let old = || known.iter().flat_map(|layer| &layer.shards[shard]);
-                let expected: usize = old().chain(&current.shards[shard]).map(Run::len).sum();
-                sieve.reset(expected)?;
-                old().chain(runs.iter()).try_for_each(|run| sieve.exclude(run.keys()))?;
-                outboxes.iter().try_for_each(|outbox| sieve.offer(outbox.bucket(shard)))?;
-                let fresh = sieve.fresh();
-                if !fresh.is_empty() {
-                    harvest.add(plan, fresh);
-                    runs.push(Run::new(context, fresh)?);
-                }
-            }
-            Ok(())
-        })
+        while self.outboxes.len() < crew {
+            self.outboxes.push(Outbox::new(context, plan).into());
+            self.sifters.push(
+                Sifter { sieve: Sieve::new(context), harvest: Harvest::EMPTY, deferred: Deferred::EMPTY }
+                    .into(),
+            );
+        }
+        let width = size_of::<K>() as u64;
+        let affordable = (size as f64 * (self.branching / 4.0).clamp(1.5, 6.0)) as u64 * width;
+        let mut bytes = ((expected + expected / 4) * width).min(OUTBOX_FLOOR.max(affordable));
+        if !context.memory.is_within(bytes, 4) {
+            bytes = context.memory.limit() / 4;
+        }
+        let keys = (bytes / width) as usize / crew;
+        self.outboxes[..crew].iter_mut().try_for_each(|outbox| outbox.prepare(sharding, keys))
     }
 
     /// Those of `keys` that lie in the layer at `depth`, without repeats.
@@ -170,7 +222,7 @@ impl<K: Key> Sharded<K> {
         for group in keys.chunk_by(|a, b| shard_of(a) == shard_of(b)) {
             context.poll()?;
             let wanted: HashSet<K> = group.iter().copied().collect();
-            for run in &layer.shards[shard_of(&group[0])] {
+            for run in &layer.shards[shard_of(&group[0])].runs {
                 members.extend(run.keys().iter().filter(|key| wanted.contains(*key)));
             }
         }

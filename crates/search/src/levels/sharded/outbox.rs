@@ -3,14 +3,23 @@
 use std::mem;
 
 use prefetch_index::prefetch_index;
-use slidebox_core::engine::{Expander, Key, Space};
+use slidebox_core::engine::{Expander, Key};
 
 use super::layer::{Run, Sharding};
 use crate::context::{Context, Lease};
 use crate::error::Halting;
+use crate::levels::Plan;
 
 /// The keys expanded at a time, so that their neighbours stay in the first-level cache.
 const BATCH: usize = 64;
+
+/// A share of the work of one layer.
+pub enum Parcel<'a, K> {
+    /// Keys whose neighbours are to be posted.
+    Parents(&'a [Run<K>]),
+    /// Keys that are to be posted themselves.
+    Arrivals(&'a Run<K>),
+}
 
 /// A bucket for each shard, all of one size, in one buffer that is reused from layer to layer.
 ///
@@ -30,10 +39,10 @@ pub struct Outbox<K> {
 }
 
 impl<K: Key> Outbox<K> {
-    pub fn new(context: &Context, space: &Space<K>) -> Self {
+    pub fn new(context: &Context, plan: &Plan<K>) -> Self {
         Self {
-            expander: space.expander(),
-            multiplicity: 1 + u64::from(space.is_folded()),
+            expander: plan.space.expander(),
+            multiplicity: 1 + u64::from(plan.count_images && plan.space.is_folded()),
             sharding: Sharding::WHOLE,
             slots: Vec::new(),
             bucket_size: 0,
@@ -72,8 +81,8 @@ impl<K: Key> Outbox<K> {
         !self.unexpanded.is_empty() || !self.unposted.is_empty()
     }
 
-    /// Empties the buckets, then posts the neighbours of shards from `supply` until it or the room runs out.
-    pub fn fill<'a>(&mut self, context: &Context, supply: impl Fn() -> Option<&'a [Run<K>]>) -> Halting<()> {
+    /// Empties the buckets, then posts parcels from `supply` until it or the room runs out.
+    pub fn fill<'a>(&mut self, context: &Context, supply: impl Fn() -> Option<Parcel<'a, K>>) -> Halting<()> {
         self.filled.fill(0);
         let mut neighbours = mem::take(&mut self.unposted);
         loop {
@@ -83,13 +92,18 @@ impl<K: Key> Outbox<K> {
                 return Ok(());
             }
             if self.unexpanded.is_empty() {
-                let Some(runs) = supply() else {
-                    self.unposted = neighbours;
-                    return Ok(());
-                };
                 context.poll()?;
-                for run in runs {
-                    self.unexpanded.extend_from_slice(run.keys());
+                match supply() {
+                    Some(Parcel::Parents(runs)) => {
+                        for run in runs {
+                            self.unexpanded.extend_from_slice(run.keys());
+                        }
+                    }
+                    Some(Parcel::Arrivals(run)) => neighbours.extend_from_slice(run.keys()),
+                    None => {
+                        self.unposted = neighbours;
+                        return Ok(());
+                    }
                 }
                 context.monitor.add_done(self.unexpanded.len() as u64 * self.multiplicity);
             }

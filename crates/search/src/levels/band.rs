@@ -1,0 +1,119 @@
+//! Searches in bands: A*, a layer at a time.
+//!
+//! A position's *promise* is its depth plus its lower bound: the shortest that a solution through it could
+//! be. A pass sweeps down the layers and keeps only the positions whose promise is within a limit. The rest
+//! wait, and a later pass with a higher limit adds them to the same layers. One move changes a bound by at
+//! most one, so every position is kept at its true depth and is expanded once, and the first goal that a
+//! pass meets ends a shortest solution, with all the others in the layers behind it.
+
+use std::collections::BTreeMap;
+use std::mem;
+
+use slidebox_core::engine::Key;
+
+use super::sharded::Run;
+use crate::bounds::{Bounds, HOPELESS};
+use crate::context::Context;
+use crate::error::Halting;
+
+/// The keys that a worker collects for one promise before it stores them.
+const RUN_LENGTH: usize = 4096;
+
+pub struct Band<K> {
+    bounds: Bounds<K>,
+    /// The greatest promise that this pass keeps.
+    pub limit: usize,
+    /// A solution of this depth is known, so a greater promise is of no use.
+    pub ceiling: usize,
+    /// By depth and promise. A key may wait more than once, and after it has been kept at a lesser depth.
+    waiting: BTreeMap<(usize, usize), Vec<Run<K>>>,
+}
+
+/// The keys that one worker has put off, by promise.
+pub struct Deferred<K> {
+    open: Vec<Vec<K>>,
+    stored: Vec<(usize, Run<K>)>,
+}
+
+impl<K: Key> Deferred<K> {
+    pub const EMPTY: Self = Self { open: Vec::new(), stored: Vec::new() };
+
+    fn push(&mut self, context: &Context, promise: usize, key: K) -> Halting<()> {
+        if self.open.len() <= promise {
+            self.open.resize(promise + 1, Vec::new());
+        }
+        self.open[promise].push(key);
+        if self.open[promise].len() * size_of::<K>() >= 8 * RUN_LENGTH {
+            self.store(context, promise)
+        } else {
+            Ok(())
+        }
+    }
+
+    fn store(&mut self, context: &Context, promise: usize) -> Halting<()> {
+        let keys = mem::take(&mut self.open[promise]);
+        if !keys.is_empty() {
+            self.stored.push((promise, Run::new(context, &keys)?));
+        }
+        Ok(())
+    }
+}
+
+impl<K: Key> Band<K> {
+    pub fn new(bounds: Bounds<K>) -> Self {
+        Self { bounds, limit: 0, ceiling: usize::MAX, waiting: BTreeMap::new() }
+    }
+
+    /// Changes the bounds between passes. Every key that waits is then due, to have its promise revised.
+    pub fn rebound(&mut self, bounds: Bounds<K>) {
+        self.bounds = bounds;
+        for ((depth, _), mut runs) in mem::take(&mut self.waiting) {
+            self.waiting.entry((depth, 0)).or_default().append(&mut runs);
+        }
+    }
+
+    /// The least promise that waits. Between passes, no solution is shorter.
+    pub fn least_promise(&self) -> Option<usize> {
+        self.waiting.keys().map(|&(_, promise)| promise).min()
+    }
+
+    /// The least depth at which keys are due.
+    pub fn next_due(&self) -> Option<usize> {
+        self.waiting.keys().find(|&&(_, promise)| promise <= self.limit).map(|&(depth, _)| depth)
+    }
+
+    /// Takes the keys that are due at `depth`.
+    pub fn release(&mut self, depth: usize) -> Vec<Run<K>> {
+        self.waiting.retain(|&(_, promise), _| promise <= self.ceiling);
+        let due: Vec<_> = self.waiting.range((depth, 0)..=(depth, self.limit)).map(|(&key, _)| key).collect();
+        due.iter().filter_map(|key| self.waiting.remove(key)).flatten().collect()
+    }
+
+    /// Those of the new `keys` at `depth` that this pass keeps.
+    pub fn admit(
+        &self,
+        context: &Context,
+        depth: usize,
+        keys: &[K],
+        deferred: &mut Deferred<K>,
+    ) -> Halting<Vec<K>> {
+        let mut kept = Vec::with_capacity(keys.len());
+        for (&key, bound) in keys.iter().zip(self.bounds.of(keys)).filter(|&(_, bound)| bound != HOPELESS) {
+            match depth + usize::from(bound) {
+                promise if promise <= self.limit => kept.push(key),
+                promise if promise <= self.ceiling => deferred.push(context, promise, key)?,
+                _ => {}
+            }
+        }
+        Ok(kept)
+    }
+
+    /// Takes over the keys that a worker has put off at `depth`.
+    pub fn hold(&mut self, context: &Context, depth: usize, deferred: &mut Deferred<K>) -> Halting<()> {
+        (0..deferred.open.len()).try_for_each(|promise| deferred.store(context, promise))?;
+        for (promise, run) in deferred.stored.drain(..) {
+            self.waiting.entry((depth, promise)).or_default().push(run);
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,104 @@
+//! Finds the shortest solutions by breadth-first search, pruned by bounds once the search can afford them.
+
+use slidebox_core::engine::{Key, Space};
+
+use super::Solutions;
+use super::hunt::Hunt;
+use super::trail::{Breadth, Trail};
+use crate::bounds::Surveyor;
+use crate::context::Context;
+use crate::error::Halting;
+use crate::levels::{Levels, Plan};
+use crate::{Algorithm, Layers};
+
+/// A search that ends within this many positions builds no table.
+const FIRST_TABLES: u64 = 60_000;
+/// Tables may hold one entry for this many positions searched.
+const POSITIONS_PER_ENTRY: u64 = 6;
+
+/// Spends on tables in proportion to the search so far.
+struct Investor<K> {
+    surveyor: Option<Surveyor<K>>,
+    /// The size of the search at which to look for better tables.
+    due: u64,
+}
+
+impl<K: Key> Investor<K> {
+    fn invest(&mut self, context: &Context, levels: &mut Levels<K>) -> Halting<()> {
+        let visited = levels.visited();
+        if visited < self.due || levels.is_dense() {
+            return Ok(());
+        }
+        self.due = 2 * visited;
+        let entries = if context.options.is_eager { 20 * visited } else { visited / POSITIONS_PER_ENTRY };
+        let surveyor = self.surveyor.get_or_insert_with(|| Surveyor::new(levels.space()));
+        if let Some(bounds) = surveyor.improve(context, entries)? {
+            levels.bound_by(bounds);
+        }
+        Ok(())
+    }
+}
+
+/// Raises the limit of each pass by enough to repay the sweep, and by little enough not to overshoot far.
+struct Pace {
+    stride: usize,
+    visited: u64,
+}
+
+impl Pace {
+    fn next_stride(&mut self, visited: u64) -> usize {
+        let added = visited - self.visited;
+        if added < self.visited / 4 {
+            self.stride += 1 + self.stride / 4;
+        } else if added > self.visited {
+            self.stride = self.stride.div_ceil(2);
+        }
+        self.visited = visited;
+        self.stride
+    }
+}
+
+/// `None` is a proof that there is no solution.
+pub fn prove<K: Key>(
+    context: &Context,
+    space: &Space<K>,
+    breadth: Breadth,
+    hunt: &mut Hunt<K>,
+) -> Halting<Option<Solutions>> {
+    let (options, closing) = (context.options, space.atlas().closing_moves());
+    let uses_bounds = options.algorithm == Algorithm::Auto && options.layers != Layers::Dense;
+    let due = if !uses_bounds {
+        u64::MAX
+    } else if options.is_eager {
+        2
+    } else {
+        FIRST_TABLES
+    };
+    let mut investor = Investor { surveyor: None, due };
+    let mut pace = Pace { stride: 0, visited: 0 };
+    let mut levels = Levels::new(context, Plan::solving(space.clone()).folded(context), vec![space.start()]);
+    while levels.finished().is_empty() {
+        if levels.band().is_none() {
+            context.monitor.raise_lower_bound(levels.depth() + 1 + closing);
+            investor.invest(context, &mut levels)?;
+        }
+        hunt.take_turn(context)?;
+        if let (Some(band), Some(path)) = (levels.band(), hunt.best()) {
+            band.ceiling = path.len() - 1;
+        }
+        if levels.advance()?.is_continue() {
+            continue;
+        }
+        let Some(promise) = levels.band().and_then(|band| band.least_promise()) else { return Ok(None) };
+        context.monitor.raise_lower_bound(promise + closing);
+        investor.invest(context, &mut levels)?;
+        let visited = levels.visited();
+        let Some(band) = levels.band() else { return Ok(None) };
+        if band.least_promise() == Some(promise) && promise > band.limit {
+            band.limit = (band.limit + pace.next_stride(visited)).max(promise).min(band.ceiling);
+        }
+    }
+    context.monitor.raise_lower_bound(levels.depth() + closing);
+    let trail = Trail::back_from(context, &levels, levels.finished().to_vec(), breadth)?;
+    Solutions::along(context, levels.space(), &trail, breadth).map(Some)
+}

@@ -1,0 +1,116 @@
+//! Every algorithm against plain breadth-first search.
+
+use proptest::prelude::*;
+use slidebox_core::{Cell, Metric, Puzzle};
+use slidebox_search::{Algorithm, Error, Limit, Outcome, Search, Solution};
+
+use crate::generate::puzzles;
+use crate::naive::Truth;
+use crate::properties::replay;
+use crate::{board, seeded};
+
+fn shortest(search: &Search) -> Option<Solution> {
+    match search.solve().unwrap().outcome {
+        Outcome::Optimal(solution) => Some(solution),
+        Outcome::Unsolvable => None,
+        outcome => panic!("{outcome:?}"),
+    }
+}
+
+/// Tiles in a shuffled order, to be put in reading order. The goal leaves out the last `unaimed` of them.
+fn tiles(rows: usize, cols: usize, order: &[usize], unaimed: usize) -> Puzzle {
+    let cell = |index: usize| [Cell { row: index / cols, col: index % cols }];
+    let count = rows * cols - 1;
+    let builder = Puzzle::builder(rows, cols).metric(Metric::Steps);
+    let builder = (0..count).fold(builder, |builder, tile| builder.piece_on(tile.to_string(), cell(order[tile])));
+    (0..count - unaimed).fold(builder, |builder, tile| builder.goal_on(tile.to_string(), cell(tile))).build().unwrap()
+}
+
+proptest! {
+    #![proptest_config(seeded(600))]
+
+    #[test]
+    fn the_textbook_algorithms_claim_only_what_is_true(puzzle in puzzles()) {
+        let Some(truth) = Truth::of(&puzzle) else { return Ok(()) };
+        for algorithm in [Algorithm::AStar, Algorithm::Greedy, Algorithm::Dfs] {
+            match Search::new(&puzzle).algorithm(algorithm).solve().unwrap().outcome {
+                Outcome::Optimal(solution) => {
+                    replay(&puzzle, &solution);
+                    prop_assert_eq!(Some(solution.length()), truth.length());
+                }
+                Outcome::Feasible { solution, lower_bound, .. } if algorithm != Algorithm::AStar => {
+                    prop_assert!(puzzle.verify(solution.moves()).unwrap().is_solved());
+                    prop_assert!((lower_bound..=solution.length()).contains(&truth.length().unwrap()));
+                }
+                Outcome::Unsolvable => prop_assert_eq!(truth.length(), None),
+                outcome => panic!("{outcome:?} from {algorithm:?} for\n{puzzle}"),
+            }
+        }
+    }
+
+    #[test]
+    fn parity_rules_out_only_what_has_no_solution(seed: u64, rows in 1..=2_usize, unaimed in 0..=2_usize) {
+        let mut order: Vec<_> = (0..rows * 3).collect();
+        fastrand::Rng::with_seed(seed).shuffle(&mut order);
+        let puzzle = tiles(rows, 3, &order, unaimed.min(rows));
+        let length = shortest(&Search::new(&puzzle)).map(|solution| solution.length());
+        prop_assert_eq!(length, Truth::of(&puzzle).unwrap().length());
+    }
+}
+
+#[test]
+fn an_unsolvable_tile_puzzle_needs_no_search() {
+    for (rows, cols) in [(4, 4), (3, 7), (6, 5)] {
+        let mut order: Vec<_> = (0..rows * cols).collect();
+        order.swap(0, 1);
+        let report = Search::new(&tiles(rows, cols, &order, 0)).solve().unwrap();
+        assert!(matches!(report.outcome, Outcome::Unsolvable));
+        assert_eq!(report.stats.visited, 0);
+    }
+}
+
+#[test]
+fn a_smaller_puzzle_with_no_solution_ends_the_search() {
+    // The bar can never pass the block, wherever the many small pieces go.
+    let start = "start:\nAA..B.cd.e.f\nAA..B.g.hh..\n....B..i.j.k\n.l.mB.n.oo..";
+    let goal = format!("goal:\n..........AA\n..........AA{}", "\n............".repeat(2));
+    let puzzle = Puzzle::parse(&format!("metric: steps\n{start}\n{goal}")).unwrap();
+    assert_eq!(shortest(&Search::new(&puzzle).memory(200_000_000)), None);
+}
+
+#[test]
+fn bounds_change_the_work_and_not_the_answer() {
+    for (name, metric) in [("moveit-2", Metric::Slides), ("tiles-2x5", Metric::Steps), ("klotski", Metric::Moves)] {
+        let puzzle = board(name).with_metric(metric);
+        let search = Search::new(&puzzle);
+        let plain = shortest(&search.clone().algorithm(Algorithm::Bfs));
+        assert_eq!(shortest(&search), plain);
+        assert_eq!(shortest(&search.eager()), plain);
+    }
+    let report = Search::new(&board("moveit-2").with_metric(Metric::Steps)).solve().unwrap();
+    assert!(report.stats.visited < 1_500_000, "plain search visits 4,413,932");
+}
+
+#[test]
+fn a_proof_that_is_cut_short_gives_the_best_solution_found() {
+    let puzzle = board("fifteen");
+    let cancel = slidebox_search::Cancel::new();
+    let search = Search::new(&puzzle).memory(6_000_000).cancel(cancel.clone()).on_progress(|progress| {
+        if progress.best_length.is_some() {
+            cancel.cancel();
+        }
+    });
+    let search = search.timeout(std::time::Duration::from_secs(600));
+    let Outcome::Feasible { solution, lower_bound, stopped } = search.solve().unwrap().outcome else {
+        panic!("six megabytes hold a hunt but no proof")
+    };
+    assert!(puzzle.verify(solution.moves()).unwrap().is_solved());
+    assert!((lower_bound..=solution.length()).contains(&57));
+    assert_eq!(stopped, Some(Limit::Interrupt));
+}
+
+#[test]
+fn only_level_searches_list_solutions() {
+    let puzzle = board("klotski");
+    assert!(matches!(Search::new(&puzzle).algorithm(Algorithm::Greedy).solve_all(), Err(Error::CannotList)));
+}
