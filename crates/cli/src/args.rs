@@ -3,6 +3,7 @@
 use std::{
     ffi::OsString,
     num::{NonZeroU64, NonZeroUsize},
+    path::PathBuf,
     time::Duration,
 };
 
@@ -125,9 +126,15 @@ pub struct EngineFlags {
     /// Threads to search on [default: one a core]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     threads: Option<u16>,
-    /// Stop rather than use more memory than this, as in 500MB or 2GiB [default: most of what is free]
+    /// Put layers on disk rather than use more memory than this, as in 500MB or 2GiB [default: most of what is free]
     #[arg(long, value_name = "SIZE", value_parser = units::parse_size)]
     memory: Option<u64>,
+    /// Stop rather than use more disk space than this; 0 for none [default: most of what is free]
+    #[arg(long, value_name = "SIZE", value_parser = units::parse_size)]
+    disk: Option<u64>,
+    /// Save the search in this folder as it goes, and carry on from what is there
+    #[arg(long, value_name = "DIR")]
+    pub work_dir: Option<PathBuf>,
     /// Stop each board after this long, as in 30, 500ms, 5m or 2h
     #[arg(long, value_name = "TIME", value_parser = units::parse_duration)]
     pub timeout: Option<Duration>,
@@ -184,6 +191,12 @@ impl EngineFlags {
         }
         if let Some(bytes) = self.memory {
             search = search.memory(bytes);
+        }
+        if let Some(bytes) = self.disk {
+            search = search.disk(bytes);
+        }
+        if let Some(folder) = &self.work_dir {
+            search = search.work_dir(folder);
         }
         if let Some(timeout) = self.timeout {
             search = search.timeout(timeout);

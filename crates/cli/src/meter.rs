@@ -1,16 +1,24 @@
 //! Progress bars. They cost nothing until the work has gone on long enough to want one.
 
 use std::{
-    io::{self, IsTerminal},
-    sync::{Mutex, MutexGuard, PoisonError},
+    io::{self, IsTerminal, Write},
+    path::Path,
+    sync::{
+        Mutex, MutexGuard, PoisonError,
+        atomic::{AtomicBool, Ordering::Relaxed},
+    },
     time::{Duration, Instant},
 };
 
 use console::Term;
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressFinish, ProgressStyle, TermLike};
+use slidebox_core::printable;
 use slidebox_search::Progress;
 
-use crate::{args::OutputFlags, units};
+use crate::{
+    args::{EngineFlags, OutputFlags},
+    units,
+};
 
 /// Work that ends sooner than this shows no bar.
 const PATIENCE: Duration = Duration::from_millis(300);
@@ -20,14 +28,17 @@ const TEMPLATE: &str = "{prefix:.bold} {wide_bar:.cyan/dim} {percent:>3}%\n{wide
 /// A bar on standard error that is wiped when dropped.
 pub struct Meter {
     enabled: bool,
+    /// Whether it has yet to say where the layers that do not fit in memory go.
+    owes_notice: AtomicBool,
     began: Instant,
     bar: Mutex<Option<ProgressBar>>,
 }
 
 impl Meter {
-    pub fn new(flags: OutputFlags) -> Self {
+    pub fn new(flags: OutputFlags, engine: &EngineFlags) -> Self {
         Self {
             enabled: !flags.quiet && io::stderr().is_terminal(),
+            owes_notice: (!flags.quiet && engine.work_dir.is_none()).into(),
             began: Instant::now(),
             bar: Mutex::default(),
         }
@@ -37,7 +48,17 @@ impl Meter {
         self.began.elapsed()
     }
 
+    /// Says, once, that layers are going to this folder.
+    pub fn announce(&self, folder: Option<&Path>) {
+        if let Some(folder) = folder.filter(|_| self.owes_notice.swap(false, Relaxed)) {
+            self.clear();
+            let folder = printable(&folder.to_string_lossy());
+            writeln!(io::stderr(), "Memory is full, so layers go to {folder} until the search ends.").ok();
+        }
+    }
+
     pub fn searching(&self, progress: &Progress) {
+        self.announce(progress.folder.as_deref());
         self.draw(progress.layer_done, progress.layer_size, || {
             let facts = [
                 Some(units::counted(progress.positions, "position")),

@@ -1,7 +1,10 @@
 //! How a job ended, as JSON and as an exit code.
 
 use serde::{Serialize, Serializer};
-use slidebox_search::Limit;
+use slidebox_core::printable;
+use slidebox_search::{Limit, Stats};
+
+use crate::args::EngineFlags;
 
 #[derive(Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(tag = "status", content = "reason", rename_all = "lowercase")]
@@ -37,6 +40,23 @@ pub fn stop_reason(limit: Limit) -> String {
         Limit::Interrupt => "interrupted".to_owned(),
         _ => format!("stopped at the {limit} limit"),
     }
+}
+
+/// What went wrong with the disk, and how to carry on, where there is anything to say.
+pub fn advice(stopped: Option<Limit>, stats: &Stats, flags: &EngineFlags) -> Option<String> {
+    let limit = stopped.filter(|&limit| limit != Limit::Depth)?;
+    let fault = stats.disk_fault.as_ref().map(|fault| format!("The search needs the disk, but {fault}."));
+    let remedy = match (limit, &flags.work_dir) {
+        (Limit::Disk, Some(_)) => {
+            Some("Make room or raise --disk, then run the same command to resume from the last save.")
+        }
+        (Limit::Disk, None) => {
+            Some("Make room or raise --disk, and add --work-dir DIR so that the next run can be resumed.")
+        }
+        (_, Some(_)) => Some("Run the same command to resume from the last save."),
+        (_, None) => None,
+    }?;
+    Some(printable(&fault.map_or(remedy.to_owned(), |fault| format!("{fault} {remedy}"))))
 }
 
 pub fn as_text<S: Serializer>(value: &impl std::fmt::Display, serializer: S) -> Result<S::Ok, S::Error> {

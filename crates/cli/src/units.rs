@@ -6,8 +6,7 @@ use bytesize::ByteSize;
 use slidebox_core::Metric;
 
 pub fn parse_size(text: &str) -> Result<u64, &'static str> {
-    let bytes = text.parse::<ByteSize>().ok().map(|size| size.as_u64());
-    bytes.filter(|&bytes| bytes > 0).ok_or("give a size above zero, as in 500MB or 2GiB")
+    text.parse::<ByteSize>().map(|size| size.as_u64()).or(Err("give a size, as in 500MB or 2GiB"))
 }
 
 /// A bare number is in seconds.

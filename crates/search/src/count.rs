@@ -37,13 +37,20 @@ pub(crate) struct CountJob {
 }
 
 impl CountJob {
-    fn deepen<K: Key>(&self, levels: &mut Levels<K>) -> Halting<()> {
-        while Some(levels.depth()) != self.max_depth {
+    fn deepen<K: Key>(&self, space: &Space<K>, context: &Context, layers: &mut Vec<u64>) -> Halting<()> {
+        let mut levels = Levels::resumable(context, Plan::counting(space.clone()).folded(context))?;
+        let max_depth = self.max_depth.unwrap_or(usize::MAX);
+        loop {
+            // A resumed count may already be deeper than this one is asked to go.
+            layers.extend(&levels.sizes()[layers.len()..=levels.depth().min(max_depth)]);
+            if levels.depth() >= max_depth {
+                levels.save()?;
+                return Err(Limit::Depth.into());
+            }
             if levels.advance()?.is_break() {
                 return Ok(());
             }
         }
-        Err(Limit::Depth.into())
     }
 }
 
@@ -51,9 +58,8 @@ impl Job for CountJob {
     type Output = Count;
 
     fn run<K: Key>(self, space: &Space<K>, context: &Context) -> Result<Count, Error> {
-        let mut levels =
-            Levels::new(context, Plan::counting(space.clone()).folded(context), vec![space.start()]);
-        let stopped = catch_limit(self.deepen(&mut levels))?.err();
-        Ok(Count { layers: levels.sizes().to_vec(), stopped, stats: context.stats() })
+        let mut layers = vec![1];
+        let stopped = catch_limit(self.deepen(space, context, &mut layers))?.err();
+        Ok(Count { layers, stopped, stats: context.stats() })
     }
 }

@@ -1,5 +1,7 @@
 //! Why a search could not run, or could not go on.
 
+use std::path::PathBuf;
+
 use crate::Limit;
 
 /// A search could not be run. Reaching a [`Limit`] is a result, not an error.
@@ -12,6 +14,29 @@ pub enum Error {
     /// Several solutions were asked of an algorithm that finds only one.
     #[error("this algorithm finds one solution; to list or count them, use `auto` or `bfs`")]
     CannotList,
+    /// A work directory was given for a search that cannot be saved.
+    #[error(
+        "only a count, or a search for shortest solutions by `auto` or `bfs`, can be saved, and it needs disk space"
+    )]
+    CannotSave,
+    /// The work directory cannot be used. It has been left as it was.
+    #[error("cannot use {}: {cause}", folder.display())]
+    #[non_exhaustive]
+    WorkDir {
+        /// The work directory.
+        folder: PathBuf,
+        /// Why not.
+        cause: String,
+    },
+    /// A file does not hold what was written to it.
+    #[error("{} is damaged: {cause}; restore it, or start again in an empty folder", file.display())]
+    #[non_exhaustive]
+    Damaged {
+        /// The file, or the folder of one that has no name.
+        file: PathBuf,
+        /// What is wrong with it.
+        cause: String,
+    },
     /// The system would not start the worker threads.
     #[error("cannot start the worker threads: {0}")]
     Threads(String),

@@ -16,6 +16,7 @@
 mod bounds;
 mod context;
 mod count;
+mod disk;
 mod error;
 mod explore;
 mod levels;

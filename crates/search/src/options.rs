@@ -1,6 +1,7 @@
 //! The settings of a search.
 
 use std::num::NonZeroUsize;
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
@@ -75,6 +76,9 @@ pub(crate) struct Options<'a> {
     pub is_eager: bool,
     pub threads: Option<NonZeroUsize>,
     pub memory: Option<u64>,
+    pub disk: Option<u64>,
+    pub work_dir: Option<PathBuf>,
+    pub failing_write: Option<u64>,
     pub timeout: Option<Duration>,
     pub cancel: Cancel,
     pub observer: Option<Arc<Observer<'a>>>,

@@ -1,6 +1,7 @@
 //! What a search is doing and what it cost, as plain data.
 
 use std::fmt;
+use std::path::PathBuf;
 use std::time::Duration;
 
 /// A kind of work that a search spends time on.
@@ -14,6 +15,8 @@ pub enum Activity {
     Expanding,
     /// Dropping the neighbours that were already known.
     Sifting,
+    /// Packing layers, and writing them to disk.
+    Storing,
     /// Looking for some solution, in case the proof is cut short.
     Hunting,
     /// Walking back from the goal to find the solutions.
@@ -26,6 +29,7 @@ impl fmt::Display for Activity {
             Self::Preparing => "building tables",
             Self::Expanding => "generating moves",
             Self::Sifting => "removing duplicates",
+            Self::Storing => "storing layers",
             Self::Hunting => "seeking a solution",
             Self::Tracing => "tracing solutions",
         })
@@ -50,6 +54,8 @@ pub struct Progress {
     pub memory: u64,
     /// The bytes of disk in use.
     pub disk: u64,
+    /// Where its files go, once it has any.
+    pub folder: Option<PathBuf>,
     /// The time since the search began.
     pub elapsed: Duration,
     /// No solution is shorter than this.
@@ -70,6 +76,10 @@ pub struct Stats {
     pub peak_memory: u64,
     /// The most bytes that it held on disk at once.
     pub peak_disk: u64,
+    /// Where its files went, if it had any.
+    pub folder: Option<PathBuf>,
+    /// Why it reached [`Limit::Disk`](crate::Limit::Disk), if it did.
+    pub disk_fault: Option<String>,
     /// The threads that it put to work.
     pub threads: usize,
     /// Where the time went.

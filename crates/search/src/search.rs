@@ -2,6 +2,7 @@
 
 use std::num::NonZeroUsize;
 use std::ops::ControlFlow;
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -62,9 +63,30 @@ impl<'a> Search<'a> {
         self
     }
 
-    /// Caps the memory for layers, tables and buffers.
+    /// Caps the memory for layers, tables and buffers. Past it, layers go to the user's cache folder.
     pub fn memory(mut self, bytes: u64) -> Self {
         self.options.memory = Some(bytes);
+        self
+    }
+
+    /// Caps the disk space for layers, which is otherwise three quarters of what is free. With 0, the search
+    /// writes no files, and stops at the memory limit.
+    pub fn disk(mut self, bytes: u64) -> Self {
+        self.options.disk = Some(bytes);
+        self
+    }
+
+    /// Saves the search in `folder` between layers, and carries on from what is there already. The folder
+    /// is made if need be, and its files are left for a later run.
+    pub fn work_dir(mut self, folder: impl Into<PathBuf>) -> Self {
+        self.options.work_dir = Some(folder.into());
+        self
+    }
+
+    /// Makes the change to the disk with this number fail, for tests.
+    #[doc(hidden)]
+    pub fn failing_write(mut self, number: u64) -> Self {
+        self.options.failing_write = Some(number);
         self
     }
 
@@ -89,7 +111,7 @@ impl<'a> Search<'a> {
     /// Counts the reachable positions at each distance from the start, up to `max_depth` if one is given.
     ///
     /// # Errors
-    /// If the system refuses something that the search needs.
+    /// If the system refuses something that the search needs, or the work directory cannot be used.
     pub fn count(&self, max_depth: Option<usize>) -> Result<Count, Error> {
         self.run(CountJob { max_depth })
     }
@@ -99,6 +121,9 @@ impl<'a> Search<'a> {
     /// # Errors
     /// [`Error::NoObjective`], or as for [`Self::count`].
     pub fn solve(&self) -> Result<Report<Solution>, Error> {
+        if self.options.work_dir.is_some() {
+            self.check_can_list().map_err(|_| Error::CannotSave)?;
+        }
         let Report { outcome, stats } = self.run_solver(SolveJob { breadth: Breadth::One })?;
         Ok(Report { outcome: outcome.map(|solutions| solutions.first()), stats })
     }
@@ -121,6 +146,9 @@ impl<'a> Search<'a> {
     /// As for [`Self::solve_all`].
     pub fn endings(&self, mut receive: impl FnMut(Solution) -> ControlFlow<()>) -> Result<Endings, Error> {
         self.check_can_list()?;
+        if self.options.work_dir.is_some() {
+            return Err(Error::CannotSave);
+        }
         self.run_solver(EndingsJob { receive: &mut receive })
     }
 
@@ -136,6 +164,9 @@ impl<'a> Search<'a> {
     }
 
     fn run<J: Job>(&self, job: J) -> Result<J::Output, Error> {
+        if self.options.work_dir.is_some() && self.options.disk == Some(0) {
+            return Err(Error::CannotSave);
+        }
         with_space(self.puzzle, Launch { job, context: &Context::new(&self.options) })
     }
 }

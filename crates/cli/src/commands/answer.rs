@@ -41,6 +41,11 @@ pub struct Answer<'a> {
     /// How many solutions went out before a list was stopped.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub listed: Option<u64>,
+    /// Why a search that has a solution stopped short of the proof.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub reason: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub message: Option<&'a str>,
     #[serde(flatten)]
     pub cost: Option<&'a Cost>,
 }
@@ -71,6 +76,8 @@ impl<'a> Answer<'a> {
             solutions: None,
             lower_bound: None,
             listed: None,
+            reason: None,
+            message: None,
             cost: None,
         }
     }
@@ -98,7 +105,8 @@ impl<'a> Answer<'a> {
         if let (None, Some(cost)) = (self.moves, self.cost) {
             clauses.push(format!("{} visited", units::counted(cost.visited(), "position")));
         }
-        format!("{}: {}\n", self.name, clauses.join("; "))
+        let headline = format!("{}: {}\n", self.name, clauses.join("; "));
+        self.message.iter().fold(headline, |text, message| text + message + "\n")
     }
 }
 

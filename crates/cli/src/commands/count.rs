@@ -14,7 +14,7 @@ use crate::{
     meter::Meter,
     output::{Output, Page, Record},
     stats::{self, Cost},
-    status::{Status, as_text, stop_reason},
+    status::{Status, advice, as_text, stop_reason},
     units,
 };
 
@@ -28,16 +28,19 @@ struct Counted<'a> {
     states: u64,
     depth: usize,
     layers: &'a [u64],
+    #[serde(skip_serializing_if = "Option::is_none")]
+    message: Option<String>,
     #[serde(flatten)]
     cost: Cost,
 }
 
 pub fn run(args: &CountArgs, board: &Board, output: &mut Output) -> io::Result<Status> {
-    let meter = Meter::new(output.flags);
+    let meter = Meter::new(output.flags, &args.engine);
     let count = match with_search(board, &args.engine, &meter, |search| search.count(args.max_depth)) {
         Ok(count) => count,
         Err(error) => return output.fail(&Failure::about(&board.name, error)),
     };
+    meter.announce(count.stats.folder.as_deref());
     let counted = Counted {
         name: &board.name,
         status: count.stopped.map_or(Status::Complete, Status::Limit),
@@ -45,6 +48,7 @@ pub fn run(args: &CountArgs, board: &Board, output: &mut Output) -> io::Result<S
         states: count.positions(),
         depth: count.depth(),
         layers: &count.layers,
+        message: advice(count.stopped, &count.stats, &args.engine),
         cost: Cost::new(&count.stats, output.flags),
     };
     output.emit(&counted)?;
@@ -62,6 +66,7 @@ impl Record for Counted<'_> {
             }
             _ => format!("{}: {positions}, the farthest {depth} from the start\n", self.name),
         };
+        let headline = self.message.iter().fold(headline, |text, message| text + message + "\n");
         if page.pictures && self.depth > 0 {
             headline + "\n" + &draw::chart(self.layers, page.width)
         } else {

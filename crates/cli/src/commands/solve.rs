@@ -20,14 +20,15 @@ use crate::{
     meter::Meter,
     output::Output,
     stats::{self, Cost},
-    status::Status,
+    status::{Status, advice},
 };
 
 pub fn run(args: &SolveArgs, board: &Board, output: &mut Output) -> io::Result<Status> {
-    let meter = Meter::new(output.flags);
+    let meter = Meter::new(output.flags, &args.engine);
     let mut job = Job { args, board, meter: &meter, output };
     match with_search(board, &args.engine, &meter, |search| job.run(&search)) {
         Ok((status, spent)) => {
+            meter.announce(spent.folder.as_deref());
             stats::print(&spent, output.flags);
             Ok(status)
         }
@@ -78,10 +79,19 @@ impl Job<'_> {
         let cost = Cost::new(&report.stats, self.output.flags);
         let mut answer = Answer::new(self.board, Status::Unsolvable);
         answer.cost = Some(&cost);
+        let stopped = match report.outcome {
+            Outcome::Feasible { stopped, .. } => stopped,
+            Outcome::Stopped { limit, .. } => Some(limit),
+            Outcome::Optimal(_) | Outcome::Unsolvable => None,
+        };
+        let (reason, message) =
+            (stopped.map(|limit| limit.to_string()), advice(stopped, &report.stats, &self.args.engine));
+        answer.message = message.as_deref();
         match &report.outcome {
             Outcome::Optimal(found) => return Ok((on_optimal(self, found, &cost)?, report.stats)),
             Outcome::Feasible { solution, lower_bound, .. } => {
                 answer.status = Status::Feasible;
+                answer.reason = reason.as_deref();
                 answer.moves = Some(Moves(solution.moves()));
                 answer.lower_bound = Some(*lower_bound);
             }

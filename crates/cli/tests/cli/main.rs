@@ -4,4 +4,5 @@ mod answers;
 mod errors;
 mod limits;
 mod results;
+mod resuming;
 mod support;

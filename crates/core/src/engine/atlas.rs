@@ -147,6 +147,37 @@ impl Atlas {
         usize::from(matches!(self.finish, Finish::Exit { .. }))
     }
 
+    /// What one move may do, in words that never change: saved searches are told apart by them.
+    pub fn describe_reach(&self) -> String {
+        match self.reach {
+            Reach::Line(limit) => format!("line {limit}"),
+            Reach::Anywhere => "anywhere".to_owned(),
+        }
+    }
+
+    /// As [`Self::describe_reach`], for the placements, the start and the finish. Labels play no part.
+    pub fn describe_board(&self) -> String {
+        fn list<T: ToString>(items: impl IntoIterator<Item = T>, separator: &str) -> String {
+            items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(separator)
+        }
+        let placements = self.placements.iter().map(|placement| {
+            let steps = placement.steps.map(|step| step.map_or(-1, i64::from));
+            format!("{}:{}:{}", placement.class, list(&placement.cells, ","), list(steps, ","))
+        });
+        let finish = match &self.finish {
+            Finish::Never => "never".to_owned(),
+            Finish::Goal(goal) => format!("goal {}", list(goal, " ")),
+            Finish::Exit { doorways, .. } => {
+                let doorways = doorways
+                    .iter()
+                    .map(|door| format!("{}:{}:{}", door.from, door.direction, list(&door.clear, ",")));
+                format!("exit {}", list(doorways, " "))
+            }
+        };
+        let start: BTreeSet<_> = self.start.iter().collect();
+        format!("placements {}; start {}; {finish}", list(placements, " "), list(start, " "))
+    }
+
     /// The indices of those cells that are in [`Self::floor`].
     fn number(&self, cells: &[Cell]) -> Vec<usize> {
         cells.iter().filter_map(|cell| self.floor.binary_search(cell).ok()).collect()

@@ -30,6 +30,9 @@ pub struct Bounds<K> {
 }
 
 impl<K: Key> Bounds<K> {
+    /// Bounds that are all zero.
+    pub const NONE: Self = Self { sums: Vec::new() };
+
     /// The bound of each key.
     pub fn of(&self, keys: &[K]) -> Vec<u16> {
         let mut best = vec![0; keys.len()];

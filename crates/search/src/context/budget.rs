@@ -25,6 +25,15 @@ impl Budget {
         })
     }
 
+    /// A budget whose limit is to be set before anything is reserved.
+    pub fn for_disk() -> Arc<Self> {
+        Self::for_memory(None)
+    }
+
+    pub fn set_limit(&self, bytes: u64) {
+        self.limit.get_or_init(|| bytes);
+    }
+
     pub fn limit(&self) -> u64 {
         *self.limit.get_or_init(machine::safe_memory)
     }
@@ -41,6 +50,11 @@ impl Budget {
     pub fn is_within(&self, bytes: u64, parts: u64) -> bool {
         let scaled = bytes.saturating_mul(parts);
         (self.limit.get().is_none() && scaled <= ALWAYS_AVAILABLE) || scaled <= self.limit()
+    }
+
+    /// Whether `extra` more bytes would leave at most this many hundredths of the limit in use.
+    pub fn would_be_within(&self, extra: usize, hundredths: u64) -> bool {
+        self.is_within((self.used() + extra as u64) * 100 / hundredths, 1)
     }
 
     /// Sets bytes aside before they are allocated.
@@ -65,6 +79,10 @@ pub struct Lease {
 }
 
 impl Lease {
+    pub fn bytes(&self) -> u64 {
+        self.bytes
+    }
+
     pub fn resize(&mut self, bytes: usize) -> Halting<()> {
         let (budget, bytes) = (&self.budget, bytes as u64);
         if let Some(released) = self.bytes.checked_sub(bytes) {

@@ -13,6 +13,7 @@ use parking_lot::Mutex;
 pub use workers::Tickets;
 use workers::Workers;
 
+use crate::disk::Disk;
 use crate::error::Halting;
 use crate::options::Options;
 use crate::{Progress, Stats};
@@ -20,6 +21,7 @@ use crate::{Progress, Stats};
 pub struct Context<'a> {
     pub options: &'a Options<'a>,
     pub memory: Arc<Budget>,
+    pub disk: Disk,
     pub monitor: Monitor,
     pub workers: Workers,
 }
@@ -29,6 +31,7 @@ impl<'a> Context<'a> {
         Self {
             options,
             memory: Budget::for_memory(options.memory),
+            disk: Disk::new(options),
             monitor: Monitor::new(),
             workers: Workers::new(options.threads),
         }
@@ -44,8 +47,11 @@ impl<'a> Context<'a> {
             return Err(crate::Limit::Time.into());
         }
         if let Some(observer) = &self.options.observer {
-            self.monitor
-                .report_if_due(|progress| observer(&Progress { memory: self.memory.used(), ..progress }));
+            self.monitor.report_if_due(|progress| {
+                let (memory, disk, folder) =
+                    (self.memory.used(), self.disk.budget.used(), self.disk.folder().map(Into::into));
+                observer(&Progress { memory, disk, folder, ..progress });
+            });
         }
         Ok(())
     }
@@ -58,6 +64,17 @@ impl<'a> Context<'a> {
         work: impl Fn(usize) -> Halting<T> + Sync,
     ) -> Halting<Vec<T>> {
         self.map_with(&mut vec![(); self.workers.wanted_for(positions)], count, |(), index| work(index))
+    }
+
+    /// As [`Self::map`], on each of `items`.
+    pub fn map_mut<I: Send, T: Send>(
+        &self,
+        items: &mut [I],
+        positions: u64,
+        work: impl Fn(&mut I) -> Halting<T> + Sync,
+    ) -> Halting<Vec<T>> {
+        let items: Vec<_> = items.iter_mut().map(Mutex::new).collect();
+        self.map(items.len(), positions, |index| work(&mut items[index].lock()))
     }
 
     /// As [`Self::map`], with a thread for each of `states`.
@@ -81,6 +98,13 @@ impl<'a> Context<'a> {
     }
 
     pub fn stats(&self) -> Stats {
-        Stats { peak_memory: self.memory.peak(), threads: self.workers.used(), ..self.monitor.stats() }
+        Stats {
+            peak_memory: self.memory.peak(),
+            peak_disk: self.disk.budget.peak(),
+            folder: self.disk.folder().map(Into::into),
+            disk_fault: self.disk.fault().map(Into::into),
+            threads: self.workers.used(),
+            ..self.monitor.stats()
+        }
     }
 }

@@ -23,7 +23,7 @@ pub struct Band<K> {
     bounds: Bounds<K>,
     /// The greatest promise that this pass keeps.
     pub limit: usize,
-    /// A solution of this depth is known, so a greater promise is of no use.
+    /// A solution of this depth is known, so a pass with this limit is the last.
     pub ceiling: usize,
     /// By depth and promise. A key may wait more than once, and after it has been kept at a lesser depth.
     waiting: BTreeMap<(usize, usize), Vec<Run<K>>>,
@@ -52,9 +52,9 @@ impl<K: Key> Deferred<K> {
 
     fn store(&mut self, context: &Context, promise: usize) -> Halting<()> {
         let keys = mem::take(&mut self.open[promise]);
-        if !keys.is_empty() {
-            self.stored.push((promise, Run::new(context, &keys)?));
-        }
+        let mut runs = Vec::new();
+        Run::store(context, &keys, &mut runs)?;
+        self.stored.extend(runs.into_iter().map(|run| (promise, run)));
         Ok(())
     }
 }
@@ -62,6 +62,41 @@ impl<K: Key> Deferred<K> {
 impl<K: Key> Band<K> {
     pub fn new(bounds: Bounds<K>) -> Self {
         Self { bounds, limit: 0, ceiling: usize::MAX, waiting: BTreeMap::new() }
+    }
+
+    /// A band with no bounds yet, in which all of these runs are due at their depths.
+    pub fn resumed(waiting: Vec<(usize, Vec<Run<K>>)>) -> Self {
+        let mut band = Self::new(Bounds::NONE);
+        for (depth, mut runs) in waiting {
+            band.waiting.entry((depth, 0)).or_default().append(&mut runs);
+        }
+        band
+    }
+
+    /// The runs that wait, with their depths.
+    pub fn waiting(&self) -> impl Iterator<Item = (usize, &[Run<K>])> {
+        self.waiting.iter().map(|(&(depth, _), runs)| (depth, &runs[..]))
+    }
+
+    /// Packs the keys that wait in memory.
+    pub fn compact(&mut self, context: &Context) -> Halting<()> {
+        self.each_run(context, Run::is_plain, Run::pack)
+    }
+
+    /// Moves the keys that wait to disk.
+    pub fn evict(&mut self, context: &Context) -> Halting<()> {
+        self.each_run(context, Run::is_in_memory, |run| run.evict(context))
+    }
+
+    fn each_run(
+        &mut self,
+        context: &Context,
+        is_wanted: fn(&Run<K>) -> bool,
+        work: impl Fn(&mut Run<K>) -> Halting<()> + Sync,
+    ) -> Halting<()> {
+        let mut runs: Vec<_> = self.waiting.values_mut().flatten().filter(|run| is_wanted(run)).collect();
+        let keys = runs.iter().map(|run| run.len() as u64).sum::<u64>();
+        context.map_mut(&mut runs, keys / 8, |run| work(run)).map(drop)
     }
 
     /// Changes the bounds between passes. Every key that waits is then due, to have its promise revised.
@@ -82,9 +117,20 @@ impl<K: Key> Band<K> {
         self.waiting.keys().find(|&&(_, promise)| promise <= self.limit).map(|&(depth, _)| depth)
     }
 
+    /// How many keys are due at `depth`.
+    pub fn due_at(&self, depth: usize) -> u64 {
+        self.waiting
+            .range((depth, 0)..=(depth, self.limit))
+            .flat_map(|(_, runs)| runs)
+            .map(|run| run.len() as u64)
+            .sum()
+    }
+
     /// Takes the keys that are due at `depth`.
     pub fn release(&mut self, depth: usize) -> Vec<Run<K>> {
-        self.waiting.retain(|&(_, promise), _| promise <= self.ceiling);
+        if self.limit >= self.ceiling {
+            self.waiting.retain(|&(_, promise), _| promise <= self.limit);
+        }
         let due: Vec<_> = self.waiting.range((depth, 0)..=(depth, self.limit)).map(|(&key, _)| key).collect();
         due.iter().filter_map(|key| self.waiting.remove(key)).flatten().collect()
     }
@@ -101,7 +147,7 @@ impl<K: Key> Band<K> {
         for (&key, bound) in keys.iter().zip(self.bounds.of(keys)).filter(|&(_, bound)| bound != HOPELESS) {
             match depth + usize::from(bound) {
                 promise if promise <= self.limit => kept.push(key),
-                promise if promise <= self.ceiling => deferred.push(context, promise, key)?,
+                promise if self.limit < self.ceiling => deferred.push(context, promise, key)?,
                 _ => {}
             }
         }

@@ -6,6 +6,7 @@
 
 mod band;
 mod dense;
+mod save;
 mod sharded;
 
 use std::ops::ControlFlow;
@@ -14,10 +15,12 @@ use slidebox_core::engine::{Key, Reach, Space};
 
 use self::band::Band;
 use self::dense::{Dense, Scout};
+use self::save::Saves;
 use self::sharded::Sharded;
+use crate::Limit;
 use crate::bounds::Bounds;
 use crate::context::Context;
-use crate::error::Halting;
+use crate::error::{Halt, Halting};
 
 /// What a breadth-first search is for.
 pub struct Plan<K> {
@@ -88,6 +91,7 @@ pub struct Levels<'a, K> {
     dense: Option<Dense<K>>,
     /// Once present, a layer holds only the positions that it has admitted.
     band: Option<Band<K>>,
+    saves: Option<Saves>,
     depth: usize,
     sizes: Vec<u64>,
     visited: u64,
@@ -105,7 +109,7 @@ impl<'a, K: Key> Levels<'a, K> {
         let mut harvest = Harvest::EMPTY;
         harvest.add(&plan, &seeds);
         let alternate = layers_alternate(&plan.space, &seeds);
-        let (sharded, scout) = (Sharded::new(context, seeds), Scout::new(context));
+        let (sharded, scout) = (Sharded::new(context, &seeds), Scout::new(context));
         let mut levels = Self {
             context,
             plan,
@@ -114,6 +118,7 @@ impl<'a, K: Key> Levels<'a, K> {
             scout,
             dense: None,
             band: None,
+            saves: None,
             depth: 0,
             sizes: Vec::new(),
             visited: 0,
@@ -168,7 +173,7 @@ impl<'a, K: Key> Levels<'a, K> {
         };
         match &self.dense {
             Some(dense) => dense.map_blocks(self.context, self.depth, work).map(drop),
-            None => self.sharded.map_shards(self.context, self.depth, work).map(drop),
+            None => self.sharded.map_runs(self.context, self.depth, work).map(drop),
         }
     }
 
@@ -180,6 +185,7 @@ impl<'a, K: Key> Levels<'a, K> {
     /// Moves on to the next layer, or breaks if that is empty. In bands it breaks at the end of a pass,
     /// and begins another if the limit has been raised.
     pub fn advance(&mut self) -> Halting<ControlFlow<()>> {
+        self.save_if_due()?;
         let Self { context, plan, alternate, sharded, scout, dense, band, depth, frontier, .. } = self;
         if *frontier == 0 {
             let Some(due) = band.as_ref().and_then(Band::next_due) else { return Ok(ControlFlow::Break(())) };
@@ -190,8 +196,13 @@ impl<'a, K: Key> Levels<'a, K> {
             sharded.retire();
             *dense = Some(successor);
         }
-        let harvest = match dense {
-            Some(dense) => dense.advance(context, plan, *alternate, *frontier)?,
+        let harvest = match dense.as_mut().map(|dense| dense.advance(context, plan, *alternate, *frontier)) {
+            // Only sharded layers can go to disk.
+            Some(Err(Halt::Limit(Limit::Memory))) if context.disk.is_allowed() => {
+                dense.take().into_iter().try_for_each(|dense| dense.hand_back(context, plan, sharded))?;
+                sharded.advance(context, plan, *alternate, *depth, None)?
+            }
+            Some(harvest) => harvest?,
             None => sharded.advance(context, plan, *alternate, *depth, band.as_mut())?,
         };
         if harvest.positions == 0 && band.is_none() {

@@ -76,7 +76,7 @@ pub fn prove<K: Key>(
     };
     let mut investor = Investor { surveyor: None, due };
     let mut pace = Pace { stride: 0, visited: 0 };
-    let mut levels = Levels::new(context, Plan::solving(space.clone()).folded(context), vec![space.start()]);
+    let mut levels = Levels::resumable(context, Plan::solving(space.clone()).folded(context))?;
     while levels.finished().is_empty() {
         if levels.band().is_none() {
             context.monitor.raise_lower_bound(levels.depth() + 1 + closing);

@@ -22,8 +22,12 @@ fn tiles(rows: usize, cols: usize, order: &[usize], unaimed: usize) -> Puzzle {
     let cell = |index: usize| [Cell { row: index / cols, col: index % cols }];
     let count = rows * cols - 1;
     let builder = Puzzle::builder(rows, cols).metric(Metric::Steps);
-    let builder = (0..count).fold(builder, |builder, tile| builder.piece_on(tile.to_string(), cell(order[tile])));
-    (0..count - unaimed).fold(builder, |builder, tile| builder.goal_on(tile.to_string(), cell(tile))).build().unwrap()
+    let builder =
+        (0..count).fold(builder, |builder, tile| builder.piece_on(tile.to_string(), cell(order[tile])));
+    (0..count - unaimed)
+        .fold(builder, |builder, tile| builder.goal_on(tile.to_string(), cell(tile)))
+        .build()
+        .unwrap()
 }
 
 proptest! {
@@ -80,7 +84,9 @@ fn a_smaller_puzzle_with_no_solution_ends_the_search() {
 
 #[test]
 fn bounds_change_the_work_and_not_the_answer() {
-    for (name, metric) in [("moveit-2", Metric::Slides), ("tiles-2x5", Metric::Steps), ("klotski", Metric::Moves)] {
+    for (name, metric) in
+        [("moveit-2", Metric::Slides), ("tiles-2x5", Metric::Steps), ("klotski", Metric::Moves)]
+    {
         let puzzle = board(name).with_metric(metric);
         let search = Search::new(&puzzle);
         let plain = shortest(&search.clone().algorithm(Algorithm::Bfs));

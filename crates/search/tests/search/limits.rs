@@ -23,7 +23,7 @@ fn a_stopped_search_never_says_unsolvable() {
     cancel.cancel();
     let stopped = [
         (search.clone().timeout(Duration::ZERO), Limit::Time),
-        (search.clone().memory(1000), Limit::Memory),
+        (search.clone().memory(1000).disk(0), Limit::Memory),
         (search.clone().cancel(cancel), Limit::Interrupt),
     ];
     for (search, expected) in stopped {

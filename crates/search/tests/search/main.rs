@@ -6,6 +6,7 @@ mod keys;
 mod limits;
 mod naive;
 mod properties;
+mod saving;
 
 use proptest::test_runner::{Config, RngSeed};
 use slidebox_core::Puzzle;

@@ -50,8 +50,8 @@ fn assert_every_setting_agrees(puzzle: &Puzzle) {
             [Layers::Sharded, Layers::Dense].into_iter().flat_map(|kind| [(kind, true), (kind, false)])
         {
             let search = Search::new(puzzle).layers(layers).symmetry(symmetry);
-assert_agrees(puzzle, &search.clone().algorithm(Algorithm::Bfs), &truth);
-assert_agrees(puzzle, &search.eager(), &truth);
+            assert_agrees(puzzle, &search.clone().algorithm(Algorithm::Bfs), &truth);
+            assert_agrees(puzzle, &search.eager(), &truth);
         }
     }
 }

@@ -31,7 +31,7 @@ use self::gather::{Gatherer, Sources};
 use self::layer::{BLOCK, Block, Layer};
 pub use self::scout::Scout;
 use self::tables::Tables;
-use super::sharded::Sharded;
+use super::sharded::{self, Run, Shard, Sharded};
 use super::{Harvest, Plan};
 use crate::Activity;
 use crate::context::Context;
@@ -55,7 +55,7 @@ impl<K: Key> Dense<K> {
     ) -> Halting<Self> {
         let first_depth = sharded.depth().saturating_sub(1);
         let layers = (first_depth..=sharded.depth()).map(|depth| {
-            let shards = sharded.map_shards(context, depth, |keys| {
+            let shards = sharded.map_runs(context, depth, |keys| {
                 let mut addresses = Vec::new();
                 tables.numbering.split(keys, &mut addresses);
                 if plan.space.is_folded() {
@@ -72,6 +72,31 @@ impl<K: Key> Dense<K> {
         });
         let layers = layers.collect::<Halting<_>>()?;
         Ok(Self { tables, first_depth, layers, gatherers: Vec::new() })
+    }
+
+    /// Turns every layer back into keys, for `sharded` to carry on from.
+    pub fn hand_back(mut self, context: &Context, plan: &Plan<K>, sharded: &mut Sharded<K>) -> Halting<()> {
+        context.monitor.switch_to(Activity::Storing);
+        (self.gatherers, self.tables.columns, self.tables.blocks) = (Vec::new(), Vec::new(), Vec::new());
+        sharded.layers.resize_with(self.first_depth, sharded::Layer::empty);
+        for index in 0..self.layers.len() {
+            let runs = self.map_blocks(context, self.first_depth + index, |keys| {
+                let folded: Vec<_> =
+                    keys.iter().copied().filter(|&key| plan.space.fold(key) == key).collect();
+                let mut runs = Vec::new();
+                Run::store(context, &folded, &mut runs).map(|()| runs)
+            })?;
+            self.layers[index].blocks = Vec::new();
+            let mut shard = Shard::EMPTY;
+            let list =
+                if index + 1 == self.layers.len() { &mut shard.unexpanded } else { &mut shard.expanded };
+            list.extend(runs.into_iter().flatten());
+            sharded.layers.push(sharded::Layer::of(shard));
+        }
+        context
+            .monitor
+            .note(format!("sharded layers from depth {}: dense ones outgrew memory", sharded.depth()));
+        Ok(())
     }
 
     /// Whether the layer at `depth` is held here.

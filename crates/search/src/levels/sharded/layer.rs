@@ -2,27 +2,34 @@
 
 use slidebox_core::engine::Key;
 
-use crate::context::{Context, Lease};
+use super::run::{Reader, Run, total};
+use crate::context::Context;
 use crate::error::Halting;
 
-/// A sieve holds about three shards at a quarter full, and should fit the second-level cache.
+/// A sieve holds about three shards, and should fit the second-level cache.
 const SHARD_BYTES: u64 = 32 << 10;
 /// With more buckets than this, posting to them misses the cache more than sifting does.
-const MOST_SHARD_BITS: u32 = 12;
+pub const MOST_SHARD_BITS: u32 = 12;
+/// The memory that each shard needs for its buckets to be worth posting to, and for its runs' records.
+const BUDGET_PER_SHARD: u64 = 128 << 10;
 
 /// Splits keys by the top bits of their hash, so a finer sharding only ever splits a coarser one's shards.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Sharding {
-    bits: u32,
+    pub bits: u32,
 }
 
 impl Sharding {
     pub const WHOLE: Self = Self { bits: 0 };
 
-    pub fn for_layer<K>(keys: u64, workers: usize) -> Self {
+    pub fn for_layer<K>(context: &Context, keys: u64, workers: usize) -> Self {
         let for_cache = keys * size_of::<K>() as u64 / SHARD_BYTES;
         let for_balance = if workers > 1 { 8 * workers as u64 } else { 1 };
-        Self { bits: for_cache.max(for_balance).next_power_of_two().ilog2().min(MOST_SHARD_BITS) }
+        let mut bits = for_cache.max(for_balance).next_power_of_two().ilog2().min(MOST_SHARD_BITS);
+        while bits > 0 && !context.memory.is_within(BUDGET_PER_SHARD << bits, 1) {
+            bits -= 1;
+        }
+        Self { bits }
     }
 
     pub fn count(self) -> usize {
@@ -35,95 +42,109 @@ impl Sharding {
     }
 }
 
-/// Distinct keys of one shard.
-pub struct Run<K> {
-    keys: Box<[K]>,
-    _lease: Lease,
-}
-
-impl<K: Key> Run<K> {
-    pub fn new(context: &Context, keys: &[K]) -> Halting<Self> {
-        Ok(Self { _lease: context.memory.reserve(size_of_val(keys) + size_of::<Self>())?, keys: keys.into() })
-    }
-
-    pub fn len(&self) -> usize {
-        self.keys.len()
-    }
-
-    pub fn keys(&self) -> &[K] {
-        &self.keys
-    }
-}
-
-/// The keys of one shard of a layer.
+/// The keys of one shard of a layer, all distinct.
 pub struct Shard<K> {
-    pub runs: Vec<Run<K>>,
-    /// How many of the runs, from the first, have been expanded.
-    expanded: usize,
+    pub expanded: Vec<Run<K>>,
+    pub unexpanded: Vec<Run<K>>,
 }
 
 impl<K: Key> Shard<K> {
-    pub const EMPTY: Self = Self { runs: Vec::new(), expanded: 0 };
+    pub const EMPTY: Self = Self { expanded: Vec::new(), unexpanded: Vec::new() };
 
-    pub fn len(&self) -> usize {
-        self.runs.iter().map(Run::len).sum()
+    pub fn len(&self) -> u64 {
+        total(&self.expanded) + total(&self.unexpanded)
     }
 
-    pub fn unexpanded(&self) -> &[Run<K>] {
-        &self.runs[self.expanded..]
-    }
-
-    pub fn mark_expanded(&mut self) {
-        self.expanded = self.runs.len();
+    pub fn runs(&self) -> impl Iterator<Item = &Run<K>> {
+        self.expanded.iter().chain(&self.unexpanded)
     }
 
     /// Divides the keys among the `parts` shards of `sharding` that this one covers.
-    fn split(&self, context: &Context, sharding: Sharding, parts: usize) -> Halting<Vec<Self>> {
-        let mut shards: Vec<_> = (0..parts).map(|_| Self::EMPTY).collect();
-        for runs in [&self.runs[..self.expanded], self.unexpanded()] {
-            let mut split = vec![Vec::new(); parts];
-            for &key in runs.iter().flat_map(Run::keys) {
-                split[sharding.shard_of(key) & (parts - 1)].push(key);
-            }
-            for (shard, keys) in shards.iter_mut().zip(split) {
-                shard.mark_expanded();
-                if !keys.is_empty() {
-                    shard.runs.push(Run::new(context, &keys)?);
+    fn split(&mut self, context: &Context, sharding: Sharding, parts: usize) -> Halting<Vec<Self>> {
+        let longest = (Run::<K>::MOST_KEYS * 8 / parts).max(Run::<K>::MOST_KEYS / 16);
+        let deal = |runs: &mut Vec<Run<K>>| {
+            let mut hands: Vec<_> = (0..parts).map(|_| (Vec::new(), Vec::new())).collect();
+            let mut reader = Reader::NEW;
+            for run in runs.drain(..) {
+                context.poll()?;
+                for &key in reader.read(&run)? {
+                    let (keys, runs) = &mut hands[sharding.shard_of(key) & (parts - 1)];
+                    keys.push(key);
+                    if keys.len() >= longest {
+                        Run::store(context, &std::mem::take(keys), runs)?;
+                    }
                 }
             }
-        }
-        Ok(shards)
+            hands
+                .into_iter()
+                .map(|(keys, mut runs)| Run::store(context, &keys, &mut runs).map(|()| runs))
+                .collect::<Halting<Vec<_>>>()
+        };
+        let pairs = deal(&mut self.expanded)?.into_iter().zip(deal(&mut self.unexpanded)?);
+        Ok(pairs.map(|(expanded, unexpanded)| Self { expanded, unexpanded }).collect())
     }
 }
 
 pub struct Layer<K> {
     pub sharding: Sharding,
     pub shards: Vec<Shard<K>>,
+    /// Whether it may hold keys that are not packed, and keys that are not on disk.
+    pub is_loose: bool,
+    pub is_resident: bool,
 }
 
 impl<K: Key> Layer<K> {
-    pub fn empty() -> Self {
-        Self { sharding: Sharding::WHOLE, shards: vec![Shard::EMPTY] }
+    pub fn of(shard: Shard<K>) -> Self {
+        Self { sharding: Sharding::WHOLE, shards: vec![shard], is_loose: true, is_resident: true }
     }
 
-    pub fn of(context: &Context, keys: Vec<K>) -> Self {
-        let run = Run { _lease: context.memory.charge(size_of_val(&keys[..])), keys: keys.into() };
-        Self { sharding: Sharding::WHOLE, shards: vec![Shard { runs: vec![run], expanded: 0 }] }
+    pub fn empty() -> Self {
+        Self::of(Shard::EMPTY)
     }
 
     pub fn len(&self) -> u64 {
-        self.shards.iter().map(|shard| shard.len() as u64).sum()
+        self.shards.iter().map(Shard::len).sum()
     }
 
     /// Splits the shards to match a sharding that is at least as fine.
     pub fn reshard(&mut self, context: &Context, sharding: Sharding) -> Halting<()> {
         if sharding != self.sharding {
             let parts = sharding.count() / self.sharding.count();
-            let split = |shard: usize| self.shards[shard].split(context, sharding, parts);
-            self.shards =
-                context.map(self.shards.len(), self.len() / 16, split)?.into_iter().flatten().collect();
-            self.sharding = sharding;
+            let shards = self.map_shards(context, |shard| shard.split(context, sharding, parts))?;
+            let shards = shards.into_iter().flatten().collect();
+            *self = Self { sharding, shards, is_loose: true, is_resident: true };
         }
         Ok(())
+    }
+
+    /// Packs the keys that are in memory.
+    pub fn compact(&mut self, context: &Context) -> Halting<()> {
+        if std::mem::take(&mut self.is_loose) {
+            self.map_shards(context, |shard| {
+                Run::compact(context, &mut shard.expanded)?;
+                Run::compact(context, &mut shard.unexpanded)
+            })?;
+        }
+        Ok(())
+    }
+
+    /// Moves the keys to disk.
+    pub fn evict(&mut self, context: &Context) -> Halting<()> {
+        if std::mem::take(&mut self.is_resident) {
+            self.compact(context)?;
+            self.map_shards(context, |shard| {
+                shard.expanded.iter_mut().chain(&mut shard.unexpanded).try_for_each(|run| run.evict(context))
+            })?;
+        }
+        Ok(())
+    }
+
+    fn map_shards<T: Send>(
+        &mut self,
+        context: &Context,
+        work: impl Fn(&mut Shard<K>) -> Halting<T> + Sync,
+    ) -> Halting<Vec<T>> {
+        let positions = self.len() / 8;
+        context.map_mut(&mut self.shards, positions, work)
     }
 }

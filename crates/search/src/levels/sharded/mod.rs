@@ -2,99 +2,54 @@
 //!
 //! A layer is made in rounds of two phases, neither of which takes a lock on anything contended:
 //!
-//! 1. *Expand.* Workers take shards of the current layer and post each neighbour to its shard's bucket in
+//! 1. *Expand.* Workers take runs of the current layer and post each neighbour to its shard's bucket in
 //!    their own outbox, until the layer is done or the outboxes are full.
-//! 2. *Sift.* Workers take shards again, load what the shard already holds into a small hash table, and
-//!    keep the posted keys that are not in it.
+//! 2. *Sift.* Workers take shards, load what the shard already holds into a small hash table, and keep the
+//!    posted keys that are not in it.
 //!
-//! Main memory is only ever read and written in order. All random access falls on the small table.
+//! Keys are only ever read and written in order, so they may as well be packed or on disk. All random access
+//! falls on the small table.
 
+mod codec;
+mod crew;
 mod layer;
 mod outbox;
+mod run;
 mod sieve;
+mod sifter;
 
-use std::iter;
-
-use crossbeam_utils::CachePadded;
 use hashbrown::HashSet;
 use parking_lot::Mutex;
 use slidebox_core::engine::Key;
 
-pub use self::layer::Run;
-use self::layer::{Layer, Shard, Sharding};
-use self::outbox::{Outbox, Parcel};
-use self::sieve::Sieve;
-use super::band::{Band, Deferred};
+use self::crew::{Crew, Load};
+pub use self::layer::{Layer, MOST_SHARD_BITS, Shard, Sharding};
+use self::outbox::Parcel;
+pub use self::run::Run;
+use self::run::{Reader, total};
+use self::sifter::{Step, Target};
+use super::band::Band;
 use super::{Harvest, Plan};
 use crate::Activity;
-use crate::context::{Context, Tickets};
+use crate::context::Context;
 use crate::error::Halting;
 
-/// Outboxes may always take this many bytes, if the budget allows, however small the layer.
-const OUTBOX_FLOOR: u64 = 32 << 20;
+/// A search that keeps its layers packs them once it holds this many bytes.
+const PACKING_THRESHOLD: u64 = 64 << 20;
+/// The share of the budget, in hundredths, that may be in use as a layer is begun.
+const ROOM_AT_START: u64 = 65;
 
 pub struct Sharded<K> {
     /// Every layer so far. Those that a count has left behind are empty.
-    layers: Vec<Layer<K>>,
+    pub layers: Vec<Layer<K>>,
+    crew: Crew<K>,
     visited: u64,
-    /// Neighbours for each key in the last layer expanded, which sizes the outboxes for the next.
-    branching: f64,
-    outboxes: Vec<CachePadded<Outbox<K>>>,
-    sifters: Vec<CachePadded<Sifter<K>>>,
-}
-
-struct Sifter<K> {
-    sieve: Sieve<K>,
-    harvest: Harvest<K>,
-    deferred: Deferred<K>,
-}
-
-/// What one layer is made from.
-struct Step<'a, K> {
-    plan: &'a Plan<K>,
-    band: Option<&'a Band<K>>,
-    /// The depth of the layer being made, and its shards.
-    depth: usize,
-    shards: &'a [Mutex<Shard<K>>],
-    current: &'a Layer<K>,
-    /// The layers in which a neighbour may be already.
-    known: &'a [Layer<K>],
-}
-
-impl<K: Key> Sifter<K> {
-    fn sift(
-        &mut self,
-        context: &Context,
-        step: &Step<K>,
-        outboxes: &[CachePadded<Outbox<K>>],
-        shard: usize,
-    ) -> Halting<()> {
-        let Self { sieve, harvest, deferred } = self;
-        let posted: usize = outboxes.iter().map(|outbox| outbox.bucket(shard).len()).sum();
-        if posted == 0 {
-            return Ok(());
-        }
-        context.poll()?;
-        let mut made = step.shards[shard].lock();
-        let known = || step.known.iter().map(|layer| &layer.shards[shard]).chain([&*made]);
-        sieve.reset(known().map(Shard::len).sum::<usize>() + posted.min(step.current.shards[shard].len()))?;
-        known().flat_map(|shard| &shard.runs).try_for_each(|run| sieve.exclude(run.keys()))?;
-        outboxes.iter().try_for_each(|outbox| sieve.offer(outbox.bucket(shard)))?;
-        let admitted =
-            step.band.map(|band| band.admit(context, step.depth, sieve.fresh(), deferred)).transpose()?;
-        let fresh = admitted.as_deref().unwrap_or(sieve.fresh());
-        if !fresh.is_empty() {
-            harvest.add(step.plan, fresh);
-            made.runs.push(Run::new(context, fresh)?);
-        }
-        Ok(())
-    }
 }
 
 impl<K: Key> Sharded<K> {
-    pub fn new(context: &Context, seeds: Vec<K>) -> Self {
-        let layers = vec![Layer::of(context, seeds)];
-        Self { layers, visited: 0, branching: 8.0, outboxes: Vec::new(), sifters: Vec::new() }
+    pub fn new(context: &Context, seeds: &[K]) -> Self {
+        let seeds = Shard { expanded: Vec::new(), unexpanded: Run::seeds(context, seeds) };
+        Self { layers: vec![Layer::of(seeds)], crew: Crew::NEW, visited: 0 }
     }
 
     /// The depth of the last layer.
@@ -110,20 +65,20 @@ impl<K: Key> Sharded<K> {
     /// Frees the buffers and the last two layers, once another store has taken over.
     pub fn retire(&mut self) {
         self.layers.truncate(self.depth().saturating_sub(1));
-        (self.outboxes, self.sifters) = (Vec::new(), Vec::new());
+        self.crew = Crew::NEW;
     }
 
-    /// The result of `work` on the keys of each shard of a layer.
-    pub fn map_shards<T: Send>(
+    /// The result of `work` on the keys of each run of a layer.
+    pub fn map_runs<T: Send>(
         &self,
         context: &Context,
         depth: usize,
         work: impl Fn(&[K]) -> Halting<T> + Sync,
     ) -> Halting<Vec<T>> {
         let layer = &self.layers[depth];
-        context.map(layer.shards.len(), layer.len(), |shard| {
-            work(&layer.shards[shard].runs.iter().flat_map(Run::keys).copied().collect::<Vec<_>>())
-        })
+        let runs: Vec<_> = layer.shards.iter().flat_map(Shard::runs).collect();
+        let mut readers: Vec<_> = (0..context.workers.wanted_for(layer.len())).map(|_| Reader::NEW).collect();
+        context.map_with(&mut readers, runs.len(), |reader, index| work(reader.read(runs[index])?))
     }
 
     /// Adds to the layer after `depth` the neighbours of the keys there that have not been expanded.
@@ -135,82 +90,73 @@ impl<K: Key> Sharded<K> {
         depth: usize,
         mut band: Option<&mut Band<K>>,
     ) -> Halting<Harvest<K>> {
-        let arrivals = band.as_mut().map_or(Vec::new(), |band| band.release(depth + 1));
-        let count = |runs: &[Run<K>]| runs.iter().map(|run| run.len() as u64).sum::<u64>();
-        let parents: u64 = self.layers[depth].shards.iter().map(|shard| count(shard.unexpanded())).sum();
-        let size = self.layers[depth].len().max(count(&arrivals));
-        let crew = context.workers.wanted_for(parents + (size + count(&arrivals)) / 16);
         self.layers.resize_with(self.layers.len().max(depth + 2), Layer::empty);
+        let arrivals = band.as_ref().map_or(0, |band| band.due_at(depth + 1));
+        let parents = self.layers[depth].shards.iter().map(|shard| total(&shard.unexpanded)).sum();
+        let load = Load { parents, arrivals, size: self.layers[depth].len().max(arrivals) };
+        let workers = self.crew.muster(context, plan, load);
+        let wanted = Sharding::for_layer::<K>(context, load.size, workers);
         let touched = &mut self.layers[depth.saturating_sub(1)..depth + 2];
-        let sharding =
-            touched.iter().map(|layer| layer.sharding).fold(Sharding::for_layer::<K>(size, crew), Ord::max);
+        let sharding = touched.iter().map(|layer| layer.sharding).fold(wanted, Ord::max);
         touched.iter_mut().try_for_each(|layer| layer.reshard(context, sharding))?;
-        let expected = (parents as f64 * self.branching) as u64 + count(&arrivals);
-        self.equip(context, plan, crew, sharding, size, expected)?;
+        self.make_room(context, plan, depth, self.crew.appetite(context, plan, load), band.as_deref_mut())?;
+        self.crew.equip(context, plan, load, sharding)?;
 
-        let shards: Vec<_> = self.layers[depth + 1].shards.drain(..).map(Mutex::new).collect();
-        let (current, known) =
-            (&self.layers[depth], &self.layers[depth.saturating_sub(1)..depth + usize::from(!alternate)]);
-        let step = Step { plan, band: band.as_deref(), depth: depth + 1, shards: &shards, current, known };
-        let parcel = |ticket: usize| match current.shards.get(ticket) {
-            Some(shard) => Parcel::Parents(shard.unexpanded()),
-            None => Parcel::Arrivals(&arrivals[ticket - sharding.count()]),
-        };
-        let (outboxes, sifters) = (&mut self.outboxes[..crew], &mut self.sifters[..crew]);
-        let (parcels, mut posted) = (Tickets::new(sharding.count() + arrivals.len()), 0);
-        while !parcels.are_gone() || outboxes.iter().any(|outbox| outbox.has_backlog()) {
-            context.monitor.switch_to(Activity::Expanding);
-            context.workers.run(outboxes, |outbox| outbox.fill(context, || parcels.take().map(parcel)))?;
-            posted += outboxes.iter().map(|outbox| outbox.len() as u64).sum::<u64>();
-            context.monitor.switch_to(Activity::Sifting);
-            let unsifted = Tickets::new(sharding.count());
-            context.workers.run(sifters, |sifter| {
-                iter::from_fn(|| unsifted.take())
-                    .try_for_each(|shard| sifter.sift(context, &step, outboxes, shard))
-            })?;
+        let arrivals = band.as_mut().map_or(Vec::new(), |band| band.release(depth + 1));
+        let (earlier, later) = self.layers.split_at_mut(depth + 1);
+        let (current, next) = (&earlier[depth], &mut later[0]);
+        let targets: Vec<_> =
+            next.shards.drain(..).map(|shard| Mutex::new(Target { shard, spilled: Vec::new() })).collect();
+        let known = &earlier[depth.saturating_sub(1)..depth + usize::from(!alternate)];
+        let step = Step { plan, band: band.as_deref(), depth: depth + 1, targets: &targets, current, known };
+        let parents = current.shards.iter().flat_map(|shard| &shard.unexpanded).map(Parcel::Parents);
+        let parcels: Vec<_> = parents.chain(arrivals.iter().map(Parcel::Arrivals)).collect();
+        self.crew.work(context, &step, load, &parcels)?;
+
+        next.shards = targets.into_iter().map(|target| target.into_inner().shard).collect();
+        (next.is_loose, next.is_resident) = (true, true);
+        for shard in &mut earlier[depth].shards {
+            shard.expanded.reserve_exact(shard.unexpanded.len());
+            shard.expanded.extend(std::mem::take(&mut shard.unexpanded));
         }
-
-        self.layers[depth + 1].shards = shards.into_iter().map(Mutex::into_inner).collect();
-        self.layers[depth].shards.iter_mut().for_each(Shard::mark_expanded);
         if !plan.keep_history && depth > 0 {
-            self.layers[depth - 1] = Layer::empty();
+            earlier[depth - 1] = Layer::empty();
         }
         if let Some(band) = band {
-            sifters.iter_mut().try_for_each(|sifter| band.hold(context, depth + 1, &mut sifter.deferred))?;
+            self.crew.sifters().try_for_each(|sifter| band.hold(context, depth + 1, &mut sifter.deferred))?;
         }
-        if parents > 0 {
-            self.branching = (posted - count(&arrivals)) as f64 / parents as f64;
-        }
-        self.visited += parents;
-        Ok(Harvest::collect(sifters.iter_mut().map(|sifter| &mut sifter.harvest)))
+        self.visited += load.parents;
+        Ok(Harvest::collect(self.crew.sifters().map(|sifter| &mut sifter.harvest)))
     }
 
-    /// Readies `crew` workers to post about `expected` keys beside a layer of `size`. Each round sifts the
-    /// known layers again, so larger outboxes are faster.
-    fn equip(
+    /// Packs, and then evicts, the keys that will be needed last, until `wanted` more bytes fit well.
+    fn make_room(
         &mut self,
         context: &Context,
         plan: &Plan<K>,
-        crew: usize,
-        sharding: Sharding,
-        size: u64,
-        expected: u64,
+        depth: usize,
+        wanted: u64,
+        mut band: Option<&mut Band<K>>,
     ) -> Halting<()> {
-        while self.outboxes.len() < crew {
-            self.outboxes.push(Outbox::new(context, plan).into());
-            self.sifters.push(
-                Sifter { sieve: Sieve::new(context), harvest: Harvest::EMPTY, deferred: Deferred::EMPTY }
-                    .into(),
-            );
+        let has_room = || context.memory.would_be_within(wanted as usize, ROOM_AT_START);
+        if has_room() && !(plan.keep_history && context.memory.used() > PACKING_THRESHOLD) {
+            return Ok(());
         }
-        let width = size_of::<K>() as u64;
-        let affordable = (size as f64 * (self.branching / 4.0).clamp(1.5, 6.0)) as u64 * width;
-        let mut bytes = ((expected + expected / 4) * width).min(OUTBOX_FLOOR.max(affordable));
-        if !context.memory.is_within(bytes, 4) {
-            bytes = context.memory.limit() / 4;
+        context.monitor.switch_to(Activity::Storing);
+        // Passes sweep from shallow to deep, so the layers that were just left are the last to be met again.
+        let (behind, ahead) = self.layers.split_at_mut(depth.saturating_sub(1));
+        let mut layers: Vec<_> = behind.iter_mut().rev().chain(ahead.iter_mut().rev()).collect();
+        layers.iter_mut().try_for_each(|layer| layer.compact(context))?;
+        if let Some(band) = &mut band {
+            band.compact(context)?;
         }
-        let keys = (bytes / width) as usize / crew;
-        self.outboxes[..crew].iter_mut().try_for_each(|outbox| outbox.prepare(sharding, keys))
+        if context.disk.is_allowed() {
+            if let Some(band) = band.filter(|_| !has_room()) {
+                band.evict(context)?;
+            }
+            layers.into_iter().take_while(|_| !has_room()).try_for_each(|layer| layer.evict(context))?;
+        }
+        Ok(())
     }
 
     /// Those of `keys` that lie in the layer at `depth`, without repeats.
@@ -218,12 +164,12 @@ impl<K: Key> Sharded<K> {
         let layer = &self.layers[depth];
         let shard_of = |key: &K| layer.sharding.shard_of(*key);
         keys.sort_unstable_by_key(shard_of);
-        let mut members = Vec::new();
+        let (mut members, mut reader) = (Vec::new(), Reader::NEW);
         for group in keys.chunk_by(|a, b| shard_of(a) == shard_of(b)) {
             context.poll()?;
             let wanted: HashSet<K> = group.iter().copied().collect();
-            for run in &layer.shards[shard_of(&group[0])].runs {
-                members.extend(run.keys().iter().filter(|key| wanted.contains(*key)));
+            for run in layer.shards[shard_of(&group[0])].runs() {
+                members.extend(reader.read(run)?.iter().filter(|key| wanted.contains(*key)));
             }
         }
         Ok(members)

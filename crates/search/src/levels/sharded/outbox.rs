@@ -5,7 +5,8 @@ use std::mem;
 use prefetch_index::prefetch_index;
 use slidebox_core::engine::{Expander, Key};
 
-use super::layer::{Run, Sharding};
+use super::layer::Sharding;
+use super::run::{Reader, Run};
 use crate::context::{Context, Lease};
 use crate::error::Halting;
 use crate::levels::Plan;
@@ -14,9 +15,10 @@ use crate::levels::Plan;
 const BATCH: usize = 64;
 
 /// A share of the work of one layer.
+#[derive(Clone, Copy)]
 pub enum Parcel<'a, K> {
     /// Keys whose neighbours are to be posted.
-    Parents(&'a [Run<K>]),
+    Parents(&'a Run<K>),
     /// Keys that are to be posted themselves.
     Arrivals(&'a Run<K>),
 }
@@ -35,6 +37,7 @@ pub struct Outbox<K> {
     /// Keys still to expand, and neighbours still to post, when the outbox filled.
     unexpanded: Vec<K>,
     unposted: Vec<K>,
+    reader: Reader<K>,
     lease: Lease,
 }
 
@@ -49,24 +52,34 @@ impl<K: Key> Outbox<K> {
             filled: Vec::new(),
             unexpanded: Vec::new(),
             unposted: Vec::new(),
+            reader: Reader::NEW,
             lease: context.memory.charge(0),
         }
     }
 
-    /// Makes room for about `keys` keys.
-    pub fn prepare(&mut self, sharding: Sharding, keys: usize) -> Halting<()> {
+    /// Makes room for about `keys` keys, and unless memory is tight for some growth too.
+    pub fn prepare(&mut self, sharding: Sharding, keys: usize, is_tight: bool) -> Halting<()> {
         // An odd number of cache lines keeps the buckets from competing for the same cache sets.
-        self.bucket_size = ((keys / sharding.count() / 8 + 4) | 1) * 8;
+        self.bucket_size = ((keys / sharding.count() / 8).max(4) | 1) * 8;
         self.sharding = sharding;
         self.filled.resize(sharding.count(), 0);
         let slots = self.bucket_size * sharding.count();
-        if slots > self.slots.len() {
+        if slots > self.slots.len() || is_tight && slots < self.slots.len() / 4 * 3 {
             self.slots = Vec::new();
-            let roomy = slots + slots / 4;
+            let roomy = slots + if is_tight { 0 } else { slots / 4 };
             self.lease.resize(roomy * size_of::<K>())?;
             self.slots = vec![K::ZERO; roomy];
         }
         Ok(())
+    }
+
+    pub fn release(&mut self) -> Halting<()> {
+        self.slots = Vec::new();
+        self.lease.resize(0)
+    }
+
+    pub fn bytes(&self) -> u64 {
+        self.lease.bytes()
     }
 
     pub fn len(&self) -> usize {
@@ -94,12 +107,8 @@ impl<K: Key> Outbox<K> {
             if self.unexpanded.is_empty() {
                 context.poll()?;
                 match supply() {
-                    Some(Parcel::Parents(runs)) => {
-                        for run in runs {
-                            self.unexpanded.extend_from_slice(run.keys());
-                        }
-                    }
-                    Some(Parcel::Arrivals(run)) => neighbours.extend_from_slice(run.keys()),
+                    Some(Parcel::Parents(run)) => self.unexpanded.extend_from_slice(self.reader.read(run)?),
+                    Some(Parcel::Arrivals(run)) => neighbours.extend_from_slice(self.reader.read(run)?),
                     None => {
                         self.unposted = neighbours;
                         return Ok(());

@@ -1,7 +1,8 @@
 //! Finds the new keys among the neighbours posted to one shard.
 //!
 //! An open-addressed table, probed in rounds so that nothing branches: a key whose slot holds another key
-//! waits for the next round, which tries the next slot. Equal keys try the same slots, so they meet.
+//! waits for the next round, which tries another slot. Equal keys try the same slots, so they meet. Slots
+//! hold indices, so the table is small and sparse however wide the keys are.
 
 use std::hint::select_unpredictable;
 use std::mem;
@@ -14,86 +15,115 @@ use crate::error::Halting;
 
 /// The keys probed between checks that the table has room.
 const BATCH: usize = 1024;
+const VACANT: u32 = u32::MAX;
 
 pub struct Sieve<K> {
-    table: Vec<K>,
-    /// The keys in the table, as they came. The first `known` were excluded, not offered.
-    held: Pile<K>,
+    table: Vec<u32>,
+    /// The first `len` are the keys in the table, as they came. The first `known` were excluded, not offered.
+    held: Vec<K>,
+    len: usize,
     known: usize,
     waiting: [Pile<K>; 2],
     lease: Lease,
 }
 
 impl<K: Key> Sieve<K> {
+    /// About the most memory that a key takes here.
+    pub const BYTES_PER_KEY: u64 = 2 * size_of::<K>() as u64 + 24;
+
     pub fn new(context: &Context) -> Self {
-        let (held, waiting) = (Pile::new(K::NONE), [K::NONE; 2].map(Pile::new));
-        Self { table: Vec::new(), held, known: 0, waiting, lease: context.memory.charge(0) }
+        let (waiting, lease) = ([K::ZERO; 2].map(Pile::new), context.memory.charge(0));
+        Self { table: Vec::new(), held: Vec::new(), len: 0, known: 0, waiting, lease }
     }
 
     /// Forgets everything, and gets ready for about `expected` distinct keys.
     pub fn reset(&mut self, expected: usize) -> Halting<()> {
-        self.held.clear();
-        self.known = 0;
-        self.empty_table(expected)
+        (self.len, self.known) = (0, 0);
+        self.rebuild(expected)
     }
 
     /// Marks keys as known. It must come before any are offered.
     pub fn exclude(&mut self, keys: &[K]) -> Halting<()> {
         self.offer(keys)?;
-        self.known = self.held.len();
+        self.known = self.len;
         Ok(())
     }
 
     /// Keeps the keys that are neither known nor offered before.
     pub fn offer(&mut self, keys: &[K]) -> Halting<()> {
         for batch in keys.chunks(BATCH) {
-            if self.held.len() + batch.len() > self.table.len() / 4 * 3 {
-                let held = mem::replace(&mut self.held, Pile::new(K::NONE));
-                self.empty_table(held.len() + batch.len())?;
-                self.insert(&held[..self.known]);
-                self.insert(&held[self.known..]);
+            let most = self.len + batch.len();
+            if most > self.table.len() / 2 {
+                self.rebuild(most)?;
             }
-            self.insert(batch);
+            if most >= self.held.len() {
+                self.account(self.table.len(), most + most / 2 + 1)?;
+                self.held.reserve_exact(most + most / 2 + 1 - self.held.len());
+                self.held.resize(self.held.capacity(), K::ZERO);
+            }
+            let [waiting, still_waiting] = &mut self.waiting;
+            self.len = probe(&mut self.table, 0, batch, &mut self.held, self.len, waiting);
+            for round in 1.. {
+                if waiting.is_empty() {
+                    break;
+                }
+                self.len =
+                    probe(&mut self.table, offset(round), waiting, &mut self.held, self.len, still_waiting);
+                mem::swap(waiting, still_waiting);
+            }
         }
         Ok(())
     }
 
     pub fn fresh(&self) -> &[K] {
-        &self.held[self.known..]
+        &self.held[self.known..self.len]
     }
 
-    fn empty_table(&mut self, keys: usize) -> Halting<()> {
-        let slots = (keys * 5 / 2 + 4).next_power_of_two();
-        self.lease.resize(2 * slots.max(self.table.capacity()) * size_of::<K>())?;
+    fn rebuild(&mut self, keys: usize) -> Halting<()> {
+        let slots = (3 * keys + 4).next_power_of_two();
+        self.account(slots, 0)?;
         self.table.clear();
-        self.table.resize(slots, K::NONE);
+        self.table.reserve_exact(slots);
+        self.table.resize(slots, VACANT);
+        for (index, key) in (0..).zip(&self.held[..self.len]) {
+            let mut tries = (0..).map(|round| (key.scrambled() as usize).wrapping_add(offset(round)) % slots);
+            let slot = tries.find(|&slot| self.table[slot] == VACANT).expect("the table is sparse");
+            self.table[slot] = index;
+        }
         Ok(())
     }
 
-    fn insert(&mut self, keys: &[K]) {
-        let [waiting, still_waiting] = &mut self.waiting;
-        probe(&mut self.table, 0, keys, &mut self.held, waiting);
-        // Triangular offsets reach every slot, and soon leave a crowded stretch.
-        for round in 1.. {
-            if waiting.is_empty() {
-                break;
-            }
-            probe(&mut self.table, round * (round + 1) / 2, waiting, &mut self.held, still_waiting);
-            mem::swap(waiting, still_waiting);
-        }
+    fn account(&mut self, slots: usize, keys: usize) -> Halting<()> {
+        self.lease.resize(4 * slots.max(self.table.capacity()) + size_of::<K>() * keys.max(self.held.len()))
     }
 }
 
-fn probe<K: Key>(table: &mut [K], offset: usize, keys: &[K], held: &mut Pile<K>, waiting: &mut Pile<K>) {
-    let (mut held, mut waiting) = (held.tail(keys.len()), waiting.refill(keys.len()));
-    let Some(mask) = table.len().checked_sub(1) else { return };
+/// Triangular offsets reach every slot, and soon leave a crowded stretch.
+fn offset(round: usize) -> usize {
+    round * (round + 1) / 2
+}
+
+/// Tries one slot for each key, and returns how many keys are then held.
+fn probe<K: Key>(
+    table: &mut [u32],
+    offset: usize,
+    keys: &[K],
+    held: &mut [K],
+    mut len: usize,
+    waiting: &mut Pile<K>,
+) -> usize {
+    let mut waiting = waiting.refill(keys.len());
+    let Some(mask) = table.len().checked_sub(1) else { return len };
     for (index, &key) in keys.iter().enumerate() {
         prefetch_index(keys, index + 128);
         let slot = &mut table[(key.scrambled() as usize).wrapping_add(offset) & mask];
-        let is_vacant = *slot == K::NONE;
-        let tenant = select_unpredictable(is_vacant, key, *slot);
-        *slot = tenant;
-        held.push_if(key, is_vacant);
-        waiting.push_if(key, tenant != key);
+        let is_vacant = *slot == VACANT;
+        *slot = select_unpredictable(is_vacant, len as u32, *slot);
+        // A vacant slot is compared with any key that is long since written, which cannot stall.
+        let is_other = held[select_unpredictable(is_vacant, 0, *slot as usize)] != key;
+        held[len] = key;
+        len += usize::from(is_vacant);
+        waiting.push_if(key, is_other & !is_vacant);
     }
+    len
 }

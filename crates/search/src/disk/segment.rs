@@ -1,0 +1,126 @@
+//! A file that blocks of bytes are appended to, from any thread, and that lasts as long as any of them.
+
+use std::fs::{self, File};
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+
+use parking_lot::Mutex;
+use serde::{Deserialize, Serialize};
+
+use super::Disk;
+use crate::Error;
+use crate::context::Lease;
+use crate::error::Halting;
+
+pub struct Segment {
+    file: File,
+    /// The file's path, or for a scratch file its folder.
+    path: PathBuf,
+    /// The number in its name. A scratch file has none.
+    number: Option<u32>,
+    /// Whether the last save refers to it, so that it must outlive the search.
+    pub(super) is_saved: AtomicBool,
+    /// How much of it is known to have reached the disk.
+    flushed: AtomicU64,
+    /// Its length, as a charge to the disk budget.
+    extent: Mutex<Lease>,
+}
+
+/// Where a block lies, as a save records it.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub struct Address {
+    pub(super) segment: u32,
+    offset: u64,
+    len: u32,
+    checksum: u32,
+}
+
+pub struct Block {
+    pub(super) segment: Arc<Segment>,
+    pub(super) address: Address,
+}
+
+impl Segment {
+    pub(super) fn scratch(disk: &Disk, file: File, folder: &Path) -> Arc<Self> {
+        Self::new(disk, file, folder.to_owned(), None, 0)
+    }
+
+    pub(super) fn new(disk: &Disk, file: File, path: PathBuf, number: Option<u32>, len: u64) -> Arc<Self> {
+        let extent = Mutex::new(disk.budget.charge(len as usize));
+        Arc::new(Self { file, path, number, is_saved: (len > 0).into(), flushed: len.into(), extent })
+    }
+
+    pub fn len(&self) -> u64 {
+        self.extent.lock().bytes()
+    }
+
+    pub(super) fn flush(&self, disk: &Disk) -> Halting<()> {
+        if self.flushed.swap(self.len(), Relaxed) == self.len() {
+            return Ok(());
+        }
+        disk.attempt(&self.path, || self.file.sync_data())
+    }
+
+    pub fn append(self: &Arc<Self>, disk: &Disk, bytes: &[u8]) -> Halting<Block> {
+        let mut extent = self.extent.lock();
+        let offset = extent.bytes();
+        extent.resize(offset as usize + bytes.len()).map_err(|_| {
+            disk.give_up(format!("the files would pass the limit of {} bytes", disk.budget.limit()))
+        })?;
+        drop(extent);
+        disk.attempt(&self.path, || write_at(&self.file, bytes, offset))?;
+        let (len, checksum) = (bytes.len() as u32, crc32fast::hash(bytes));
+        Ok(Block {
+            segment: Arc::clone(self),
+            address: Address { segment: self.number.unwrap_or(0), offset, len, checksum },
+        })
+    }
+}
+
+impl Drop for Segment {
+    fn drop(&mut self) {
+        if self.number.is_some() && !self.is_saved.load(Relaxed) {
+            // One that will not go now goes when the search is next resumed.
+            fs::remove_file(&self.path).ok();
+        }
+    }
+}
+
+impl Block {
+    /// Reads the block, and checks that it is what was written.
+    pub fn read(&self, bytes: &mut Vec<u8>) -> Halting<()> {
+        let Address { offset, len, checksum, .. } = self.address;
+        bytes.resize(len as usize, 0);
+        let cause = match read_at(&self.segment.file, bytes, offset) {
+            Ok(()) if crc32fast::hash(bytes) == checksum => return Ok(()),
+            Ok(()) => format!("the block at byte {offset} fails its checksum"),
+            Err(error) if error.kind() == io::ErrorKind::UnexpectedEof => "it is cut short".to_owned(),
+            Err(error) => error.to_string(),
+        };
+        Err(Error::Damaged { file: self.segment.path.clone(), cause }.into())
+    }
+}
+
+#[cfg(unix)]
+fn write_at(file: &File, bytes: &[u8], offset: u64) -> io::Result<()> {
+    std::os::unix::fs::FileExt::write_all_at(file, bytes, offset)
+}
+
+#[cfg(unix)]
+fn read_at(file: &File, bytes: &mut [u8], offset: u64) -> io::Result<()> {
+    std::os::unix::fs::FileExt::read_exact_at(file, bytes, offset)
+}
+
+#[cfg(windows)]
+fn write_at(file: &File, bytes: &[u8], offset: u64) -> io::Result<()> {
+    let written = std::os::windows::fs::FileExt::seek_write(file, bytes, offset)?;
+    (written == bytes.len()).then_some(()).ok_or(io::ErrorKind::WriteZero.into())
+}
+
+#[cfg(windows)]
+fn read_at(file: &File, bytes: &mut [u8], offset: u64) -> io::Result<()> {
+    let read = std::os::windows::fs::FileExt::seek_read(file, bytes, offset)?;
+    (read == bytes.len()).then_some(()).ok_or(io::ErrorKind::UnexpectedEof.into())
+}

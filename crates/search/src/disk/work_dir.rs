@@ -1,0 +1,221 @@
+//! A folder that holds one saved search: an index, and the segments that it refers to.
+//!
+//! Segments are only ever appended to, and the index is replaced by a rename once all that it refers to is
+//! safely on disk. Whenever the process dies, the index therefore describes a whole, earlier state.
+
+use std::collections::BTreeMap;
+use std::fs::{self, File, TryLockError};
+use std::io::{self, Read, Write};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+
+use parking_lot::Mutex;
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+use super::{Address, Block, Disk, Segment};
+use crate::Error;
+use crate::error::Halting;
+
+const MAGIC: &[u8; 8] = b"SLIDEBOX";
+const VERSION: u32 = 1;
+const HEADER_LEN: usize = 16;
+const INDEX: &str = "slidebox.index";
+const NEXT_INDEX: &str = "slidebox.index.next";
+
+/// What makes two searches the same one: named facts, such as the board and the metric.
+#[derive(PartialEq, Serialize, Deserialize)]
+struct Identity(Vec<(String, String)>);
+
+pub struct WorkDir {
+    path: PathBuf,
+    /// Locked for as long as the search runs.
+    lock: File,
+    identity: Identity,
+    /// How each of this search's files begins: the magic, the version and a checksum of the identity.
+    header: Vec<u8>,
+    next_number: AtomicU32,
+    /// The segments that the index refers to.
+    saved: Mutex<BTreeMap<u32, Arc<Segment>>>,
+}
+
+impl WorkDir {
+    /// Takes the folder, and reads the state in it if there is one. A refusal leaves the folder untouched.
+    pub fn open<S: DeserializeOwned>(
+        path: &Path,
+        identity: Vec<(String, String)>,
+    ) -> Result<(Self, Option<S>), Error> {
+        let refuse = |cause: String| Error::WorkDir { folder: path.to_owned(), cause };
+        let lock = fs::create_dir_all(path)
+            .and_then(|()| open_lock(path))
+            .map_err(|error| refuse(error.to_string()))?;
+        lock.try_lock().map_err(|error| match error {
+            TryLockError::WouldBlock => refuse("another search is using it".to_owned()),
+            TryLockError::Error(error) => refuse(error.to_string()),
+        })?;
+        let identity = Identity(identity);
+        let header =
+            [&MAGIC[..], &VERSION.to_le_bytes(), &crc32fast::hash(&encode(&identity)).to_le_bytes()].concat();
+        let work_dir = Self {
+            path: path.to_owned(),
+            lock,
+            identity,
+            header,
+            next_number: 0.into(),
+            saved: Mutex::default(),
+        };
+        let state = work_dir.read_index()?;
+        for (file, number) in work_dir.own_files().map_err(|error| refuse(error.to_string()))? {
+            work_dir.next_number.fetch_max(number.map_or(0, |number| number.saturating_add(1)), Relaxed);
+            if state.is_none() && number.is_some() {
+                return Err(refuse(format!("it holds {} but no {INDEX}", file.display())));
+            }
+            if number.is_none() && !work_dir.is_ours(&file) {
+                return Err(refuse(format!("{} belongs to something else", file.display())));
+            }
+        }
+        Ok((work_dir, state))
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// The block that the index has at `address`, read once to check it.
+    pub fn recall(&self, disk: &Disk, address: Address) -> Halting<Block> {
+        let mut saved = self.saved.lock();
+        let number = address.segment;
+        if !saved.contains_key(&number) {
+            let path = self.segment_path(number);
+            let damaged = |cause: String| Error::Damaged { file: path.clone(), cause };
+            let opened = File::open(&path).and_then(|file| Ok((file.metadata()?.len(), file)));
+            let (len, file) = opened.map_err(|error| damaged(error.to_string()))?;
+            if len <= HEADER_LEN as u64 || !self.is_ours(&path) {
+                return Err(damaged("it does not begin as this search's files do".to_owned()).into());
+            }
+            saved.insert(number, Segment::new(disk, file, path, Some(number), len));
+        }
+        let block = Block { segment: Arc::clone(&saved[&number]), address };
+        block.read(&mut Vec::new())?;
+        Ok(block)
+    }
+
+    /// Removes what a run that was killed had written since its last save. Call it after every recall.
+    pub fn sweep(&self) {
+        let saved = self.saved.lock();
+        for (file, number) in self.own_files().unwrap_or_default() {
+            if !number.is_some_and(|number| saved.contains_key(&number)) && self.is_ours(&file) {
+                fs::remove_file(file).ok();
+            }
+        }
+    }
+
+    /// Replaces the index. `describe` builds the state, and must pass each block in it to its argument.
+    pub fn save<S: Serialize>(
+        &self,
+        disk: &Disk,
+        describe: impl FnOnce(&mut dyn FnMut(&Block) -> Address) -> S,
+    ) -> Halting<()> {
+        let mut needed = BTreeMap::new();
+        let state = describe(&mut |block| {
+            needed.entry(block.address.segment).or_insert_with(|| Arc::clone(&block.segment));
+            block.address
+        });
+        let mut bytes = [&self.header[..], &encode(&self.identity), &encode(&state)].concat();
+        bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
+
+        let mut saved = self.saved.lock();
+        needed.values().try_for_each(|segment| segment.flush(disk))?;
+        let (next, index) = (self.path.join(NEXT_INDEX), self.path.join(INDEX));
+        let mut file = disk.attempt(&next, || File::create(&next))?;
+        disk.attempt(&next, || file.write_all(&bytes))?;
+        disk.attempt(&next, || file.sync_data())?;
+        disk.attempt(&index, || fs::rename(&next, &index))?;
+        // Until the rename is itself on disk, a crash could bring back either index.
+        needed.values().for_each(|segment| segment.is_saved.store(true, Relaxed));
+        disk.attempt(&self.path, || self.lock.sync_all())?;
+        for (number, segment) in std::mem::replace(&mut *saved, needed) {
+            segment.is_saved.store(saved.contains_key(&number), Relaxed);
+        }
+        Ok(())
+    }
+
+    pub(super) fn new_segment(&self, disk: &Disk) -> Halting<Arc<Segment>> {
+        disk.prepare_folder();
+        let number = self.next_number.fetch_add(1, Relaxed);
+        let path = self.segment_path(number);
+        let file = disk.attempt(&path, || File::create_new(&path))?;
+        let segment = Segment::new(disk, file, path, Some(number), 0);
+        segment.append(disk, &self.header)?;
+        Ok(segment)
+    }
+
+    fn read_index<S: DeserializeOwned>(&self) -> Result<Option<S>, Error> {
+        let file = self.path.join(INDEX);
+        let damaged = |cause: &str| Error::Damaged { file: file.clone(), cause: cause.to_owned() };
+        let refuse = |cause: String| Error::WorkDir { folder: self.path.clone(), cause };
+        let bytes = match fs::read(&file) {
+            Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(None),
+            result => result.map_err(|error| damaged(&error.to_string()))?,
+        };
+        let is_whole = |(content, checksum): &(&[u8], &[u8; 4])| {
+            crc32fast::hash(content) == u32::from_le_bytes(**checksum)
+        };
+        let (content, _) =
+            bytes.split_last_chunk().filter(is_whole).ok_or_else(|| damaged("it fails its checksum"))?;
+        let (header, body) =
+            content.split_at_checked(HEADER_LEN).ok_or_else(|| damaged("it is cut short"))?;
+        if header[..12] != self.header[..12] {
+            return Err(refuse(format!(
+                "{INDEX} is not in format version {VERSION}; a later Slidebox may read it"
+            )));
+        }
+        let (identity, state) =
+            postcard::take_from_bytes::<Identity>(body).map_err(|_| damaged("it cannot be decoded"))?;
+        if identity != self.identity {
+            let differing = self.identity.0.iter().find(|fact| !identity.0.contains(fact));
+            let name = differing.map_or("kind", |(name, _)| name);
+            return Err(refuse(format!("it holds another search, which differs in its {name}")));
+        }
+        postcard::from_bytes(state).map(Some).map_err(|_| damaged("it cannot be decoded"))
+    }
+
+    fn segment_path(&self, number: u32) -> PathBuf {
+        self.path.join(format!("slidebox.{number:06}.keys"))
+    }
+
+    /// The files, other than the index, that have names of ours, with the number of each segment.
+    fn own_files(&self) -> io::Result<Vec<(PathBuf, Option<u32>)>> {
+        let mut files = Vec::new();
+        for entry in fs::read_dir(&self.path)? {
+            let path = entry?.path();
+            let name = path.file_name().and_then(|name| name.to_str()).unwrap_or_default();
+            let number = name.split('.').nth(1).and_then(|digits| digits.parse().ok());
+            if name == NEXT_INDEX || number.is_some_and(|number| path == self.segment_path(number)) {
+                files.push((path, number));
+            }
+        }
+        Ok(files)
+    }
+
+    /// Whether the file begins with this search's header, or with as much of it as was written.
+    fn is_ours(&self, path: &Path) -> bool {
+        let mut start = Vec::new();
+        let read = File::open(path).and_then(|file| file.take(HEADER_LEN as u64).read_to_end(&mut start));
+        read.is_ok() && self.header.starts_with(&start)
+    }
+}
+
+fn encode(value: &impl Serialize) -> Vec<u8> {
+    postcard::to_allocvec(value).expect("plain data can be encoded")
+}
+
+/// The folder itself where the system can lock one, so that asking for the lock changes nothing.
+fn open_lock(folder: &Path) -> io::Result<File> {
+    if cfg!(unix) {
+        File::open(folder)
+    } else {
+        File::options().append(true).create(true).open(folder.join("slidebox.lock"))
+    }
+}
