@@ -8,9 +8,9 @@ use std::time::{Duration, Instant};
 use slidebox_core::engine::{Key, Space};
 
 use crate::context::Context;
-use crate::error::{Halt, Halting};
+use crate::error::Halting;
 use crate::explore::Hunter;
-use crate::{Activity, Algorithm, Limit};
+use crate::{Activity, Algorithm};
 
 /// A proof that ends sooner than this pays for no hunt.
 const HEAD_START: Duration = Duration::from_secs(2);
@@ -72,21 +72,22 @@ impl<K: Key> Hunt<K> {
     fn run(&mut self, context: &Context, time: Duration) -> Halting<()> {
         context.monitor.switch_to(Activity::Hunting);
         if self.hunters.is_empty() {
-            let seeds = 0..context.workers.wanted_for(u64::MAX) as u64;
+            let seeds = 0..context.workers.threads() as u64;
             self.hunters = seeds.map(|seed| Hunter::new(context, &self.space, seed)).collect();
         }
         let (began, had_solution) = (Instant::now(), self.best.is_some());
         let mut result = Ok(());
-        while result.is_ok() && began.elapsed() < time && self.best.is_some() == had_solution {
+        while result.is_ok()
+            && began.elapsed() < time
+            && self.best.is_some() == had_solution
+            && !self.hunters.iter().any(Hunter::is_unsolvable)
+        {
             let until = Instant::now() + ROUND.min(time.saturating_sub(began.elapsed()));
             result = context.workers.run(&mut self.hunters, |hunter| hunter.work(context, until));
             self.compare(context);
         }
         self.spent += began.elapsed();
-        match result {
-            Err(Halt::Limit(Limit::Memory)) => Ok(()),
-            result => result,
-        }
+        result
     }
 
     fn compare(&mut self, context: &Context) {
