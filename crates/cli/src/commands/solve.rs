@@ -90,8 +90,11 @@ impl Job<'_> {
         match &report.outcome {
             Outcome::Optimal(found) => return Ok((on_optimal(self, found, &cost)?, report.stats)),
             Outcome::Feasible { solution, lower_bound, .. } => {
-                answer.status = Status::Feasible;
-                answer.reason = reason.as_deref();
+                // A disk that fails needs seeing to, so that is a limit even with a solution in hand.
+                (answer.status, answer.reason) = match stopped {
+                    Some(Limit::Disk) => (Status::Limit(Limit::Disk), None),
+                    _ => (Status::Feasible, reason.as_deref()),
+                };
                 answer.moves = Some(Moves(solution.moves()));
                 answer.lower_bound = Some(*lower_bound);
             }

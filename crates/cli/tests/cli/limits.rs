@@ -13,7 +13,7 @@ fn a_limit_is_reported_with_its_reason() {
     for (arguments, reason, code) in [
         ("count klotski --max-depth 2", "depth", 0),
         ("count climb-24 --timeout 50ms", "time", 3),
-        ("solve climb-24 --timeout 50ms", "time", 3),
+        ("solve climb-24 --algorithm bfs --timeout 50ms", "time", 3),
         ("solve climb-24 --endings --all --timeout 50ms", "time", 3),
         ("solve klotski --metric steps --all --timeout 200ms", "time", 3),
         ("count climb-24 --memory 20MB --disk 0", "memory", 3),

@@ -30,9 +30,7 @@ impl SolveJob {
             Ok(solutions) => return Ok(solutions.map_or(Outcome::Unsolvable, Outcome::Optimal)),
             Err(limit) => limit,
         };
-        if matches!(limit, Limit::Memory | Limit::Disk)
-            && catch_limit(hunt.carry_on(context))? == Err(Limit::Interrupt)
-        {
+        if limit == Limit::Memory && catch_limit(hunt.carry_on(context))? == Err(Limit::Interrupt) {
             limit = Limit::Interrupt;
         }
         let lower_bound = context.monitor.lower_bound();

@@ -101,11 +101,12 @@ fn bounds_change_the_work_and_not_the_answer() {
 fn a_proof_that_is_cut_short_gives_the_best_solution_found() {
     let puzzle = board("fifteen");
     let cancel = slidebox_search::Cancel::new();
-    let search = Search::new(&puzzle).memory(6_000_000).cancel(cancel.clone()).on_progress(|progress| {
-        if progress.best_length.is_some() {
-            cancel.cancel();
-        }
-    });
+    let search =
+        Search::new(&puzzle).memory(6_000_000).disk(0).cancel(cancel.clone()).on_progress(|progress| {
+            if progress.best_length.is_some() {
+                cancel.cancel();
+            }
+        });
     let search = search.timeout(std::time::Duration::from_secs(600));
     let Outcome::Feasible { solution, lower_bound, stopped } = search.solve().unwrap().outcome else {
         panic!("six megabytes hold a hunt but no proof")

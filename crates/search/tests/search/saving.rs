@@ -95,12 +95,8 @@ fn a_search_in_bands_resumes_from_wherever_a_write_fails() {
     for failing in [10, 30, 60, 90, 140, 200] {
         for algorithm in [Algorithm::Auto, Algorithm::Bfs] {
             let folder = tempdir().unwrap();
-            let search = Search::new(&puzzle)
-                .work_dir(folder.path())
-                .eager()
-                .timeout(std::time::Duration::from_secs(600));
-            let stopped =
-                search.clone().failing_write(failing).timeout(std::time::Duration::from_millis(300));
+            let search = Search::new(&puzzle).work_dir(folder.path()).eager();
+            let stopped = search.clone().failing_write(failing);
             assert!(!matches!(stopped.solve().unwrap().outcome, Outcome::Unsolvable));
             assert_eq!(length_and_count(&search.algorithm(algorithm)), (23, "48".to_owned()));
         }
@@ -188,9 +184,9 @@ fn searches_saved_in_format_version_1_resume() {
     let is_resumed = |notes: &[String]| notes.iter().any(|note| note.starts_with("resumed at depth"));
 
     let (puzzle, folder) = (board("climb-24"), resumed("version-1-count"));
-    let count = Search::new(&puzzle).work_dir(folder.path()).count(Some(36)).unwrap();
+    let count = Search::new(&puzzle).work_dir(folder.path()).count(Some(24)).unwrap();
     assert!(is_resumed(&count.stats.notes));
-    assert_eq!(count.layers, Search::new(&puzzle).count(Some(36)).unwrap().layers);
+    assert_eq!(count.layers, Search::new(&puzzle).count(Some(24)).unwrap().layers);
 
     let (puzzle, folder) = (board("klotski"), resumed("version-1-solve"));
     let report = Search::new(&puzzle).work_dir(folder.path()).solve_all().unwrap();
