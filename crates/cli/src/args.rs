@@ -2,13 +2,14 @@
 
 use std::{
     ffi::OsString,
+    io::Read,
     num::{NonZeroU64, NonZeroUsize},
     path::PathBuf,
     time::Duration,
 };
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
-use slidebox_core::{Metric, Puzzle};
+use slidebox_core::{BoardTexts, BuildError, Cell, Format, Metric, Puzzle};
 use slidebox_search::{Algorithm, Layers, Search};
 
 use crate::units;
@@ -39,13 +40,15 @@ pub enum Command {
     Verify(VerifyArgs),
     /// Print a board as it was understood
     Show(BoardArgs),
+    /// Stand in for movit.py, with its flags and its output
+    Movit(MovitArgs),
     /// List the built-in boards
     Boards,
 }
 
 #[derive(Args)]
 pub struct BoardArgs {
-    /// A file, `-` for standard input, or the name of a built-in board
+    /// A file, a folder, `-` for standard input, the name of a built-in board, or a one-line board
     #[arg(required = true, value_name = "BOARD")]
     pub boards: Vec<OsString>,
     #[command(flatten)]
@@ -95,8 +98,32 @@ pub struct VerifyArgs {
 }
 
 #[derive(Args)]
-#[command(next_help_heading = "Rules")]
+pub struct MovitArgs {
+    /// Find a solution for each position that `b` can leave from
+    #[arg(long)]
+    pub find_all: bool,
+    /// Find the first N of those
+    #[arg(long, value_name = "N")]
+    pub find_n: Option<NonZeroU64>,
+    /// Write a line of JSON for each solution
+    #[arg(long)]
+    pub json_output: bool,
+    /// A board, as JSON or as a picture
+    pub file: OsString,
+}
+
+#[derive(Args, Clone, Default)]
+#[command(next_help_heading = "Board")]
 pub struct RuleFlags {
+    /// board, movit, rush-hour, huarongdao, blocks-json, tiles, gnome or arrows [default: told by the content]
+    #[arg(long)]
+    pub format: Option<Format>,
+    /// Replace the goal: the piece's bounding box must reach this cell, counted from 0; may repeat
+    #[arg(long, value_name = "LABEL@ROW,COL", value_parser = parse_goal, allow_hyphen_values = true)]
+    goal: Vec<(String, Cell)>,
+    /// In the tiles format, put the blank first in the goal rather than last
+    #[arg(long)]
+    blank_first: bool,
     /// What costs 1: steps (one cell), slides (a straight line) or moves (any path) [default: the board's]
     #[arg(long)]
     metric: Option<Metric>,
@@ -106,18 +133,40 @@ pub struct RuleFlags {
 }
 
 impl RuleFlags {
-    pub fn apply(&self, mut puzzle: Puzzle) -> Puzzle {
+    pub fn reading<R: Read>(&self, texts: BoardTexts<R>) -> BoardTexts<R> {
+        let texts = self.format.into_iter().fold(texts, BoardTexts::format);
+        if self.blank_first { texts.blank_first() } else { texts }
+    }
+
+    pub fn apply(&self, mut puzzle: Puzzle) -> Result<Puzzle, BuildError> {
+        if !self.goal.is_empty() {
+            let builder = puzzle.to_builder().without_objective();
+            puzzle = self
+                .goal
+                .iter()
+                .fold(builder, |builder, (label, cell)| builder.goal(label, *cell))
+                .build()?;
+        }
         if let Some(metric) = self.metric {
             puzzle = puzzle.with_metric(metric);
         }
         if self.max_slide.is_some() {
             puzzle = puzzle.with_max_slide(self.max_slide);
         }
-        puzzle
+        Ok(puzzle)
     }
 }
 
-#[derive(Args)]
+fn parse_goal(text: &str) -> Result<(String, Cell), &'static str> {
+    let parse = || {
+        let (label, place) = text.rsplit_once('@')?;
+        let (row, col) = place.split_once(',')?;
+        Some((label.to_owned(), Cell::new(row.trim().parse().ok()?, col.trim().parse().ok()?)))
+    };
+    parse().ok_or("give a label, a row and a column, as in b@3,1")
+}
+
+#[derive(Args, Default)]
 #[command(next_help_heading = "Search")]
 pub struct EngineFlags {
     /// How to search
@@ -128,7 +177,7 @@ pub struct EngineFlags {
     threads: Option<u16>,
     /// Put layers on disk rather than use more memory than this, as in 500MB or 2GiB [default: most of what is free]
     #[arg(long, value_name = "SIZE", value_parser = units::parse_size)]
-    memory: Option<u64>,
+    pub memory: Option<u64>,
     /// Stop rather than use more disk space than this; 0 for none [default: most of what is free]
     #[arg(long, value_name = "SIZE", value_parser = units::parse_size)]
     disk: Option<u64>,
@@ -173,6 +222,11 @@ enum AlgorithmFlag {
 }
 
 impl EngineFlags {
+    pub fn thread_count(&self) -> usize {
+        self.threads
+            .map_or_else(|| std::thread::available_parallelism().map_or(1, NonZeroUsize::get), usize::from)
+    }
+
     pub fn search<'a>(&self, puzzle: &'a Puzzle) -> Search<'a> {
         let mut search = Search::new(puzzle).algorithm(match self.algorithm {
             AlgorithmFlag::Auto => Algorithm::Auto,

@@ -1,12 +1,14 @@
 //! Bad input, explained to a person and to a program.
 
-use std::io::Write;
-
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 use serde::Serialize;
-use slidebox_core::{BoardText, ParseError, printable};
+use slidebox_core::{ParseError, printable};
 
-use crate::status::Status;
+use crate::{
+    draw::Row,
+    output::{Page, Record},
+    status::Status,
+};
 
 #[derive(Serialize)]
 pub struct Failure {
@@ -41,27 +43,37 @@ impl Failure {
     }
 
     /// A failure that quotes the line at fault and underlines the place.
-    pub fn pointing(origin: &str, board: &BoardText, error: &ParseError) -> Self {
-        let (span, text) = (error.span(), board.as_str());
-        let quote = |part: &str| printable(&part.replace(['\t', '\r'], " "));
-        let before = quote(text[..span.bytes.start].rsplit('\n').next().unwrap_or_default());
-        let marked = quote(&text[span.bytes.clone()]);
-        let after = quote(text[span.bytes.end..].lines().next().unwrap_or_default());
+    pub fn pointing(origin: &str, error: &ParseError) -> Self {
+        let hint = error
+            .guessed_format()
+            .map(|format| format!("it was read as `{format}`; if it is not, name its `--format`"));
+        let [before, marked, after] = error.excerpt();
         let snippet = Snippet::source(format!("{before}{marked}{after}"))
             .path(origin)
-            .line_start(span.line)
+            .line_start(error.line())
             .annotation(AnnotationKind::Primary.span(before.len()..before.len() + marked.len()));
         let report = Level::ERROR.primary_title(error.kind().to_string()).element(snippet);
+        let report = report.elements(hint.iter().map(|hint| Level::NOTE.message(hint)));
+        let plain = Self::about(
+            origin,
+            hint.iter().fold(error.to_string(), |message, hint| format!("{message} ({hint})")),
+        );
+        let has_excerpt = error.excerpt() != [""; 3];
         Self {
-            place: Some(Place { line: span.line, column: span.column }),
-            diagnostic: Renderer::styled().render(&[report]),
-            ..Self::about(origin, error)
+            place: Some(Place { line: error.line(), column: error.column() }),
+            diagnostic: if has_excerpt { Renderer::styled().render(&[report]) } else { plain.diagnostic },
+            ..plain
         }
     }
+}
 
-    /// Explains the failure on standard error. If that is closed there is nobody left to tell.
-    pub fn print(&self) {
-        writeln!(anstream::stderr(), "{}", self.diagnostic).ok();
+impl Record for Failure {
+    fn text(&self, _: Page) -> String {
+        format!("{}\n", self.diagnostic.trim_end())
+    }
+
+    fn row(&self) -> Option<Row<'_>> {
+        Some(Row { status: self.status, result: String::new(), cost: None, name: &self.message })
     }
 }
 

@@ -28,9 +28,9 @@ static FLAGS: LazyLock<Flags> = LazyLock::new(|| {
 
 /// Runs `work` with Ctrl-C turned into a request to stop, which `work` must heed.
 pub fn deferred<T>(work: impl FnOnce(Cancel) -> T) -> T {
-    FLAGS.idle.store(false, SeqCst);
+    let was_idle = FLAGS.idle.swap(false, SeqCst);
     let result = work(Cancel::from(FLAGS.pressed.clone()));
-    FLAGS.idle.store(true, SeqCst);
+    FLAGS.idle.store(was_idle, SeqCst);
     result
 }
 

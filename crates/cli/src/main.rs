@@ -1,6 +1,7 @@
 //! The `slidebox` command: flags in, results out. The rules and the search live in the libraries.
 
 mod args;
+mod batch;
 mod builtin;
 mod commands;
 mod draw;
@@ -11,6 +12,7 @@ mod meter;
 mod output;
 mod stats;
 mod status;
+mod trial;
 mod units;
 
 use std::{env, io, process::ExitCode};
@@ -41,7 +43,9 @@ fn main() -> ExitCode {
         // The reader has all that it wanted.
         Err(error) if error.kind() == io::ErrorKind::BrokenPipe => 0,
         Err(error) => {
-            Failure::new(format!("cannot write the result: {error}")).print();
+            Output::new(OutputFlags::default())
+                .fail(&Failure::new(format!("cannot write the result: {error}")))
+                .ok();
             Status::Error.exit_code()
         }
     })

@@ -17,6 +17,7 @@ use slidebox_search::Progress;
 
 use crate::{
     args::{EngineFlags, OutputFlags},
+    trial::Trial,
     units,
 };
 
@@ -27,6 +28,8 @@ const TEMPLATE: &str = "{prefix:.bold} {wide_bar:.cyan/dim} {percent:>3}%\n{wide
 
 /// A bar on standard error that is wiped when dropped.
 pub struct Meter {
+    /// Present if the search that reports here is only a trial.
+    pub trial: Option<Trial>,
     enabled: bool,
     /// Whether it has yet to say where the layers that do not fit in memory go.
     owes_notice: AtomicBool,
@@ -37,8 +40,20 @@ pub struct Meter {
 impl Meter {
     pub fn new(flags: OutputFlags, engine: &EngineFlags) -> Self {
         Self {
+            trial: None,
             enabled: !flags.quiet && io::stderr().is_terminal(),
             owes_notice: (!flags.quiet && engine.work_dir.is_none()).into(),
+            began: Instant::now(),
+            bar: Mutex::default(),
+        }
+    }
+
+    /// A meter that shows nothing.
+    pub fn for_trial(trial: Trial) -> Self {
+        Self {
+            trial: Some(trial),
+            enabled: false,
+            owes_notice: false.into(),
             began: Instant::now(),
             bar: Mutex::default(),
         }
@@ -81,6 +96,26 @@ impl Meter {
             let facts = format!("{} · {}", units::counted(done, "solution"), units::duration(self.elapsed()));
             ("listing".to_owned(), facts)
         });
+    }
+
+    /// `done` and `total` are bytes of input. The total may be 0, for not known.
+    pub fn batch(&self, boards: u64, done: u64, total: u64) {
+        self.draw(done, total.max(done + u64::from(total == 0) * u64::from(u32::MAX)), || {
+            let facts = [
+                units::counted(boards, "board"),
+                units::rate(boards, self.elapsed()),
+                units::duration(self.elapsed()),
+            ];
+            ("batch".to_owned(), facts.join(" · "))
+        });
+    }
+
+    /// Runs `print` with the bar out of its way.
+    pub fn print_above<T>(&self, has_diagnostics: bool, print: impl FnOnce() -> T) -> T {
+        match &*self.bar() {
+            Some(bar) if has_diagnostics || io::stdout().is_terminal() => bar.suspend(print),
+            _ => print(),
+        }
     }
 
     /// Takes the bar off the screen, so that a result can be printed. The next report brings it back.

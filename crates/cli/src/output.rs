@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use anstream::AutoStream;
 use serde::Serialize;
 
-use crate::{args::OutputFlags, failure::Failure, status::Status};
+use crate::{args::OutputFlags, draw::Row, failure::Failure, status::Status};
 
 const DEFAULT_WIDTH: usize = 80;
 
@@ -13,6 +13,11 @@ const DEFAULT_WIDTH: usize = 80;
 pub trait Record: Serialize {
     /// The result for a person, in whole lines. Colour is stripped later where it is not wanted.
     fn text(&self, page: Page) -> String;
+
+    /// The result in the table of a batch.
+    fn row(&self) -> Option<Row<'_>> {
+        None
+    }
 }
 
 /// What the text of a record may use.
@@ -22,50 +27,104 @@ pub struct Page {
     pub pictures: bool,
 }
 
+/// What would have been written, had it been this board's turn.
+#[derive(Default)]
+pub struct Transcript {
+    results: String,
+    diagnostics: String,
+}
+
+impl Transcript {
+    pub fn has_diagnostics(&self) -> bool {
+        !self.diagnostics.is_empty()
+    }
+}
+
 pub struct Output {
     pub flags: OutputFlags,
+    is_table: bool,
     has_written: bool,
     /// What goes before the next text.
-    divider: &'static str,
+    divider: String,
+    /// If present, this takes the place of the real streams.
+    transcript: Option<Transcript>,
 }
 
 impl Output {
     pub fn new(flags: OutputFlags) -> Self {
-        Self { flags, has_written: false, divider: "" }
+        Self { flags, is_table: false, has_written: false, divider: String::new(), transcript: None }
+    }
+
+    /// An output like this one that only records.
+    pub fn recording(&self) -> Self {
+        Self { is_table: self.is_table, transcript: Some(Transcript::default()), ..Self::new(self.flags) }
+    }
+
+    pub fn into_transcript(self) -> Transcript {
+        self.transcript.unwrap_or_default()
+    }
+
+    pub fn play(&mut self, transcript: &Transcript) -> io::Result<()> {
+        self.write(&transcript.results)?;
+        self.remark(&transcript.diagnostics);
+        Ok(())
+    }
+
+    /// From here on, text has a row for each result.
+    pub fn begin_table(&mut self) {
+        self.is_table = !self.flags.json;
+        self.divider = if self.is_table { Row::heading() } else { String::new() };
     }
 
     /// Sets the next text apart from any that came before.
-    pub fn divide(&mut self, divider: &'static str) {
-        self.divider = if self.has_written { divider } else { "" };
+    pub fn divide(&mut self, divider: &str) {
+        if self.has_written && !self.flags.json {
+            divider.clone_into(&mut self.divider);
+        }
     }
 
     pub fn emit(&mut self, record: &impl Record) -> io::Result<()> {
-        if self.flags.json {
-            return write_json(record);
-        }
-        let mut text = record.text(Page { width: width(), pictures: !self.flags.quiet });
-        text.insert_str(0, std::mem::take(&mut self.divider));
-        self.has_written = true;
-        write_flushed(AutoStream::auto(io::stdout().lock()), text.as_bytes())
+        let text = match record.row().filter(|_| self.is_table) {
+            _ if self.flags.json => serde_json::to_string(record)? + "\n",
+            Some(row) => row.to_string(),
+            None => record.text(Page { width: width(), pictures: !self.flags.quiet }),
+        };
+        self.write(&text)
     }
 
-    pub fn fail(&self, failure: &Failure) -> io::Result<Status> {
-        failure.print();
-        if self.flags.json {
-            write_json(failure)?;
+    pub fn fail(&mut self, failure: &Failure) -> io::Result<Status> {
+        if !self.is_table {
+            self.remark(&failure.text(Page { width: DEFAULT_WIDTH, pictures: false }));
+        }
+        if self.is_table || self.flags.json {
+            self.emit(failure)?;
         }
         Ok(Status::Error)
     }
+
+    /// Writes to standard error. If that is closed there is nobody left to tell.
+    pub fn remark(&mut self, text: &str) {
+        match &mut self.transcript {
+            Some(transcript) => transcript.diagnostics += text,
+            None if text.is_empty() => {}
+            None => drop(anstream::stderr().write_all(text.as_bytes())),
+        }
+    }
+
+    fn write(&mut self, text: &str) -> io::Result<()> {
+        let text = std::mem::take(&mut self.divider) + text;
+        self.has_written = true;
+        match &mut self.transcript {
+            Some(transcript) => transcript.results += &text,
+            None if self.flags.json => write_flushed(io::stdout().lock(), &text)?,
+            None => write_flushed(AutoStream::auto(io::stdout().lock()), &text)?,
+        }
+        Ok(())
+    }
 }
 
-fn write_json(record: &impl Serialize) -> io::Result<()> {
-    let mut line = serde_json::to_vec(record)?;
-    line.push(b'\n');
-    write_flushed(io::stdout().lock(), &line)
-}
-
-fn write_flushed(mut stream: impl Write, bytes: &[u8]) -> io::Result<()> {
-    stream.write_all(bytes)?;
+fn write_flushed(mut stream: impl Write, text: &str) -> io::Result<()> {
+    stream.write_all(text.as_bytes())?;
     stream.flush()
 }
 

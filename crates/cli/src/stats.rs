@@ -1,12 +1,12 @@
 //! What a search cost.
 
-use std::io::Write;
+use std::time::Duration;
 
 use serde::Serialize;
 use serde_json::{Map, Value, json};
 use slidebox_search::Stats;
 
-use crate::{args::OutputFlags, units};
+use crate::{args::OutputFlags, output::Output, units};
 
 /// The fields that close a search's JSON record.
 #[derive(Serialize)]
@@ -37,14 +37,18 @@ impl Cost {
         }
     }
 
+    pub fn elapsed(&self) -> Duration {
+        Duration::from_secs_f64(self.seconds)
+    }
+
     pub fn visited(&self) -> u64 {
         self.visited
     }
 }
 
 /// The table that `--stats` adds to text output, on standard error.
-pub fn print(stats: &Stats, flags: OutputFlags) {
-    if !flags.stats || flags.json {
+pub fn print(stats: &Stats, output: &mut Output) {
+    if !output.flags.stats || output.flags.json {
         return;
     }
     let row = |name: &str, value: String| format!("{name:<20} {value}\n");
@@ -63,5 +67,5 @@ pub fn print(stats: &Stats, flags: OutputFlags) {
         table += &row("peak disk", units::size(stats.peak_disk));
     }
     table.extend(stats.notes.iter().map(|note| row("chose", note.clone())));
-    write!(std::io::stderr(), "\n{table}").ok();
+    output.remark(&format!("\n{table}"));
 }

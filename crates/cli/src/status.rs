@@ -28,6 +28,18 @@ impl Status {
         }
     }
 
+    /// The name that JSON has for it.
+    pub fn word(self) -> &'static str {
+        match self {
+            Self::Optimal => "optimal",
+            Self::Complete => "complete",
+            Self::Feasible => "feasible",
+            Self::Unsolvable => "unsolvable",
+            Self::Error => "error",
+            Self::Limit(_) => "limit",
+        }
+    }
+
     /// The one with the higher exit code.
     pub fn worst(self, other: Self) -> Self {
         std::cmp::max_by_key(self, other, |status| status.exit_code())

@@ -27,7 +27,9 @@ mod replay;
 mod text;
 
 pub use builder::{BuildError, Builder, MAX_CELLS, MAX_PIECES};
-pub use format::{BoardText, BoardTexts, MAX_BOARD_BYTES, ParseError, ParseErrorKind, ReadError, Span};
+pub use format::{
+    BoardText, BoardTexts, Format, MAX_BOARD_BYTES, ParseError, ParseErrorKind, ParseFormatError,
+};
 pub use grid::{Axis, Cell, Direction, Terrain};
 pub use metric::{Metric, ParseMetricError};
 pub use moves::{Move, ParseMoveError};

@@ -2,7 +2,7 @@
 
 use proptest::{collection::vec, prelude::*, sample::select, test_runner::RngSeed};
 use slidebox_core::{
-    Axis, BoardTexts, Cell, Direction, MAX_BOARD_BYTES, Metric, Move, Piece, Puzzle, ReadError, Terrain,
+    Axis, BoardTexts, Cell, Direction, MAX_BOARD_BYTES, Metric, Move, ParseErrorKind, Piece, Puzzle, Terrain,
 };
 
 #[test]
@@ -36,7 +36,7 @@ fn errors_name_the_place_and_the_cause() {
     // `/` ends a line.
     let cases = [
         ("", "1, column 1: there is no board"),
-        ("ab/..", "1, column 1: this line is outside any grid"),
+        ("ab/name: x", "1, column 1: this line is outside any grid"),
         ("start:", "1, column 1: the grid has no rows"),
         ("start: ab", "1, column 8: `start` takes its rows"),
         ("start:/ab./ab", "3, column 1: this row's width is 2 but the first row's is 3"),
@@ -105,23 +105,29 @@ fn a_stream_goes_on_after_a_bad_board() {
     let oversized = "abcdefg\n".repeat(MAX_BOARD_BYTES / 8 + 1);
     let file = [b"// Header\n---\nstart:\na.\nb\n---\n\xff\n---\n", oversized.as_bytes(), b"---\nstart:\nz."]
         .concat();
-    let mut boards = BoardTexts::new(&file[..]);
-    assert_eq!(boards.next().unwrap().unwrap().parse().unwrap_err().span().line, 5);
-    assert!(matches!(boards.next(), Some(Err(ReadError::NotUtf8 { line: 7 }))));
-    assert!(matches!(boards.next(), Some(Err(ReadError::TooLong { line: 9 }))));
-    assert_eq!(boards.next().unwrap().unwrap().parse().unwrap().pieces()[0].label(), "z");
-    assert!(boards.next().is_none());
+    let boards: Vec<_> = BoardTexts::new(&file[..]).map(|board| board.parse()).collect();
+    let [Err(ragged), Err(not_text), Err(too_long), Ok(last)] = &boards[..] else { panic!("{boards:?}") };
+    assert_eq!([ragged, not_text, too_long].map(|error| error.line()), [5, 7, 9]);
+    assert_eq!((not_text.kind(), too_long.kind()), (&ParseErrorKind::NotText, &ParseErrorKind::TooLong));
+    assert_eq!(last.pieces()[0].label(), "z");
 }
 
 #[test]
 fn an_endless_line_ends_the_stream() {
     let boards: Vec<_> = BoardTexts::new(std::io::BufReader::new(std::io::repeat(b'a'))).collect();
-    assert!(matches!(boards[..], [Err(ReadError::TooLong { line: 1 })]));
+    assert!(matches!(&boards[..], [only] if only.parse().unwrap_err().kind() == &ParseErrorKind::TooLong));
 }
 
 /// Small puzzles with awkward labels, shuffled by a random walk so that goal pieces come to cover gates.
 fn puzzles() -> impl Strategy<Value = Puzzle> {
-    let labels = select(vec![["a", "b", "c"], ["-", "/", "c"], ["10", "曹", "e\u{301}"], ["🇫", "🇷", "---"]]);
+    let labels = select(vec![
+        ["a", "b", "c"],
+        ["-", "/", "c"],
+        ["10", "曹", "e\u{301}"],
+        ["🇫", "🇷", "---"],
+        [",", ";", "`"],
+        ["，", "[", "\""],
+    ]);
     let walk = vec((0..3usize, select(Direction::ALL.to_vec())), 0..20);
     (labels, 1..5usize, vec(0..9usize, 12), any::<[bool; 5]>(), select(Metric::ALL.to_vec()), walk)
         .prop_filter_map(
@@ -184,7 +190,7 @@ proptest! {
         match Puzzle::parse(&text) {
             Ok(puzzle) => prop_assert_eq!(Puzzle::parse(&puzzle.to_string()), Ok(puzzle)),
             Err(error) => {
-                prop_assert!(text.get(error.span().bytes.clone()).is_some());
+                prop_assert!(error.line() <= text.len() && error.column() <= text.len());
                 prop_assert!(!error.to_string().contains(char::is_control));
             }
         }

@@ -13,7 +13,7 @@ use crate::context::Context;
 use crate::count::CountJob;
 use crate::options::Options;
 use crate::solve::{Breadth, EndingsJob, SolveJob};
-use crate::{Algorithm, Cancel, Count, Endings, Error, Layers, Progress, Report, Solution, Solutions};
+use crate::{Algorithm, Cancel, Count, Endings, Error, Layers, Progress, Report, Solution, Solutions, Stats};
 
 /// A puzzle, and the settings to search it with. The metric is the puzzle's.
 ///
@@ -139,17 +139,28 @@ impl<'a> Search<'a> {
 
     /// Gives `receive` one shortest solution for each distinct last position, shortest first, until it breaks.
     ///
-    /// With an exit, the last position is the one that the hero leaves from. The way to one solved
+    /// Each comes with the cost so far. With an exit, the last position is the one that the hero leaves from. The way to one solved
     /// position may pass through others.
     ///
     /// # Errors
     /// As for [`Self::solve_all`].
-    pub fn endings(&self, mut receive: impl FnMut(Solution) -> ControlFlow<()>) -> Result<Endings, Error> {
+    pub fn endings(
+        &self,
+        mut receive: impl FnMut(Solution, &Stats) -> ControlFlow<()>,
+    ) -> Result<Endings, Error> {
+        self.list_endings(&mut receive)
+    }
+
+    /// Not generic, so that the search is compiled here and not again in every caller.
+    fn list_endings(
+        &self,
+        receive: &mut dyn FnMut(Solution, &Stats) -> ControlFlow<()>,
+    ) -> Result<Endings, Error> {
         self.check_can_list()?;
         if self.options.work_dir.is_some() {
             return Err(Error::CannotSave);
         }
-        self.run_solver(EndingsJob { receive: &mut receive })
+        self.run_solver(EndingsJob { receive })
     }
 
     fn check_can_list(&self) -> Result<(), Error> {

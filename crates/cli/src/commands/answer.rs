@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize, Serializer, ser::SerializeStruct};
 use slidebox_core::{Metric, Move, Puzzle};
 
 use crate::{
-    draw,
+    draw::{self, Row},
     input::Board,
     output::{Page, Record},
     stats::Cost,
@@ -65,7 +65,7 @@ impl Serialize for Moves<'_> {
 }
 
 impl<'a> Answer<'a> {
-    pub fn new(Board { name, puzzle }: &'a Board, status: Status) -> Self {
+    pub fn new(Board { name, puzzle, .. }: &'a Board, status: Status) -> Self {
         Self {
             puzzle,
             name,
@@ -111,6 +111,16 @@ impl<'a> Answer<'a> {
 }
 
 impl Record for Answer<'_> {
+    fn row(&self) -> Option<Row<'_>> {
+        let facts = [
+            self.moves.map(|Moves(moves)| self.length(moves.len())),
+            self.solutions.map(|count| units::counted(count, "way")),
+            self.lower_bound.map(|bound| format!("at least {}", self.length(bound))),
+        ];
+        let result = facts.into_iter().flatten().collect::<Vec<_>>().join(", ");
+        Some(Row { status: self.status, result, cost: self.cost, name: self.name })
+    }
+
     fn text(&self, page: Page) -> String {
         let Some(Moves(moves)) = self.moves else { return self.headline() };
         let words = moves.iter().map(Move::to_string);

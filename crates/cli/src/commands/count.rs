@@ -8,7 +8,7 @@ use slidebox_core::Metric;
 use super::with_search;
 use crate::{
     args::CountArgs,
-    draw,
+    draw::{self, Row},
     failure::Failure,
     input::Board,
     meter::Meter,
@@ -34,9 +34,8 @@ struct Counted<'a> {
     cost: Cost,
 }
 
-pub fn run(args: &CountArgs, board: &Board, output: &mut Output) -> io::Result<Status> {
-    let meter = Meter::new(output.flags, &args.engine);
-    let count = match with_search(board, &args.engine, &meter, |search| search.count(args.max_depth)) {
+pub fn run(args: &CountArgs, board: &Board, output: &mut Output, meter: &Meter) -> io::Result<Status> {
+    let count = match with_search(board, &args.engine, meter, |search| search.count(args.max_depth)) {
         Ok(count) => count,
         Err(error) => return output.fail(&Failure::about(&board.name, error)),
     };
@@ -52,11 +51,16 @@ pub fn run(args: &CountArgs, board: &Board, output: &mut Output) -> io::Result<S
         cost: Cost::new(&count.stats, output.flags),
     };
     output.emit(&counted)?;
-    stats::print(&count.stats, output.flags);
+    stats::print(&count.stats, output);
     Ok(counted.status)
 }
 
 impl Record for Counted<'_> {
+    fn row(&self) -> Option<Row<'_>> {
+        let result = format!("{} in {}", units::grouped(self.states), units::length(self.depth, self.metric));
+        Some(Row { status: self.status, result, cost: Some(&self.cost), name: self.name })
+    }
+
     fn text(&self, page: Page) -> String {
         let positions = draw::bold(&units::counted(self.states, "position"));
         let depth = units::length(self.depth, self.metric);

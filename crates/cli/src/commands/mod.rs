@@ -1,18 +1,20 @@
-//! One module for each subcommand, and the loop over boards that they share.
+//! One module for each subcommand, and the loops over boards that they share.
 
 mod answer;
 mod boards;
 mod count;
+mod movit;
 mod show;
 mod solve;
 mod verify;
 
-use std::io;
+use std::{io, path::Path};
 
 use slidebox_search::{Limit, Search};
 
 use crate::{
     args::{BoardArgs, Command, EngineFlags},
+    batch::{Batch, Job},
     input::{self, Board},
     interrupt,
     meter::Meter,
@@ -24,31 +26,52 @@ use crate::{
 pub fn run(command: &Command, output: &mut Output) -> io::Result<Status> {
     match command {
         Command::Solve(args) => {
-            each_board(&args.input, "\n", output, |board, output| solve::run(args, board, output))
+            let job: Job = &|board, output, meter| solve::run(args, board, output, meter);
+            let batch = Batch { input: &args.input, engine: &args.engine, job };
+            // A list of solutions may never end, so it cannot wait for its turn.
+            if args.all || args.first.is_some() {
+                one_by_one(&batch, "\n", output)
+            } else {
+                search_all(&batch, output)
+            }
         }
         Command::Count(args) => {
-            each_board(&args.input, "\n", output, |board, output| count::run(args, board, output))
+            let job: Job = &|board, output, meter| count::run(args, board, output, meter);
+            search_all(&Batch { input: &args.input, engine: &args.engine, job }, output)
         }
-        Command::Show(args) => each_board(args, "---\n", output, show::run),
+        Command::Show(input) => {
+            let job: Job = &|board, output, _| show::run(board, output);
+            one_by_one(&Batch { input, engine: &EngineFlags::default(), job }, "---\n", output)
+        }
         Command::Verify(args) => verify::run(args, output),
+        Command::Movit(args) => movit::run(args, output),
         Command::Boards => boards::run(output),
     }
 }
 
+/// Runs a lone board with everything, and several as a batch.
+fn search_all(batch: &Batch, output: &mut Output) -> io::Result<Status> {
+    let BoardArgs { boards, rules } = batch.input;
+    if batch.engine.work_dir.is_some() {
+        return one_by_one(batch, "\n", output);
+    }
+    let mut entries = input::entries(boards, rules).peekable();
+    let Some(first) = entries.next() else { return Ok(Status::Complete) };
+    // A program that feeds one line at a time is waiting for the answer, so do not wait for its next.
+    let is_fed = boards == &["-"] && output.flags.json && first.is_one_line();
+    if is_fed || Path::new(&boards[0]).is_dir() || entries.peek().is_some() {
+        batch.run(Box::new([first].into_iter().chain(entries)), output)
+    } else {
+        batch.run_one(&first, output, &Meter::new(output.flags, batch.engine))
+    }
+}
+
 /// A bad board gets its own error and the rest go on. Ctrl-C ends them all.
-fn each_board(
-    args: &BoardArgs,
-    divider: &'static str,
-    output: &mut Output,
-    job: impl Fn(&Board, &mut Output) -> io::Result<Status>,
-) -> io::Result<Status> {
+fn one_by_one(batch: &Batch, divider: &str, output: &mut Output) -> io::Result<Status> {
     let mut worst = Status::Complete;
-    for board in args.boards.iter().flat_map(|argument| input::boards(argument, &args.rules)) {
+    for entry in input::entries(&batch.input.boards, &batch.input.rules) {
         output.divide(divider);
-        worst = worst.worst(match board {
-            Ok(board) => job(&board, output)?,
-            Err(failure) => output.fail(&failure)?,
-        });
+        worst = worst.worst(batch.run_one(&entry, output, &Meter::new(output.flags, batch.engine))?);
         if interrupt::was_requested() {
             return Ok(Status::Limit(Limit::Interrupt));
         }
@@ -58,9 +81,12 @@ fn each_board(
 
 /// Hands `job` a search that heeds the flags and Ctrl-C, and reports to `meter`.
 fn with_search<T>(board: &Board, flags: &EngineFlags, meter: &Meter, job: impl FnOnce(Search<'_>) -> T) -> T {
+    let search = flags.search(&board.puzzle);
+    if let Some(trial) = &meter.trial {
+        return job(trial.confine(search));
+    }
     interrupt::deferred(|cancel| {
-        let result =
-            job(flags.search(&board.puzzle).cancel(cancel).on_progress(|progress| meter.searching(progress)));
+        let result = job(search.cancel(cancel).on_progress(|progress| meter.searching(progress)));
         meter.clear();
         result
     })

@@ -17,6 +17,7 @@ struct Shown<'a> {
     name: &'a str,
     #[serde(flatten)]
     status: Status,
+    format: &'a str,
     metric: &'a str,
     rows: usize,
     cols: usize,
@@ -26,10 +27,11 @@ struct Shown<'a> {
     board: String,
 }
 
-pub fn run(Board { name, puzzle }: &Board, output: &mut Output) -> io::Result<Status> {
+pub fn run(Board { name, format, puzzle }: &Board, output: &mut Output) -> io::Result<Status> {
     let shown = Shown {
         name,
         status: Status::Complete,
+        format: format.name(),
         metric: puzzle.metric().name(),
         rows: puzzle.rows(),
         cols: puzzle.cols(),
@@ -57,7 +59,7 @@ fn classes(puzzle: &Puzzle) -> Vec<Vec<&str>> {
 impl Record for Shown<'_> {
     fn text(&self, _: Page) -> String {
         let size = [counted(self.rows, "row"), counted(self.cols, "column"), counted(self.pieces, "piece")];
-        let mut comments = vec![size.join(", ")];
+        let mut comments = vec![format!("read as `{}`: {}", self.format, size.join(", "))];
         let shared = self.classes.iter().filter(|labels| labels.len() > 1);
         comments.extend(shared.map(|labels| format!("interchangeable: {}", labels.join(" "))));
         if self.objective.is_none() {

@@ -23,13 +23,12 @@ use crate::{
     status::{Status, advice},
 };
 
-pub fn run(args: &SolveArgs, board: &Board, output: &mut Output) -> io::Result<Status> {
-    let meter = Meter::new(output.flags, &args.engine);
-    let mut job = Job { args, board, meter: &meter, output };
-    match with_search(board, &args.engine, &meter, |search| job.run(&search)) {
+pub fn run(args: &SolveArgs, board: &Board, output: &mut Output, meter: &Meter) -> io::Result<Status> {
+    let mut job = Job { args, board, meter, output };
+    match with_search(board, &args.engine, meter, |search| job.run(&search)) {
         Ok((status, spent)) => {
             meter.announce(spent.folder.as_deref());
-            stats::print(&spent, output.flags);
+            stats::print(&spent, output);
             Ok(status)
         }
         Err(Fault::Search(error)) => output.fail(&Failure::about(&board.name, error)),
@@ -154,7 +153,7 @@ impl Job<'_> {
     fn list_endings(&mut self, search: &Search<'_>) -> Result<(Status, Stats), Fault> {
         let common = Answer::new(self.board, Status::Optimal);
         let (mut listed, mut written) = (0, Ok(Status::Optimal));
-        let endings = search.endings(|solution| {
+        let endings = search.endings(|solution, _| {
             listed += 1;
             written =
                 self.emit(&Answer { index: Some(listed), moves: Some(Moves(solution.moves())), ..common });

@@ -67,7 +67,7 @@ pub fn run(args: &VerifyArgs, output: &mut Output) -> io::Result<Status> {
     })
 }
 
-fn judge<'a>(Board { name, puzzle }: &'a Board, moves: &[Move]) -> Verdict<'a> {
+fn judge<'a>(Board { name, puzzle, .. }: &'a Board, moves: &[Move]) -> Verdict<'a> {
     let (solved, finding, message) = match puzzle.verify(moves) {
         Ok(replay) => {
             let [steps, slides, moves] = Metric::ALL.map(|metric| replay.length(metric));
@@ -95,10 +95,7 @@ fn read(args: &VerifyArgs) -> Result<(Board, Vec<Vec<Move>>), Failure> {
     if args.board == "-" && args.moves == ["-"] {
         return Err(Failure::new("the board and the moves cannot both come from standard input"));
     }
-    let boards: Vec<_> = input::boards(&args.board, &args.rules).take(2).collect::<Result<_, _>>()?;
-    let Ok([board]) = <[Board; 1]>::try_from(boards) else {
-        return Err(Failure::about(&input::origin(&args.board), "holds several boards; `verify` takes one"));
-    };
+    let board = input::only_board(&args.board, &args.rules)?;
     let text = moves_text(&args.moves)?;
     let text = text.trim_start_matches('\u{feff}').trim_start();
     // `{` is a fair label, but in a move no quote would follow it.

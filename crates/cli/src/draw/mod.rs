@@ -2,10 +2,12 @@
 
 mod chart;
 mod frames;
+mod table;
 
 use anstyle::Style;
 pub use chart::chart;
 pub use frames::frames;
+pub use table::Row;
 use unicode_width::UnicodeWidthStr;
 
 pub fn bold(text: &str) -> String {

@@ -15,7 +15,6 @@ fn a_fault_in_a_board_is_pointed_at() {
 fn every_failure_is_a_json_line_too() {
     for (stdin, arguments, cause) in [
         ("", "solve klotsky", "did you mean `klotski`?"),
-        ("", "solve .", ".: "),
         ("", "solve -", "there is no board"),
         ("name: x", "solve -", "there is no board"),
         ("start:\na.", "solve -", "goal"),

@@ -1,6 +1,7 @@
 //! Tests that run the real binary.
 
 mod answers;
+mod batches;
 mod errors;
 mod limits;
 mod results;

@@ -98,6 +98,15 @@ impl Builder {
         }
     }
 
+    /// Forgets the goal, or forgets the hero and walls up the exits, so that another objective can be given.
+    pub fn without_objective(mut self) -> Self {
+        self.terrain
+            .iter_mut()
+            .filter(|(_, terrain)| *terrain == Terrain::Exit)
+            .for_each(|(_, terrain)| *terrain = Terrain::Wall);
+        Self { goals: Vec::new(), hero: None, ..self }
+    }
+
     /// Gives the puzzle a title.
     pub fn name(mut self, name: impl Into<String>) -> Self {
         self.name = Some(name.into());

@@ -73,7 +73,11 @@ fn check_label(label: &str, cols: usize) -> Result {
         "it holds a control character"
     } else if label.contains(|c: char| c == ':' || c == '\u{feff}' || c.is_whitespace()) {
         "it holds a colon or a space"
-    } else if Terrain::from_symbol(label).is_some() || label.starts_with("//") {
+    } else if label.contains(['\u{200b}', '\u{2060}', '\u{fffd}']) {
+        "it holds an invisible or a damaged character"
+    } else if label.chars().count() > 1 && label.contains([',', ';', '，']) {
+        "a comma or a semicolon would divide it in two"
+    } else if Terrain::from_symbol(label).is_some() || label.starts_with("//") || label.starts_with("```") {
         "board files give it another meaning"
     } else if cols == 1 && label.graphemes(true).count() > 1 {
         "a board of one column needs labels of one character"

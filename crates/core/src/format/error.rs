@@ -1,46 +1,82 @@
 //! Errors that point into the text.
 
-use std::ops::Range;
+use std::fmt;
 
+use super::Format;
 use super::token::Fault;
 use crate::{BuildError, printable};
 
+/// The most characters that an error quotes on each side of its place.
+const CONTEXT: usize = 120;
+
 /// What is wrong with a board's text, and where.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("line {}, column {}: {kind}", span.line, span.column)]
-pub struct ParseError {
-    kind: ParseErrorKind,
-    span: Span,
-}
+pub struct ParseError(Box<Details>);
 
-/// A stretch of one line of the input.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Span {
-    /// The line of the file, from 1.
-    pub line: usize,
-    /// The character of the line at which the stretch starts, from 1.
-    pub column: usize,
-    /// The stretch within the text of its board.
-    pub bytes: Range<usize>,
+struct Details {
+    kind: ParseErrorKind,
+    line: usize,
+    column: usize,
+    excerpt: [String; 3],
+    guess: Option<Format>,
 }
 
 impl ParseError {
-    pub(super) fn new(Fault { kind, bytes }: Fault, text: &str, first_line: usize) -> Self {
-        let before = &text[..bytes.start];
-        let line = first_line + before.matches('\n').count();
-        let column = 1 + before.chars().rev().take_while(|&c| c != '\n').count();
-        Self { kind, span: Span { line, column, bytes } }
+    /// `start` is the line on which `text` starts, and the characters before it there.
+    pub(super) fn new(
+        Fault { kind, bytes }: Fault,
+        text: &str,
+        start: (usize, usize),
+        guess: Option<Format>,
+    ) -> Self {
+        let (above, before) = text[..bytes.start]
+            .rsplit_once('\n')
+            .map_or((None, &text[..bytes.start]), |(above, before)| (Some(above), before));
+        let line = start.0 + above.map_or(0, |above| 1 + above.matches('\n').count());
+        let width = before.chars().count();
+        let column = 1 + width + if above.is_none() { start.1 } else { 0 };
+        let rest = text[bytes.start..].lines().next().unwrap_or_default();
+        let (marked, after) = rest.split_at(bytes.len().min(rest.len()));
+        let quote =
+            |part: &str, skip| printable(&part.replace('\t', " ")).chars().skip(skip).take(CONTEXT).collect();
+        let excerpt = [quote(before, width.saturating_sub(CONTEXT)), quote(marked, 0), quote(after, 0)];
+        Self(Box::new(Details { kind, line, column, excerpt, guess }))
+    }
+
+    pub(super) fn at_line(line: usize, kind: ParseErrorKind) -> Self {
+        Self(Box::new(Details { kind, line, column: 1, excerpt: Default::default(), guess: None }))
     }
 
     /// The cause.
     pub fn kind(&self) -> &ParseErrorKind {
-        &self.kind
+        &self.0.kind
     }
 
-    /// The place.
-    pub fn span(&self) -> &Span {
-        &self.span
+    /// The line of the file, from 1.
+    pub fn line(&self) -> usize {
+        self.0.line
+    }
+
+    /// The character of the line, from 1.
+    pub fn column(&self) -> usize {
+        self.0.column
+    }
+
+    /// The line's text before, at and after the fault, safe to print. All are empty if there is none to show.
+    pub fn excerpt(&self) -> [&str; 3] {
+        self.0.excerpt.each_ref().map(String::as_str)
+    }
+
+    /// The other tool's format that the text was taken to be in, if none was named.
+    pub fn guessed_format(&self) -> Option<Format> {
+        self.0.guess
+    }
+}
+
+impl fmt::Display for ParseError {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "line {}, column {}: {}", self.0.line, self.0.column, self.0.kind)
     }
 }
 
@@ -51,6 +87,14 @@ impl ParseError {
 pub enum ParseErrorKind {
     #[error("the board is longer than 1 MiB")]
     TooLong,
+    #[error("the text is not UTF-8, or UTF-16 with a byte-order mark; save the file as UTF-8")]
+    NotText,
+    #[error("cannot read it: {0}")]
+    Unreadable(String),
+    #[error("this could be `{0}` or `{1}`, with different results; say which with `--format`")]
+    Ambiguous(Format, Format),
+    #[error("{0}")]
+    Malformed(String),
     #[error("a second board starts here, where only one is expected")]
     SeveralBoards,
     #[error(
@@ -69,7 +113,7 @@ pub enum ParseErrorKind {
     MissingStart,
     #[error("the grid has no rows; draw them on the lines below")]
     EmptyGrid,
-    #[error("this row's width is {found} but the first row's is {expected}; fill empty floor with `.`")]
+    #[error("this row's width is {found} but the first row's is {expected}; draw every cell, floor included")]
     RaggedRow { expected: usize, found: usize },
     #[error("this row has spaces between its cells but others have none; write every row the same way")]
     MixedSpacing,
@@ -79,4 +123,10 @@ pub enum ParseErrorKind {
     EmptyGoal,
     #[error(transparent)]
     Invalid(#[from] BuildError),
+}
+
+impl ParseErrorKind {
+    pub(super) fn malformed(cause: impl AsRef<str>) -> Self {
+        Self::Malformed(printable(cause.as_ref()))
+    }
 }

@@ -1,56 +1,123 @@
-//! Boards as text. A reader only finds the parts and where they were written; the builder judges them.
+//! Boards as text.
+//!
+//! `stream` cuts input into the texts of single boards, `detect` says which format each is in, and one of
+//! `readers` finds its parts and where they were written. The builder judges them.
 
+mod detect;
 mod error;
-mod native;
-mod split;
+mod grid;
+mod json;
+mod picture;
+mod readers;
+mod stream;
+mod title;
 mod token;
 
-pub use error::{ParseError, ParseErrorKind, Span};
-pub use split::{BoardText, BoardTexts, ReadError};
+use std::fmt;
+use std::str::FromStr;
+
+pub use error::{ParseError, ParseErrorKind};
+pub use stream::{BoardText, BoardTexts};
 
 use crate::Puzzle;
 
 /// The most text that one board may take.
 pub const MAX_BOARD_BYTES: usize = 1 << 20;
 
-/// The line between two boards of a file.
-const SEPARATOR: &str = "---";
-
-const COMMENT: &str = "//";
-
-/// A line without the space around it, or the byte-order mark that some editors put before the first.
-fn trim(line: &str) -> &str {
-    line.trim_start_matches('\u{feff}').trim()
+/// A way of writing boards.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Format {
+    /// Slidebox's own, or just the rows of its start grid.
+    Board,
+    /// The boards of `movit`, as JSON or as a picture.
+    Movit,
+    /// Rush Hour, a board a line.
+    RushHour,
+    /// Huarongdao codes of up to nine hex digits, a board a line.
+    Huarongdao,
+    /// The JSON of the npm package `klotski`.
+    BlocksJson,
+    /// The numbers of an n-puzzle.
+    Tiles,
+    /// A level of GNOME Klotski.
+    Gnome,
+    /// Klotski drawn with `1`, `2`, `<>` and `^` over `v`.
+    Arrows,
 }
 
-/// Whether a trimmed line is neither blank nor a comment.
-fn has_content(line: &str) -> bool {
-    !line.is_empty() && !line.starts_with(COMMENT)
+impl Format {
+    /// Every format.
+    pub const ALL: &[Self] = &[
+        Self::Board,
+        Self::Movit,
+        Self::RushHour,
+        Self::Huarongdao,
+        Self::BlocksJson,
+        Self::Tiles,
+        Self::Gnome,
+        Self::Arrows,
+    ];
+
+    /// The name that [`FromStr`] reads.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Board => "board",
+            Self::Movit => "movit",
+            Self::RushHour => "rush-hour",
+            Self::Huarongdao => "huarongdao",
+            Self::BlocksJson => "blocks-json",
+            Self::Tiles => "tiles",
+            Self::Gnome => "gnome",
+            Self::Arrows => "arrows",
+        }
+    }
+}
+
+impl fmt::Display for Format {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.pad(self.name())
+    }
+}
+
+/// A name that no [`Format`] has.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("the formats are {}", Format::ALL.iter().map(|format| format.name()).collect::<Vec<_>>().join(", "))]
+#[non_exhaustive]
+pub struct ParseFormatError;
+
+impl FromStr for Format {
+    type Err = ParseFormatError;
+
+    fn from_str(name: &str) -> Result<Self, Self::Err> {
+        Self::ALL
+            .iter()
+            .copied()
+            .find(|format| format.name().eq_ignore_ascii_case(name))
+            .ok_or(ParseFormatError)
+    }
 }
 
 impl Puzzle {
-    /// Reads one board. For a file of several, see [`BoardTexts`].
+    /// Reads one board, in any [`Format`]. For a file of several, or to name the format, see [`BoardTexts`].
     ///
     /// ```
     /// use slidebox_core::Puzzle;
     ///
-    /// let error = Puzzle::parse("start:\nab.\nab").unwrap_err();
-    /// assert_eq!(error.span().line, 3);
+    /// assert_eq!(Puzzle::parse("8 6 7\n2 5 4\n3 0 1")?.pieces().len(), 8);
+    /// assert_eq!(Puzzle::parse("start:\nab.\nab").unwrap_err().line(), 3);
+    /// # Ok::<(), slidebox_core::ParseError>(())
     /// ```
     ///
     /// # Errors
     ///
     /// With the place and the cause, if the text is not exactly one valid board.
     pub fn parse(text: &str) -> Result<Self, ParseError> {
-        parse_from_line(text, 1)
+        let mut boards = BoardTexts::new(text.as_bytes());
+        let first = boards.next().ok_or_else(|| ParseError::at_line(1, ParseErrorKind::MissingStart))?;
+        let puzzle = first.parse()?;
+        boards
+            .next()
+            .map_or(Ok(puzzle), |next| Err(ParseError::at_line(next.line(), ParseErrorKind::SeveralBoards)))
     }
-}
-
-fn parse_from_line(text: &str, first_line: usize) -> Result<Puzzle, ParseError> {
-    let read = if text.len() > MAX_BOARD_BYTES {
-        Err(token::Token::START.fault(ParseErrorKind::TooLong))
-    } else {
-        native::read(text)
-    };
-    read.map_err(|fault| ParseError::new(fault, text, first_line))
 }

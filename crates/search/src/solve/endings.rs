@@ -10,10 +10,10 @@ use crate::context::Context;
 use crate::error::{Halting, catch_limit};
 use crate::levels::{Levels, Plan};
 use crate::search::Job;
-use crate::{Endings, Error};
+use crate::{Endings, Error, Stats};
 
 pub struct EndingsJob<'a> {
-    pub receive: &'a mut dyn FnMut(Solution) -> ControlFlow<()>,
+    pub receive: &'a mut dyn FnMut(Solution, &Stats) -> ControlFlow<()>,
 }
 
 impl EndingsJob<'_> {
@@ -27,7 +27,7 @@ impl EndingsJob<'_> {
                 let trail = Trail::back_from(context, &levels, vec![ending], Breadth::One)?;
                 let solution = Solutions::along(context, space, &trail, Breadth::One)?.first();
                 *found += 1;
-                if (self.receive)(solution).is_break() {
+                if (self.receive)(solution, &context.stats()).is_break() {
                     return Ok(());
                 }
             }

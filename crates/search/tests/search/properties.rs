@@ -77,7 +77,7 @@ proptest! {
     fn each_ending_is_listed_once_shortest_first(puzzle in puzzles()) {
         let Some(truth) = Truth::of(&puzzle) else { return Ok(()) };
         let mut listed = Vec::new();
-        let endings = Search::new(&puzzle).endings(|solution| {
+        let endings = Search::new(&puzzle).endings(|solution, _| {
             listed.push((replay(&puzzle, &solution).pop().unwrap(), solution.length()));
             ControlFlow::Continue(())
         });

@@ -4,7 +4,8 @@ use std::{num::NonZeroU64, str::FromStr};
 
 use crate::{
     format::{
-        ParseErrorKind, SEPARATOR,
+        ParseErrorKind,
+        grid::fields,
         token::{Fault, Token},
     },
     nearest,
@@ -29,26 +30,28 @@ const KEYS: [&str; 13] = [
     "version",
 ];
 
+/// Whether the line gives one of the format's keys.
+pub fn is_entry(line: &str) -> bool {
+    Entry::from_line(Token::whole(line)).is_some_and(|entry| !entry.key.is_empty())
+}
+
 /// Known keys, each given once unless it may repeat.
 pub(super) struct Document<'a>(Vec<Entry<'a>>);
 
 pub(super) struct Entry<'a> {
-    pub key: Token<'a>,
+    /// The key in lower case, or nothing if it is unknown, and where it was written.
+    pub key: &'static str,
+    pub place: Token<'a>,
     pub value: Token<'a>,
     pub rows: Vec<Token<'a>>,
 }
 
 impl<'a> Document<'a> {
-    pub fn scan(text: &'a str) -> Result<Self, Fault> {
+    pub fn scan(text: Token<'a>) -> Result<Self, Fault> {
         check_version(text)?;
         let mut document = Self(Vec::new());
-        let mut lines = Token::lines(text).skip_while(|line| line.text == SEPARATOR);
-        while let Some(line) = lines.next() {
-            if line.text == SEPARATOR {
-                if let Some(next) = lines.find(|line| line.text != SEPARATOR) {
-                    return Err(next.fault(ParseErrorKind::SeveralBoards));
-                }
-            } else if let Some(entry) = Entry::from_line(line) {
+        for line in text.lines() {
+            if let Some(entry) = Entry::from_line(line) {
                 document.add(entry)?;
             } else {
                 let grid = document.0.last_mut().filter(|entry| entry.is_grid());
@@ -63,20 +66,21 @@ impl<'a> Document<'a> {
     }
 
     pub fn entry(&self, key: &str) -> Option<&Entry<'a>> {
-        self.entries().find(|entry| entry.key.text == key)
+        self.entries().find(|entry| entry.key == key)
     }
 
     fn add(&mut self, entry: Entry<'a>) -> Result<(), Fault> {
-        let key = entry.key.text;
-        if !KEYS.contains(&key) {
+        if entry.key.is_empty() {
+            let key = entry.place.text;
             let hint = nearest(key, KEYS).map_or_else(
                 || format!("the keys are {}", KEYS.join(", ")),
                 |it| format!("did you mean `{it}`?"),
             );
-            return Err(entry.key.fault(ParseErrorKind::UnknownKey { key: key.to_owned(), hint }));
+            return Err(entry.place.fault(ParseErrorKind::UnknownKey { key: key.to_owned(), hint }));
         }
+        let key = entry.key;
         if key != "alike" && self.entry(key).is_some() {
-            return Err(entry.key.fault(ParseErrorKind::DuplicateKey(key.to_owned())));
+            return Err(entry.place.fault(ParseErrorKind::DuplicateKey(key.to_owned())));
         }
         if entry.is_grid() && !entry.value.text.is_empty() {
             return Err(entry.expected("its rows on the lines below"));
@@ -88,26 +92,36 @@ impl<'a> Document<'a> {
 
 impl<'a> Entry<'a> {
     fn from_line(line: Token<'a>) -> Option<Self> {
-        line.split_once(':').map(|(key, value)| Self { key, value, rows: Vec::new() })
+        let (place, value) = line.split_once(':')?;
+        let key = KEYS.into_iter().find(|key| key.eq_ignore_ascii_case(place.text)).unwrap_or_default();
+        Some(Self { key, place, value, rows: Vec::new() })
+    }
+
+    /// The value's words, less any commas between them.
+    pub fn labels(&self) -> impl Iterator<Item = Token<'a>> {
+        self.value.words().flat_map(|word| {
+            let is_one = word.characters().nth(1).is_none();
+            is_one.then_some(word).into_iter().chain(fields(word).filter(move |_| !is_one))
+        })
     }
 
     fn is_grid(&self) -> bool {
-        matches!(self.key.text, "start" | "goal")
+        matches!(self.key, "start" | "goal")
     }
 
     pub fn parse<T: FromStr>(&self, expected: &'static str) -> Result<T, Fault> {
-        self.value.text.parse().map_err(|_| self.expected(expected))
+        self.value.text.to_lowercase().parse().map_err(|_| self.expected(expected))
     }
 
     pub fn expected(&self, expected: &'static str) -> Fault {
-        let place = if self.value.text.is_empty() { self.key } else { self.value };
-        place.fault(ParseErrorKind::BadValue { key: self.key.text.to_owned(), expected })
+        let place = if self.value.text.is_empty() { self.place } else { self.value };
+        place.fault(ParseErrorKind::BadValue { key: self.key.to_owned(), expected })
     }
 }
 
 /// Comes before all else, because a newer version would explain any other fault.
-fn check_version(text: &str) -> Result<(), Fault> {
-    for entry in Token::lines(text).filter_map(Entry::from_line).filter(|entry| entry.key.text == "version") {
+fn check_version(text: Token) -> Result<(), Fault> {
+    for entry in text.lines().filter_map(Entry::from_line).filter(|entry| entry.key == "version") {
         let found = entry.parse::<NonZeroU64>("a whole number from 1 up")?.get();
         if found > VERSION {
             return Err(entry.value.fault(ParseErrorKind::NewerVersion { found, known: VERSION }));

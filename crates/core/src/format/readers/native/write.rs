@@ -57,7 +57,7 @@ impl Puzzle {
         }
         // Other labels, set side by side, could fuse into one character, a comment or a separator.
         let labels = || self.pieces.iter().map(Piece::label);
-        let compact = labels().all(|label| label.len() == 1 && !matches!(label, "/" | "-"));
+        let compact = labels().all(|label| label.len() == 1 && !matches!(label, "/" | "-" | "`" | "," | ";"));
         let width = labels().map(str::width).fold(1, usize::max);
 
         writeln!(f, "\n{key}:")?;

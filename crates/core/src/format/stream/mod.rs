@@ -1,0 +1,229 @@
+//! Cuts a stream into boards, in memory that does not grow with the stream.
+//!
+//! A stream is a series of *sections*, divided by lines of `---` or by the ends of Markdown fences. The
+//! first lines of a section decide whether it holds one drawing, a board a line, or JSON.
+
+mod json;
+mod source;
+mod text;
+
+use std::io::Read;
+
+use self::json::JsonCutter;
+use self::source::Source;
+pub use self::text::BoardText;
+use self::text::Hints;
+use super::detect::{self, Layout};
+use super::token::{has_content, trim};
+use super::{Format, MAX_BOARD_BYTES, ParseError, ParseErrorKind};
+
+/// The most lines that are looked at to tell a section's layout.
+const PREVIEW_LINES: usize = 16;
+
+enum State {
+    BetweenSections,
+    InLines(Format),
+    InJson(JsonCutter),
+}
+
+/// The boards of a stream, in UTF-8 or in UTF-16 with a byte-order mark.
+///
+/// A bad board is an item like any other, and the next follows. Only a failed read, a single line past the
+/// size limit or broken JSON ends the stream early.
+///
+/// ```
+/// use slidebox_core::{BoardTexts, Format};
+///
+/// let file = "start:\na.\n---\n1A9BF0C00\n4FEA134\n";
+/// let boards: Vec<_> = BoardTexts::new(file.as_bytes()).collect();
+/// assert_eq!((boards.len(), boards[2].line(), boards[2].format()), (3, 5, Some(Format::Huarongdao)));
+/// assert_eq!(boards[1].parse()?.pieces().len(), 10);
+/// # Ok::<(), slidebox_core::ParseError>(())
+/// ```
+pub struct BoardTexts<R> {
+    source: Source<R>,
+    hints: Hints,
+    state: State,
+    is_in_fence: bool,
+}
+
+enum Line {
+    /// `---`, or the end of a fence.
+    Break,
+    OpeningFence,
+    Blank,
+    Content,
+}
+
+fn classify(line: &[u8], is_in_fence: bool) -> Line {
+    match trim(&String::from_utf8_lossy(line)) {
+        "---" => Line::Break,
+        line if line.starts_with("```") => {
+            if is_in_fence {
+                Line::Break
+            } else {
+                Line::OpeningFence
+            }
+        }
+        line if has_content(line) => Line::Content,
+        _ => Line::Blank,
+    }
+}
+
+impl<R: Read> BoardTexts<R> {
+    /// Splits `reader`, reading little further than each board asked for.
+    pub fn new(reader: R) -> Self {
+        Self {
+            source: Source::new(reader),
+            hints: Hints::default(),
+            state: State::BetweenSections,
+            is_in_fence: false,
+        }
+    }
+
+    /// Reads every board in this format, rather than telling the format by the content.
+    #[must_use]
+    pub fn format(mut self, format: Format) -> Self {
+        self.hints.format = Some(format);
+        self
+    }
+
+    /// Puts the blank first in the goals of [`Format::Tiles`], rather than last.
+    #[must_use]
+    pub fn blank_first(mut self) -> Self {
+        self.hints.blank_first = true;
+        self
+    }
+
+    /// Takes the next line. An overlong one is cut just past the limit, and is the last.
+    fn take_line(&mut self) -> Option<(Line, Vec<u8>)> {
+        let len = self.source.line_len(0, MAX_BOARD_BYTES);
+        let bytes = self.source.take(len).to_vec();
+        if len > MAX_BOARD_BYTES {
+            self.source.close();
+            return Some((Line::Content, bytes));
+        }
+        let line = classify(&bytes, self.is_in_fence);
+        self.is_in_fence ^= trim(&String::from_utf8_lossy(&bytes)).starts_with("```");
+        (len > 0).then_some((line, bytes))
+    }
+
+    fn preview(&mut self) -> Layout {
+        let (mut lines, mut skip, mut is_in_fence) = (Vec::new(), 0, self.is_in_fence);
+        while lines.len() < PREVIEW_LINES && skip <= MAX_BOARD_BYTES {
+            let len = self.source.line_len(skip, MAX_BOARD_BYTES);
+            let bytes = &self.source.ahead()[skip..][..len];
+            skip += len;
+            match classify(bytes, is_in_fence) {
+                _ if len == 0 => break,
+                Line::Break => break,
+                Line::OpeningFence => is_in_fence = true,
+                Line::Blank => {}
+                Line::Content => {
+                    lines.push(trim(&String::from_utf8_lossy(bytes)).to_owned());
+                    // A program that feeds one line at a time is waiting for the answer.
+                    if detect::is_plain_from(&lines[0]) {
+                        break;
+                    }
+                }
+            }
+        }
+        detect::layout(&lines, self.hints.format)
+    }
+
+    fn skip_title(&mut self) {
+        while self.take_line().is_some_and(|(line, _)| !matches!(line, Line::Content)) {}
+    }
+
+    fn next_drawing(&mut self) -> Option<BoardText> {
+        let (start, mut text, mut is_drawn) = ((self.source.line, 0), Vec::new(), false);
+        while let Some((line, bytes)) = self.take_line() {
+            is_drawn |= matches!(line, Line::Content);
+            match line {
+                Line::Break => break,
+                _ if text.len() > MAX_BOARD_BYTES => {}
+                Line::OpeningFence => text.push(b'\n'),
+                Line::Blank | Line::Content => text.extend(bytes),
+            }
+        }
+        is_drawn.then(|| self.board(text, start, None))
+    }
+
+    fn next_line(&mut self, format: Format) -> Option<BoardText> {
+        loop {
+            let start = (self.source.line, 0);
+            match self.take_line()? {
+                (Line::Break, _) => return None,
+                (Line::Content, bytes) => return Some(self.board(bytes, start, Some(format))),
+                (Line::Blank | Line::OpeningFence, _) => {}
+            }
+        }
+    }
+
+    fn board(&self, bytes: Vec<u8>, start: (usize, usize), format: Option<Format>) -> BoardText {
+        if bytes.len() > MAX_BOARD_BYTES {
+            return self.failure(start.0, ParseErrorKind::TooLong);
+        }
+        let text = String::from_utf8(bytes).map_err(|error| {
+            let lines_before =
+                error.as_bytes()[..error.utf8_error().valid_up_to()].split(|&byte| byte == b'\n').count() - 1;
+            ParseError::at_line(start.0 + lines_before, ParseErrorKind::NotText)
+        });
+        BoardText { text, start, end: self.source.offset, format, hints: self.hints }
+    }
+
+    fn failure(&self, line: usize, kind: ParseErrorKind) -> BoardText {
+        BoardText {
+            text: Err(ParseError::at_line(line, kind)),
+            start: (line, 0),
+            end: self.source.offset,
+            format: None,
+            hints: self.hints,
+        }
+    }
+
+    fn next_board(&mut self) -> Option<BoardText> {
+        loop {
+            let board = match std::mem::replace(&mut self.state, State::BetweenSections) {
+                State::InLines(format) => {
+                    self.next_line(format).inspect(|_| self.state = State::InLines(format))
+                }
+                State::InJson(mut cutter) => {
+                    self.next_value(&mut cutter).inspect(|_| self.state = State::InJson(cutter))
+                }
+                State::BetweenSections => {
+                    self.source.peek()?;
+                    let (state, has_title) = match self.preview() {
+                        Layout::Drawing => (State::BetweenSections, false),
+                        Layout::Lines { format, has_title } => (State::InLines(format), has_title),
+                        Layout::Json { has_title } => (State::InJson(JsonCutter::default()), has_title),
+                    };
+                    if has_title {
+                        self.skip_title();
+                    }
+                    self.state = state;
+                    if matches!(self.state, State::BetweenSections) { self.next_drawing() } else { None }
+                }
+            };
+            if board.is_some() {
+                return board;
+            }
+        }
+    }
+}
+
+impl<R: Read> Iterator for BoardTexts<R> {
+    type Item = BoardText;
+
+    fn next(&mut self) -> Option<BoardText> {
+        let board = self.next_board();
+        // What came just before a failed read may be only part of a board.
+        match self.source.failure.take() {
+            Some(error) => {
+                self.source.close();
+                Some(self.failure(self.source.line, ParseErrorKind::Unreadable(error.to_string())))
+            }
+            None => board,
+        }
+    }
+}
