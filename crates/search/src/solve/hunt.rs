@@ -75,13 +75,9 @@ impl<K: Key> Hunt<K> {
             let seeds = 0..context.workers.threads() as u64;
             self.hunters = seeds.map(|seed| Hunter::new(context, &self.space, seed)).collect();
         }
-        let (began, had_solution) = (Instant::now(), self.best.is_some());
+        let began = Instant::now();
         let mut result = Ok(());
-        while result.is_ok()
-            && began.elapsed() < time
-            && self.best.is_some() == had_solution
-            && !self.hunters.iter().any(Hunter::is_unsolvable)
-        {
+        while result.is_ok() && began.elapsed() < time && !self.hunters.iter().any(Hunter::is_unsolvable) {
             let until = Instant::now() + ROUND.min(time.saturating_sub(began.elapsed()));
             result = context.workers.run(&mut self.hunters, |hunter| hunter.work(context, until));
             self.compare(context);

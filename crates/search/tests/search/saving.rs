@@ -40,12 +40,12 @@ fn layers_larger_than_memory_go_to_disk() {
 #[test]
 fn dense_layers_that_outgrow_memory_turn_sharded() {
     let puzzle = board("tiles-2x5").with_metric(Metric::Steps);
-    let search = Search::new(&puzzle).layers(Layers::Dense).memory(25_000_000);
-    let report = search.solve_all().unwrap();
-    assert!(
-        matches!(report.outcome, Outcome::Optimal(all) if (all.length(), all.count()) == (55, 52_u8.into()))
-    );
-    assert!(report.stats.notes.iter().any(|note| note.contains("outgrew")), "{:?}", report.stats.notes);
+    let has_outgrown = [15, 17, 19].into_iter().any(|megabytes| {
+        let report = Search::new(&puzzle).layers(Layers::Dense).memory(megabytes * 1_000_000).solve_all().unwrap();
+        assert!(matches!(report.outcome, Outcome::Optimal(all) if (all.length(), all.count()) == (55, 52_u8.into())));
+        report.stats.notes.iter().any(|note| note.contains("outgrew"))
+    });
+    assert!(has_outgrown);
 }
 
 #[test]

@@ -113,8 +113,10 @@ fn build<K: Key>(
     census: Census,
     cut: Cut,
 ) -> Halting<Dense<K>> {
+    // Unless they were asked for, the tables must leave as much again for the layers.
+    let share = if context.options.layers == Layers::Dense { 1 } else { 2 };
     let fits_indices = cut.cost() < 1 << 26;
-    if !fits_indices || !context.memory.is_within(cut.cost() * BYTES_PER_COLUMN, 2) {
+    if !fits_indices || !context.memory.is_within(cut.cost() * BYTES_PER_COLUMN, share) {
         return Err(Limit::Memory.into());
     }
     let _census = context.memory.reserve(census.bytes())?;
