@@ -18,6 +18,7 @@ use crate::levels::Plan;
 const OUTBOX_FLOOR: u64 = 32 << 20;
 /// Outboxes may take one part in this many of the budget.
 const OUTBOX_SHARE: u64 = 4;
+const FRUGAL_LAYER: u64 = 64 << 20;
 /// The least of the budget that a worker needs for its buffers.
 const BUDGET_PER_WORKER: u64 = 4 << 20;
 
@@ -28,6 +29,14 @@ pub struct Load {
     pub parents: u64,
     pub arrivals: u64,
     pub size: u64,
+}
+
+impl Load {
+    /// Whether to spend time to save memory. While layers are this small that takes only seconds, and keeps
+    /// a search that holds them all light. Past it, time is what there is least of.
+    pub fn is_frugal<K>(self, plan: &Plan<K>) -> bool {
+        plan.keep_history && self.size * size_of::<K>() as u64 <= FRUGAL_LAYER
+    }
 }
 
 pub struct Crew<K> {
@@ -60,7 +69,7 @@ impl<K: Key> Crew<K> {
     fn outbox_bytes(&self, context: &Context, plan: &Plan<K>, load: Load) -> (u64, bool) {
         let width = size_of::<K>() as f64;
         let posted = (load.parents as f64 * self.branching + load.arrivals as f64) * width;
-        let layers = if plan.keep_history { 1.5 } else { (self.branching / 4.0).clamp(1.5, 6.0) };
+        let layers = if load.is_frugal::<K>(plan) { 1.5 } else { (self.branching / 4.0).clamp(1.5, 6.0) };
         let wanted =
             ((1.25 * posted) as u64).min(OUTBOX_FLOOR.max((load.size as f64 * width * layers) as u64));
         if context.memory.is_within(wanted, OUTBOX_SHARE) {

@@ -99,7 +99,7 @@ impl<K: Key> Sharded<K> {
         let touched = &mut self.layers[depth.saturating_sub(1)..depth + 2];
         let sharding = touched.iter().map(|layer| layer.sharding).fold(wanted, Ord::max);
         touched.iter_mut().try_for_each(|layer| layer.reshard(context, sharding))?;
-        self.make_room(context, plan, depth, self.crew.appetite(context, plan, load), band.as_deref_mut())?;
+        self.make_room(context, plan, depth, load, band.as_deref_mut())?;
         self.crew.equip(context, plan, load, sharding)?;
 
         let arrivals = band.as_mut().map_or(Vec::new(), |band| band.release(depth + 1));
@@ -129,15 +129,16 @@ impl<K: Key> Sharded<K> {
         Ok(Harvest::collect(self.crew.sifters().map(|sifter| &mut sifter.harvest)))
     }
 
-    /// Packs, and then evicts, the keys that will be needed last, until `wanted` more bytes fit well.
+    /// Packs, and then evicts, the keys that will be needed last, until the crew has room for `load`.
     fn make_room(
         &mut self,
         context: &Context,
         plan: &Plan<K>,
         depth: usize,
-        wanted: u64,
+        load: Load,
         mut band: Option<&mut Band<K>>,
     ) -> Halting<()> {
+        let wanted = self.crew.appetite(context, plan, load);
         let has_room = || context.memory.would_be_within(wanted as usize, ROOM_AT_START);
         if has_room() && !(plan.keep_history && context.memory.used() > PACKING_THRESHOLD) {
             return Ok(());
@@ -145,9 +146,11 @@ impl<K: Key> Sharded<K> {
         context.monitor.switch_to(Activity::Storing);
         // Passes sweep from shallow to deep, so the layers that were just left are the last to be met again.
         let (behind, ahead) = self.layers.split_at_mut(depth.saturating_sub(1));
+        let spared = if has_room() && !load.is_frugal(plan) { 3 } else { 0 };
         let mut layers: Vec<_> = behind.iter_mut().rev().chain(ahead.iter_mut().rev()).collect();
-        layers.iter_mut().try_for_each(|layer| layer.compact(context))?;
-        if let Some(band) = &mut band {
+        // The three layers at work come last, and are read in every round.
+        layers.iter_mut().rev().skip(spared).try_for_each(|layer| layer.compact(context))?;
+        if let Some(band) = band.as_mut().filter(|_| !has_room()) {
             band.compact(context)?;
         }
         if context.disk.is_allowed() {
