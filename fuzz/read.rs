@@ -23,7 +23,9 @@ fn read_boards(boards: BoardTexts<&[u8]>) {
                 assert_eq!(Puzzle::parse(&puzzle.to_string()).as_ref(), Ok(&puzzle));
                 assert_eq!(Atlas::new(&puzzle).start.len(), puzzle.pieces().len());
             }
-            Err(error) => assert!(!(error.to_string() + &error.excerpt().concat()).contains(char::is_control)),
+            Err(error) => {
+                assert!(!(error.to_string() + &error.excerpt().concat()).contains(char::is_control))
+            }
         }
     }
 }

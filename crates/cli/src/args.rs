@@ -3,6 +3,7 @@
 use std::{
     ffi::OsString,
     io::Read,
+    net::IpAddr,
     num::{NonZeroU64, NonZeroUsize},
     path::PathBuf,
     time::Duration,
@@ -27,7 +28,7 @@ pub struct Cli {
     #[command(subcommand)]
     pub command: Command,
     #[command(flatten)]
-    pub output: OutputFlags,
+    pub flags: OutputFlags,
 }
 
 #[derive(Subcommand)]
@@ -40,6 +41,12 @@ pub enum Command {
     Verify(VerifyArgs),
     /// Print a board as it was understood
     Show(BoardArgs),
+    /// Print the reachable position that is farthest from being solved
+    Hardest(HardestArgs),
+    /// Write the graph of positions, for graph tools
+    Graph(GraphArgs),
+    /// Draw, play and solve boards in a browser
+    Serve(ServeArgs),
     /// Stand in for movit.py, with its flags and its output
     Movit(MovitArgs),
     /// List the built-in boards
@@ -69,6 +76,12 @@ pub struct SolveArgs {
     /// With --all or -n: list a shortest solution for each last position, shortest first
     #[arg(long, requires = "listing", conflicts_with = "count_solutions")]
     pub endings: bool,
+    /// Also write the solution as an animated picture (.svg) or a page that plays it (.html)
+    #[arg(short, long, value_name = "FILE", conflicts_with = "listing", value_parser = |path: &str| ending_in(path, &["svg", "html"]))]
+    pub output: Option<PathBuf>,
+    /// Make the .svg a sheet of numbered frames, to print
+    #[arg(long, requires = "output")]
+    pub sheet: bool,
     #[command(flatten)]
     pub input: BoardArgs,
     #[command(flatten)]
@@ -80,6 +93,9 @@ pub struct CountArgs {
     /// Stop at positions this far from the start
     #[arg(long, value_name = "D")]
     pub max_depth: Option<usize>,
+    /// Also write the plot of positions by depth (.svg)
+    #[arg(short, long, value_name = "FILE", value_parser = |path: &str| ending_in(path, &["svg"]))]
+    pub output: Option<PathBuf>,
     #[command(flatten)]
     pub input: BoardArgs,
     #[command(flatten)]
@@ -95,6 +111,53 @@ pub struct VerifyArgs {
     pub moves: Vec<OsString>,
     #[command(flatten)]
     pub rules: RuleFlags,
+}
+
+fn ending_in(path: &str, extensions: &[&str]) -> Result<PathBuf, String> {
+    let path = PathBuf::from(path);
+    let is_known =
+        path.extension().is_some_and(|own| extensions.iter().any(|known| own.eq_ignore_ascii_case(known)));
+    is_known.then_some(path).ok_or_else(|| format!("the name should end in .{}", extensions.join(" or .")))
+}
+
+#[derive(Args)]
+pub struct HardestArgs {
+    #[command(flatten)]
+    pub input: BoardArgs,
+    #[command(flatten)]
+    pub engine: EngineFlags,
+}
+
+#[derive(Args)]
+pub struct GraphArgs {
+    /// A file, `-` for standard input, or the name of a built-in board
+    pub board: OsString,
+    /// The file to write: GraphML (.graphml), DOT (.dot) or a list of edges (.csv)
+    #[arg(short, long, value_name = "FILE")]
+    pub output: PathBuf,
+    /// Keep only the positions and moves of shortest solutions
+    #[arg(long)]
+    pub shortest: bool,
+    #[command(flatten)]
+    pub rules: RuleFlags,
+    #[command(flatten)]
+    pub engine: EngineFlags,
+}
+
+#[derive(Args)]
+pub struct ServeArgs {
+    /// The address to listen on; any other than loopback lets other machines in
+    #[arg(long, default_value = "127.0.0.1")]
+    pub host: IpAddr,
+    /// The port to listen on; 0 for any that is free
+    #[arg(long, default_value_t = 7543)]
+    pub port: u16,
+    /// The most memory for each of the two searches that may run at once
+    #[arg(long, value_name = "SIZE", default_value = "1GB", value_parser = units::parse_size)]
+    pub memory: u64,
+    /// The most time for each search
+    #[arg(long, value_name = "TIME", default_value = "60", value_parser = units::parse_duration)]
+    pub timeout: Duration,
 }
 
 #[derive(Args)]

@@ -6,10 +6,13 @@ mod builtin;
 mod commands;
 mod draw;
 mod failure;
+mod graph_file;
 mod input;
 mod interrupt;
 mod meter;
 mod output;
+mod picture;
+mod serve;
 mod stats;
 mod status;
 mod trial;
@@ -31,7 +34,7 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 fn main() -> ExitCode {
     let status = match Cli::try_parse() {
-        Ok(cli) => commands::run(&cli.command, &mut Output::new(cli.output)),
+        Ok(cli) => commands::run(&cli.command, &mut Output::new(cli.flags)),
         // A program that asked for JSON gets it even when its other flags are wrong.
         Err(usage) if usage.use_stderr() && env::args_os().any(|arg| arg == "--json") => {
             Output::new(OutputFlags { json: true, ..OutputFlags::default() }).fail(&Failure::from(usage))

@@ -75,19 +75,8 @@ impl Meter {
     pub fn searching(&self, progress: &Progress) {
         self.announce(progress.folder.as_deref());
         self.draw(progress.layer_done, progress.layer_size, || {
-            let facts = [
-                Some(units::counted(progress.positions, "position")),
-                Some(units::rate(progress.positions, progress.elapsed)),
-                Some(units::size(progress.memory)),
-                (progress.disk > 0).then(|| format!("{} on disk", units::size(progress.disk))),
-                Some(units::duration(progress.elapsed)),
-                progress.lower_bound.map(|bound| match progress.best_length {
-                    Some(best) => format!("shortest {bound} to {best}"),
-                    None => format!("shortest at least {bound}"),
-                }),
-            ];
             let title = format!("depth {:<4} {:<20}", progress.depth, progress.activity);
-            (title, facts.into_iter().flatten().collect::<Vec<_>>().join(" · "))
+            (title, facts(progress))
         });
     }
 
@@ -149,6 +138,22 @@ impl Meter {
     fn bar(&self) -> MutexGuard<'_, Option<ProgressBar>> {
         self.bar.lock().unwrap_or_else(PoisonError::into_inner)
     }
+}
+
+/// How far a search has come, in one line.
+pub fn facts(progress: &Progress) -> String {
+    let facts = [
+        Some(units::counted(progress.positions, "position")),
+        Some(units::rate(progress.positions, progress.elapsed)),
+        Some(units::size(progress.memory)),
+        (progress.disk > 0).then(|| format!("{} on disk", units::size(progress.disk))),
+        Some(units::duration(progress.elapsed)),
+        progress.lower_bound.map(|bound| match progress.best_length {
+            Some(best) => format!("shortest {bound} to {best}"),
+            None => format!("shortest at least {bound}"),
+        }),
+    ];
+    facts.into_iter().flatten().collect::<Vec<_>>().join(" · ")
 }
 
 /// A terminal with room at the right for the echo of Ctrl-C, which would wrap and strand a line of the bar.

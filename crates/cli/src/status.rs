@@ -46,6 +46,14 @@ impl Status {
     }
 }
 
+/// A solution's length, and what is known of it.
+pub fn claim(status: Status, length: &str) -> String {
+    format!(
+        "{length}, {}",
+        if status == Status::Optimal { "the fewest possible" } else { "not proven shortest" }
+    )
+}
+
 /// Why a search stopped, as a phrase.
 pub fn stop_reason(limit: Limit) -> String {
     match limit {

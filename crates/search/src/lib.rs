@@ -25,6 +25,7 @@ mod progress;
 mod report;
 mod search;
 mod solve;
+mod survey;
 
 pub use count::Count;
 pub use error::Error;
@@ -34,3 +35,4 @@ pub use progress::{Activity, Progress, Stats};
 pub use report::{Endings, Limit, Outcome, Report};
 pub use search::Search;
 pub use solve::{Solution, Solutions};
+pub use survey::{GraphItem, GraphScope, Hardest, Hint, Hints, Survey};

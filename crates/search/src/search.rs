@@ -13,7 +13,11 @@ use crate::context::Context;
 use crate::count::CountJob;
 use crate::options::Options;
 use crate::solve::{Breadth, EndingsJob, SolveJob};
-use crate::{Algorithm, Cancel, Count, Endings, Error, Layers, Progress, Report, Solution, Solutions, Stats};
+use crate::survey::{GraphJob, HardestJob, HintsJob};
+use crate::{
+    Algorithm, Cancel, Count, Endings, Error, GraphItem, GraphScope, Hardest, Hints, Layers, Progress,
+    Report, Solution, Solutions, Stats, Survey,
+};
 
 /// A puzzle, and the settings to search it with. The metric is the puzzle's.
 ///
@@ -151,15 +155,63 @@ impl<'a> Search<'a> {
         self.list_endings(&mut receive)
     }
 
+    /// Works out the best move from every reachable position, so that hints need no further search. It takes
+    /// about 60 bytes of memory for each position.
+    ///
+    /// ```
+    /// use slidebox_core::Puzzle;
+    /// use slidebox_search::{Hint, Search};
+    ///
+    /// let puzzle = Puzzle::parse("1 2 3\n4 0 6\n7 5 8")?;
+    /// let hints = Search::new(&puzzle).hints()?.answer.expect("no limit was set");
+    /// assert_eq!(hints.at(&puzzle.start()), Hint::Play { next: "5:U".parse()?, moves_left: 2 });
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    /// As for [`Self::solve`].
+    pub fn hints(&self) -> Result<Survey<Hints>, Error> {
+        self.check_not_saved()?;
+        self.run_solver(HintsJob)
+    }
+
+    /// Finds the reachable position that is farthest from being solved, or `None` if there is no solution.
+    ///
+    /// # Errors
+    /// As for [`Self::solve`].
+    pub fn hardest(&self) -> Result<Survey<Option<Hardest>>, Error> {
+        self.check_not_saved()?;
+        self.run_solver(HardestJob)
+    }
+
+    /// Gives `receive` the nodes and edges of the graph of positions, in order of depth, until it breaks.
+    ///
+    /// # Errors
+    /// As for [`Self::count`], or for [`GraphScope::Shortest`] as for [`Self::solve`].
+    pub fn graph(
+        &self,
+        scope: GraphScope,
+        mut receive: impl FnMut(GraphItem) -> ControlFlow<()>,
+    ) -> Result<Survey<()>, Error> {
+        self.stream_graph(GraphJob { scope, receive: &mut receive })
+    }
+
+    fn stream_graph(&self, job: GraphJob) -> Result<Survey<()>, Error> {
+        self.check_not_saved()?;
+        if job.scope == GraphScope::Shortest { self.run_solver(job) } else { self.run(job) }
+    }
+
+    fn check_not_saved(&self) -> Result<(), Error> {
+        self.options.work_dir.as_ref().map_or(Ok(()), |_| Err(Error::CannotSave))
+    }
+
     /// Not generic, so that the search is compiled here and not again in every caller.
     fn list_endings(
         &self,
         receive: &mut dyn FnMut(Solution, &Stats) -> ControlFlow<()>,
     ) -> Result<Endings, Error> {
         self.check_can_list()?;
-        if self.options.work_dir.is_some() {
-            return Err(Error::CannotSave);
-        }
+        self.check_not_saved()?;
         self.run_solver(EndingsJob { receive })
     }
 

@@ -8,7 +8,7 @@ use crate::{
     input::Board,
     output::{Page, Record},
     stats::Cost,
-    status::{Status, as_text, stop_reason},
+    status::{Status, as_text, claim, stop_reason},
     units,
 };
 
@@ -88,12 +88,7 @@ impl<'a> Answer<'a> {
 
     fn headline(&self) -> String {
         let mut clauses = vec![match (self.status, self.moves) {
-            (Status::Optimal, Some(Moves(moves))) => {
-                format!("{}, the fewest possible", draw::bold(&self.length(moves.len())))
-            }
-            (_, Some(Moves(moves))) => {
-                format!("{}, not proven shortest", draw::bold(&self.length(moves.len())))
-            }
+            (status, Some(Moves(moves))) => claim(status, &draw::bold(&self.length(moves.len()))),
             (Status::Limit(limit), None) => stop_reason(limit),
             (_, None) => draw::bold("no solution"),
         }];

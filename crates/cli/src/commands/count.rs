@@ -5,7 +5,7 @@ use std::io;
 use serde::Serialize;
 use slidebox_core::Metric;
 
-use super::with_search;
+use super::{save, with_search};
 use crate::{
     args::CountArgs,
     draw::{self, Row},
@@ -13,6 +13,7 @@ use crate::{
     input::Board,
     meter::Meter,
     output::{Output, Page, Record},
+    picture,
     stats::{self, Cost},
     status::{Status, advice, as_text, stop_reason},
     units,
@@ -52,7 +53,21 @@ pub fn run(args: &CountArgs, board: &Board, output: &mut Output, meter: &Meter) 
     };
     output.emit(&counted)?;
     stats::print(&count.stats, output);
-    Ok(counted.status)
+    let Some(path) = &args.output else { return Ok(counted.status) };
+    let plot =
+        picture::plot(&board.name, &counted.summary(str::to_owned), counted.metric.name(), &count.layers);
+    save(path, &plot, counted.status, output)
+}
+
+impl Counted<'_> {
+    fn summary(&self, stress: fn(&str) -> String) -> String {
+        let (positions, depth) =
+            (stress(&units::counted(self.states, "position")), units::length(self.depth, self.metric));
+        match self.status {
+            Status::Limit(limit) => format!("{positions} within {depth}; {}", stop_reason(limit)),
+            _ => format!("{positions}, the farthest {depth} from the start"),
+        }
+    }
 }
 
 impl Record for Counted<'_> {
@@ -62,14 +77,7 @@ impl Record for Counted<'_> {
     }
 
     fn text(&self, page: Page) -> String {
-        let positions = draw::bold(&units::counted(self.states, "position"));
-        let depth = units::length(self.depth, self.metric);
-        let headline = match self.status {
-            Status::Limit(limit) => {
-                format!("{}: {positions} within {depth}; {}\n", self.name, stop_reason(limit))
-            }
-            _ => format!("{}: {positions}, the farthest {depth} from the start\n", self.name),
-        };
+        let headline = format!("{}: {}\n", self.name, self.summary(draw::bold));
         let headline = self.message.iter().fold(headline, |text, message| text + message + "\n");
         if page.pictures && self.depth > 0 {
             headline + "\n" + &draw::chart(self.layers, page.width)

@@ -3,18 +3,21 @@
 mod answer;
 mod boards;
 mod count;
+mod graph;
+mod hardest;
 mod movit;
 mod show;
 mod solve;
 mod verify;
 
-use std::{io, path::Path};
+use std::{fs, io, path::Path};
 
 use slidebox_search::{Limit, Search};
 
 use crate::{
     args::{BoardArgs, Command, EngineFlags},
     batch::{Batch, Job},
+    failure::Failure,
     input::{self, Board},
     interrupt,
     meter::Meter,
@@ -31,20 +34,29 @@ pub fn run(command: &Command, output: &mut Output) -> io::Result<Status> {
             // A list of solutions may never end, so it cannot wait for its turn.
             if args.all || args.first.is_some() {
                 one_by_one(&batch, "\n", output)
+            } else if args.output.is_some() {
+                just_one(&batch, output)
             } else {
                 search_all(&batch, output)
             }
         }
         Command::Count(args) => {
             let job: Job = &|board, output, meter| count::run(args, board, output, meter);
-            search_all(&Batch { input: &args.input, engine: &args.engine, job }, output)
+            let batch = Batch { input: &args.input, engine: &args.engine, job };
+            if args.output.is_some() { just_one(&batch, output) } else { search_all(&batch, output) }
         }
+        Command::Hardest(args) => {
+            let job: Job = &|board, output, meter| hardest::run(&args.engine, board, output, meter);
+            one_by_one(&Batch { input: &args.input, engine: &args.engine, job }, "---\n", output)
+        }
+        Command::Graph(args) => graph::run(args, output),
         Command::Show(input) => {
             let job: Job = &|board, output, _| show::run(board, output);
             one_by_one(&Batch { input, engine: &EngineFlags::default(), job }, "---\n", output)
         }
         Command::Verify(args) => verify::run(args, output),
         Command::Movit(args) => movit::run(args, output),
+        Command::Serve(args) => crate::serve::run(args, output),
         Command::Boards => boards::run(output),
     }
 }
@@ -63,6 +75,22 @@ fn search_all(batch: &Batch, output: &mut Output) -> io::Result<Status> {
         batch.run(Box::new([first].into_iter().chain(entries)), output)
     } else {
         batch.run_one(&first, output, &Meter::new(output.flags, batch.engine))
+    }
+}
+
+/// A file of output has room for one board.
+fn just_one(batch: &Batch, output: &mut Output) -> io::Result<Status> {
+    match &input::entries(&batch.input.boards, &batch.input.rules).take(2).collect::<Vec<_>>()[..] {
+        [entry] => batch.run_one(entry, output, &Meter::new(output.flags, batch.engine)),
+        _ => output.fail(&Failure::new("--output takes one board, and there are several")),
+    }
+}
+
+/// Writes a picture. If that fails, the result still stands but the command has not done all that was asked.
+fn save(path: &Path, content: &str, status: Status, output: &mut Output) -> io::Result<Status> {
+    match fs::write(path, content) {
+        Ok(()) => Ok(status),
+        Err(error) => output.fail(&Failure::about(&input::origin(path.as_os_str()), error)),
     }
 }
 

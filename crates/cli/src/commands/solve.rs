@@ -10,7 +10,7 @@ use slidebox_search::{Limit, Outcome, Report, Search, Solution, Solutions, Stats
 
 use super::{
     answer::{Answer, Moves},
-    with_search,
+    save, with_search,
 };
 use crate::{
     args::SolveArgs,
@@ -19,8 +19,10 @@ use crate::{
     interrupt,
     meter::Meter,
     output::Output,
+    picture,
     stats::{self, Cost},
-    status::{Status, advice},
+    status::{Status, advice, claim},
+    units,
 };
 
 pub fn run(args: &SolveArgs, board: &Board, output: &mut Output, meter: &Meter) -> io::Result<Status> {
@@ -179,6 +181,16 @@ impl Job<'_> {
     fn emit(&mut self, answer: &Answer<'_>) -> io::Result<Status> {
         self.meter.clear();
         self.output.emit(answer)?;
-        Ok(answer.status)
+        let (Some(path), Some(Moves(moves))) = (&self.args.output, answer.moves) else {
+            return Ok(answer.status);
+        };
+        let is_page = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("html"));
+        let draw = match (is_page, self.args.sheet) {
+            (true, _) => picture::player,
+            (false, true) => picture::sheet,
+            (false, false) => picture::animation,
+        };
+        let summary = claim(answer.status, &units::length(moves.len(), answer.metric));
+        save(path, &draw(answer.name, &summary, answer.puzzle, moves), answer.status, self.output)
     }
 }

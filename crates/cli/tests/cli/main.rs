@@ -4,6 +4,8 @@ mod answers;
 mod batches;
 mod errors;
 mod limits;
+mod pictures;
 mod results;
 mod resuming;
+mod server;
 mod support;

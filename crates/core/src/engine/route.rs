@@ -1,7 +1,7 @@
 //! Turns changes of placement back into moves with the puzzle's own labels.
 
 use super::atlas::{Atlas, Finish, PlacementId, Reach};
-use crate::{Direction, Move};
+use crate::{Direction, Move, Position};
 
 /// One move, without its label or its path.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -29,22 +29,47 @@ impl Atlas {
     /// # Panics
     /// If the shifts are not a solution.
     pub fn narrate(&self, shifts: impl IntoIterator<Item = Shift>) -> Vec<Move> {
+        self.narrate_from(self.start.clone(), shifts).collect()
+    }
+
+    /// As [`Self::narrate`], from where each piece is `standing`, and a move at a time.
+    ///
+    /// # Panics
+    /// When it comes to a move that cannot be played.
+    pub fn narrate_from(
+        &self,
+        mut standing: Vec<PlacementId>,
+        shifts: impl IntoIterator<Item = Shift>,
+    ) -> impl Iterator<Item = Move> {
         let named = |piece: usize, path| Move { piece: self.puzzle.pieces()[piece].label().to_owned(), path };
-        let mut standing = self.start.clone();
-        let mut moves = Vec::new();
-        for Shift { from, to } in shifts {
+        shifts.into_iter().map(Some).chain([None]).filter_map(move |shift| {
+            let Some(Shift { from, to }) = shift else {
+                let hero = self.puzzle.hero()?;
+                return Some(named(hero, self.way_out(&standing, hero).expect("the hero can leave")));
+            };
             let piece = standing.iter().position(|&id| id == from).expect("a shift starts at a piece");
             let path =
                 self.route(from, to, &self.blocked(&standing, piece)).expect("a shift is a legal move");
-            moves.push(named(piece, path));
             standing[piece] = to;
-        }
-        if let Finish::Exit { hero, .. } = self.finish {
-            let piece =
-                standing.iter().position(|&id| self.placement(id).class == hero).expect("there is a hero");
-            moves.push(named(piece, self.way_out(&standing, piece).expect("the hero can leave")));
-        }
-        moves
+            Some(named(piece, path))
+        })
+    }
+
+    /// Where each piece of `position` stands, if each could ever stand there.
+    pub fn standing(&self, position: &Position) -> Option<Vec<PlacementId>> {
+        let pieces = self.puzzle.pieces().iter().enumerate();
+        pieces.map(|(index, piece)| self.find(piece.class(), position.anchor(index))).collect()
+    }
+
+    /// The position with these ascending placements. The pieces of a class take theirs in reading order.
+    pub fn position(&self, ids: &[PlacementId]) -> Position {
+        let mut next: Vec<_> =
+            self.classes.iter().map(|class| ids.partition_point(|&id| id < class.placements.start)).collect();
+        let anchors = self.puzzle.pieces().iter().map(|piece| {
+            next[piece.class()] += 1;
+            self.placement(ids[next[piece.class()] - 1]).anchor
+        });
+        Position::new(anchors.collect())
     }
 
     /// Which cells are covered by pieces other than `piece`.

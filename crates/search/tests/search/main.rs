@@ -7,6 +7,7 @@ mod limits;
 mod naive;
 mod properties;
 mod saving;
+mod surveys;
 
 use proptest::test_runner::{Config, RngSeed};
 use slidebox_core::Puzzle;

@@ -1,0 +1,74 @@
+//! `slidebox hardest`. Its text is a board file.
+
+use std::io;
+
+use serde::Serialize;
+use slidebox_core::Metric;
+
+use super::{answer::Answer, with_search};
+use crate::{
+    args::EngineFlags,
+    failure::Failure,
+    input::Board,
+    meter::Meter,
+    output::{Output, Page, Record},
+    stats::{self, Cost},
+    status::{Status, as_text},
+    units,
+};
+
+#[derive(Serialize)]
+struct Found<'a> {
+    name: &'a str,
+    #[serde(flatten)]
+    status: Status,
+    #[serde(serialize_with = "as_text")]
+    metric: Metric,
+    length: usize,
+    ties: u64,
+    board: String,
+    #[serde(flatten)]
+    cost: Cost,
+}
+
+pub fn run(engine: &EngineFlags, board: &Board, output: &mut Output, meter: &Meter) -> io::Result<Status> {
+    let Board { name, puzzle, .. } = board;
+    let survey = match with_search(board, engine, meter, |search| search.hardest()) {
+        Ok(survey) => survey,
+        Err(error) => return output.fail(&Failure::about(name, error)),
+    };
+    let cost = Cost::new(&survey.stats, output.flags);
+    let status = match survey.answer {
+        Ok(Some(hardest)) => {
+            let board = puzzle.starting_from(&hardest.position).to_string();
+            let (status, metric) = (Status::Complete, puzzle.metric());
+            output.emit(&Found {
+                name,
+                status,
+                metric,
+                length: hardest.length,
+                ties: hardest.ties,
+                board,
+                cost,
+            })?;
+            status
+        }
+        unfound => {
+            let status = unfound.map_or_else(Status::Limit, |_| Status::Unsolvable);
+            output.emit(&Answer { cost: Some(&cost), ..Answer::new(board, status) })?;
+            status
+        }
+    };
+    stats::print(&survey.stats, output);
+    Ok(status)
+}
+
+impl Record for Found<'_> {
+    fn text(&self, _: Page) -> String {
+        let (length, ties) = (units::length(self.length, self.metric), units::counted(self.ties, "position"));
+        format!(
+            "// The hardest reachable position: its shortest solution takes {length}.\n// Ties: {ties} of that length, this one included.\n{}",
+            self.board
+        )
+    }
+}

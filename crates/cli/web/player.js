@@ -1,0 +1,140 @@
+// Plays a solution on a board that the program has drawn.
+
+/**
+ * One move: the piece's index, its distance from its start before and after each step, and how it is written.
+ * @typedef {{piece: number, stops: [number, number][], leaves: boolean, text: string}} Frame
+ */
+
+const STEP_MS = 170;
+const PAUSE_MS = 130;
+
+/**
+ * @param {[number, number]} offset
+ * @returns {string}
+ */
+export function translation([x, y]) {
+  return `translate(${x}px, ${y}px)`;
+}
+
+export class Player {
+  /**
+   * @param {HTMLElement} stage holds the board
+   * @param {HTMLElement} controls gets the buttons and the scrubber
+   * @param {Frame[]} film
+   */
+  constructor(stage, controls, film) {
+    this.pieces = [...stage.querySelectorAll("g[data-piece]")].filter((piece) => piece instanceof SVGElement);
+    this.film = film;
+    /** The moves that have been played. */
+    this.at = 0;
+    /** Set while it plays. */
+    this.timer = 0;
+    this.listening = new AbortController();
+
+    this.scrubber = Object.assign(document.createElement("input"), { type: "range", max: `${film.length}`, ariaLabel: "Move" });
+    this.scrubber.oninput = () => this.seek(this.scrubber.valueAsNumber);
+    this.caption = document.createElement("output");
+    this.toggle = button("Play", () => this.playOrPause());
+    this.toggle.className = "primary";
+    const buttons = [button("Start", () => this.seek(0)), button("Back", () => this.step(-1)), this.toggle, button("Next", () => this.step(1)), button("End", () => this.seek(film.length))];
+    controls.className = "player";
+    controls.replaceChildren(this.scrubber, ...buttons, this.caption);
+    document.addEventListener("keydown", (event) => this.press(event), { signal: this.listening.signal });
+    this.show(0);
+  }
+
+  /** Stops for good. */
+  close() {
+    this.pause();
+    this.listening.abort();
+  }
+
+  /** @param {KeyboardEvent} event */
+  press(event) {
+    const isTyping = event.target instanceof Element && event.target.matches("textarea, select, input:not([type=range])");
+    const isClicking = event.key === " " && event.target instanceof HTMLButtonElement;
+    /** @type {Record<string, (() => void) | undefined>} */
+    const actions = {
+      " ": () => this.playOrPause(),
+      ArrowLeft: () => this.step(-1),
+      ArrowRight: () => this.step(1),
+      Home: () => this.seek(0),
+      End: () => this.seek(this.film.length),
+    };
+    const action = actions[event.key];
+    if (action && !isTyping && !isClicking && !event.altKey && !event.ctrlKey && !event.metaKey) {
+      event.preventDefault();
+      action();
+    }
+  }
+
+  playOrPause() {
+    if (this.timer) return this.pause();
+    if (this.at === this.film.length) this.show(0);
+    this.toggle.textContent = "Pause";
+    const tick = () => {
+      if (this.at === this.film.length) return this.pause();
+      this.timer = window.setTimeout(tick, this.glide(1) + PAUSE_MS);
+    };
+    tick();
+  }
+
+  pause() {
+    window.clearTimeout(this.timer);
+    this.timer = 0;
+    this.toggle.textContent = "Play";
+  }
+
+  /** @param {number} at */
+  seek(at) {
+    this.pause();
+    this.show(at);
+  }
+
+  /** @param {1 | -1} way */
+  step(way) {
+    this.pause();
+    this.glide(way);
+  }
+
+  /**
+   * Plays or takes back one move.
+   * @param {1 | -1} way
+   * @returns {number} how long that takes
+   */
+  glide(way) {
+    const frame = this.film[way > 0 ? this.at : this.at - 1];
+    if (!frame) return 0;
+    this.show(this.at + way);
+    const duration = STEP_MS * (frame.stops.length - 1);
+    const stops = frame.stops.map((stop) => ({ transform: translation(stop), opacity: 1 }));
+    if (!matchMedia("(prefers-reduced-motion: reduce)").matches) {
+      this.pieces[frame.piece].animate(stops, { duration, easing: "ease-in-out", direction: way > 0 ? "normal" : "reverse" });
+    }
+    return duration;
+  }
+
+  /** @param {number} at */
+  show(at) {
+    this.at = at;
+    for (const piece of this.pieces) {
+      piece.getAnimations().forEach((animation) => animation.cancel());
+      Object.assign(piece.style, { transform: "", opacity: "" });
+    }
+    for (const { piece, stops, leaves } of this.film.slice(0, at)) {
+      Object.assign(this.pieces[piece].style, { transform: translation(stops[stops.length - 1]), opacity: leaves ? "0" : "" });
+    }
+    this.scrubber.valueAsNumber = at;
+    const last = at > 0 ? ` · ${this.film[at - 1].text}` : "";
+    this.caption.value = `${at} of ${this.film.length}${last}${at === this.film.length ? " · solved" : ""}`;
+  }
+}
+
+/**
+ * @param {string} text
+ * @param {() => void} onclick
+ * @returns {HTMLButtonElement}
+ */
+function button(text, onclick) {
+  return Object.assign(document.createElement("button"), { type: "button", textContent: text, onclick });
+}

@@ -1,0 +1,108 @@
+//! The best move from every reachable position, worked out once.
+
+use std::fmt;
+use std::sync::Arc;
+
+use hashbrown::HashMap;
+use parking_lot::Mutex;
+use slidebox_core::engine::{Key, Space};
+use slidebox_core::{Move, Position};
+
+use super::{Survey, from_the_finish};
+use crate::Error;
+use crate::context::Context;
+use crate::error::Halting;
+use crate::search::Job;
+
+/// What to do in a position.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Hint {
+    /// Nothing: it is solved.
+    Solved,
+    /// The first move of a shortest solution.
+    Play {
+        /// The move, in the position's own labels.
+        next: Move,
+        /// The length of that solution, this move included.
+        moves_left: usize,
+    },
+    /// No solution can be reached from the puzzle's start through this position.
+    Unsolvable,
+}
+
+/// The distance to the goal of every position that the start can reach. Cheap to clone.
+#[derive(Clone)]
+pub struct Hints(Arc<dyn Advise + Send + Sync>);
+
+impl Hints {
+    /// The hint for a position of the puzzle, without a search.
+    pub fn at(&self, position: &Position) -> Hint {
+        if position.hero_has_left() {
+            Hint::Solved
+        } else {
+            self.0.advise(position).unwrap_or(Hint::Unsolvable)
+        }
+    }
+}
+
+impl fmt::Debug for Hints {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.debug_struct("Hints").finish_non_exhaustive()
+    }
+}
+
+/// Hides the width of the keys.
+trait Advise {
+    fn advise(&self, position: &Position) -> Option<Hint>;
+}
+
+struct Distances<K> {
+    space: Space<K>,
+    to_finish: HashMap<K, u32>,
+}
+
+impl<K: Key> Advise for Distances<K> {
+    fn advise(&self, position: &Position) -> Option<Hint> {
+        let atlas = self.space.atlas();
+        let standing = atlas.standing(position)?;
+        let key = self.space.encode(standing.clone());
+        let distance = *self.to_finish.get(&key)?;
+        let mut neighbours = Vec::new();
+        self.space.expander().expand(&[key], &mut neighbours);
+        let nearer =
+            neighbours.into_iter().find(|key| self.to_finish.get(key).is_some_and(|&other| other < distance));
+        let next =
+            atlas.narrate_from(standing, nearer.and_then(|nearer| self.space.shift(key, nearer))).next();
+        Some(next.map_or(Hint::Solved, |next| Hint::Play {
+            next,
+            moves_left: distance as usize + atlas.closing_moves(),
+        }))
+    }
+}
+
+pub struct HintsJob;
+
+fn tabulate<K: Key>(context: &Context, space: &Space<K>) -> Halting<Hints> {
+    let mut levels = from_the_finish(context, space)?;
+    let (to_finish, mut lease) = (Mutex::new(HashMap::new()), context.memory.charge(0));
+    loop {
+        // A map that doubles holds both its tables for a moment, and the new one may be half empty.
+        lease.resize(levels.visited() as usize * 7 * (size_of::<(K, u32)>() + 1) / 2)?;
+        let distance = levels.depth() as u32;
+        levels.each_batch(|keys| to_finish.lock().extend(keys.iter().map(|&key| (key, distance))))?;
+        if levels.advance()?.is_break() {
+            return Ok(Hints(Arc::new(Distances {
+                space: space.clone(),
+                to_finish: to_finish.into_inner(),
+            })));
+        }
+    }
+}
+
+impl Job for HintsJob {
+    type Output = Survey<Hints>;
+
+    fn run<K: Key>(self, space: &Space<K>, context: &Context) -> Result<Self::Output, Error> {
+        Survey::of(context, tabulate(context, space))
+    }
+}
