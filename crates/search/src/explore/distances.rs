@@ -63,6 +63,18 @@ impl Distances {
         Self { to_end, quotas, sorted: Vec::new() }
     }
 
+    /// For positions that have only the classes of `ids`, which ascend and include those of the goal.
+    pub fn among(mut self, atlas: &Atlas, ids: &[PlacementId]) -> Self {
+        let mut all = atlas.start.clone();
+        all.sort_unstable();
+        for Quota { slots, .. } in &mut self.quotas {
+            let class = atlas.placement(all[slots.start]).class;
+            let first = ids.partition_point(|&id| atlas.placement(id).class < class);
+            *slots = first..first + slots.len();
+        }
+        self
+    }
+
     /// Whether walls keep some class from bringing enough of the pieces at `ids` to an end.
     pub fn is_cut_off(&self, ids: &[PlacementId]) -> bool {
         let can_arrive = |id: &&PlacementId| self.to_end[**id as usize] != UNREACHABLE;

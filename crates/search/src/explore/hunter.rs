@@ -1,15 +1,16 @@
 //! An anytime search: some solution first, and then ever shorter ones.
 //!
-//! Scouts with random settings and growing allowances look for solutions, mostly setting out from the
-//! furthest *foothold* that an earlier one reached. The shortest solution so far is the
-//! *champion*, and half of the time goes to polishing it. Polishing cannot change the broad plan of a
-//! path, so the other half goes to new scouts, whose solutions are polished while they look like winning.
+//! Scouts and planners with random settings look for solutions, mostly setting out from the furthest
+//! *foothold* that an earlier one reached. The shortest solution so far is the *champion*, and half of the
+//! time goes to polishing it. Polishing cannot change the broad plan of a path, so the other half goes to
+//! new attempts, whose solutions are polished while they look like winning.
 
 use std::time::{Duration, Instant};
 
 use fastrand::Rng;
 use slidebox_core::engine::{Finish, Key, Space};
 
+use super::planner::Planner;
 use super::polish::Polish;
 use super::scout::{Scout, Sighting};
 use crate::context::Context;
@@ -18,12 +19,15 @@ use crate::error::Halting;
 const MAX_BYTES: u64 = 1500 << 20;
 /// The positions that the briefest scouts may visit.
 const BASE_ALLOWANCE: usize = 1 << 18;
+/// The positions that a planner may visit without getting nearer.
+const PLANNER_ALLOWANCE: usize = 1 << 20;
 /// Generous for a position of any but the widest keys, with its share of a scout's tables.
 const BYTES_PER_POSITION: usize = 1024;
 
 enum Rival<K> {
     None,
     Scout { scout: Box<Scout<K>>, allowance: usize },
+    Planner(Box<Planner<K>>),
     Challenger(Box<Polish<K>>),
 }
 
@@ -37,7 +41,7 @@ pub struct Hunter<K> {
     /// The time spent on each since there has been a champion.
     champion_time: Duration,
     rival_time: Duration,
-    /// The least distance that a scout has reached since the last solution, and the way there.
+    /// The least distance that an attempt has reached since the last solution, and the way there.
     foothold: (u32, Vec<K>),
     scouts_sent: usize,
     is_unsolvable: bool,
@@ -106,7 +110,7 @@ impl<K: Key> Hunter<K> {
 
     fn advance_rival(&mut self, context: &Context) {
         self.rival = match std::mem::replace(&mut self.rival, Rival::None) {
-            Rival::None => self.send_scout(context),
+            Rival::None => self.begin_attempt(context),
             Rival::Scout { mut scout, allowance } => {
                 let known = scout.visited();
                 let sighting = scout.advance(&self.space);
@@ -115,24 +119,18 @@ impl<K: Key> Hunter<K> {
                     Ok(Sighting::Nothing) if scout.visited_in_vain() < allowance => {
                         Rival::Scout { scout, allowance }
                     }
-                    Ok(Sighting::Solution(path)) => {
-                        self.foothold = (u32::MAX, vec![self.space.start()]);
-                        self.weigh(Box::new(Polish::new(path)))
+                    sighting => self.debrief(sighting, scout.foothold()),
+                }
+            }
+            Rival::Planner(mut planner) => {
+                let known = planner.visited();
+                let sighting = planner.advance(context, &self.space);
+                context.monitor.add_visited((planner.visited() - known) as u64);
+                match sighting {
+                    Ok(Sighting::Nothing) if planner.visited_in_vain() < PLANNER_ALLOWANCE => {
+                        Rival::Planner(planner)
                     }
-                    Ok(Sighting::Unsolvable) => {
-                        self.is_unsolvable = true;
-                        Rival::None
-                    }
-                    // A scout fails only for lack of memory, which dropping it gives back.
-                    Ok(Sighting::Nothing | Sighting::DeadEnd) | Err(_) => {
-                        let foothold = scout.foothold();
-                        // At the same distance, a way that builds on the old one has cleared more.
-                        let builds_on = foothold.1.starts_with(&self.foothold.1);
-                        if foothold.0 < self.foothold.0 || (foothold.0 == self.foothold.0 && builds_on) {
-                            self.foothold = foothold;
-                        }
-                        Rival::None
-                    }
+                    sighting => self.debrief(sighting, planner.foothold(&self.space)),
                 }
             }
             Rival::Challenger(mut challenger) => {
@@ -142,13 +140,30 @@ impl<K: Key> Hunter<K> {
         };
     }
 
-    fn send_scout(&mut self, context: &Context) -> Rival<K> {
-        self.scouts_sent += 1;
-        // Allowances go 1, 2, 1, 4, 1, 2, 1, 8, so that each size gets an equal share of the time.
-        let allowance = BASE_ALLOWANCE << self.scouts_sent.trailing_zeros().min(10);
+    /// Learns what it can from an attempt that has ended.
+    fn debrief(&mut self, sighting: Halting<Sighting<K>>, foothold: (u32, Vec<K>)) -> Rival<K> {
+        match sighting {
+            Ok(Sighting::Solution(path)) => {
+                self.foothold = (u32::MAX, vec![self.space.start()]);
+                return self.weigh(Box::new(Polish::new(path)));
+            }
+            Ok(Sighting::Unsolvable) => self.is_unsolvable = true,
+            // An attempt fails only for lack of memory, which dropping it gives back.
+            Ok(Sighting::Nothing | Sighting::DeadEnd) | Err(_) => {
+                // At the same distance, a way that builds on the old one has cleared more.
+                let builds_on = foothold.1.starts_with(&self.foothold.1);
+                if foothold.0 < self.foothold.0 || (foothold.0 == self.foothold.0 && builds_on) {
+                    self.foothold = foothold;
+                }
+            }
+        }
+        Rival::None
+    }
+
+    fn begin_attempt(&mut self, context: &Context) -> Rival<K> {
         let free = context.memory.limit().saturating_sub(context.memory.used());
-        let wanted = allowance.saturating_mul(BYTES_PER_POSITION).min(self.max_bytes / 4 * 3);
-        // A foothold may be a trap, so some scouts set out from further back.
+        let max_bytes = free.min((self.max_bytes / 4 * 3) as u64) as usize;
+        // A foothold may be a trap, so some attempts set out from further back.
         let way = &self.foothold.1;
         let length = match self.rng.u32(..6) {
             0 => 1,
@@ -157,7 +172,17 @@ impl<K: Key> Hunter<K> {
             1 => self.rng.usize(1..=way.len()),
             _ => way.len(),
         };
-        Scout::new(context, &self.space, &way[..length], &mut self.rng, free.min(wanted as u64) as usize)
+        // Planners solve boards that scouts cannot, but scouts find shorter ways.
+        let planners_in_eight = if self.champion.is_some() { 2 } else { 6 };
+        if self.scouts_sent > 0 && self.rng.u32(..8) < planners_in_eight {
+            return Planner::new(context, &self.space, &way[..length], &mut self.rng, max_bytes)
+                .map_or(Rival::None, |planner| Rival::Planner(Box::new(planner)));
+        }
+        self.scouts_sent += 1;
+        // Allowances go 1, 2, 1, 4, 1, 2, 1, 8, so that each size gets an equal share of the time.
+        let allowance = BASE_ALLOWANCE << self.scouts_sent.trailing_zeros().min(10);
+        let max_bytes = allowance.saturating_mul(BYTES_PER_POSITION).min(max_bytes);
+        Scout::new(context, &self.space, &way[..length], &mut self.rng, max_bytes)
             .map_or(Rival::None, |scout| Rival::Scout { scout: Box::new(scout), allowance })
     }
 

@@ -4,17 +4,25 @@
 //! finished position.
 
 mod agenda;
+mod cells;
 mod distances;
+mod errand;
 mod focus;
 mod guide;
 mod hunter;
 mod merge;
+mod milestones;
 mod nodes;
 mod novelty;
 mod outlook;
+mod planner;
 mod polish;
+mod pools;
+mod puddles;
 mod scout;
 mod shortcut;
+mod site;
+mod sketch;
 #[cfg(test)]
 mod tests;
 mod textbook;

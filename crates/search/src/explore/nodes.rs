@@ -67,11 +67,14 @@ impl<K: Key> Nodes<K> {
 
     /// The keys from a root to `id`.
     pub fn path_to(&self, id: NodeId) -> Vec<K> {
+        self.line_to(id).map(|id| self[id].key).collect()
+    }
+
+    /// The nodes from a root to `id`.
+    pub fn line_to(&self, id: NodeId) -> impl Iterator<Item = NodeId> {
         let ancestry =
             std::iter::successors(Some(id), |&id| Some(self[id].parent).filter(|&parent| parent != id));
-        let mut path: Vec<_> = ancestry.map(|id| self[id].key).collect();
-        path.reverse();
-        path
+        ancestry.collect::<Vec<_>>().into_iter().rev()
     }
 
     fn grow(&mut self) -> Halting<()> {

@@ -12,7 +12,7 @@ const FAR: u8 = 60;
 /// What a cell under a heavy piece adds to a hole's journey. It cannot pass unless the whole piece moves.
 const HEAVY_TOLL: u8 = 4;
 /// A piece that needs more steps than this to leave the lane counts as stuck there.
-const STUCK: u16 = 6;
+pub const STUCK: u16 = 6;
 
 /// A row and a column.
 pub type Point = [u16; 2];
@@ -57,6 +57,11 @@ impl Opening {
             }
         }
         total
+    }
+
+    /// How far a hole at `cell` is from the nearest needed cell, if it can be of help.
+    pub fn remoteness(&self, cell: usize) -> Option<u8> {
+        self.distances.iter().map(|distances| distances[cell]).min().filter(|&distance| distance < FAR)
     }
 
     pub fn bytes(&self) -> usize {
@@ -112,7 +117,7 @@ pub fn tolls(atlas: &Atlas, heavy: impl IntoIterator<Item = PlacementId>) -> Vec
 }
 
 /// Which cells the placements cover.
-fn marks(atlas: &Atlas, ids: impl IntoIterator<Item = PlacementId>) -> Vec<bool> {
+pub fn marks(atlas: &Atlas, ids: impl IntoIterator<Item = PlacementId>) -> Vec<bool> {
     let mut is_covered = vec![false; atlas.floor.len()];
     ids.into_iter().flat_map(|id| &atlas.placement(id).cells).for_each(|&cell| is_covered[cell] = true);
     is_covered

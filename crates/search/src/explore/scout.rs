@@ -5,9 +5,10 @@
 //! in focus has shown that there is no solution, wherever it set out from.
 
 use fastrand::Rng;
-use slidebox_core::engine::{Atlas, Expander, Key, PlacementId, Shift, Space};
+use slidebox_core::engine::{Expander, Key, PlacementId, Shift, Space};
 
 use super::agenda::{Agenda, Prices, Waiting};
+use super::cells::Cells;
 use super::focus::Focus;
 use super::guide::{Guide, Taste};
 use super::nodes::{NodeId, Nodes};
@@ -84,7 +85,7 @@ impl<K: Key> Scout<K> {
             visited_at_progress: 0,
         };
         let root = scout.nodes.add(root, None)?;
-        scout.enqueue(root, &ids, 0, &empty_cells(space.atlas(), &ids), None)?;
+        scout.enqueue(root, &ids, 0, &Cells::clear_of(space.atlas(), &ids), None)?;
         Ok(scout)
     }
 
@@ -142,16 +143,16 @@ impl<K: Key> Scout<K> {
         let mut placements = Vec::with_capacity(family.len() * atlas.start.len());
         space.decode_each(family, |_, ids| placements.extend_from_slice(ids));
         let (before, afters) = placements.split_at(atlas.start.len());
-        let mut empty = empty_cells(atlas, before);
+        let mut empty = Cells::clear_of(atlas, before);
         for (&key, after) in family[1..].iter().zip(afters.chunks(before.len())) {
             let Shift { from, to } = Shift::between(before, after).expect("neighbours differ");
             if !self.focus.allows(to) {
                 continue;
             }
             let id = self.nodes.add(key, Some(parent))?;
-            toggle(atlas, &mut empty, &[from, to]);
+            empty.toggle(atlas, &[from, to]);
             self.enqueue(id, after, to, &empty, errand)?;
-            toggle(atlas, &mut empty, &[from, to]);
+            empty.toggle(atlas, &[from, to]);
         }
         Ok(())
     }
@@ -161,17 +162,11 @@ impl<K: Key> Scout<K> {
         id: NodeId,
         ids: &[PlacementId],
         moved: PlacementId,
-        empty: &[u64],
+        empty: &Cells,
         errand: Option<Shift>,
     ) -> Halting<()> {
         self.holes.clear();
-        for (index, &word) in (0..).zip(empty) {
-            let mut rest = word;
-            while rest != 0 {
-                self.holes.push(64 * index + rest.trailing_zeros() as u16);
-                rest &= rest - 1;
-            }
-        }
+        self.holes.extend(empty.iter().map(|cell| cell as u16));
         let verdict = self.guide.judge(&self.focus, ids, &mut self.holes, errand)?;
         if verdict.situation.errand.is_none() {
             if verdict.situation.distance < self.nearest.0 {
@@ -192,21 +187,6 @@ impl<K: Key> Scout<K> {
     }
 }
 
-fn draw<T: Copy>(rng: &mut Rng, choices: &[T]) -> T {
+pub fn draw<T: Copy>(rng: &mut Rng, choices: &[T]) -> T {
     choices[rng.usize(..choices.len())]
-}
-
-/// A bit for each cell that no piece covers.
-fn empty_cells(atlas: &Atlas, ids: &[PlacementId]) -> Vec<u64> {
-    let cells = atlas.floor.len();
-    let mut empty: Vec<_> =
-        (0..cells).step_by(64).map(|first| u64::MAX >> (64 - (cells - first).min(64))).collect();
-    toggle(atlas, &mut empty, ids);
-    empty
-}
-
-fn toggle(atlas: &Atlas, empty: &mut [u64], ids: &[PlacementId]) {
-    for &cell in ids.iter().flat_map(|&id| &atlas.placement(id).cells) {
-        empty[cell / 64] ^= 1 << (cell % 64);
-    }
 }

@@ -3,6 +3,8 @@ use std::time::{Duration, Instant};
 use slidebox_core::Puzzle;
 use slidebox_core::engine::{Key, Space, SpaceUser, with_space};
 
+use super::planner::Planner;
+use super::scout::Sighting;
 use super::{Hunter, astar, dfs};
 use crate::context::Context;
 use crate::options::Options;
@@ -10,6 +12,8 @@ use crate::options::Options;
 const GOAL: &str = "start:\naab.\nc.fd\nce..\ngoal:\n....\n....\n..aa";
 const EXIT: &str = "hero: a\nstart:\nab.#\nc.d#\n.ee@";
 const TILES: &str = "start:\n.54\n321\ngoal:\n123\n45.";
+const KLOTSKI: &str = "start:\nabbc\nabbc\ndeef\ndghf\ni..j\ngoal:\n....\n....\n....\n.bb.\n.bb.";
+const GATE: &str = "horizontal: c\nstart:\naab.#..\naac.=..\ndef.=..\ngoal:\n.......\n.....aa\n.....aa";
 const SOLVED: &str = "start:\na.\ngoal:\na.";
 const BLOCKED: &str = "start:\nab.\ngoal:\n..a";
 
@@ -41,6 +45,29 @@ impl SpaceUser for Hunt {
             hunter.best().inspect(|path| assert_solves(&space, path));
         }
         assert!(context.memory.peak() <= self.memory);
+    }
+}
+
+/// Sends planners until one finds a solution, and checks it.
+struct Plan;
+
+impl SpaceUser for Plan {
+    type Output = ();
+
+    fn run<K: Key>(self, space: Space<K>) {
+        let options = Options { timeout: Some(Duration::from_secs(120)), ..Options::default() };
+        let (context, mut rng) = (Context::new(&options), fastrand::Rng::with_seed(0));
+        loop {
+            let mut planner = Planner::new(&context, &space, &[space.start()], &mut rng, 64 << 20).unwrap();
+            while planner.visited_in_vain() < 100_000 {
+                context.poll().unwrap();
+                match planner.advance(&context, &space) {
+                    Ok(Sighting::Nothing) => {}
+                    Ok(Sighting::Solution(path)) => return assert_solves(&space, &path),
+                    _ => break,
+                }
+            }
+        }
     }
 }
 
@@ -83,4 +110,13 @@ fn the_hunter_shortens_an_adopted_path() {
 #[test]
 fn the_hunter_makes_do_with_little_memory() {
     hunt(&[GOAL], 1 << 20, false);
+}
+
+#[test]
+fn a_planner_makes_legal_moves_to_the_finish() {
+    for board in [GOAL, EXIT, TILES, KLOTSKI, GATE] {
+        for metric in ["steps", "slides", "moves"] {
+            with_space(&Puzzle::parse(&format!("metric: {metric}\n{board}")).unwrap(), Plan);
+        }
+    }
 }
