@@ -65,7 +65,9 @@ impl<K: Key> Planner<K> {
         let (atlas, ids) = (space.atlas(), space.decode(path[path.len() - 1]));
         let mut distances = Distances::in_steps(atlas);
         let mut is_goal = vec![false; atlas.classes.len()];
-        ends(atlas).into_iter().for_each(|end| is_goal[atlas.placement(end).class] = true);
+        for end in ends(atlas) {
+            is_goal[atlas.placement(end).class] = true;
+        }
         Ok(Self {
             is_heavy: heavy_classes(atlas, &is_goal, draw(rng, &[2, 2, 2, 4])),
             is_goal,

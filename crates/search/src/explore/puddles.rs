@@ -102,7 +102,9 @@ impl Puddles {
             let demand = self.demand(needed, number);
             if demand > 0 {
                 let cells = &self.cells[puddle.cells.clone()];
-                cells.iter().for_each(|&cell| holes.set(cell as usize, false));
+                for &cell in cells {
+                    holes.set(cell as usize, false);
+                }
                 let (early, late) = cells.split_at(turn % cells.len());
                 let others =
                     late.iter().chain(early).map(|&cell| cell as usize).filter(|cell| !needed.contains(cell));
@@ -110,7 +112,9 @@ impl Puddles {
                 has_choice |= demand < puddle.holes && puddle.holes < cells.len();
             }
         }
-        needed.iter().for_each(|&cell| holes.set(cell, true));
+        for &cell in needed {
+            holes.set(cell, true);
+        }
         has_choice
     }
 
