@@ -51,6 +51,7 @@ function on(id, event, work) {
 function clearFor(next) {
   running.abort();
   if (activity instanceof Player) activity.close();
+  element("name").textContent = next === "editor" ? "Draw a board" : (board.name ?? "Untitled");
   element("controls").replaceChildren();
   // The server has escaped all the text in it.
   Object.assign(element("stage"), { innerHTML: board.svg, className: `stage is-${next}` });
@@ -71,7 +72,6 @@ function startGame() {
  */
 async function load(question, id = "") {
   board = await api.show(question);
-  element("name").textContent = board.name ?? "Untitled";
   document.title = `${board.name ?? "Untitled"} · Slidebox`;
   element("metric").value = board.metric;
   element("boards").value = id;

@@ -46,7 +46,9 @@ impl FromStr for Move {
     fn from_str(text: &str) -> Result<Self, Self::Err> {
         let direction = |c: char| Direction::ALL.into_iter().find(|it| it.letter() == c.to_ascii_uppercase());
         text.split_once(':')
-            .filter(|(piece, path)| !piece.is_empty() && !path.is_empty())
+            .filter(|(piece, path)| {
+                !piece.is_empty() && !piece.contains(crate::text::is_unprintable) && !path.is_empty()
+            })
             .and_then(|(piece, path)| {
                 Some(Self {
                     piece: piece.to_owned(),

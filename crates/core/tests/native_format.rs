@@ -107,7 +107,7 @@ fn a_stream_goes_on_after_a_bad_board() {
         .concat();
     let boards: Vec<_> = BoardTexts::new(&file[..]).map(|board| board.parse()).collect();
     let [Err(ragged), Err(not_text), Err(too_long), Ok(last)] = &boards[..] else { panic!("{boards:?}") };
-    assert_eq!([ragged, not_text, too_long].map(|error| error.line()), [5, 7, 9]);
+    assert_eq!([ragged, not_text, too_long].map(slidebox_core::ParseError::line), [5, 7, 9]);
     assert_eq!((not_text.kind(), too_long.kind()), (&ParseErrorKind::NotText, &ParseErrorKind::TooLong));
     assert_eq!(last.pieces()[0].label(), "z");
 }

@@ -122,3 +122,8 @@ fn malformed_moves_are_refused() {
         assert!(text.parse::<Move>().is_err(), "{text}");
     }
 }
+
+#[test]
+fn a_move_with_a_control_character_is_refused() {
+    assert!("\x07:L".parse::<slidebox_core::Move>().is_err());
+}

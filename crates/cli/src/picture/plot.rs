@@ -19,7 +19,7 @@ fn tick_step(most: u64, ticks: u64) -> u64 {
 
 pub fn plot(name: &str, summary: &str, metric: &str, layers: &[u64]) -> String {
     let peak = layers.iter().copied().fold(1, u64::max);
-    let step = tick_step(peak, 5);
+    let step = tick_step(peak, 8);
     let (ceiling, bar) = (peak.next_multiple_of(step), (RIGHT - LEFT) / layers.len() as f64);
     let level = |count: u64| BOTTOM - (BOTTOM - TOP) * count as f64 / ceiling as f64;
     let mut body =
@@ -33,7 +33,7 @@ pub fn plot(name: &str, summary: &str, metric: &str, layers: &[u64]) -> String {
             (LEFT + depth as f64 * bar, level(count), if bar > 4.0 { bar - 1.0 } else { bar + 0.3 });
         let (height, text) = (BOTTOM - y, grouped(count));
         writeln!(body, "<rect x=\"{x:.2}\" y=\"{y:.2}\" width=\"{width:.2}\" height=\"{height:.2}\" fill=\"#4477aa\"><title>{depth}: {text}</title></rect>").ok();
-        if depth as u64 % tick_step(layers.len() as u64, 10) == 0 {
+        if (depth as u64).is_multiple_of(tick_step(layers.len() as u64, 10)) {
             writeln!(
                 body,
                 "<text x=\"{:.1}\" y=\"{}\" text-anchor=\"middle\">{depth}</text>",

@@ -68,13 +68,12 @@ impl<'a> Scene<'a> {
         let (mut under, mut over) = (String::new(), String::new());
         for (piece, cells) in goals.filter_map(|(piece, anchor)| Some((piece, piece.cells_at(anchor)?))) {
             let path = outline(&cells, 1, 8);
-            under += &[
-                format!("<path d=\"{path}\" fill=\"#f8dcb0\"/>"),
-                label(piece.label(), centre(&cells), "#d9a566"),
-            ]
-            .concat();
-            // A lone goal shows through whatever covers it. Many would only be a net over the board.
-            if !has_many {
+            // A lone goal shows through whatever covers it. Many would be a net over the board, so they are faint.
+            if has_many {
+                let ghost = label(piece.label(), centre(&cells), "#c9c4b6");
+                under += &["<path d=\"", &path, "\" fill=\"#f3f1ec\" stroke=\"#d9d5c9\"/>", &ghost].concat();
+            } else {
+                under = format!("<path d=\"{path}\" fill=\"#f8dcb0\"/>");
                 over = format!(
                     "<path d=\"{path}\" fill=\"none\" stroke=\"{GOAL_LINE}\" stroke-width=\"2.5\" stroke-dasharray=\"7 5\" pointer-events=\"none\"/>"
                 );

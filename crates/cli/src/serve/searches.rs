@@ -89,9 +89,8 @@ impl Inquiry<'_> {
             .cancel(self.cancel.clone());
         // A report that a slow reader has no room for is not worth waiting to send.
         search.on_progress(|progress| {
-            drop(self.lines.try_send(
-                json!({"progress": format!("depth {} · {}", progress.depth, meter::facts(progress))}),
-            ))
+            let facts = format!("depth {} · {}", progress.depth, meter::facts(progress));
+            self.lines.try_send(json!({"progress": facts})).ok();
         })
     }
 

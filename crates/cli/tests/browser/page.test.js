@@ -57,9 +57,9 @@ test("a drawn board is solved, watched, played with a hint, and saved", async ()
   const cell = (row, col) => middle(page.locator("#canvas div").nth(row * 4 + col));
   await stroke(page, await cell(0, 0), await cell(1, 0));
   await stroke(page, await cell(2, 0), await cell(2, 1));
-  await page.getByLabel("Wall").check();
+  await page.getByRole("radio", { name: "Wall" }).check();
   await stroke(page, await cell(0, 1), await cell(1, 1));
-  await page.getByLabel("Goal").check();
+  await page.getByRole("radio", { name: "Goal" }).check();
   await stroke(page, await cell(0, 0), await cell(3, 0));
   await page.fill("#title", NAME);
   await shoot(page, "editor");

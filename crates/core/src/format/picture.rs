@@ -48,7 +48,9 @@ impl<'a> Grid<'a> {
                 )));
             }
         }
-        rows.iter_mut().for_each(|row| drop(row.drain(..margin.min(row.len()))));
+        for row in &mut rows {
+            row.drain(..margin.min(row.len()));
+        }
         if delimiter.is_none()
             && rows.iter().all(|row| row.iter().skip(1).step_by(2).all(|cell| cell.is_blank()))
         {

@@ -3,7 +3,7 @@
 //! Segments are only ever appended to, and the index is replaced by a rename once all that it refers to is
 //! safely on disk. Whenever the process dies, the index therefore describes a whole, earlier state.
 
-use std::collections::BTreeMap;
+use std::collections::btree_map::{BTreeMap, Entry};
 use std::fs::{self, File, TryLockError};
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
@@ -86,7 +86,7 @@ impl WorkDir {
     pub fn recall(&self, disk: &Disk, address: Address) -> Halting<Block> {
         let mut saved = self.saved.lock();
         let number = address.segment;
-        if !saved.contains_key(&number) {
+        if let Entry::Vacant(unopened) = saved.entry(number) {
             let path = self.segment_path(number);
             let damaged = |cause: String| Error::Damaged { file: path.clone(), cause };
             let opened = File::open(&path).and_then(|file| Ok((file.metadata()?.len(), file)));
@@ -94,7 +94,7 @@ impl WorkDir {
             if len <= HEADER_LEN as u64 || !self.is_ours(&path) {
                 return Err(damaged("it does not begin as this search's files do".to_owned()).into());
             }
-            saved.insert(number, Segment::new(disk, file, path, Some(number), len));
+            unopened.insert(Segment::new(disk, file, path, Some(number), len));
         }
         let block = Block { segment: Arc::clone(&saved[&number]), address };
         block.read(&mut Vec::new())?;
@@ -133,7 +133,9 @@ impl WorkDir {
         disk.attempt(&next, || file.sync_data())?;
         disk.attempt(&index, || fs::rename(&next, &index))?;
         // Until the rename is itself on disk, a crash could bring back either index.
-        needed.values().for_each(|segment| segment.is_saved.store(true, Relaxed));
+        for segment in needed.values() {
+            segment.is_saved.store(true, Relaxed);
+        }
         disk.attempt(&self.path, || self.lock.sync_all())?;
         for (number, segment) in std::mem::replace(&mut *saved, needed) {
             segment.is_saved.store(saved.contains_key(&number), Relaxed);

@@ -173,7 +173,7 @@ impl<K: Key> Hunter<K> {
             _ => way.len(),
         };
         // Planners solve boards that scouts cannot, but scouts find shorter ways.
-        let planners_in_eight = if self.champion.is_some() { 2 } else { 6 };
+        let planners_in_eight = if self.champion.is_some() { 2 } else { 5 };
         if self.scouts_sent > 0 && self.rng.u32(..8) < planners_in_eight {
             return Planner::new(context, &self.space, &way[..length], &mut self.rng, max_bytes)
                 .map_or(Rival::None, |planner| Rival::Planner(Box::new(planner)));

@@ -71,7 +71,7 @@ impl<K: Key> Planner<K> {
         Ok(Self {
             is_heavy: heavy_classes(atlas, &is_goal, draw(rng, &[2, 2, 2, 4])),
             is_goal,
-            strictness: draw(rng, &[1, 4, 8]),
+            strictness: draw(rng, &[1, 1, 4, 8]),
             approach: path.to_vec(),
             milestones: Milestones::new(context, distances.total(&ids), ids, max_bytes / 4)?,
             distances,

@@ -118,7 +118,9 @@ fn a_flipped_or_missing_byte_is_named_or_harmless() {
         } else {
             damaged.truncate(at);
         }
-        contents(folder.path()).keys().for_each(|path| fs::remove_file(path).unwrap());
+        for stale in contents(folder.path()).keys() {
+            fs::remove_file(stale).unwrap();
+        }
         for (other, whole) in &saved {
             fs::write(other, if other == path { &damaged } else { whole }).unwrap();
         }

@@ -22,7 +22,7 @@ pub(super) fn read(format: Format, text: Token, blank_first: bool) -> Result<Puz
     let titled = |read: &dyn Fn(Token) -> Result<Puzzle, Fault>| {
         let (title, rest) = without_title(text);
         let puzzle = read(rest)?;
-        title.map_or(Ok(puzzle.clone()), |title| entitle(puzzle, title))
+        entitle(puzzle, title)
     };
     match format {
         Format::Board if text.lines().any(|line| native::is_entry(line.text)) => native::read(text),
@@ -42,6 +42,7 @@ pub(super) fn read(format: Format, text: Token, blank_first: bool) -> Result<Puz
 }
 
 /// Names the puzzle after a line of prose or a Markdown heading.
-fn entitle(puzzle: Puzzle, title: Token) -> Result<Puzzle, Fault> {
+fn entitle(puzzle: Puzzle, title: Option<Token>) -> Result<Puzzle, Fault> {
+    let Some(title) = title else { return Ok(puzzle) };
     puzzle.to_builder().name(title.text.trim_start_matches('#')).build().map_err(|error| title.fault(error))
 }

@@ -104,6 +104,7 @@ fn offset(round: usize) -> usize {
 }
 
 /// Tries one slot for each key, and returns how many keys are then held.
+#[expect(clippy::needless_bitwise_bool, reason = "`&&` may be compiled as a branch")]
 fn probe<K: Key>(
     table: &mut [u32],
     offset: usize,

@@ -75,18 +75,18 @@ impl<K: Key> Sifter<K> {
         while slices < expected / 256 && !context.memory.is_within(bytes / slices, SIEVE_SHARE) {
             slices *= 2;
         }
-        let (mut made, mut sliced) = (Vec::new(), Vec::new());
+        let (mut made, mut selected) = (Vec::new(), Vec::new());
         for slice in 0..slices {
             context.poll()?;
-            let slicer = Slicer { slices, slice };
+            let part = Slicer { slices, slice };
             sieve.reset((expected / slices) as usize)?;
             for run in known().flat_map(Shard::runs) {
-                sieve.exclude(slicer.select(reader.read(run)?, &mut sliced))?;
+                sieve.exclude(part.select(reader.read(run)?, &mut selected))?;
             }
             for run in &*spilled {
-                sieve.offer(slicer.select(reader.read(run)?, &mut sliced))?;
+                sieve.offer(part.select(reader.read(run)?, &mut selected))?;
             }
-            buckets().try_for_each(|bucket| sieve.offer(slicer.select(bucket, &mut sliced)))?;
+            buckets().try_for_each(|bucket| sieve.offer(part.select(bucket, &mut selected)))?;
             let admitted =
                 step.band.map(|band| band.admit(context, step.depth, sieve.fresh(), deferred)).transpose()?;
             let fresh = admitted.as_deref().unwrap_or(sieve.fresh());

@@ -40,7 +40,7 @@ pub(super) fn read_bare(text: Token) -> Result<Puzzle, Fault> {
         return Err(grid.place.malformed("this is no known format, and as a bare grid it has no floor; write floor as `.`, or name a `--format`"));
     }
     let puzzle = grid.build(grid.builder(meaning))?;
-    title.map_or(Ok(puzzle.clone()), |title| super::entitle(puzzle, title))
+    super::entitle(puzzle, title)
 }
 
 struct Board<'a> {

@@ -1,0 +1,171 @@
+//! The commands and their own arguments. Doc comments here are the `--help` text.
+
+mod flags;
+
+use std::{ffi::OsString, net::IpAddr, num::NonZeroU64, path::PathBuf, time::Duration};
+
+use clap::{Args, Parser, Subcommand};
+
+pub use self::flags::{EngineFlags, OutputFlags, RuleFlags};
+use crate::units;
+
+const EXAMPLES: &str = "\
+Examples:
+  slidebox solve klotski
+  slidebox count my.board --metric steps
+  slidebox solve klotski --json | slidebox verify klotski -";
+
+/// A fast, exact solver for sliding-block puzzles.
+#[derive(Parser)]
+#[command(version, after_help = EXAMPLES)]
+pub struct Cli {
+    #[command(subcommand)]
+    pub command: Command,
+    #[command(flatten)]
+    pub flags: OutputFlags,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Find a shortest solution, or all of them
+    Solve(SolveArgs),
+    /// Count the reachable positions, layer by layer
+    Count(CountArgs),
+    /// Replay moves, and give their length or the first illegal one
+    Verify(VerifyArgs),
+    /// Print a board as it was understood
+    Show(BoardArgs),
+    /// Print the reachable position that is farthest from being solved
+    Hardest(HardestArgs),
+    /// Write the graph of positions, for graph tools
+    Graph(GraphArgs),
+    /// Draw, play and solve boards in a browser
+    Serve(ServeArgs),
+    /// Stand in for movit.py, with its flags and its output
+    Movit(MovitArgs),
+    /// List the built-in boards
+    Boards,
+}
+
+#[derive(Args)]
+pub struct BoardArgs {
+    /// A file, a folder, `-` for standard input, the name of a built-in board, or a one-line board
+    #[arg(required = true, value_name = "BOARD")]
+    pub boards: Vec<OsString>,
+    #[command(flatten)]
+    pub rules: RuleFlags,
+}
+
+#[derive(Args)]
+#[expect(clippy::struct_excessive_bools, reason = "each is a flag")]
+pub struct SolveArgs {
+    /// List every shortest solution
+    #[arg(long, group = "listing")]
+    pub all: bool,
+    /// List the first N shortest solutions
+    #[arg(short = 'n', value_name = "N", group = "listing")]
+    pub first: Option<NonZeroU64>,
+    /// Also say how many shortest solutions there are
+    #[arg(long)]
+    pub count_solutions: bool,
+    /// With --all or -n: list a shortest solution for each last position, shortest first
+    #[arg(long, requires = "listing", conflicts_with = "count_solutions")]
+    pub endings: bool,
+    /// Also write the solution as an animated picture (.svg) or a page that plays it (.html)
+    #[arg(short, long, value_name = "FILE", conflicts_with = "listing", value_parser = |path: &str| ending_in(path, &["svg", "html"]))]
+    pub output: Option<PathBuf>,
+    /// Make the .svg a sheet of numbered frames, to print
+    #[arg(long, requires = "output")]
+    pub sheet: bool,
+    #[command(flatten)]
+    pub input: BoardArgs,
+    #[command(flatten)]
+    pub engine: EngineFlags,
+}
+
+#[derive(Args)]
+pub struct CountArgs {
+    /// Stop at positions this far from the start
+    #[arg(long, value_name = "D")]
+    pub max_depth: Option<usize>,
+    /// Also write the plot of positions by depth (.svg)
+    #[arg(short, long, value_name = "FILE", value_parser = |path: &str| ending_in(path, &["svg"]))]
+    pub output: Option<PathBuf>,
+    #[command(flatten)]
+    pub input: BoardArgs,
+    #[command(flatten)]
+    pub engine: EngineFlags,
+}
+
+#[derive(Args)]
+pub struct VerifyArgs {
+    /// A file, `-` for standard input, or the name of a built-in board
+    pub board: OsString,
+    /// Moves such as `j:L g:DL`, or a file or `-` that holds them or the output of `solve --json`
+    #[arg(required = true)]
+    pub moves: Vec<OsString>,
+    #[command(flatten)]
+    pub rules: RuleFlags,
+}
+
+fn ending_in(path: &str, extensions: &[&str]) -> Result<PathBuf, String> {
+    let path = PathBuf::from(path);
+    let is_known =
+        path.extension().is_some_and(|own| extensions.iter().any(|known| own.eq_ignore_ascii_case(known)));
+    is_known.then_some(path).ok_or_else(|| format!("the name should end in .{}", extensions.join(" or .")))
+}
+
+#[derive(Args)]
+pub struct HardestArgs {
+    #[command(flatten)]
+    pub input: BoardArgs,
+    #[command(flatten)]
+    pub engine: EngineFlags,
+}
+
+#[derive(Args)]
+pub struct GraphArgs {
+    /// A file, `-` for standard input, or the name of a built-in board
+    pub board: OsString,
+    /// The file to write: .graphml, .dot, or .csv for a list of edges
+    #[arg(short, long, value_name = "FILE")]
+    pub output: PathBuf,
+    /// Keep only the positions and moves of shortest solutions
+    #[arg(long)]
+    pub shortest: bool,
+    #[command(flatten)]
+    pub rules: RuleFlags,
+    #[command(flatten)]
+    pub engine: EngineFlags,
+}
+
+#[derive(Args)]
+pub struct ServeArgs {
+    /// The address to listen on; any other than loopback lets other machines in
+    #[arg(long, default_value = "127.0.0.1")]
+    pub host: IpAddr,
+    /// The port to listen on; 0 for any that is free
+    #[arg(long, default_value_t = 7543)]
+    pub port: u16,
+    /// The most memory for each of the two searches that may run at once
+    #[arg(long, value_name = "SIZE", default_value = "1GB", value_parser = units::parse_size)]
+    pub memory: u64,
+    /// The most time for each search
+    #[arg(long, value_name = "TIME", default_value = "60", value_parser = units::parse_duration)]
+    pub timeout: Duration,
+}
+
+#[derive(Args)]
+pub struct MovitArgs {
+    /// Find a solution for each position that `b` can leave from
+    #[arg(long)]
+    pub find_all: bool,
+    /// Find the first N of those
+    #[arg(long, value_name = "N")]
+    pub find_n: Option<NonZeroU64>,
+    /// Write a line of JSON for each solution
+    #[arg(long)]
+    pub json_output: bool,
+    /// A board, as JSON or as a picture
+    pub file: OsString,
+}
