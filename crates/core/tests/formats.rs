@@ -156,6 +156,7 @@ fn a_slip_or_a_doubt_is_named_and_never_read_as_something_else() {
             "{\"blocks\": [{\"shape\": [1, 1], \"position\": [0, 0], \"directions\": [0]}]}",
             "1, column 65: every move",
         ),
+        ("[[\u{85}\u{85}", "1, column 4: bad JSON"),
         ("a\0b\0", "1, column 2: the text is not UTF-8"),
     ] {
         let message = Puzzle::parse(&text.replace('/', "\n")).unwrap_err().to_string();

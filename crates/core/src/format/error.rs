@@ -30,6 +30,9 @@ impl ParseError {
         start: (usize, usize),
         guess: Option<Format>,
     ) -> Self {
+        // JSON is read with its spaces made plain, so its places may fall inside those characters.
+        let whole = |at: usize| (0..=at).rev().find(|&at| text.is_char_boundary(at)).unwrap_or(0);
+        let bytes = whole(bytes.start)..whole(bytes.end);
         let (above, before) = text[..bytes.start]
             .rsplit_once('\n')
             .map_or((None, &text[..bytes.start]), |(above, before)| (Some(above), before));
