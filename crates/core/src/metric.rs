@@ -9,7 +9,7 @@ use crate::printable;
 pub enum Metric {
     /// One piece, one cell.
     Steps,
-    /// One piece, a straight line no longer than [`Puzzle::max_slide`](crate::Puzzle::max_slide).
+    /// One piece, a straight line of at most [`Puzzle::max_slide`](crate::Puzzle::max_slide).
     Slides,
     /// One piece, any path.
     #[default]

@@ -58,7 +58,7 @@ impl<K: Key> Shortcut<K> {
         self.nodes.len()
     }
 
-    /// Expands a few positions. At the end, gives a stretch that is no longer than the old one.
+    /// Expands a few positions. At the end, gives a stretch at most as long as the old one.
     pub fn advance(&mut self, space: &Space<K>) -> Option<Vec<K>> {
         if self.grown == self.nodes.len() || self.nodes.len() >= self.size {
             return self.cross(space);
