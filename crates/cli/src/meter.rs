@@ -121,8 +121,7 @@ impl Meter {
         let bar = bar.get_or_insert_with(|| {
             let style =
                 ProgressStyle::with_template(TEMPLATE).expect("the template is valid").progress_chars("━╸─");
-            let target =
-                ProgressDrawTarget::term_like_with_hz(Box::new(WithMargin(Term::buffered_stderr())), 20);
+            let target = ProgressDrawTarget::term_like_with_hz(Box::new(Parked(Term::buffered_stderr())), 20);
             ProgressBar::with_draw_target(None, target)
                 .with_style(style)
                 .with_finish(ProgressFinish::AndClear)
@@ -156,9 +155,9 @@ pub fn facts(progress: &Progress) -> String {
     facts.into_iter().flatten().collect::<Vec<_>>().join(" · ")
 }
 
-/// A terminal with room at the right for the echo of Ctrl-C, which would wrap and strand a line of the bar.
+/// A terminal whose cursor rests at the left. At the right, the echo of Ctrl-C would wrap and strand a line.
 #[derive(Debug)]
-struct WithMargin(Term);
+struct Parked(Term);
 
 macro_rules! delegate {
     ($($method:ident($($argument:ident: $type:ty)?)),*) => {$(
@@ -168,11 +167,16 @@ macro_rules! delegate {
     )*};
 }
 
-impl TermLike for WithMargin {
+impl TermLike for Parked {
     fn width(&self) -> u16 {
-        self.0.size().1.saturating_sub(3).max(1)
+        self.0.size().1
+    }
+
+    fn flush(&self) -> io::Result<()> {
+        self.0.write_str("\r")?;
+        self.0.flush()
     }
 
     delegate!(move_cursor_up(n: usize), move_cursor_down(n: usize), move_cursor_right(n: usize));
-    delegate!(move_cursor_left(n: usize), write_line(text: &str), write_str(text: &str), clear_line(), flush());
+    delegate!(move_cursor_left(n: usize), write_line(text: &str), write_str(text: &str), clear_line());
 }
