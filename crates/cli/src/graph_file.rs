@@ -6,10 +6,10 @@ use std::{
     path::Path,
 };
 
-use slidebox_core::{Position, Puzzle};
+use slidebox_core::{Position, Puzzle, Terrain};
 use slidebox_search::GraphItem;
 
-use crate::{input::Board, picture::escaped};
+use crate::{draw, input::Board, picture::escaped};
 
 #[derive(Clone, Copy)]
 pub enum Dialect {
@@ -125,14 +125,9 @@ impl<'a, W: Write> GraphFile<'a, W> {
 
 /// The rows of the grid, with `:` between them, which no label holds.
 fn one_line(puzzle: &Puzzle, position: &Position) -> String {
-    let cells = puzzle.cells().zip(position.occupants(puzzle));
-    let cells: Vec<_> = cells
-        .map(|(cell, occupant)| {
-            occupant.map_or(puzzle.terrain(cell).symbol(), |piece| puzzle.pieces()[piece].label())
-        })
-        .collect();
-    let gap = if cells.iter().all(|cell| cell.len() == 1) { "" } else { " " };
-    cells.chunks(puzzle.cols()).map(|row| row.join(gap)).collect::<Vec<_>>().join(":")
+    let rows = draw::grid(puzzle, position, Terrain::symbol);
+    let gap = if rows.iter().flatten().all(|cell| cell.len() == 1) { "" } else { " " };
+    rows.iter().map(|row| row.join(gap)).collect::<Vec<_>>().join(":")
 }
 
 fn dot_string(text: &str) -> String {

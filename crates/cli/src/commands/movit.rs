@@ -10,6 +10,7 @@ use unicode_width::UnicodeWidthStr;
 use super::with_search;
 use crate::{
     args::{EngineFlags, MovitArgs, RuleFlags},
+    draw,
     failure::Failure,
     input,
     meter::Meter,
@@ -101,15 +102,11 @@ fn pictures<'a>(puzzle: &'a Puzzle, solution: &Solution) -> Vec<Picture<'a>> {
     let mut position = puzzle.start();
     let pictures = solution.moves().iter().map(|played| {
         position.try_play(puzzle, played).expect("the search returns legal moves");
-        let cells = puzzle.cells().zip(position.occupants(puzzle)).map(|(cell, occupant)| {
-            match (occupant, puzzle.terrain(cell)) {
-                (Some(piece), _) => puzzle.pieces()[piece].label(),
-                (None, Terrain::Wall) => "X",
-                (None, Terrain::Exit) => "Z",
-                (None, Terrain::Floor | Terrain::Gate) => " ",
-            }
-        });
-        cells.collect::<Vec<_>>().chunks(puzzle.cols()).map(<[_]>::to_vec).collect()
+        draw::grid(puzzle, &position, |terrain| match terrain {
+            Terrain::Wall => "X",
+            Terrain::Exit => "Z",
+            Terrain::Floor | Terrain::Gate => " ",
+        })
     });
     pictures.collect()
 }

@@ -7,8 +7,23 @@ mod table;
 use anstyle::Style;
 pub use chart::chart;
 pub use frames::frames;
+use slidebox_core::{Position, Puzzle, Terrain};
 pub use table::Row;
 use unicode_width::UnicodeWidthStr;
+
+/// The rows of a position: each cell's label, or else what `symbol` calls its terrain.
+pub fn grid<'a>(
+    puzzle: &'a Puzzle,
+    position: &Position,
+    symbol: fn(Terrain) -> &'static str,
+) -> Vec<Vec<&'a str>> {
+    let cells: Vec<_> = (puzzle.cells().zip(position.occupants(puzzle)))
+        .map(|(cell, occupant)| {
+            occupant.map_or(symbol(puzzle.terrain(cell)), |piece| puzzle.pieces()[piece].label())
+        })
+        .collect();
+    cells.chunks(puzzle.cols()).map(<[_]>::to_vec).collect()
+}
 
 pub fn bold(text: &str) -> String {
     painted(text, Style::new().bold())

@@ -2,9 +2,9 @@
 
 use serde::Deserialize;
 use serde_json::{Value, json};
-use slidebox_core::{BoardTexts, Format, Move, Position, Puzzle};
+use slidebox_core::{BoardTexts, Format, Move, Position, Puzzle, Terrain};
 
-use crate::{builtin, picture::Scene, units};
+use crate::{builtin, draw, picture::Scene, units};
 
 const MOST_STEPS: usize = 20_000;
 
@@ -71,19 +71,13 @@ impl Game {
             });
             json!({"label": piece.label(), "goal": shift})
         });
-        let cells = puzzle.cells().zip(puzzle.start().occupants(puzzle));
-        let cells: Vec<_> = cells
-            .map(|(cell, piece)| {
-                piece.map_or(puzzle.terrain(cell).symbol(), |piece| puzzle.pieces()[piece].label())
-            })
-            .collect();
         json!({
             "name": puzzle.name(),
             "format": self.format.name(),
             "metric": puzzle.metric().name(),
             "text": puzzle.to_string(),
             "svg": Scene::new(puzzle).standalone(),
-            "grid": cells.chunks(puzzle.cols()).collect::<Vec<_>>(),
+            "grid": draw::grid(puzzle, &puzzle.start(), Terrain::symbol),
             "pieces": pieces.collect::<Vec<_>>(),
             "solvable": puzzle.objective().is_some(),
         })
