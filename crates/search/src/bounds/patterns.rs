@@ -8,6 +8,7 @@ use slidebox_core::Cell;
 use slidebox_core::engine::{Atlas, Finish, Key, Space};
 
 use super::arrangements::{estimate_all, estimate_finished};
+use super::blur::Blur;
 
 /// A table's keys are one word, with a value to spare.
 const MOST_KEY_BITS: u32 = 63;
@@ -23,7 +24,7 @@ pub struct Pattern {
     pub capacity: u64,
 }
 
-pub struct Planner {
+pub struct Chooser {
     atlas: Arc<Atlas>,
     key_bits: Vec<u32>,
     /// A class and its mirror image join a pattern together, so that a position and its image, which may
@@ -36,7 +37,7 @@ pub struct Planner {
     sizes: HashMap<Vec<usize>, f64>,
 }
 
-impl Planner {
+impl Chooser {
     pub fn new<K: Key>(space: &Space<K>) -> Self {
         let atlas = Arc::clone(space.atlas());
         let targets = match &atlas.finish {
@@ -60,7 +61,7 @@ impl Planner {
     }
 
     /// Sets of disjoint patterns, with about `entries` positions in all.
-    pub fn plan(&mut self, entries: u64) -> Vec<Vec<Pattern>> {
+    pub fn sums(&mut self, entries: u64) -> Vec<Vec<Pattern>> {
         let mut groups = self.group_aimed(entries as f64);
         // Several tables must share the allowance.
         let room = entries as f64 / groups.len().clamp(1, 4) as f64;
@@ -77,6 +78,30 @@ impl Planner {
         plan.extend(self.perimeter(entries).map(|pattern| vec![pattern]));
         plan.retain(|sum| !sum.is_empty());
         plan
+    }
+
+    /// The most classes that can stay in focus among a crowd, with about `entries` positions. The aimed ones must.
+    pub fn crowd(&mut self, entries: u64) -> Option<(Vec<usize>, Blur)> {
+        let aimed: Vec<_> = self.aimed.iter().map(|&(class, _)| class).collect();
+        let mut best = self.blur(&aimed, entries)?;
+        for obstacle in self.obstacles.clone() {
+            best = self.blur(&[&best.0[..], &[obstacle]].concat(), entries).unwrap_or(best);
+        }
+        Some(best)
+    }
+
+    fn blur(&mut self, classes: &[usize], entries: u64) -> Option<(Vec<usize>, Blur)> {
+        let focus = self.with_partners(classes);
+        let blur = Blur::new(&self.atlas, &focus).filter(|blur| blur.scatterings() <= entries as f64)?;
+        (blur.scatterings() * self.size(&focus) <= entries as f64).then_some((focus, blur))
+    }
+
+    /// The classes and their mirror images, the largest pieces first.
+    fn with_partners(&self, classes: &[usize]) -> Vec<usize> {
+        let mut all: Vec<_> = classes.iter().flat_map(|&class| [class, self.partners[class]]).collect();
+        all.sort_by_key(|&class| (Reverse(area(&self.atlas, class)), class));
+        all.dedup();
+        all
     }
 
     /// Gathers the aimed classes into groups whose targets lie close together, and so get in each other's way.
@@ -119,9 +144,7 @@ impl Planner {
     }
 
     fn try_add(&mut self, group: &mut Vec<usize>, class: usize, room: f64) -> bool {
-        let mut larger = [group, &[class, self.partners[class]][..]].concat();
-        larger.sort_by_key(|&class| (Reverse(area(&self.atlas, class)), class));
-        larger.dedup();
+        let larger = self.with_partners(&[group, &[class][..]].concat());
         let bits: u32 = larger.iter().map(|&class| self.key_bits[class]).sum();
         let fits = bits <= MOST_KEY_BITS && self.size(&larger) <= room;
         if fits {

@@ -6,7 +6,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicU8, AtomicU64};
 
 use prefetch_index::prefetch_index;
-use slidebox_core::engine::{Key, Reach, Space};
+use slidebox_core::engine::{Key, Space};
 
 use super::HOPELESS;
 use super::arrangements::each_finished;
@@ -22,7 +22,7 @@ const VACANT: u64 = u64::MAX;
 const BATCH: usize = 32;
 
 /// An open-addressed map, filled by all threads at once.
-pub struct Table<K> {
+pub struct Table {
     /// The stretches of a key that hold the pattern's pieces.
     stretches: Vec<Range<u32>>,
     keys: Box<[AtomicU64]>,
@@ -30,15 +30,12 @@ pub struct Table<K> {
     len: u64,
     /// The bound for a position that is not here.
     beyond: u16,
-    /// The distances are to a doorway, and the move that leaves may cover the last of them.
-    discount: u16,
     _lease: Lease,
-    _keys_of: std::marker::PhantomData<K>,
 }
 
-impl<K: Key> Table<K> {
+impl Table {
     /// Searches back from all the solved arrangements. `None` if even those are too many.
-    pub fn new(context: &Context, space: &Space<K>, pattern: &Pattern) -> Halting<Option<Self>> {
+    pub fn new<K: Key>(context: &Context, space: &Space<K>, pattern: &Pattern) -> Halting<Option<Self>> {
         let (atlas, smaller) = (space.atlas(), space.restricted(&pattern.classes));
         let slots = (pattern.capacity + pattern.capacity / 4 + 1) as usize;
         let lease = context.memory.reserve(9 * slots)?;
@@ -52,7 +49,7 @@ impl<K: Key> Table<K> {
         });
         drop(seeds_lease);
         if listed.is_none() {
-            return Ok(None);
+            return context.poll().map(|()| None);
         }
         let mut table = Self {
             stretches: stretches(space, &pattern.classes),
@@ -60,9 +57,7 @@ impl<K: Key> Table<K> {
             distances: repeat_with(AtomicU8::default).take(slots).collect(),
             len: 0,
             beyond: HOPELESS,
-            discount: u16::from(atlas.closing_moves() > 0 && atlas.reach != Reach::Line(1)),
             _lease: lease,
-            _keys_of: std::marker::PhantomData,
         };
         let mut levels = Levels::new(context, Plan::counting(smaller), seeds);
         loop {
@@ -91,7 +86,7 @@ impl<K: Key> Table<K> {
     }
 
     /// Adds each key's bound to its sum.
-    pub fn add_distances(&self, keys: &[K], sums: &mut [u16]) {
+    pub fn add_distances<K: Key>(&self, keys: &[K], sums: &mut [u16]) {
         let mut sums = sums.iter_mut();
         self.probe_each(keys, |code, mut slot| {
             let distance = loop {
@@ -101,12 +96,11 @@ impl<K: Key> Table<K> {
                     _ => slot = self.after(slot),
                 }
             };
-            let bound = if distance == HOPELESS { HOPELESS } else { distance.saturating_sub(self.discount) };
-            sums.next().into_iter().for_each(|sum| *sum = sum.saturating_add(bound));
+            sums.next().into_iter().for_each(|sum| *sum = sum.saturating_add(distance));
         });
     }
 
-    fn insert(&self, keys: &[K], distance: u8) {
+    fn insert<K: Key>(&self, keys: &[K], distance: u8) {
         self.probe_each(keys, |code, mut slot| {
             let claim = |slot: &AtomicU64| {
                 slot.load(Relaxed) == VACANT && slot.compare_exchange(VACANT, code, Relaxed, Relaxed).is_ok()
@@ -120,7 +114,7 @@ impl<K: Key> Table<K> {
 
     /// Calls `probe` with each key's pattern, as one word, and its first slot.
     #[inline]
-    fn probe_each(&self, keys: &[K], mut probe: impl FnMut(u64, usize)) {
+    fn probe_each<K: Key>(&self, keys: &[K], mut probe: impl FnMut(u64, usize)) {
         let mut fetched = [(0, 0); BATCH];
         for keys in keys.chunks(BATCH) {
             for (&key, fetched) in keys.iter().zip(&mut fetched) {

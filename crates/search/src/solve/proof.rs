@@ -5,14 +5,14 @@ use slidebox_core::engine::{Key, Space};
 use super::Solutions;
 use super::hunt::Hunt;
 use super::trail::{Breadth, Trail};
-use crate::bounds::Surveyor;
+use crate::bounds::{Bounds, Surveyor};
 use crate::context::Context;
 use crate::error::Halting;
 use crate::levels::{Levels, Plan};
 use crate::{Algorithm, Layers};
 
 /// A search that ends within this many positions builds no table.
-const FIRST_TABLES: u64 = 60_000;
+const FIRST_TABLES: u64 = 80_000;
 /// Tables may hold one entry for this many positions searched.
 const POSITIONS_PER_ENTRY: u64 = 6;
 
@@ -32,11 +32,21 @@ impl<K: Key> Investor<K> {
         self.due = 2 * visited;
         let entries = if context.options.is_eager { 20 * visited } else { visited / POSITIONS_PER_ENTRY };
         let surveyor = self.surveyor.get_or_insert_with(|| Surveyor::new(levels.space()));
-        if let Some(bounds) = surveyor.improve(context, entries)? {
+        let Some(bounds) = surveyor.improve(context, entries)? else { return Ok(()) };
+        if levels.band().is_some() || context.options.is_eager || repay_bands(&bounds, levels) {
             levels.bound_by(bounds);
+        } else {
+            self.due = 3 * visited;
         }
         Ok(())
     }
+}
+
+/// Bands cost time for every position. Bounds spare about as many of the last layers as they give the start,
+/// so they are worth it if those layers are most of the search.
+fn repay_bands<K: Key>(bounds: &Bounds<K>, levels: &Levels<K>) -> bool {
+    let spared = bounds.of(&[levels.space().start()])[0];
+    2 * levels.sizes().iter().rev().take(spared.into()).sum::<u64>() >= levels.visited()
 }
 
 /// Raises the limit of each pass by enough to repay the sweep, and by little enough not to overshoot far.

@@ -98,6 +98,14 @@ fn bounds_change_the_work_and_not_the_answer() {
 }
 
 #[test]
+fn a_crowd_bounds_a_tight_board_better_than_an_emptier_one() {
+    let report = Search::new(&board("klotski")).eager().solve().unwrap();
+    let first_crowd = report.stats.notes.iter().find(|note| note.contains("crowd")).unwrap();
+    let bound: usize = first_crowd.rsplit(' ').next().unwrap().parse().unwrap();
+    assert!((12..=81).contains(&bound), "{first_crowd}");
+}
+
+#[test]
 fn a_proof_that_is_cut_short_gives_the_best_solution_found() {
     let puzzle = board("fifteen");
     let cancel = slidebox_search::Cancel::new();
