@@ -11,14 +11,16 @@ use hashbrown::HashMap;
 use slidebox_core::engine::{Key, Space};
 
 use super::HOPELESS;
-use super::blur::{Blur, Code, Neighbours};
+use super::blur::{Blur, Code, Finished, Neighbours};
 use crate::context::{Context, Lease};
 use crate::error::Halting;
 
 /// Generous, since a map or a list that doubles holds both its buffers for a moment.
 const BYTES_PER_POSITION: usize = 192;
 const BYTES_PER_EDGE: usize = 12;
-const POLL_INTERVAL: usize = 1024;
+/// The positions that are expanded between numberings, and that one worker takes at a time.
+const WAVE: usize = 4096;
+const BATCH: usize = 64;
 
 pub struct CrowdTable<K> {
     space: Space<K>,
@@ -43,22 +45,22 @@ impl<K: Key> CrowdTable<K> {
             number(blur.code(&space.decode(start)), &mut codes);
         }
         let (mut edges, mut starts, mut distances) = (Vec::new(), vec![0], Vec::new());
-        let (mut neighbours, mut lease) = (Neighbours::default(), context.memory.charge(0));
-        while let Some(&code) = codes.get(distances.len()) {
+        let mut lease = context.memory.charge(0);
+        while distances.len() < codes.len() {
             if codes.len() as u64 > capacity.min(1 << 31) {
                 return Ok(None);
             }
-            if distances.len() % POLL_INTERVAL == 0 {
-                context.poll()?;
-                lease.resize(codes.len() * BYTES_PER_POSITION + edges.len() * BYTES_PER_EDGE)?;
+            lease.resize(codes.len() * BYTES_PER_POSITION + edges.len() * BYTES_PER_EDGE)?;
+            for expansion in expand_wave(context, &blur, &codes[distances.len()..])? {
+                distances.push(match expansion {
+                    ControlFlow::Break(finished) => finished as u16,
+                    ControlFlow::Continue(neighbours) => {
+                        edges.extend(neighbours.into_iter().map(|code| number(code, &mut codes)));
+                        HOPELESS
+                    }
+                });
+                starts.push(edges.len());
             }
-            if let ControlFlow::Break(finished) = blur.expand(code, &mut neighbours) {
-                distances.push(finished as u16);
-            } else {
-                edges.extend(neighbours.codes.iter().map(|&code| number(code, &mut codes)));
-                distances.push(HOPELESS);
-            }
-            starts.push(edges.len());
         }
         measure(&mut distances, |position| &edges[starts[position]..starts[position + 1]]);
         lease.resize(numbers.allocation_size() + size_of::<u16>() * distances.capacity())?;
@@ -76,6 +78,21 @@ impl<K: Key> CrowdTable<K> {
         let distance = |code| self.numbers.get(code).map_or(0, |&number| self.distances[number as usize]);
         codes.iter().map(distance).collect()
     }
+}
+
+/// Expands the first of `codes`, as many as make a wave.
+fn expand_wave(
+    context: &Context,
+    blur: &Blur,
+    codes: &[Code],
+) -> Halting<Vec<ControlFlow<Finished, Vec<Code>>>> {
+    let batches: Vec<_> = codes.chunks(BATCH).take(WAVE / BATCH).collect();
+    let expansions = context.map(batches.len(), 8 * codes.len() as u64, |index| {
+        let mut neighbours = Neighbours::default();
+        let expand = |&code| blur.expand(code, &mut neighbours).map_continue(|()| neighbours.codes.clone());
+        Ok(batches[index].iter().map(expand).collect::<Vec<_>>())
+    })?;
+    Ok(expansions.concat())
 }
 
 /// Spreads distances outward from the positions that are one move from the end, which list no neighbours.

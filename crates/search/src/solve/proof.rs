@@ -12,9 +12,9 @@ use crate::levels::{Levels, Plan};
 use crate::{Algorithm, Layers};
 
 /// A search that ends within this many positions builds no table.
-const FIRST_TABLES: u64 = 80_000;
+const FIRST_TABLES: u64 = 100_000;
 /// Tables may hold one entry for this many positions searched.
-const POSITIONS_PER_ENTRY: u64 = 6;
+const POSITIONS_PER_ENTRY: u64 = 10;
 
 /// Spends on tables in proportion to the search so far.
 struct Investor<K> {
@@ -32,7 +32,9 @@ impl<K: Key> Investor<K> {
         self.due = 2 * visited;
         let entries = if context.options.is_eager { 20 * visited } else { visited / POSITIONS_PER_ENTRY };
         let surveyor = self.surveyor.get_or_insert_with(|| Surveyor::new(levels.space()));
-        let Some(bounds) = surveyor.improve(context, entries)? else { return Ok(()) };
+        let Some(bounds) = surveyor.improve(context, Surveyor::<K>::affordable(context, entries))? else {
+            return Ok(());
+        };
         if levels.band().is_some() || context.options.is_eager || repay_bands(&bounds, levels) {
             levels.bound_by(bounds);
         } else {
@@ -43,10 +45,10 @@ impl<K: Key> Investor<K> {
 }
 
 /// Bands cost time for every position. Bounds spare about as many of the last layers as they give the start,
-/// so they are worth it if those layers are most of the search.
+/// so they are worth it if those layers are two thirds of the search.
 fn repay_bands<K: Key>(bounds: &Bounds<K>, levels: &Levels<K>) -> bool {
-    let spared = bounds.of(&[levels.space().start()])[0];
-    2 * levels.sizes().iter().rev().take(spared.into()).sum::<u64>() >= levels.visited()
+    let spared = bounds.at_start(levels.space());
+    3 * levels.sizes().iter().rev().take(spared.into()).sum::<u64>() >= 2 * levels.visited()
 }
 
 /// Raises the limit of each pass by enough to repay the sweep, and by little enough not to overshoot far.
