@@ -34,6 +34,7 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 fn main() -> ExitCode {
     let status = match Cli::try_parse() {
+        Ok(cli) if cli.command.is_follower() => commands::run(&cli.command, &mut Output::muted()),
         Ok(cli) => commands::run(&cli.command, &mut Output::new(cli.flags)),
         // A program that asked for JSON gets it even when its other flags are wrong.
         Err(usage) if usage.use_stderr() && env::args_os().any(|arg| arg == "--json") => {

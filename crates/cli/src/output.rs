@@ -18,6 +18,11 @@ pub trait Record: Serialize {
     fn row(&self) -> Option<Row<'_>> {
         None
     }
+
+    /// What to say of it even where results are not printed.
+    fn warning(&self) -> Option<&str> {
+        None
+    }
 }
 
 /// What the text of a record may use.
@@ -42,6 +47,8 @@ impl Transcript {
 
 pub struct Output {
     pub flags: OutputFlags,
+    /// Whether results are left out, because another process prints them.
+    pub is_muted: bool,
     is_table: bool,
     has_written: bool,
     /// What goes before the next text.
@@ -52,7 +59,18 @@ pub struct Output {
 
 impl Output {
     pub fn new(flags: OutputFlags) -> Self {
-        Self { flags, is_table: false, has_written: false, divider: String::new(), transcript: None }
+        Self {
+            flags,
+            is_muted: false,
+            is_table: false,
+            has_written: false,
+            divider: String::new(),
+            transcript: None,
+        }
+    }
+
+    pub fn muted() -> Self {
+        Self { is_muted: true, ..Self::new(OutputFlags { quiet: true, ..OutputFlags::default() }) }
     }
 
     /// An output like this one that only records.
@@ -84,6 +102,10 @@ impl Output {
     }
 
     pub fn emit(&mut self, record: &impl Record) -> io::Result<()> {
+        if self.is_muted {
+            record.warning().into_iter().for_each(|warning| self.remark(&format!("{warning}\n")));
+            return Ok(());
+        }
         let text = match record.row().filter(|_| self.is_table) {
             _ if self.flags.json => serde_json::to_string(record)? + "\n",
             Some(row) => row.to_string(),

@@ -58,25 +58,26 @@ pub fn claim(status: Status, length: &str) -> String {
 pub fn stop_reason(limit: Limit) -> String {
     match limit {
         Limit::Interrupt => "interrupted".to_owned(),
+        Limit::Peer => "stopped with another process".to_owned(),
         _ => format!("stopped at the {limit} limit"),
     }
 }
 
-/// What went wrong with the disk, and how to carry on, where there is anything to say.
+/// What went wrong with the disk or another process, and how to carry on, where there is anything to say.
 pub fn advice(stopped: Option<Limit>, stats: &Stats, flags: &EngineFlags) -> Option<String> {
     let limit = stopped.filter(|&limit| limit != Limit::Depth)?;
-    let fault = stats.disk_fault.as_ref().map(|fault| format!("The search needs the disk, but {fault}."));
-    let remedy = match (limit, &flags.work_dir) {
-        (Limit::Disk, Some(_)) => {
-            Some("Make room or raise --disk, then run the same command to resume from the last save.")
+    let fault = stats.fault.as_ref().map(|fault| format!("The search cannot go on: {fault}."));
+    let room = (limit == Limit::Disk).then_some("Make room or raise --disk.");
+    let resumption = match (&flags.work_dir, flags.cluster.is_shared()) {
+        (Some(_), false) => Some("Run the same command to resume from the last save."),
+        (Some(_), true) => Some("Start all the processes again to resume from the last save."),
+        (None, _) if matches!(limit, Limit::Disk | Limit::Peer) => {
+            Some("Add --work-dir DIR so that the next run can be resumed.")
         }
-        (Limit::Disk, None) => {
-            Some("Make room or raise --disk, and add --work-dir DIR so that the next run can be resumed.")
-        }
-        (_, Some(_)) => Some("Run the same command to resume from the last save."),
-        (_, None) => None,
-    }?;
-    Some(printable(&fault.map_or(remedy.to_owned(), |fault| format!("{fault} {remedy}"))))
+        (None, _) => None,
+    };
+    let sentences: Vec<_> = [fault.as_deref(), room, resumption].into_iter().flatten().collect();
+    (!sentences.is_empty()).then(|| printable(&sentences.join(" ")))
 }
 
 pub fn as_text<S: Serializer>(value: &impl std::fmt::Display, serializer: S) -> Result<S::Ok, S::Error> {

@@ -37,18 +37,27 @@ pub(crate) struct CountJob {
 }
 
 impl CountJob {
-    fn deepen<K: Key>(&self, space: &Space<K>, context: &Context, layers: &mut Vec<u64>) -> Halting<()> {
-        let mut levels = Levels::resumable(context, Plan::counting(space.clone()).folded(context))?;
+    fn deepen<K: Key>(
+        &self,
+        space: &Space<K>,
+        context: &Context,
+        layers: &mut Vec<u64>,
+    ) -> Halting<Option<Limit>> {
+        let mut levels = Levels::from_start(
+            context,
+            Plan::counting(space.clone()).folded(context),
+            &[("greatest depth", format!("{:?}", self.max_depth))],
+        )?;
         let max_depth = self.max_depth.unwrap_or(usize::MAX);
         loop {
             // A resumed count may already be deeper than this one is asked to go.
             layers.extend(&levels.sizes()[layers.len()..=levels.depth().min(max_depth)]);
             if levels.depth() >= max_depth {
                 levels.save()?;
-                return Err(Limit::Depth.into());
+                return Ok(Some(Limit::Depth));
             }
             if levels.advance()?.is_break() {
-                return Ok(());
+                return Ok(None);
             }
         }
     }
@@ -59,7 +68,8 @@ impl Job for CountJob {
 
     fn run<K: Key>(self, space: &Space<K>, context: &Context) -> Result<Count, Error> {
         let mut layers = vec![1];
-        let stopped = catch_limit(self.deepen(space, context, &mut layers))?.err();
+        let stopped =
+            catch_limit(context.tell_peers(self.deepen(space, context, &mut layers)))?.unwrap_or_else(Some);
         Ok(Count { layers, stopped, stats: context.stats() })
     }
 }

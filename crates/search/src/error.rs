@@ -14,11 +14,12 @@ pub enum Error {
     /// Several solutions were asked of an algorithm that finds only one.
     #[error("this algorithm finds one solution; to list or count them, use `auto` or `bfs`")]
     CannotList,
-    /// A work directory was given for a search that cannot be saved.
-    #[error(
-        "only a count, or a search for shortest solutions by `auto` or `bfs`, can be saved, and it needs disk space"
-    )]
-    CannotSave,
+    /// A work directory or a cluster was given for a search that can use neither.
+    #[error("only a count, or a search for shortest solutions by `auto` or `bfs`, can be saved or shared")]
+    CannotSaveOrShare,
+    /// The processes of a cluster did not all arrive, or do not agree on the search.
+    #[error("{0}")]
+    Cluster(String),
     /// The work directory cannot be used. It has been left as it was.
     #[error("cannot use {}: {cause}", folder.display())]
     #[non_exhaustive]

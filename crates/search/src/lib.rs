@@ -14,6 +14,8 @@
 //! ```
 
 mod bounds;
+#[cfg(feature = "cluster")]
+mod cluster;
 mod context;
 mod count;
 mod disk;
@@ -25,8 +27,11 @@ mod progress;
 mod report;
 mod search;
 mod solve;
+mod spelling;
 mod survey;
 
+#[cfg(feature = "cluster")]
+pub use cluster::Cluster;
 pub use count::Count;
 pub use error::Error;
 pub use num_bigint::BigUint;

@@ -78,8 +78,21 @@ pub(crate) struct Options<'a> {
     pub memory: Option<u64>,
     pub disk: Option<u64>,
     pub work_dir: Option<PathBuf>,
+    #[cfg(feature = "cluster")]
+    pub cluster: Option<crate::Cluster>,
     pub failing_write: Option<u64>,
     pub timeout: Option<Duration>,
     pub cancel: Cancel,
     pub observer: Option<Arc<Observer<'a>>>,
+}
+
+impl Options<'_> {
+    /// Whether the search is to be saved or spread, as only the level search from the start can be.
+    pub fn needs_levels(&self) -> bool {
+        #[cfg(feature = "cluster")]
+        if self.cluster.is_some() {
+            return true;
+        }
+        self.work_dir.is_some()
+    }
 }

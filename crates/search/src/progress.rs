@@ -15,6 +15,8 @@ pub enum Activity {
     Expanding,
     /// Dropping the neighbours that were already known.
     Sifting,
+    /// Waiting for the other processes of a cluster, and swapping neighbours with them.
+    Exchanging,
     /// Packing layers, and writing them to disk.
     Storing,
     /// Looking for some solution, in case the proof is cut short.
@@ -29,6 +31,7 @@ impl fmt::Display for Activity {
             Self::Preparing => "building tables",
             Self::Expanding => "generating moves",
             Self::Sifting => "removing duplicates",
+            Self::Exchanging => "waiting for peers",
             Self::Storing => "storing layers",
             Self::Hunting => "seeking a solution",
             Self::Tracing => "tracing solutions",
@@ -78,8 +81,8 @@ pub struct Stats {
     pub peak_disk: u64,
     /// Where its files went, if it had any.
     pub folder: Option<PathBuf>,
-    /// Why it reached [`Limit::Disk`](crate::Limit::Disk), if it did.
-    pub disk_fault: Option<String>,
+    /// What stopped it, where that was a write to disk or another process of the cluster.
+    pub fault: Option<String>,
     /// The threads that it put to work.
     pub threads: usize,
     /// Where the time went.

@@ -18,6 +18,8 @@ pub enum Limit {
     Depth,
     /// It was cancelled.
     Interrupt,
+    /// Another process of the cluster died, failed or was cancelled.
+    Peer,
 }
 
 impl fmt::Display for Limit {
@@ -28,6 +30,7 @@ impl fmt::Display for Limit {
             Self::Disk => "disk",
             Self::Depth => "depth",
             Self::Interrupt => "interrupt",
+            Self::Peer => "peer",
         })
     }
 }

@@ -87,6 +87,16 @@ impl<'a> Search<'a> {
         self
     }
 
+    /// Shares the search with other processes, each of which makes the same call and gets the same answer.
+    ///
+    /// It applies to [`Self::count`], [`Self::solve`] and [`Self::solve_all`]. Threads and budgets are each
+    /// process's own, and each saves in a folder of its own under the work directory.
+    #[cfg(feature = "cluster")]
+    pub fn cluster(mut self, cluster: crate::Cluster) -> Self {
+        self.options.cluster = Some(cluster);
+        self
+    }
+
     /// Makes the change to the disk with this number fail, for tests.
     #[doc(hidden)]
     pub fn failing_write(mut self, number: u64) -> Self {
@@ -125,8 +135,8 @@ impl<'a> Search<'a> {
     /// # Errors
     /// [`Error::NoObjective`], or as for [`Self::count`].
     pub fn solve(&self) -> Result<Report<Solution>, Error> {
-        if self.options.work_dir.is_some() {
-            self.check_can_list().map_err(|_| Error::CannotSave)?;
+        if self.options.needs_levels() {
+            self.check_can_list().map_err(|_| Error::CannotSaveOrShare)?;
         }
         let Report { outcome, stats } = self.run_solver(SolveJob { breadth: Breadth::One })?;
         Ok(Report { outcome: outcome.map(|solutions| solutions.first()), stats })
@@ -171,7 +181,7 @@ impl<'a> Search<'a> {
     /// # Errors
     /// As for [`Self::solve`].
     pub fn hints(&self) -> Result<Survey<Hints>, Error> {
-        self.check_not_saved()?;
+        self.check_is_alone_and_unsaved()?;
         self.run_solver(HintsJob)
     }
 
@@ -180,7 +190,7 @@ impl<'a> Search<'a> {
     /// # Errors
     /// As for [`Self::solve`].
     pub fn hardest(&self) -> Result<Survey<Option<Hardest>>, Error> {
-        self.check_not_saved()?;
+        self.check_is_alone_and_unsaved()?;
         self.run_solver(HardestJob)
     }
 
@@ -197,12 +207,12 @@ impl<'a> Search<'a> {
     }
 
     fn stream_graph(&self, job: GraphJob) -> Result<Survey<()>, Error> {
-        self.check_not_saved()?;
+        self.check_is_alone_and_unsaved()?;
         if job.scope == GraphScope::Shortest { self.run_solver(job) } else { self.run(job) }
     }
 
-    fn check_not_saved(&self) -> Result<(), Error> {
-        self.options.work_dir.as_ref().map_or(Ok(()), |_| Err(Error::CannotSave))
+    fn check_is_alone_and_unsaved(&self) -> Result<(), Error> {
+        if self.options.needs_levels() { Err(Error::CannotSaveOrShare) } else { Ok(()) }
     }
 
     /// Not generic, so that the search is compiled here and not again in every caller.
@@ -211,7 +221,7 @@ impl<'a> Search<'a> {
         receive: &mut dyn FnMut(Solution, &Stats) -> ControlFlow<()>,
     ) -> Result<Endings, Error> {
         self.check_can_list()?;
-        self.check_not_saved()?;
+        self.check_is_alone_and_unsaved()?;
         self.run_solver(EndingsJob { receive })
     }
 
@@ -227,8 +237,8 @@ impl<'a> Search<'a> {
     }
 
     fn run<J: Job>(&self, job: J) -> Result<J::Output, Error> {
-        if self.options.work_dir.is_some() && self.options.disk == Some(0) {
-            return Err(Error::CannotSave);
+        if let (Some(folder), Some(0)) = (&self.options.work_dir, self.options.disk) {
+            return Err(Error::WorkDir { folder: folder.clone(), cause: "the disk limit is 0".to_owned() });
         }
         with_space(self.puzzle, Launch { job, context: &Context::new(&self.options) })
     }

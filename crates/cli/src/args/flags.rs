@@ -6,6 +6,7 @@ use clap::{Args, ValueEnum};
 use slidebox_core::{BoardTexts, BuildError, Cell, Format, Metric, Puzzle};
 use slidebox_search::{Algorithm, Layers, Search};
 
+use super::cluster::ClusterFlags;
 use crate::units;
 
 #[derive(Args, Clone, Default)]
@@ -89,6 +90,8 @@ pub struct EngineFlags {
     /// Search a position and its mirror image separately; the answers are the same
     #[arg(long)]
     no_symmetry: bool,
+    #[command(flatten)]
+    pub cluster: ClusterFlags,
 }
 
 #[derive(Clone, Copy, Default, ValueEnum)]
@@ -151,7 +154,7 @@ impl EngineFlags {
         if let Some(timeout) = self.timeout {
             search = search.timeout(timeout);
         }
-        search
+        self.cluster.apply(search)
     }
 }
 

@@ -1,5 +1,6 @@
 //! The commands and their own arguments. Doc comments here are the `--help` text.
 
+mod cluster;
 mod flags;
 
 use std::{ffi::OsString, net::IpAddr, num::NonZeroU64, path::PathBuf, time::Duration};
@@ -45,6 +46,13 @@ pub enum Command {
     Movit(MovitArgs),
     /// List the built-in boards
     Boards,
+}
+
+impl Command {
+    /// Whether this process only helps another, which prints the result.
+    pub fn is_follower(&self) -> bool {
+        matches!(self, Self::Solve(SolveArgs { engine, .. }) | Self::Count(CountArgs { engine, .. }) if engine.cluster.is_follower())
+    }
 }
 
 #[derive(Args)]

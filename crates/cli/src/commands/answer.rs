@@ -116,6 +116,10 @@ impl Record for Answer<'_> {
         Some(Row { status: self.status, result, cost: self.cost, name: self.name })
     }
 
+    fn warning(&self) -> Option<&str> {
+        self.message
+    }
+
     fn text(&self, page: Page) -> String {
         let Some(Moves(moves)) = self.moves else { return self.headline() };
         let words = moves.iter().map(Move::to_string);

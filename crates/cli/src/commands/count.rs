@@ -76,6 +76,10 @@ impl Record for Counted<'_> {
         Some(Row { status: self.status, result, cost: Some(&self.cost), name: self.name })
     }
 
+    fn warning(&self) -> Option<&str> {
+        self.message.as_deref()
+    }
+
     fn text(&self, page: Page) -> String {
         let headline = format!("{}: {}\n", self.name, self.summary(draw::bold));
         let headline = self.message.iter().fold(headline, |text, message| text + message + "\n");

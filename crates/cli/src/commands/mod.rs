@@ -32,10 +32,10 @@ pub fn run(command: &Command, output: &mut Output) -> io::Result<Status> {
             let job: Job = &|board, output, meter| solve::run(args, board, output, meter);
             let batch = Batch { input: &args.input, engine: &args.engine, job };
             // A list of solutions may never end, so it cannot wait for its turn.
-            if args.all || args.first.is_some() {
+            if (args.all || args.first.is_some()) && !args.engine.cluster.is_shared() {
                 one_by_one(&batch, "\n", output)
             } else if args.output.is_some() {
-                just_one(&batch, output)
+                just_one(&batch, "--output", output)
             } else {
                 search_all(&batch, output)
             }
@@ -43,7 +43,11 @@ pub fn run(command: &Command, output: &mut Output) -> io::Result<Status> {
         Command::Count(args) => {
             let job: Job = &|board, output, meter| count::run(args, board, output, meter);
             let batch = Batch { input: &args.input, engine: &args.engine, job };
-            if args.output.is_some() { just_one(&batch, output) } else { search_all(&batch, output) }
+            if args.output.is_some() {
+                just_one(&batch, "--output", output)
+            } else {
+                search_all(&batch, output)
+            }
         }
         Command::Hardest(args) => {
             let job: Job = &|board, output, meter| hardest::run(&args.engine, board, output, meter);
@@ -64,6 +68,9 @@ pub fn run(command: &Command, output: &mut Output) -> io::Result<Status> {
 /// Runs a lone board with everything, and several as a batch.
 fn search_all(batch: &Batch, output: &mut Output) -> io::Result<Status> {
     let BoardArgs { boards, rules } = batch.input;
+    if batch.engine.cluster.is_shared() {
+        return just_one(batch, "--hosts", output);
+    }
     if batch.engine.work_dir.is_some() {
         return one_by_one(batch, "\n", output);
     }
@@ -78,16 +85,19 @@ fn search_all(batch: &Batch, output: &mut Output) -> io::Result<Status> {
     }
 }
 
-/// A file of output has room for one board.
-fn just_one(batch: &Batch, output: &mut Output) -> io::Result<Status> {
+/// Runs a command that has room for one board, because of `flag`.
+fn just_one(batch: &Batch, flag: &str, output: &mut Output) -> io::Result<Status> {
     match &input::entries(&batch.input.boards, &batch.input.rules).take(2).collect::<Vec<_>>()[..] {
         [entry] => batch.run_one(entry, output, &Meter::new(output.flags, batch.engine)),
-        _ => output.fail(&Failure::new("--output takes one board, and there are several")),
+        _ => output.fail(&Failure::new(format!("{flag} takes one board, and there are several"))),
     }
 }
 
 /// Writes a picture. If that fails, the result still stands but the command has not done all that was asked.
 fn save(path: &Path, content: &str, status: Status, output: &mut Output) -> io::Result<Status> {
+    if output.is_muted {
+        return Ok(status);
+    }
     match fs::write(path, content) {
         Ok(()) => Ok(status),
         Err(error) => output.fail(&Failure::about(&input::origin(path.as_os_str()), error)),

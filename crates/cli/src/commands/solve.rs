@@ -91,9 +91,9 @@ impl Job<'_> {
         match &report.outcome {
             Outcome::Optimal(found) => return Ok((on_optimal(self, found, &cost)?, report.stats)),
             Outcome::Feasible { solution, lower_bound, .. } => {
-                // A disk that fails needs seeing to, so that is a limit even with a solution in hand.
+                // A disk or a machine that fails needs seeing to, so that is a limit even with a solution in hand.
                 (answer.status, answer.reason) = match stopped {
-                    Some(Limit::Disk) => (Status::Limit(Limit::Disk), None),
+                    Some(limit @ (Limit::Disk | Limit::Peer)) => (Status::Limit(limit), None),
                     _ => (Status::Feasible, reason.as_deref()),
                 };
                 answer.moves = Some(Moves(solution.moves()));
@@ -124,6 +124,9 @@ impl Job<'_> {
     }
 
     fn list(&mut self, solutions: &Solutions, cost: &Cost) -> io::Result<Status> {
+        if self.output.is_muted {
+            return Ok(Status::Optimal);
+        }
         let count = solutions.count().to_string();
         let total = count.parse().unwrap_or(u64::MAX).min(self.wanted().unwrap_or(1));
         let common =

@@ -2,6 +2,8 @@
 
 mod answers;
 mod batches;
+#[cfg(feature = "cluster")]
+mod cluster;
 mod errors;
 mod limits;
 mod pictures;

@@ -1,15 +1,19 @@
-//! What every part of one search shares: its budgets, its clock and its threads.
+//! What every part of one search shares: its budgets, its clock, its threads and its peers.
 
 mod budget;
 mod machine;
 mod monitor;
+mod peers;
 mod workers;
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 pub use budget::{Budget, Lease};
 use monitor::Monitor;
 use parking_lot::Mutex;
+#[cfg(feature = "cluster")]
+pub use peers::Letter;
+pub use peers::{Facts, Peers};
 pub use workers::Tickets;
 use workers::Workers;
 
@@ -24,6 +28,7 @@ pub struct Context<'a> {
     pub disk: Disk,
     pub monitor: Monitor,
     pub workers: Workers,
+    peers: OnceLock<Box<dyn Peers>>,
 }
 
 impl<'a> Context<'a> {
@@ -34,6 +39,7 @@ impl<'a> Context<'a> {
             disk: Disk::new(options),
             monitor: Monitor::new(),
             workers: Workers::new(options.threads),
+            peers: OnceLock::new(),
         }
     }
 
@@ -45,6 +51,9 @@ impl<'a> Context<'a> {
         let elapsed = self.monitor.elapsed();
         if self.options.timeout.is_some_and(|timeout| elapsed >= timeout) {
             return Err(crate::Limit::Time.into());
+        }
+        if let Some(&(limit, _)) = self.peers_trouble() {
+            return Err(limit.into());
         }
         if let Some(observer) = &self.options.observer {
             self.monitor.report_if_due(|progress| {
@@ -97,12 +106,16 @@ impl<'a> Context<'a> {
         Ok(results.into_iter().filter_map(Mutex::into_inner).collect())
     }
 
+    fn peers_trouble(&self) -> Option<&(crate::Limit, String)> {
+        self.peers.get()?.trouble()
+    }
+
     pub fn stats(&self) -> Stats {
         Stats {
             peak_memory: self.memory.peak(),
             peak_disk: self.disk.budget.peak(),
             folder: self.disk.folder().map(Into::into),
-            disk_fault: self.disk.fault().map(Into::into),
+            fault: self.disk.fault().or(self.peers_trouble().map(|(_, cause)| &cause[..])).map(Into::into),
             threads: self.workers.used(),
             ..self.monitor.stats()
         }

@@ -11,11 +11,12 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 use parking_lot::Mutex;
+use serde::Serialize;
 use serde::de::DeserializeOwned;
-use serde::{Deserialize, Serialize};
 
 use super::{Address, Block, Disk, Segment};
 use crate::Error;
+use crate::context::Facts;
 use crate::error::Halting;
 
 const MAGIC: &[u8; 8] = b"SLIDEBOX";
@@ -24,15 +25,12 @@ const HEADER_LEN: usize = 16;
 const INDEX: &str = "slidebox.index";
 const NEXT_INDEX: &str = "slidebox.index.next";
 
-/// What makes two searches the same one: named facts, such as the board and the metric.
-#[derive(PartialEq, Serialize, Deserialize)]
-struct Identity(Vec<(String, String)>);
-
 pub struct WorkDir {
     path: PathBuf,
     /// Locked for as long as the search runs.
     lock: File,
-    identity: Identity,
+    /// What makes two searches the same one.
+    identity: Facts,
     /// How each of this search's files begins: the magic, the version and a checksum of the identity.
     header: Vec<u8>,
     next_number: AtomicU32,
@@ -42,10 +40,7 @@ pub struct WorkDir {
 
 impl WorkDir {
     /// Takes the folder, and reads the state in it if there is one. A refusal leaves the folder untouched.
-    pub fn open<S: DeserializeOwned>(
-        path: &Path,
-        identity: Vec<(String, String)>,
-    ) -> Result<(Self, Option<S>), Error> {
+    pub fn open<S: DeserializeOwned>(path: &Path, identity: Facts) -> Result<(Self, Option<S>), Error> {
         let refuse = |cause: String| Error::WorkDir { folder: path.to_owned(), cause };
         let lock = fs::create_dir_all(path)
             .and_then(|()| open_lock(path))
@@ -54,7 +49,6 @@ impl WorkDir {
             TryLockError::WouldBlock => refuse("another search is using it".to_owned()),
             TryLockError::Error(error) => refuse(error.to_string()),
         })?;
-        let identity = Identity(identity);
         let header =
             [&MAGIC[..], &VERSION.to_le_bytes(), &crc32fast::hash(&encode(&identity)).to_le_bytes()].concat();
         let work_dir = Self {
@@ -65,7 +59,7 @@ impl WorkDir {
             next_number: 0.into(),
             saved: Mutex::default(),
         };
-        let state = work_dir.read_index()?;
+        let state = work_dir.read_index(INDEX)?;
         for (file, number) in work_dir.own_files().map_err(|error| refuse(error.to_string()))? {
             work_dir.next_number.fetch_max(number.map_or(0, |number| number.saturating_add(1)), Relaxed);
             if state.is_none() && number.is_some() {
@@ -111,12 +105,12 @@ impl WorkDir {
         }
     }
 
-    /// Replaces the index. `describe` builds the state, and must pass each block in it to its argument.
-    pub fn save<S: Serialize>(
-        &self,
-        disk: &Disk,
+    /// Writes the next index. `describe` builds the state, and must pass each block in it to its argument.
+    pub fn stage<'a, S: Serialize>(
+        &'a self,
+        disk: &'a Disk,
         describe: impl FnOnce(&mut dyn FnMut(&Block) -> Address) -> S,
-    ) -> Halting<()> {
+    ) -> Halting<Staged<'a>> {
         let mut needed = BTreeMap::new();
         let state = describe(&mut |block| {
             needed.entry(block.address.segment).or_insert_with(|| Arc::clone(&block.segment));
@@ -125,22 +119,29 @@ impl WorkDir {
         let mut bytes = [&self.header[..], &encode(&self.identity), &encode(&state)].concat();
         bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
 
-        let mut saved = self.saved.lock();
         needed.values().try_for_each(|segment| segment.flush(disk))?;
-        let (next, index) = (self.path.join(NEXT_INDEX), self.path.join(INDEX));
+        let next = self.path.join(NEXT_INDEX);
         let mut file = disk.attempt(&next, || File::create(&next))?;
         disk.attempt(&next, || file.write_all(&bytes))?;
         disk.attempt(&next, || file.sync_data())?;
-        disk.attempt(&index, || fs::rename(&next, &index))?;
-        // Until the rename is itself on disk, a crash could bring back either index.
+        disk.attempt(&self.path, || self.lock.sync_all())?;
+        // From here on, a later run may take up either index.
         for segment in needed.values() {
             segment.is_saved.store(true, Relaxed);
         }
-        disk.attempt(&self.path, || self.lock.sync_all())?;
-        for (number, segment) in std::mem::replace(&mut *saved, needed) {
-            segment.is_saved.store(saved.contains_key(&number), Relaxed);
-        }
-        Ok(())
+        Ok(Staged { work_dir: self, disk, needed })
+    }
+
+    /// The state in the next index, if an earlier run left a whole one.
+    pub fn staged<S: DeserializeOwned>(&self) -> Option<S> {
+        self.read_index(NEXT_INDEX).ok()?
+    }
+
+    /// Makes the next index the index.
+    pub fn promote(&self, disk: &Disk) -> Halting<()> {
+        let index = self.path.join(INDEX);
+        disk.attempt(&index, || fs::rename(self.path.join(NEXT_INDEX), &index))?;
+        disk.attempt(&self.path, || self.lock.sync_all())
     }
 
     pub(super) fn new_segment(&self, disk: &Disk) -> Halting<Arc<Segment>> {
@@ -153,8 +154,8 @@ impl WorkDir {
         Ok(segment)
     }
 
-    fn read_index<S: DeserializeOwned>(&self) -> Result<Option<S>, Error> {
-        let file = self.path.join(INDEX);
+    fn read_index<S: DeserializeOwned>(&self, name: &str) -> Result<Option<S>, Error> {
+        let file = self.path.join(name);
         let damaged = |cause: &str| Error::Damaged { file: file.clone(), cause: cause.to_owned() };
         let refuse = |cause: String| Error::WorkDir { folder: self.path.clone(), cause };
         let bytes = match fs::read(&file) {
@@ -174,9 +175,9 @@ impl WorkDir {
             )));
         }
         let (identity, state) =
-            postcard::take_from_bytes::<Identity>(body).map_err(|_| damaged("it cannot be decoded"))?;
+            postcard::take_from_bytes::<Facts>(body).map_err(|_| damaged("it cannot be decoded"))?;
         if identity != self.identity {
-            let differing = self.identity.0.iter().find(|fact| !identity.0.contains(fact));
+            let differing = self.identity.iter().find(|fact| !identity.contains(fact));
             let name = differing.map_or("kind", |(name, _)| name);
             return Err(refuse(format!("it holds another search, which differs in its {name}")));
         }
@@ -206,6 +207,25 @@ impl WorkDir {
         let mut start = Vec::new();
         let read = File::open(path).and_then(|file| file.take(HEADER_LEN as u64).read_to_end(&mut start));
         read.is_ok() && self.header.starts_with(&start)
+    }
+}
+
+/// A save that is safely on disk, beside the last one.
+pub struct Staged<'a> {
+    work_dir: &'a WorkDir,
+    disk: &'a Disk,
+    needed: BTreeMap<u32, Arc<Segment>>,
+}
+
+impl Staged<'_> {
+    /// Makes it the last save, and lets go of the segments that only the one before it needed.
+    pub fn commit(self) -> Halting<()> {
+        self.work_dir.promote(self.disk)?;
+        let mut saved = self.work_dir.saved.lock();
+        for (number, segment) in std::mem::replace(&mut *saved, self.needed) {
+            segment.is_saved.store(saved.contains_key(&number), Relaxed);
+        }
+        Ok(())
     }
 }
 

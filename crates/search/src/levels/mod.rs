@@ -6,6 +6,8 @@
 
 mod band;
 mod dense;
+mod harvest;
+mod plan;
 mod save;
 mod sharded;
 
@@ -15,70 +17,14 @@ use slidebox_core::engine::{Key, Reach, Space};
 
 use self::band::Band;
 use self::dense::{Dense, Scout};
+use self::harvest::Harvest;
+pub use self::plan::Plan;
 use self::save::Saves;
-use self::sharded::Sharded;
+use self::sharded::{Sharded, owner};
 use crate::Limit;
 use crate::bounds::Bounds;
 use crate::context::Context;
 use crate::error::{Halt, Halting};
-
-/// What a breadth-first search is for.
-pub struct Plan<K> {
-    pub space: Space<K>,
-    /// Keeps every layer, so that paths can be traced.
-    pub keep_history: bool,
-    /// Looks for finished positions in each layer.
-    pub watch_finish: bool,
-    /// Counts a position and its mirror image as two, even where they share a key.
-    pub count_images: bool,
-}
-
-impl<K: Key> Plan<K> {
-    pub fn counting(space: Space<K>) -> Self {
-        Self { space, keep_history: false, watch_finish: false, count_images: true }
-    }
-
-    pub fn solving(space: Space<K>) -> Self {
-        Self { space, keep_history: true, watch_finish: true, count_images: false }
-    }
-
-    /// Lets mirror images share a key, if the options allow it and it cannot change the answer.
-    pub fn folded(mut self, context: &Context) -> Self {
-        if !context.options.ignore_symmetry
-            && let Some(space) = self.space.folded(self.count_images, self.watch_finish)
-        {
-            context.monitor.note("mirror symmetry".to_owned());
-            self.space = space;
-        }
-        self
-    }
-}
-
-/// What was found in a new layer.
-pub struct Harvest<K> {
-    pub positions: u64,
-    pub finished: Vec<K>,
-}
-
-impl<K: Key> Harvest<K> {
-    const EMPTY: Self = Self { positions: 0, finished: Vec::new() };
-
-    fn add(&mut self, plan: &Plan<K>, keys: &[K]) {
-        self.positions += if plan.count_images { plan.space.positions(keys) } else { keys.len() as u64 };
-        if plan.watch_finish {
-            plan.space.select_finished(keys, &mut self.finished);
-        }
-    }
-
-    /// Empties each worker's harvest into one.
-    fn collect<'a>(harvests: impl Iterator<Item = &'a mut Self>) -> Self {
-        harvests.fold(Self::EMPTY, |mut all, one| {
-            all.positions += std::mem::take(&mut one.positions);
-            all.finished.append(&mut one.finished);
-            all
-        })
-    }
-}
 
 pub struct Levels<'a, K> {
     context: &'a Context<'a>,
@@ -109,7 +55,11 @@ impl<'a, K: Key> Levels<'a, K> {
         let mut harvest = Harvest::EMPTY;
         harvest.add(&plan, &seeds);
         let alternate = layers_alternate(&plan.space, &seeds);
-        let (sharded, scout) = (Sharded::new(context, &seeds), Scout::new(context));
+        seeds.retain(|&seed| !plan.is_shared || owner(seed, context.processes()) == context.rank());
+        let (sharded, scout) = (
+            Sharded::new(context, &seeds),
+            if plan.is_shared { Scout::Retired } else { Scout::new(context) },
+        );
         let mut levels = Self {
             context,
             plan,
@@ -127,6 +77,30 @@ impl<'a, K: Key> Levels<'a, K> {
         };
         levels.record(harvest);
         levels
+    }
+
+    /// The search from the puzzle's start: shared with the other processes if there are any, and taken up from
+    /// the work directory if there is one. The processes must agree on `settings`.
+    pub fn from_start(
+        context: &'a Context<'a>,
+        mut plan: Plan<K>,
+        settings: &[(&str, String)],
+    ) -> Halting<Self> {
+        let (options, start) = (context.options, plan.space.start());
+        if !options.needs_levels() {
+            return Ok(Self::new(context, plan, vec![start]));
+        }
+        let identity = plan.identity();
+        let saving = [("use of a work directory", options.work_dir.is_some().to_string())];
+        let settings =
+            settings.iter().chain(&saving).map(|(name, value)| ((*name).to_owned(), value.clone()));
+        context.meet_peers(&identity.iter().cloned().chain(settings).collect())?;
+        plan.is_shared = context.processes() > 1;
+        let mut levels = Self::new(context, plan, vec![start]);
+        if let Some(path) = &options.work_dir {
+            levels.attach(path, identity)?;
+        }
+        Ok(levels)
     }
 
     pub fn space(&self) -> &Space<K> {
@@ -154,6 +128,11 @@ impl<'a, K: Key> Levels<'a, K> {
 
     pub fn band(&mut self) -> Option<&mut Band<K>> {
         self.band.as_mut()
+    }
+
+    /// The least promise that waits in any process. Between passes, no solution is shorter.
+    pub fn least_promise(&self) -> Halting<Option<usize>> {
+        self.context.least(self.band.as_ref().and_then(Band::least_promise))
     }
 
     /// Goes on in bands, by these bounds. The layers must be sharded, and any earlier pass over.
@@ -188,7 +167,8 @@ impl<'a, K: Key> Levels<'a, K> {
         self.save_if_due()?;
         let Self { context, plan, alternate, sharded, scout, dense, band, depth, frontier, .. } = self;
         if *frontier == 0 {
-            let Some(due) = band.as_ref().and_then(Band::next_due) else { return Ok(ControlFlow::Break(())) };
+            let due = band.as_ref().map_or(Ok(None), |band| context.least(band.next_due()))?;
+            let Some(due) = due else { return Ok(ControlFlow::Break(())) };
             *depth = due - 1;
         }
         context.monitor.begin_layer(*depth, *frontier);
@@ -205,6 +185,7 @@ impl<'a, K: Key> Levels<'a, K> {
             Some(harvest) => harvest?,
             None => sharded.advance(context, plan, *alternate, *depth, band.as_mut())?,
         };
+        let harvest = if plan.is_shared { harvest.pooled(context, plan)? } else { harvest };
         if harvest.positions == 0 && band.is_none() {
             return Ok(ControlFlow::Break(()));
         }
@@ -219,6 +200,9 @@ impl<'a, K: Key> Levels<'a, K> {
             Some(dense) if dense.holds(depth) => dense.members(depth, keys),
             _ => self.sharded.members(self.context, depth, keys)?,
         };
+        if self.plan.is_shared {
+            members = self.context.gather_keys(members)?.concat();
+        }
         members.sort_unstable();
         Ok(members)
     }

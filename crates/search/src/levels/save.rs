@@ -8,11 +8,11 @@ use std::time::{Duration, Instant};
 use serde::{Deserialize, Serialize};
 use slidebox_core::engine::Key;
 
+use super::Levels;
 use super::band::Band;
 use super::dense::Scout;
 use super::sharded::{Layer, MOST_SHARD_BITS, Run, Shard, Sharding};
-use super::{Levels, Plan};
-use crate::context::Context;
+use crate::context::{Context, Facts};
 use crate::disk::{Address, Block, WorkDir};
 use crate::error::Halting;
 use crate::{Activity, Error};
@@ -23,7 +23,7 @@ const WORK_PER_SAVE: u32 = 2;
 /// The number of keys in each run, and where they lie.
 type SavedRuns = Vec<(u32, Address)>;
 
-#[derive(Serialize, Deserialize)]
+#[derive(Default, Serialize, Deserialize)]
 struct State {
     depth: u64,
     frontier: u64,
@@ -33,6 +33,8 @@ struct State {
     layers: Vec<Vec<(SavedRuns, SavedRuns)>>,
     /// For a search in bands, the runs that wait at each depth.
     waiting: Option<Vec<(u64, SavedRuns)>>,
+    /// A random number that the processes of a cluster put on the same save.
+    stamp: u64,
 }
 
 /// When the last save ended, and how long it took.
@@ -41,53 +43,27 @@ pub struct Saves {
     cost: Duration,
 }
 
-impl<'a, K: Key> Levels<'a, K> {
-    /// The search from the start, or from where the work directory has it if there is one.
-    pub fn resumable(context: &'a Context<'a>, plan: Plan<K>) -> Halting<Self> {
-        let start = plan.space.start();
-        let mut levels = Self::new(context, plan, vec![start]);
-        if let Some(path) = &context.options.work_dir {
-            levels.attach(path)?;
+impl<K: Key> Levels<'_, K> {
+    /// Takes up the search where the work directory has it.
+    pub(super) fn attach(&mut self, path: &Path, mut identity: Facts) -> Halting<()> {
+        let (context, mut path) = (self.context, path.to_owned());
+        if self.plan.is_shared {
+            path.push(format!("rank-{}", context.rank()));
+            identity.push(("rank".to_owned(), context.rank().to_string()));
+            identity.push(("number of processes".to_owned(), context.processes().to_string()));
         }
-        Ok(levels)
-    }
-
-    fn attach(&mut self, path: &Path) -> Halting<()> {
-        let (work_dir, state) = WorkDir::open::<State>(path, self.identity())?;
+        let (work_dir, state) = WorkDir::open::<State>(&path, identity)?;
+        let state = last_common_save(context, &work_dir, state)?;
         let work_dir = self.context.disk.work_dir.get_or_init(|| work_dir);
         self.scout = Scout::Retired;
         self.saves = Some(Saves { last: Instant::now(), cost: Duration::ZERO });
         match state {
             Some(state) => self.restore(work_dir, state)?,
             // An index with no layers claims the folder before any segment is written.
-            None => work_dir.save(&self.context.disk, |_| State {
-                depth: 0,
-                frontier: 0,
-                lower_bound: 0,
-                sizes: Vec::new(),
-                layers: Vec::new(),
-                waiting: None,
-            })?,
+            None => work_dir.stage(&context.disk, |_| State::default())?.commit()?,
         }
         work_dir.sweep();
         Ok(())
-    }
-
-    /// Everything that decides which keys the layers hold.
-    fn identity(&self) -> Vec<(String, String)> {
-        let (space, atlas) = (&self.plan.space, self.plan.space.atlas());
-        let fields: Vec<_> = (0..atlas.classes.len())
-            .map(|class| space.class_bits(class))
-            .map(|bits| format!("{}+{}", bits.start, bits.len()))
-            .collect();
-        let facts = [
-            ("command", if self.plan.watch_finish { "solve" } else { "count" }.to_owned()),
-            ("metric", atlas.describe_reach()),
-            ("board", atlas.describe_board()),
-            ("use of symmetry", space.is_folded().to_string()),
-            ("key layout", format!("{} {}", K::BITS, fields.join(" "))),
-        ];
-        facts.map(|(name, fact)| (name.to_owned(), fact)).into()
     }
 
     fn restore(&mut self, work_dir: &WorkDir, state: State) -> Halting<()> {
@@ -137,10 +113,9 @@ impl<'a, K: Key> Levels<'a, K> {
 
     /// Saves, if there is a work directory and the last save was long enough ago to have been worth it.
     pub(super) fn save_if_due(&mut self) -> Halting<()> {
-        match &self.saves {
-            Some(saves) if saves.last.elapsed() >= saves.cost * WORK_PER_SAVE => self.save(),
-            _ => Ok(()),
-        }
+        let Some(saves) = &self.saves else { return Ok(()) };
+        let is_due = self.context.gather(saves.last.elapsed() >= saves.cost * WORK_PER_SAVE)?;
+        if is_due.contains(&false) { Ok(()) } else { self.save() }
     }
 
     /// Saves, if there is a work directory.
@@ -153,7 +128,8 @@ impl<'a, K: Key> Levels<'a, K> {
         context.monitor.switch_to(Activity::Storing);
         self.sharded.layers.iter_mut().try_for_each(|layer| layer.evict(context))?;
         self.band.iter_mut().try_for_each(|band| band.evict(context))?;
-        work_dir.save(&context.disk, |address: &mut dyn FnMut(&Block) -> Address| {
+        let stamp = context.gather(fastrand::u64(1..))?[0];
+        let staged = work_dir.stage(&context.disk, |address: &mut dyn FnMut(&Block) -> Address| {
             let mut describe = |runs: &[Run<K>]| -> SavedRuns {
                 runs.iter()
                     .map(|run| (run.len() as u32, address(run.block().expect("every run was evicted"))))
@@ -176,9 +152,37 @@ impl<'a, K: Key> Levels<'a, K> {
                     .band
                     .as_ref()
                     .map(|band| band.waiting().map(|(depth, runs)| (depth as u64, describe(runs))).collect()),
+                stamp,
             }
         })?;
+        // No process gives up its last save until all of them have the next.
+        context.gather(())?;
+        staged.commit()?;
         *saves = Saves { last: Instant::now(), cost: began.elapsed() };
         Ok(())
+    }
+}
+
+/// The state of the last save that every process made. If one has committed a save, all the others have staged it.
+fn last_common_save(
+    context: &Context,
+    work_dir: &WorkDir,
+    committed: Option<State>,
+) -> Halting<Option<State>> {
+    let staged = work_dir.staged::<State>();
+    let own = committed.as_ref().map_or(0, |state| state.stamp);
+    let all = context.gather((own, staged.as_ref().map(|state| state.stamp)))?;
+    let is_common =
+        |&stamp: &u64| all.iter().all(|&(committed, staged)| committed == stamp || staged == Some(stamp));
+    match all.iter().map(|&(committed, _)| committed).find(is_common) {
+        Some(stamp) if stamp == own => Ok(committed),
+        Some(_) => work_dir.promote(&context.disk).map(|()| staged),
+        None => {
+            let odd = all.iter().position(|stamps| stamps.0 != all[0].0).unwrap_or(0);
+            let cause = format!(
+                "ranks 0 and {odd} have no save in common; restore their folders, or empty all of them"
+            );
+            Err(Error::WorkDir { folder: work_dir.path().to_owned(), cause }.into())
+        }
     }
 }

@@ -36,10 +36,23 @@ impl<K: Key> Hunt<K> {
 
     /// Hunts if the hunt has fallen behind its share of the time.
     pub fn take_turn(&mut self, context: &Context) -> Halting<()> {
-        let (elapsed, timeout) = (context.monitor.elapsed(), context.options.timeout);
-        let head_start = timeout.map_or(HEAD_START, |timeout| HEAD_START.min(timeout / 4));
-        if context.options.algorithm != Algorithm::Auto || elapsed < head_start {
+        if context.options.algorithm != Algorithm::Auto {
             return Ok(());
+        }
+        // The processes of a cluster hunt at the same time, so that none waits for another.
+        let Some(time) = context.gather(self.time_owed(context))?[0] else { return Ok(()) };
+        self.run(context, time)?;
+        let paths = context.gather_keys(self.best.clone().unwrap_or_default())?;
+        if let Some(best) = paths.into_iter().filter(|path| !path.is_empty()).min_by_key(Vec::len) {
+            self.adopt(context, best);
+        }
+        Ok(())
+    }
+
+    fn time_owed(&self, context: &Context) -> Option<Duration> {
+        let (elapsed, timeout) = (context.monitor.elapsed(), context.options.timeout);
+        if elapsed < timeout.map_or(HEAD_START, |timeout| HEAD_START.min(timeout / 4)) {
+            return None;
         }
         // With a deadline, the hunt's solution may well be the answer.
         let share = match (&self.best, timeout) {
@@ -48,16 +61,13 @@ impl<K: Key> Hunt<K> {
             (None, None) => 0.25,
             (Some(_), None) => 0.05,
         };
-        match elapsed.mul_f64(share).checked_sub(self.spent) {
-            Some(owed) => self.run(context, owed + elapsed.mul_f64(share / 4.0)),
-            None => Ok(()),
-        }
+        Some(elapsed.mul_f64(share).checked_sub(self.spent)? + elapsed.mul_f64(share / 4.0))
     }
 
     /// Once the proof has run out of room, hunts until the deadline, or else for as long as the proof ran.
     pub fn carry_on(&mut self, context: &Context) -> Halting<()> {
         let elapsed = context.monitor.elapsed();
-        if context.options.algorithm != Algorithm::Auto {
+        if context.options.algorithm != Algorithm::Auto || context.processes() > 1 {
             return Ok(());
         }
         self.run(
@@ -72,7 +82,7 @@ impl<K: Key> Hunt<K> {
     fn run(&mut self, context: &Context, time: Duration) -> Halting<()> {
         context.monitor.switch_to(Activity::Hunting);
         if self.hunters.is_empty() {
-            let seeds = 0..context.workers.threads() as u64;
+            let seeds = ((context.rank() as u64) << 32..).take(context.workers.threads());
             self.hunters = seeds.map(|seed| Hunter::new(context, &self.space, seed)).collect();
         }
         let began = Instant::now();
@@ -80,17 +90,16 @@ impl<K: Key> Hunt<K> {
         while result.is_ok() && began.elapsed() < time && !self.hunters.iter().any(Hunter::is_unsolvable) {
             let until = Instant::now() + ROUND.min(time.saturating_sub(began.elapsed()));
             result = context.workers.run(&mut self.hunters, |hunter| hunter.work(context, until));
-            self.compare(context);
+            if let Some(best) = self.hunters.iter().filter_map(Hunter::best).min_by_key(|path| path.len()) {
+                self.adopt(context, best.to_vec());
+            }
         }
         self.spent += began.elapsed();
         result
     }
 
-    fn compare(&mut self, context: &Context) {
-        let Some(best) = self.hunters.iter().filter_map(Hunter::best).min_by_key(|path| path.len()) else {
-            return;
-        };
-        let best = self.best.insert(best.to_vec());
+    fn adopt(&mut self, context: &Context, path: Vec<K>) {
+        let best = self.best.insert(path);
         context.monitor.set_best_length(best.len() - 1 + self.space.atlas().closing_moves());
         self.hunters.iter_mut().for_each(|hunter| hunter.adopt(best));
     }

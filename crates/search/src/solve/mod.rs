@@ -25,10 +25,11 @@ pub(crate) struct SolveJob {
 impl SolveJob {
     fn by_levels<K: Key>(&self, space: &Space<K>, context: &Context) -> Result<Outcome<Solutions>, Error> {
         let mut hunt = Hunt::new(space);
-        let mut limit = match catch_limit(proof::prove(context, space, self.breadth, &mut hunt))? {
-            Ok(solutions) => return Ok(solutions.map_or(Outcome::Unsolvable, Outcome::Optimal)),
-            Err(limit) => limit,
-        };
+        let mut limit =
+            match catch_limit(context.tell_peers(proof::prove(context, space, self.breadth, &mut hunt)))? {
+                Ok(solutions) => return Ok(solutions.map_or(Outcome::Unsolvable, Outcome::Optimal)),
+                Err(limit) => limit,
+            };
         if limit == Limit::Memory && catch_limit(hunt.carry_on(context))? == Err(Limit::Interrupt) {
             limit = Limit::Interrupt;
         }

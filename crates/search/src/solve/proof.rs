@@ -32,9 +32,15 @@ impl<K: Key> Investor<K> {
         self.due = 2 * visited;
         let entries = if context.options.is_eager { 20 * visited } else { visited / POSITIONS_PER_ENTRY };
         let surveyor = self.surveyor.get_or_insert_with(|| Surveyor::new(levels.space()));
-        let Some(bounds) = surveyor.improve(context, Surveyor::<K>::affordable(context, entries))? else {
+        let entries = context.least(Some(Surveyor::<K>::affordable(context, entries)))?.unwrap_or(0);
+        let bounds = surveyor.improve(context, entries)?;
+        // Bands need the same bounds in every process, and one may have had no room for a table.
+        let descriptions = context.gather(bounds.as_ref().map(Bounds::to_string))?;
+        if descriptions.iter().any(|description| *description != descriptions[0]) {
+            self.due = u64::MAX;
             return Ok(());
-        };
+        }
+        let Some(bounds) = bounds else { return Ok(()) };
         if levels.band().is_some() || context.options.is_eager || repay_bands(&bounds, levels) {
             levels.bound_by(bounds);
         } else {
@@ -88,7 +94,11 @@ pub fn prove<K: Key>(
     };
     let mut investor = Investor { surveyor: None, due };
     let mut pace = Pace { stride: 0, visited: 0 };
-    let mut levels = Levels::resumable(context, Plan::solving(space.clone()).folded(context))?;
+    let settings = [
+        ("algorithm", format!("{:?} {due}", options.algorithm)),
+        ("number of solutions wanted", (breadth == Breadth::All).to_string()),
+    ];
+    let mut levels = Levels::from_start(context, Plan::solving(space.clone()).folded(context), &settings)?;
     while levels.finished().is_empty() {
         if levels.band().is_none() {
             context.monitor.raise_lower_bound(levels.depth() + 1 + closing);
@@ -101,12 +111,12 @@ pub fn prove<K: Key>(
         if levels.advance()?.is_continue() {
             continue;
         }
-        let Some(promise) = levels.band().and_then(|band| band.least_promise()) else { return Ok(None) };
+        let Some(promise) = levels.least_promise()? else { return Ok(None) };
         context.monitor.raise_lower_bound(promise + closing);
         investor.invest(context, &mut levels)?;
-        let visited = levels.visited();
+        let (visited, revised_promise) = (levels.visited(), levels.least_promise()?);
         let Some(band) = levels.band() else { return Ok(None) };
-        if band.least_promise() == Some(promise) && promise > band.limit {
+        if revised_promise == Some(promise) && promise > band.limit {
             band.limit = (band.limit + pace.next_stride(visited)).max(promise).min(band.ceiling);
         }
     }

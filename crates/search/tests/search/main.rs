@@ -1,6 +1,8 @@
 //! Tests of the library through its public interface.
 
 mod algorithms;
+#[cfg(feature = "cluster")]
+mod cluster;
 mod generate;
 mod keys;
 mod limits;

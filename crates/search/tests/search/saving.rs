@@ -53,7 +53,7 @@ fn the_disk_limit_holds() {
     let puzzle = board("moveit-2");
     let count = Search::new(&puzzle).memory(1_000_000).disk(500_000).count(None).unwrap();
     assert_eq!(count.stopped, Some(Limit::Disk));
-    assert!(count.stats.peak_disk <= 500_000 && count.stats.disk_fault.unwrap().contains("500000"));
+    assert!(count.stats.peak_disk <= 500_000 && count.stats.fault.unwrap().contains("500000"));
 }
 
 #[test]
@@ -85,7 +85,7 @@ fn a_failed_write_at_any_step_loses_only_what_was_not_saved() {
         if runs.iter().all(|run| run.stopped == Some(Limit::Depth)) {
             return assert!(failing > 15);
         }
-        assert!(runs.iter().any(|run| run.stopped == Some(Limit::Disk) && run.stats.disk_fault.is_some()));
+        assert!(runs.iter().any(|run| run.stopped == Some(Limit::Disk) && run.stats.fault.is_some()));
     }
 }
 

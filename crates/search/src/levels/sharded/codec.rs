@@ -68,24 +68,6 @@ pub fn unpack<K: Key>(bytes: &[u8], count: usize, out: &mut Vec<K>) {
     }));
 }
 
-/// Keys in any order as their words, the lowest first. It is quick, and for files that are soon read back.
-pub fn spell<K: Key>(keys: &[K], bytes: &mut Vec<u8>) {
-    bytes.resize(size_of_val(keys), 0);
-    for (key, bytes) in keys.iter().zip(bytes.chunks_exact_mut(size_of::<K>())) {
-        for (word, shift) in bytes.as_chunks_mut().0.iter_mut().zip((0..).step_by(64)) {
-            *word = key.bits_from(shift).to_le_bytes();
-        }
-    }
-}
-
-/// Appends the keys that [`spell`] wrote.
-pub fn unspell<K: Key>(bytes: &[u8], out: &mut Vec<K>) {
-    out.extend(bytes.chunks_exact(size_of::<K>()).map(|bytes| {
-        let words = bytes.as_chunks().0.iter().zip((0..).step_by(64));
-        words.fold(K::ZERO, |key, (&word, shift)| key | K::shifted(u64::from_le_bytes(word), shift))
-    }));
-}
-
 struct Writer {
     bytes: Vec<u8>,
     pending: u64,
@@ -115,10 +97,7 @@ mod tests {
         for _ in 0..2000 {
             let (count, spread) = (rng.usize(..40), rng.u32(1..128));
             let mut keys: Vec<u128> = (0..count).map(|_| rng.u128(..) >> rng.u32(spread..128)).collect();
-            let (mut bytes, mut back) = (Vec::new(), Vec::<u128>::new());
-            spell(&keys, &mut bytes);
-            unspell(&bytes, &mut back);
-            assert_eq!(std::mem::take(&mut back), keys);
+            let mut back = Vec::<u128>::new();
             keys.sort_unstable();
             unpack(&pack(&keys), count, &mut back);
             assert_eq!(back, keys);

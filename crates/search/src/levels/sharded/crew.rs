@@ -6,9 +6,10 @@ use crossbeam_utils::CachePadded;
 use slidebox_core::engine::Key;
 
 use super::layer::Sharding;
-use super::outbox::{Outbox, Parcel};
+use super::outbox::{Outbox, Parcels};
 use super::run::Run;
 use super::sifter::{Sifter, Step};
+use super::trade::trade;
 use crate::Activity;
 use crate::context::{Context, Tickets};
 use crate::error::Halting;
@@ -108,18 +109,21 @@ impl<K: Key> Crew<K> {
         context: &Context,
         step: &Step<K>,
         load: Load,
-        parcels: &[Parcel<K>],
+        parcels: &Parcels<K>,
     ) -> Halting<()> {
         let (outboxes, sifters) = (&mut self.outboxes[..self.active], &mut self.sifters[..self.active]);
         let scratch = self.spills.then(|| context.disk.scratch()).transpose()?;
-        let (unposted, mut posted, mut is_last_round) = (Tickets::new(parcels.len()), 0, false);
+        let (mut posted, mut expects_mail, mut is_last_round) = (0, step.plan.is_shared, false);
         while !is_last_round {
             context.monitor.switch_to(Activity::Expanding);
             context.workers.run(outboxes, |outbox| {
-                outbox.fill(context, || unposted.take().map(|index| parcels[index]))
+                outbox.reopen();
+                outbox.fill(context, parcels)
             })?;
+            expects_mail = expects_mail && trade(context, outboxes, parcels)?;
             posted += outboxes.iter().map(|outbox| outbox.len() as u64).sum::<u64>();
-            is_last_round = unposted.are_gone() && !outboxes.iter().any(|outbox| outbox.has_backlog());
+            let has_backlog = outboxes.iter().any(|outbox| outbox.has_unexpanded() || outbox.is_full());
+            is_last_round = parcels.are_gone() && !has_backlog && !expects_mail;
 
             let scratch = scratch.as_ref().filter(|_| !is_last_round);
             context.monitor.switch_to(if scratch.is_some() { Activity::Storing } else { Activity::Sifting });

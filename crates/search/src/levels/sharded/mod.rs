@@ -13,10 +13,12 @@
 mod codec;
 mod crew;
 mod layer;
+mod mail;
 mod outbox;
 mod run;
 mod sieve;
 mod sifter;
+mod trade;
 
 use hashbrown::HashSet;
 use parking_lot::Mutex;
@@ -24,7 +26,8 @@ use slidebox_core::engine::Key;
 
 use self::crew::{Crew, Load};
 pub use self::layer::{Layer, MOST_SHARD_BITS, Shard, Sharding};
-use self::outbox::Parcel;
+pub use self::mail::owner;
+use self::outbox::{Parcel, Parcels};
 pub use self::run::Run;
 use self::run::{Reader, total};
 use self::sifter::{Step, Target};
@@ -110,7 +113,7 @@ impl<K: Key> Sharded<K> {
         let known = &earlier[depth.saturating_sub(1)..depth + usize::from(!alternate)];
         let step = Step { plan, band: band.as_deref(), depth: depth + 1, targets: &targets, current, known };
         let parents = current.shards.iter().flat_map(|shard| &shard.unexpanded).map(Parcel::Parents);
-        let parcels: Vec<_> = parents.chain(arrivals.iter().map(Parcel::Arrivals)).collect();
+        let parcels = Parcels::new(parents.chain(arrivals.iter().map(Parcel::Arrivals)).collect());
         self.crew.work(context, &step, load, &parcels)?;
 
         next.shards = targets.into_iter().map(|target| target.into_inner().shard).collect();

@@ -8,6 +8,7 @@ use super::codec;
 use crate::context::{Context, Lease};
 use crate::disk::{Block, Segment};
 use crate::error::Halting;
+use crate::spelling::{spell, unspell};
 
 /// A run is read whole, so this bounds what reading takes.
 const MOST_BYTES: usize = 128 << 10;
@@ -49,7 +50,7 @@ impl<K: Key> Reader<K> {
             }
             Body::Spelled(block) => {
                 block.read(&mut self.bytes)?;
-                codec::unspell(&self.bytes, &mut self.keys);
+                unspell(&self.bytes, size_of::<K>(), &mut self.keys);
             }
         }
         Ok(&self.keys)
@@ -78,7 +79,8 @@ impl<K: Key> Run<K> {
     pub fn spill(context: &Context, segment: &Arc<Segment>, keys: &[K], runs: &mut Vec<Self>) -> Halting<()> {
         let mut bytes = Vec::new();
         for keys in keys.chunks(Self::MOST_KEYS) {
-            codec::spell(keys, &mut bytes);
+            bytes.clear();
+            spell(keys, size_of::<K>(), &mut bytes);
             runs.push(Self::with(
                 context,
                 keys.len(),
