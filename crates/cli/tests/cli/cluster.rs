@@ -147,6 +147,8 @@ fn every_process_names_the_one_that_differs() {
         ("count klotski --metric steps", "metric"),
         ("count klotski --max-depth 3", "greatest depth"),
         ("solve klotski", "command"),
+        // Parity shows at once that this one has no solution.
+        ("solve 2,1,3,4,5,6,7,8,0", "command"),
     ] {
         let hosts = Hosts::new(3);
         let children =
@@ -191,6 +193,7 @@ fn one_process_at_its_limit_stops_them_all() {
     let [first, second] = children.map(finish);
     assert_eq!((first.code, second.code, first.json()["reason"].as_str()), (3, 3, Some("memory")));
     assert!(first.json()["message"].as_str().unwrap().contains("rank 1 "));
+    assert!(second.stderr.contains("memory limit"), "{}", second.stderr);
 }
 
 #[test]

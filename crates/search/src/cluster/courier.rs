@@ -28,6 +28,8 @@ use crate::error::Halt;
 
 const HEARTBEAT: Duration = Duration::from_millis(200);
 const MOMENT: Duration = Duration::from_millis(20);
+/// How long a process that has stopped early waits for the others to hear of it.
+const PARTING: Duration = Duration::from_secs(3);
 /// The limits that every process reports as its own. Any other stop is [`Limit::Peer`] to the others.
 const SHARED_LIMITS: [Limit; 3] = [Limit::Time, Limit::Memory, Limit::Disk];
 
@@ -223,7 +225,12 @@ impl Drop for Courier {
         if let Some((outbox, thread)) = self.running.take() {
             drop(outbox);
             thread.thread().unpark();
-            thread.join().ok();
+            // A process that is stuck may never hang up.
+            let patience = if self.stop.get().is_some() { PARTING } else { self.cluster.timeout };
+            let began = Instant::now();
+            while !thread.is_finished() && began.elapsed() < patience {
+                thread::sleep(Duration::from_millis(1));
+            }
         }
     }
 }

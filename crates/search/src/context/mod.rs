@@ -13,7 +13,7 @@ use monitor::Monitor;
 use parking_lot::Mutex;
 #[cfg(feature = "cluster")]
 pub use peers::Letter;
-pub use peers::{Facts, Peers};
+pub use peers::{Facts, InTransit, Peers};
 pub use workers::Tickets;
 use workers::Workers;
 

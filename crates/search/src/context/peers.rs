@@ -3,6 +3,8 @@
 //! They all run the same code, and meet at each call here in the same order. A lone process is a cluster of
 //! one, for which every call gives back what it was given.
 
+use std::mem;
+
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use slidebox_core::engine::Key;
@@ -14,6 +16,10 @@ use crate::{Error, Limit};
 
 /// What one process sends to another in one exchange, in parts that different workers can read.
 pub type Letter = Vec<Vec<u8>>;
+
+/// An exchange that has been begun, with this process's letter to itself.
+#[must_use]
+pub struct InTransit(Vec<Letter>);
 
 /// Named facts that decide what a search does, such as the board and the metric.
 pub type Facts = Vec<(String, String)>;
@@ -70,12 +76,20 @@ impl Context<'_> {
         self.peers.get().map_or(1, |peers| peers.count())
     }
 
-    /// Sends each process its letter, and waits for theirs. Both lists are by rank.
-    pub fn exchange(&self, mut letters: Vec<Letter>) -> Halting<Vec<Letter>> {
+    /// Sends each process its letter, by rank, without waiting for theirs.
+    pub fn dispatch(&self, mut letters: Vec<Letter>) -> InTransit {
+        if let Some(peers) = self.peers.get() {
+            for rank in (0..peers.count()).filter(|&rank| rank != peers.rank()) {
+                peers.send(rank, mem::take(&mut letters[rank]));
+            }
+        }
+        InTransit(letters)
+    }
+
+    /// Waits for the letters that answer the earliest dispatch not yet collected, and lists them by rank.
+    pub fn collect(&self, InTransit(mut letters): InTransit) -> Halting<Vec<Letter>> {
         let Some(peers) = self.peers.get() else { return Ok(letters) };
-        let others = || (0..peers.count()).filter(|&rank| rank != peers.rank());
-        others().for_each(|rank| peers.send(rank, std::mem::take(&mut letters[rank])));
-        for rank in others() {
+        for rank in (0..peers.count()).filter(|&rank| rank != peers.rank()) {
             letters[rank] = loop {
                 match peers.receive(rank) {
                     Some(letter) => break letter,
@@ -86,15 +100,20 @@ impl Context<'_> {
         Ok(letters)
     }
 
+    /// Every process's `bytes`, by rank.
+    fn gather_bytes(&self, bytes: Vec<u8>) -> Halting<impl Iterator<Item = Vec<u8>>> {
+        let letters = self.collect(self.dispatch(vec![vec![bytes]; self.processes()]))?;
+        Ok(letters.into_iter().map(|letter| letter.concat()))
+    }
+
     /// Every process's `value`, by rank.
     pub fn gather<T: Serialize + DeserializeOwned>(&self, value: T) -> Halting<Vec<T>> {
         if self.processes() == 1 {
             return Ok(vec![value]);
         }
         let bytes = postcard::to_allocvec(&value).expect("plain data can be encoded");
-        let decode = |letter: Letter| postcard::from_bytes(&letter.concat()).ok();
         let values: Option<_> =
-            self.exchange(vec![vec![bytes]; self.processes()])?.into_iter().map(decode).collect();
+            self.gather_bytes(bytes)?.map(|bytes| postcard::from_bytes(&bytes).ok()).collect();
         values.ok_or_else(|| Error::Cluster("the processes are out of step".to_owned()).into())
     }
 
@@ -105,12 +124,12 @@ impl Context<'_> {
         }
         let mut bytes = Vec::new();
         spell(&keys, size_of::<K>(), &mut bytes);
-        let decode = |letter: Letter| {
+        let decode = |bytes: Vec<u8>| {
             let mut keys = Vec::new();
-            unspell(&letter.concat(), size_of::<K>(), &mut keys);
+            unspell(&bytes, size_of::<K>(), &mut keys);
             keys
         };
-        Ok(self.exchange(vec![vec![bytes]; self.processes()])?.into_iter().map(decode).collect())
+        Ok(self.gather_bytes(bytes)?.map(decode).collect())
     }
 
     /// The least `value` that any process has.

@@ -20,7 +20,7 @@ use self::dense::{Dense, Scout};
 use self::harvest::Harvest;
 pub use self::plan::Plan;
 use self::save::Saves;
-use self::sharded::{Sharded, owner};
+use self::sharded::{Sharded, agree_on_allowance, owner};
 use crate::Limit;
 use crate::bounds::Bounds;
 use crate::context::Context;
@@ -55,10 +55,10 @@ impl<'a, K: Key> Levels<'a, K> {
         let mut harvest = Harvest::EMPTY;
         harvest.add(&plan, &seeds);
         let alternate = layers_alternate(&plan.space, &seeds);
-        seeds.retain(|&seed| !plan.is_shared || owner(seed, context.processes()) == context.rank());
+        seeds.retain(|&seed| !plan.is_shared() || owner(seed, context.processes()) == context.rank());
         let (sharded, scout) = (
             Sharded::new(context, &seeds),
-            if plan.is_shared { Scout::Retired } else { Scout::new(context) },
+            if plan.is_shared() { Scout::Retired } else { Scout::new(context) },
         );
         let mut levels = Self {
             context,
@@ -95,7 +95,7 @@ impl<'a, K: Key> Levels<'a, K> {
         let settings =
             settings.iter().chain(&saving).map(|(name, value)| ((*name).to_owned(), value.clone()));
         context.meet_peers(&identity.iter().cloned().chain(settings).collect())?;
-        plan.is_shared = context.processes() > 1;
+        plan.mail_allowance = (context.processes() > 1).then(|| agree_on_allowance(context)).transpose()?;
         let mut levels = Self::new(context, plan, vec![start]);
         if let Some(path) = &options.work_dir {
             levels.attach(path, identity)?;
@@ -185,7 +185,7 @@ impl<'a, K: Key> Levels<'a, K> {
             Some(harvest) => harvest?,
             None => sharded.advance(context, plan, *alternate, *depth, band.as_mut())?,
         };
-        let harvest = if plan.is_shared { harvest.pooled(context, plan)? } else { harvest };
+        let harvest = if plan.is_shared() { harvest.pooled(context, plan)? } else { harvest };
         if harvest.positions == 0 && band.is_none() {
             return Ok(ControlFlow::Break(()));
         }
@@ -200,7 +200,7 @@ impl<'a, K: Key> Levels<'a, K> {
             Some(dense) if dense.holds(depth) => dense.members(depth, keys),
             _ => self.sharded.members(self.context, depth, keys)?,
         };
-        if self.plan.is_shared {
+        if self.plan.is_shared() {
             members = self.context.gather_keys(members)?.concat();
         }
         members.sort_unstable();

@@ -4,7 +4,6 @@ use slidebox_core::engine::{Key, Space};
 
 use crate::context::{Context, Facts};
 
-#[expect(clippy::struct_excessive_bools, reason = "they are independent")]
 pub struct Plan<K> {
     pub space: Space<K>,
     /// Keeps every layer, so that paths can be traced.
@@ -13,17 +12,21 @@ pub struct Plan<K> {
     pub watch_finish: bool,
     /// Counts a position and its mirror image as two, even where they share a key.
     pub count_images: bool,
-    /// Holds only this process's share of each layer.
-    pub is_shared: bool,
+    /// Present if it holds only this process's share of each layer: the bytes to send in one exchange.
+    pub mail_allowance: Option<u64>,
 }
 
 impl<K: Key> Plan<K> {
     pub fn counting(space: Space<K>) -> Self {
-        Self { space, keep_history: false, watch_finish: false, count_images: true, is_shared: false }
+        Self { space, keep_history: false, watch_finish: false, count_images: true, mail_allowance: None }
     }
 
     pub fn solving(space: Space<K>) -> Self {
-        Self { space, keep_history: true, watch_finish: true, count_images: false, is_shared: false }
+        Self { space, keep_history: true, watch_finish: true, count_images: false, mail_allowance: None }
+    }
+
+    pub fn is_shared(&self) -> bool {
+        self.mail_allowance.is_some()
     }
 
     /// Lets mirror images share a key, if the options allow it and it cannot change the answer.

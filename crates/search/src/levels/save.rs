@@ -47,7 +47,7 @@ impl<K: Key> Levels<'_, K> {
     /// Takes up the search where the work directory has it.
     pub(super) fn attach(&mut self, path: &Path, mut identity: Facts) -> Halting<()> {
         let (context, mut path) = (self.context, path.to_owned());
-        if self.plan.is_shared {
+        if self.plan.is_shared() {
             path.push(format!("rank-{}", context.rank()));
             identity.push(("rank".to_owned(), context.rank().to_string()));
             identity.push(("number of processes".to_owned(), context.processes().to_string()));

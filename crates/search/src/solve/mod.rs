@@ -73,7 +73,8 @@ impl Job for SolveJob {
             }))
         };
         let outcome = match context.options.algorithm {
-            _ if is_hopeless(space.atlas()) => Ok(Outcome::Unsolvable),
+            // The processes of a cluster must first check that they have the same puzzle.
+            _ if is_hopeless(space.atlas()) && !context.options.needs_levels() => Ok(Outcome::Unsolvable),
             Algorithm::Auto | Algorithm::Bfs => self.by_levels(space, context),
             Algorithm::AStar => textbook(explore::astar(context, space)),
             Algorithm::Greedy => textbook(explore::greedy(context, space)),

@@ -2,9 +2,9 @@
 
 use slidebox_core::engine::{Key, Space};
 
-use super::Solutions;
 use super::hunt::Hunt;
 use super::trail::{Breadth, Trail};
+use super::{Solutions, is_hopeless};
 use crate::bounds::{Bounds, Surveyor};
 use crate::context::Context;
 use crate::error::Halting;
@@ -84,7 +84,8 @@ pub fn prove<K: Key>(
     hunt: &mut Hunt<K>,
 ) -> Halting<Option<Solutions>> {
     let (options, closing) = (context.options, space.atlas().closing_moves());
-    let uses_bounds = options.algorithm == Algorithm::Auto && options.layers != Layers::Dense;
+    let uses_bounds =
+        options.algorithm == Algorithm::Auto && (options.layers != Layers::Dense || options.needs_levels());
     let due = if !uses_bounds {
         u64::MAX
     } else if options.is_eager {
@@ -95,10 +96,13 @@ pub fn prove<K: Key>(
     let mut investor = Investor { surveyor: None, due };
     let mut pace = Pace { stride: 0, visited: 0 };
     let settings = [
-        ("algorithm", format!("{:?} {due}", options.algorithm)),
+        ("algorithm", format!("{:?}", options.algorithm)),
         ("number of solutions wanted", (breadth == Breadth::All).to_string()),
     ];
     let mut levels = Levels::from_start(context, Plan::solving(space.clone()).folded(context), &settings)?;
+    if is_hopeless(space.atlas()) {
+        return Ok(None);
+    }
     while levels.finished().is_empty() {
         if levels.band().is_none() {
             context.monitor.raise_lower_bound(levels.depth() + 1 + closing);

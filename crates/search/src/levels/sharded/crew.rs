@@ -113,7 +113,7 @@ impl<K: Key> Crew<K> {
     ) -> Halting<()> {
         let (outboxes, sifters) = (&mut self.outboxes[..self.active], &mut self.sifters[..self.active]);
         let scratch = self.spills.then(|| context.disk.scratch()).transpose()?;
-        let (mut posted, mut expects_mail, mut is_last_round) = (0, step.plan.is_shared, false);
+        let (mut posted, mut expects_mail, mut is_last_round) = (0, step.plan.is_shared(), false);
         while !is_last_round {
             context.monitor.switch_to(Activity::Expanding);
             context.workers.run(outboxes, |outbox| {

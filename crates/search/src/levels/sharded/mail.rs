@@ -8,19 +8,26 @@ use std::mem;
 use slidebox_core::engine::{Key, Space};
 
 use crate::context::{Context, Lease};
+use crate::error::Halting;
 use crate::spelling::{spell, unspell};
 
 /// The most that one worker sends in an exchange. It is small enough to stay near the cache.
 const MOST_BYTES: u64 = 512 << 10;
-/// Mail is copied about this many times between a sender's bag and a receiver's bucket.
-const COPIES: u64 = 6;
-/// All the copies may take one part in this many of the budget.
+/// About this many quotas lie between a sender's bag and a receiver's bucket.
+const COPIES: u64 = 8;
+/// They may take one part in this many of the budget.
 const SHARE: u64 = 16;
 
 /// The rank that owns a key. It hashes twice, since shards and sieves use all the bits of the first hash.
 #[inline]
 pub fn owner<K: Key>(key: K, processes: usize) -> usize {
     (((key.scrambled().scrambled() >> 32) * processes as u64) >> 32) as usize
+}
+
+/// The bytes that a process may send in an exchange, which are as many as the smallest has room to receive.
+pub fn agree_on_allowance(context: &Context) -> Halting<u64> {
+    let room = (MOST_BYTES * context.workers.threads() as u64).min(context.memory.limit() / SHARE / COPIES);
+    Ok(context.least(Some(room))?.unwrap_or(room))
 }
 
 /// One worker's keys on their way out.
@@ -36,9 +43,9 @@ pub struct Mail<K> {
 }
 
 impl<K: Key> Mail<K> {
-    pub fn new(context: &Context, space: &Space<K>) -> Self {
-        let quota =
-            MOST_BYTES.min(context.memory.limit() / SHARE / COPIES / context.workers.threads() as u64);
+    /// For one of the workers that share `allowance`.
+    pub fn new(context: &Context, space: &Space<K>, allowance: u64) -> Self {
+        let quota = MOST_BYTES.min(allowance / context.workers.threads() as u64);
         Self {
             rank: context.rank(),
             width: space.mask().bit_length().div_ceil(8).max(1) as usize,

@@ -26,7 +26,7 @@ use slidebox_core::engine::Key;
 
 use self::crew::{Crew, Load};
 pub use self::layer::{Layer, MOST_SHARD_BITS, Shard, Sharding};
-pub use self::mail::owner;
+pub use self::mail::{agree_on_allowance, owner};
 use self::outbox::{Parcel, Parcels};
 pub use self::run::Run;
 use self::run::{Reader, total};

@@ -67,7 +67,7 @@ pub struct Outbox<K> {
 impl<K: Key> Outbox<K> {
     pub fn new(context: &Context, plan: &Plan<K>) -> Self {
         let images = 1 + u64::from(plan.count_images && plan.space.is_folded());
-        let processes = if plan.is_shared { context.processes() } else { 1 };
+        let processes = if plan.is_shared() { context.processes() } else { 1 };
         Self {
             expander: plan.space.expander(),
             multiplicity: images * processes as u64,
@@ -78,7 +78,7 @@ impl<K: Key> Outbox<K> {
             unexpanded: Vec::new(),
             unposted: Vec::new(),
             neighbours: Vec::new(),
-            mail: plan.is_shared.then(|| Mail::new(context, &plan.space)),
+            mail: plan.mail_allowance.map(|allowance| Mail::new(context, &plan.space, allowance)),
             reader: Reader::NEW,
             lease: context.memory.charge(0),
         }
