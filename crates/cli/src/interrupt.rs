@@ -1,15 +1,15 @@
 //! Ctrl-C. A search stops and reports what it knows. At any other time, such as while waiting for input,
 //! there is nothing to report and the process just ends.
 
-use std::sync::{
-    Arc, LazyLock,
-    atomic::{AtomicBool, Ordering::SeqCst},
-};
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::SeqCst;
+use std::sync::{Arc, LazyLock};
 
-use signal_hook::{consts::SIGINT, flag};
+use signal_hook::consts::SIGINT;
+use signal_hook::flag;
 use slidebox_search::{Cancel, Limit};
 
-use crate::status::Status;
+use crate::output::status::Status;
 
 struct Flags {
     idle: Arc<AtomicBool>,

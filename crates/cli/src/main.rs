@@ -2,32 +2,22 @@
 
 mod args;
 mod batch;
-mod builtin;
 mod commands;
-mod draw;
-mod failure;
-mod graph_file;
 mod input;
 mod interrupt;
-mod meter;
 mod output;
-mod picture;
 mod serve;
-mod stats;
-mod status;
-mod trial;
 mod units;
 
-use std::{env, io, process::ExitCode};
+use std::process::ExitCode;
+use std::{env, io};
 
 use clap::Parser;
 
-use crate::{
-    args::{Cli, OutputFlags},
-    failure::Failure,
-    output::Output,
-    status::Status,
-};
+use crate::args::{Cli, OutputFlags};
+use crate::output::Output;
+use crate::output::failure::Failure;
+use crate::output::status::Status;
 
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;

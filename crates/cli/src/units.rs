@@ -1,6 +1,7 @@
 //! Quantities as people type and read them.
 
-use std::{fmt::Display, time::Duration};
+use std::fmt::Display;
+use std::time::Duration;
 
 use bytesize::ByteSize;
 use slidebox_core::Metric;

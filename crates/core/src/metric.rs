@@ -1,6 +1,7 @@
 //! What counts as one move.
 
-use std::{fmt, str::FromStr};
+use std::fmt;
+use std::str::FromStr;
 
 use crate::printable;
 

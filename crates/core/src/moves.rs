@@ -1,6 +1,7 @@
 //! Moves as people write them.
 
-use std::{fmt, str::FromStr};
+use std::fmt;
+use std::str::FromStr;
 
 use crate::{Direction, printable};
 

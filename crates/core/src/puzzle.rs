@@ -162,12 +162,12 @@ impl Puzzle {
         Builder::resuming(self, position).build().expect("a position of a valid puzzle is a valid start")
     }
 
-    /// Where `cell` comes in reading order, or `None` off the grid.
     /// A description of this puzzle, to be changed and built again.
     pub fn to_builder(&self) -> Builder {
         Builder::resuming(self, &self.start())
     }
 
+    /// Where `cell` comes in reading order, or `None` off the grid.
     pub(crate) fn index(&self, cell: Cell) -> Option<usize> {
         (cell.row < self.rows && cell.col < self.cols).then(|| cell.row * self.cols + cell.col)
     }

@@ -1,6 +1,9 @@
 //! Other tools' formats, as they are written and as people save them.
 
-use proptest::{collection::vec, prelude::*, sample::select, test_runner::RngSeed};
+use proptest::collection::vec;
+use proptest::prelude::*;
+use proptest::sample::select;
+use proptest::test_runner::RngSeed;
 use slidebox_core::{BoardTexts, Format, ParseError, Puzzle};
 
 const KLOTSKI: &str = "start:\nabbc\nabbc\ndeef\ndghf\ni..j\ngoal:\n....\n....\n....\n.bb.\n.bb.";

@@ -1,6 +1,9 @@
 //! Reading and writing the native format.
 
-use proptest::{collection::vec, prelude::*, sample::select, test_runner::RngSeed};
+use proptest::collection::vec;
+use proptest::prelude::*;
+use proptest::sample::select;
+use proptest::test_runner::RngSeed;
 use slidebox_core::{
     Axis, BoardTexts, Cell, Direction, MAX_BOARD_BYTES, Metric, Move, ParseErrorKind, Piece, Puzzle, Terrain,
 };

@@ -1,6 +1,7 @@
 //! The flags that spread a search over several machines. Doc comments here are the `--help` text.
 
-use std::{fs, time::Duration};
+use std::fs;
+use std::time::Duration;
 
 use clap::Args;
 use slidebox_search::Search;

@@ -1,6 +1,9 @@
 //! The groups of flags that several commands share. Doc comments here are the `--help` text.
 
-use std::{io::Read, num::NonZeroUsize, path::PathBuf, time::Duration};
+use std::io::Read;
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+use std::time::Duration;
 
 use clap::{Args, ValueEnum};
 use slidebox_core::{BoardTexts, BuildError, Cell, Format, Metric, Puzzle};

@@ -3,7 +3,11 @@
 mod cluster;
 mod flags;
 
-use std::{ffi::OsString, net::IpAddr, num::NonZeroU64, path::PathBuf, time::Duration};
+use std::ffi::OsString;
+use std::net::IpAddr;
+use std::num::NonZeroU64;
+use std::path::PathBuf;
+use std::time::Duration;
 
 use clap::{Args, Parser, Subcommand};
 

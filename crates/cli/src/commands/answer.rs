@@ -1,16 +1,15 @@
 //! The results of `solve`, and the JSON form of moves that `verify` reads back.
 
-use serde::{Deserialize, Serialize, Serializer, ser::SerializeStruct};
+use serde::ser::SerializeStruct;
+use serde::{Deserialize, Serialize, Serializer};
 use slidebox_core::{Metric, Move, Puzzle};
 
-use crate::{
-    draw::{self, Row},
-    input::Board,
-    output::{Page, Record},
-    stats::Cost,
-    status::{Status, as_text, claim, stop_reason},
-    units,
-};
+use crate::input::Board;
+use crate::output::draw::{self, Row};
+use crate::output::stats::Cost;
+use crate::output::status::{Status, as_text, claim, stop_reason};
+use crate::output::{Page, Record};
+use crate::units;
 
 #[derive(Serialize, Deserialize)]
 pub struct JsonMove {

@@ -5,11 +5,9 @@ use std::io;
 use serde::Serialize;
 use slidebox_core::Puzzle;
 
-use crate::{
-    builtin,
-    output::{Output, Page, Record},
-    status::Status,
-};
+use crate::input::builtin;
+use crate::output::status::Status;
+use crate::output::{Output, Page, Record};
 
 #[derive(Serialize)]
 struct Listed<'a> {

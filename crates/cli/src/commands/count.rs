@@ -6,18 +6,15 @@ use serde::Serialize;
 use slidebox_core::Metric;
 
 use super::{save, with_search};
-use crate::{
-    args::CountArgs,
-    draw::{self, Row},
-    failure::Failure,
-    input::Board,
-    meter::Meter,
-    output::{Output, Page, Record},
-    picture,
-    stats::{self, Cost},
-    status::{Status, advice, as_text, stop_reason},
-    units,
-};
+use crate::args::CountArgs;
+use crate::input::Board;
+use crate::output::draw::{self, Row};
+use crate::output::failure::Failure;
+use crate::output::meter::Meter;
+use crate::output::stats::{self, Cost};
+use crate::output::status::{Status, advice, as_text, stop_reason};
+use crate::output::{Output, Page, Record, picture};
+use crate::units;
 
 #[derive(Serialize)]
 struct Counted<'a> {

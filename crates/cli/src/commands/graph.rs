@@ -1,26 +1,22 @@
 //! `slidebox graph`
 
-use std::{
-    fs::File,
-    io::{self, BufWriter, Write},
-    ops::ControlFlow,
-};
+use std::fs::File;
+use std::io::{self, BufWriter, Write};
+use std::ops::ControlFlow;
 
 use serde::Serialize;
 use slidebox_search::{GraphItem, GraphScope};
 
 use super::with_search;
-use crate::{
-    args::GraphArgs,
-    failure::Failure,
-    graph_file::{Dialect, GraphFile},
-    input,
-    meter::Meter,
-    output::{Output, Page, Record},
-    stats::{self, Cost},
-    status::{Status, stop_reason},
-    units::counted,
-};
+use crate::args::GraphArgs;
+use crate::input;
+use crate::output::failure::Failure;
+use crate::output::graph_file::{Dialect, GraphFile};
+use crate::output::meter::Meter;
+use crate::output::stats::{self, Cost};
+use crate::output::status::{Status, stop_reason};
+use crate::output::{Output, Page, Record};
+use crate::units::counted;
 
 #[derive(Serialize)]
 struct Written<'a> {

@@ -5,17 +5,16 @@ use std::io;
 use serde::Serialize;
 use slidebox_core::Metric;
 
-use super::{answer::Answer, with_search};
-use crate::{
-    args::EngineFlags,
-    failure::Failure,
-    input::Board,
-    meter::Meter,
-    output::{Output, Page, Record},
-    stats::{self, Cost},
-    status::{Status, as_text},
-    units,
-};
+use super::answer::Answer;
+use super::with_search;
+use crate::args::EngineFlags;
+use crate::input::Board;
+use crate::output::failure::Failure;
+use crate::output::meter::Meter;
+use crate::output::stats::{self, Cost};
+use crate::output::status::{Status, as_text};
+use crate::output::{Output, Page, Record};
+use crate::units;
 
 #[derive(Serialize)]
 struct Found<'a> {

@@ -10,20 +10,19 @@ mod show;
 mod solve;
 mod verify;
 
-use std::{fs, io, path::Path};
+use std::path::Path;
+use std::{fs, io};
 
 use slidebox_search::{Limit, Search};
 
-use crate::{
-    args::{BoardArgs, Command, EngineFlags},
-    batch::{Batch, Job},
-    failure::Failure,
-    input::{self, Board},
-    interrupt,
-    meter::Meter,
-    output::Output,
-    status::Status,
-};
+use crate::args::{BoardArgs, Command, EngineFlags};
+use crate::batch::{Batch, Job};
+use crate::input::{self, Board};
+use crate::interrupt;
+use crate::output::Output;
+use crate::output::failure::Failure;
+use crate::output::meter::Meter;
+use crate::output::status::Status;
 
 /// Runs a command to its worst status. The only error is a failure to write.
 pub fn run(command: &Command, output: &mut Output) -> io::Result<Status> {

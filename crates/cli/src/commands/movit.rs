@@ -1,6 +1,8 @@
 //! `slidebox movit`, which stands in for `movit.py`: its flags, its JSON keys and its pictures.
 
-use std::{io, num::NonZeroU64, ops::ControlFlow};
+use std::io;
+use std::num::NonZeroU64;
+use std::ops::ControlFlow;
 
 use serde::Serialize;
 use slidebox_core::{Puzzle, Terrain};
@@ -8,16 +10,12 @@ use slidebox_search::{Error, Limit, Outcome, Search, Solution};
 use unicode_width::UnicodeWidthStr;
 
 use super::with_search;
-use crate::{
-    args::{EngineFlags, MovitArgs, RuleFlags},
-    draw,
-    failure::Failure,
-    input,
-    meter::Meter,
-    output::{Output, Page, Record},
-    status::{Status, stop_reason},
-    units,
-};
+use crate::args::{EngineFlags, MovitArgs, RuleFlags};
+use crate::output::failure::Failure;
+use crate::output::meter::Meter;
+use crate::output::status::{Status, stop_reason};
+use crate::output::{Output, Page, Record, draw};
+use crate::{input, units};
 
 const BOARDS_IN_A_ROW: usize = 6;
 

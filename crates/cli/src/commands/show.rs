@@ -5,12 +5,10 @@ use std::io;
 use serde::Serialize;
 use slidebox_core::{Objective, Piece, Puzzle};
 
-use crate::{
-    input::Board,
-    output::{Output, Page, Record},
-    status::Status,
-    units::counted,
-};
+use crate::input::Board;
+use crate::output::status::Status;
+use crate::output::{Output, Page, Record};
+use crate::units::counted;
 
 #[derive(Serialize)]
 struct Shown<'a> {

@@ -1,29 +1,21 @@
 //! `slidebox solve`
 
-use std::{
-    io::{self, IsTerminal},
-    num::NonZeroU64,
-    ops::ControlFlow,
-};
+use std::io::{self, IsTerminal};
+use std::num::NonZeroU64;
+use std::ops::ControlFlow;
 
 use slidebox_search::{Limit, Outcome, Report, Search, Solution, Solutions, Stats};
 
-use super::{
-    answer::{Answer, Moves},
-    save, with_search,
-};
-use crate::{
-    args::SolveArgs,
-    failure::Failure,
-    input::Board,
-    interrupt,
-    meter::Meter,
-    output::Output,
-    picture,
-    stats::{self, Cost},
-    status::{Status, advice, claim},
-    units,
-};
+use super::answer::{Answer, Moves};
+use super::{save, with_search};
+use crate::args::SolveArgs;
+use crate::input::Board;
+use crate::output::failure::Failure;
+use crate::output::meter::Meter;
+use crate::output::stats::{self, Cost};
+use crate::output::status::{Status, advice, claim};
+use crate::output::{Output, picture};
+use crate::{interrupt, units};
 
 pub fn run(args: &SolveArgs, board: &Board, output: &mut Output, meter: &Meter) -> io::Result<Status> {
     let mut job = Job { args, board, meter, output };

@@ -1,24 +1,19 @@
 //! `slidebox verify`
 
-use std::{
-    ffi::OsString,
-    io::{self, Read},
-    path::Path,
-};
+use std::ffi::OsString;
+use std::io::{self, Read};
+use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 use slidebox_core::{Metric, Move};
 
 use super::answer::JsonMove;
-use crate::{
-    args::VerifyArgs,
-    draw,
-    failure::Failure,
-    input::{self, Board},
-    output::{Output, Page, Record},
-    status::{Status, as_text},
-    units,
-};
+use crate::args::VerifyArgs;
+use crate::input::{self, Board};
+use crate::output::failure::Failure;
+use crate::output::status::{Status, as_text};
+use crate::output::{Output, Page, Record, draw};
+use crate::units;
 
 const MAX_MOVES_BYTES: u64 = 64 << 20;
 

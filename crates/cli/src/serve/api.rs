@@ -4,7 +4,10 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 use slidebox_core::{BoardTexts, Format, Move, Position, Puzzle, Terrain};
 
-use crate::{builtin, draw, picture::Scene, units};
+use crate::input::builtin;
+use crate::output::draw;
+use crate::output::picture::Scene;
+use crate::units;
 
 const MOST_STEPS: usize = 20_000;
 

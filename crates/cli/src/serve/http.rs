@@ -1,25 +1,26 @@
 //! Checks each request, and routes it. Everything that it can send is compiled in.
 
-use std::{convert::Infallible, net::IpAddr, sync::Arc};
+use std::convert::Infallible;
+use std::net::IpAddr;
+use std::sync::Arc;
 
-use http_body_util::{BodyExt, Full, LengthLimitError, Limited, StreamBody, combinators::UnsyncBoxBody};
-use hyper::{
-    Method, Request, Response, StatusCode,
-    body::{Bytes, Frame, Incoming},
-    header::{self, HeaderValue},
-    http::uri::Authority,
-};
+use http_body_util::combinators::UnsyncBoxBody;
+use http_body_util::{BodyExt, Full, LengthLimitError, Limited, StreamBody};
+use hyper::body::{Bytes, Frame, Incoming};
+use hyper::header::{self, HeaderValue};
+use hyper::http::uri::Authority;
+use hyper::{Method, Request, Response, StatusCode};
 use serde_json::{Value, json};
 use slidebox_core::MAX_BOARD_BYTES;
 use slidebox_search::Cancel;
-use tokio::{task::spawn_blocking, time::timeout};
-use tokio_stream::{StreamExt, wrappers::ReceiverStream};
+use tokio::task::spawn_blocking;
+use tokio::time::timeout;
+use tokio_stream::StreamExt;
+use tokio_stream::wrappers::ReceiverStream;
 
-use super::{
-    PATIENCE,
-    api::{self, Game},
-    searches::{Question, Searches},
-};
+use super::PATIENCE;
+use super::api::{self, Game};
+use super::searches::{Question, Searches};
 
 const JSON: &str = "application/json";
 const SCRIPT: &str = "text/javascript; charset=utf-8";

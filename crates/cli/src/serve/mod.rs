@@ -4,26 +4,26 @@ mod api;
 mod http;
 mod searches;
 
-use std::{
-    io,
-    net::{SocketAddr, TcpListener},
-    sync::Arc,
-    time::Duration,
-};
+use std::io;
+use std::net::{SocketAddr, TcpListener};
+use std::sync::Arc;
+use std::time::Duration;
 
-use hyper::{server::conn::http1, service::service_fn};
+use hyper::server::conn::http1;
+use hyper::service::service_fn;
 use hyper_util::rt::{TokioIo, TokioTimer};
 use serde::Serialize;
 use slidebox_search::Cancel;
-use tokio::{net::TcpStream, sync::Semaphore, time};
+use tokio::net::TcpStream;
+use tokio::sync::Semaphore;
+use tokio::time;
 
-use self::{http::Visitor, searches::Searches};
-use crate::{
-    args::ServeArgs,
-    failure::Failure,
-    output::{Output, Page, Record},
-    status::Status,
-};
+use self::http::Visitor;
+use self::searches::Searches;
+use crate::args::ServeArgs;
+use crate::output::failure::Failure;
+use crate::output::status::Status;
+use crate::output::{Output, Page, Record};
 
 const MOST_CONNECTIONS: usize = 64;
 /// The time that a request has for its head, and again for its body.

@@ -1,9 +1,7 @@
 //! Runs the page's searches, within limits, and streams what they find as lines of JSON.
 
-use std::{
-    sync::{Arc, Mutex, PoisonError},
-    time::{Duration, Instant},
-};
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::{Duration, Instant};
 
 use serde_json::{Value, json};
 use slidebox_core::{Move, Puzzle};
@@ -11,13 +9,11 @@ use slidebox_search::{Cancel, Error, Hint, Hints, Limit, Outcome, Search};
 use tokio::sync::{Semaphore, mpsc};
 
 use super::api::Game;
-use crate::{
-    args::ServeArgs,
-    meter,
-    picture::Scene,
-    status::{Status, claim, stop_reason},
-    units,
-};
+use crate::args::ServeArgs;
+use crate::output::meter;
+use crate::output::picture::Scene;
+use crate::output::status::{Status, claim, stop_reason};
+use crate::units;
 
 const MOST_SEARCHES: usize = 2;
 /// A space that takes more than this to tabulate gets a search for each hint.

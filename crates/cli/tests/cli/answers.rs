@@ -1,6 +1,7 @@
 //! The built-in boards against their known answers.
 
-use std::{collections::BTreeSet, fs};
+use std::collections::BTreeSet;
+use std::fs;
 
 use crate::support::{pipe, run};
 

@@ -1,6 +1,7 @@
 //! What each command prints when all goes well.
 
-use std::{collections::HashSet, fs};
+use std::collections::HashSet;
+use std::fs;
 
 use serde_json::json;
 

@@ -1,9 +1,7 @@
 //! Running the real binary.
 
-use std::{
-    io::Write,
-    process::{Child, Command, Stdio},
-};
+use std::io::Write;
+use std::process::{Child, Command, Stdio};
 
 use serde_json::Value;
 

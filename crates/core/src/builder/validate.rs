@@ -3,7 +3,8 @@
 use unicode_segmentation::UnicodeSegmentation;
 
 use super::{BuildError, Builder, MAX_CELLS, MAX_PIECES, Place};
-use crate::{Axis, Cell, Objective, Piece, Puzzle, Target, Terrain, text::is_unprintable};
+use crate::text::is_unprintable;
+use crate::{Axis, Cell, Objective, Piece, Puzzle, Target, Terrain};
 
 type Result<T = ()> = std::result::Result<T, BuildError>;
 

@@ -24,6 +24,6 @@ mod wide;
 pub use atlas::{Atlas, Class, Finish, Placement, PlacementId, Reach};
 pub use expander::Expander;
 pub use key::Key;
-pub use pile::{Pile, Tail};
+pub use pile::Pile;
 pub use route::Shift;
 pub use space::{Space, SpaceUser, with_space};

@@ -51,11 +51,6 @@ impl<T: Copy> Pile<T> {
         tail.room[tail.len..][..items.len()].copy_from_slice(items);
         tail.len += items.len();
     }
-
-    /// The memory that it holds.
-    pub fn bytes(&self) -> usize {
-        self.room.capacity() * size_of::<T>()
-    }
 }
 
 impl<T> Tail<'_, T> {

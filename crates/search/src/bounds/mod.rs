@@ -7,10 +7,11 @@
 mod arrangements;
 mod blur;
 mod crowd;
+pub mod distances;
 mod parity;
 mod patterns;
-mod surveyor;
 mod table;
+mod tabulator;
 
 use std::fmt;
 use std::sync::Arc;
@@ -19,8 +20,8 @@ use slidebox_core::engine::{Key, Space};
 
 use self::crowd::CrowdTable;
 pub use self::parity::parity_forbids;
-pub use self::surveyor::Surveyor;
 use self::table::Table;
+pub use self::tabulator::Tabulator;
 
 /// The bound of a position that cannot be solved.
 pub const HOPELESS: u16 = u16::MAX;

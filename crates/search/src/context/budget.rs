@@ -1,6 +1,7 @@
 //! Accounts for bytes, so that a search stops at its limit before the system stops it.
 
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, OnceLock};
 
 use super::machine;

@@ -3,11 +3,11 @@
 mod segment;
 mod work_dir;
 
-use std::io;
 use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, OnceLock};
-use std::{env, fs};
+use std::{env, fs, io};
 
 use parking_lot::Mutex;
 

@@ -16,7 +16,7 @@ use std::ops::ControlFlow;
 use slidebox_core::engine::{Key, Reach, Space};
 
 use self::band::Band;
-use self::dense::{Dense, Scout};
+use self::dense::{Appraiser, Dense};
 use self::harvest::Harvest;
 pub use self::plan::Plan;
 use self::save::Saves;
@@ -32,7 +32,7 @@ pub struct Levels<'a, K> {
     /// Whether no move stays within a layer.
     alternate: bool,
     sharded: Sharded<K>,
-    scout: Scout,
+    appraiser: Appraiser,
     /// Once present, it makes and holds all later layers.
     dense: Option<Dense<K>>,
     /// Once present, a layer holds only the positions that it has admitted.
@@ -40,7 +40,6 @@ pub struct Levels<'a, K> {
     saves: Option<Saves>,
     depth: usize,
     sizes: Vec<u64>,
-    visited: u64,
     /// The positions of the current layer that have yet to be expanded.
     frontier: u64,
     finished: Vec<K>,
@@ -56,22 +55,21 @@ impl<'a, K: Key> Levels<'a, K> {
         harvest.add(&plan, &seeds);
         let alternate = layers_alternate(&plan.space, &seeds);
         seeds.retain(|&seed| !plan.is_shared() || owner(seed, context.processes()) == context.rank());
-        let (sharded, scout) = (
+        let (sharded, appraiser) = (
             Sharded::new(context, &seeds),
-            if plan.is_shared() { Scout::Retired } else { Scout::new(context) },
+            if plan.is_shared() { Appraiser::Retired } else { Appraiser::new(context) },
         );
         let mut levels = Self {
             context,
             plan,
             alternate,
             sharded,
-            scout,
+            appraiser,
             dense: None,
             band: None,
             saves: None,
             depth: 0,
             sizes: Vec::new(),
-            visited: 0,
             frontier: 0,
             finished: Vec::new(),
         };
@@ -119,7 +117,7 @@ impl<'a, K: Key> Levels<'a, K> {
 
     /// The number of positions in all the layers.
     pub fn visited(&self) -> u64 {
-        self.visited
+        self.sizes.iter().sum()
     }
 
     pub fn is_dense(&self) -> bool {
@@ -137,7 +135,7 @@ impl<'a, K: Key> Levels<'a, K> {
 
     /// Goes on in bands, by these bounds. The layers must be sharded, and any earlier pass over.
     pub fn bound_by(&mut self, bounds: Bounds<K>) {
-        self.scout = Scout::Retired;
+        self.appraiser = Appraiser::Retired;
         match &mut self.band {
             Some(band) => band.rebound(bounds),
             None => self.band = Some(Band::new(bounds)),
@@ -165,14 +163,14 @@ impl<'a, K: Key> Levels<'a, K> {
     /// and begins another if the limit has been raised.
     pub fn advance(&mut self) -> Halting<ControlFlow<()>> {
         self.save_if_due()?;
-        let Self { context, plan, alternate, sharded, scout, dense, band, depth, frontier, .. } = self;
+        let Self { context, plan, alternate, sharded, appraiser, dense, band, depth, frontier, .. } = self;
         if *frontier == 0 {
             let due = band.as_ref().map_or(Ok(None), |band| context.least(band.next_due()))?;
             let Some(due) = due else { return Ok(ControlFlow::Break(())) };
             *depth = due - 1;
         }
         context.monitor.begin_layer(*depth, *frontier);
-        if let Some(successor) = scout.consider(context, plan, sharded, *frontier)? {
+        if let Some(successor) = appraiser.consider(context, plan, sharded, *frontier)? {
             sharded.retire();
             *dense = Some(successor);
         }
@@ -211,7 +209,6 @@ impl<'a, K: Key> Levels<'a, K> {
         self.context.monitor.add_visited(harvest.positions);
         self.sizes.resize(self.sizes.len().max(self.depth + 1), 0);
         self.sizes[self.depth] += harvest.positions;
-        self.visited += harvest.positions;
         self.frontier = harvest.positions;
         harvest.finished.sort_unstable();
         self.finished = harvest.finished;

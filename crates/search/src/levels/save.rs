@@ -10,7 +10,7 @@ use slidebox_core::engine::Key;
 
 use super::Levels;
 use super::band::Band;
-use super::dense::Scout;
+use super::dense::Appraiser;
 use super::sharded::{Layer, MOST_SHARD_BITS, Run, Shard, Sharding};
 use crate::context::{Context, Facts};
 use crate::disk::{Address, Block, WorkDir};
@@ -55,7 +55,7 @@ impl<K: Key> Levels<'_, K> {
         let (work_dir, state) = WorkDir::open::<State>(&path, identity)?;
         let state = last_common_save(context, &work_dir, state)?;
         let work_dir = self.context.disk.work_dir.get_or_init(|| work_dir);
-        self.scout = Scout::Retired;
+        self.appraiser = Appraiser::Retired;
         self.saves = Some(Saves { last: Instant::now(), cost: Duration::ZERO });
         match state {
             Some(state) => self.restore(work_dir, state)?,
@@ -101,13 +101,12 @@ impl<K: Key> Levels<'_, K> {
             let waiting = waiting.into_iter().map(|(depth, runs)| Ok((depth as usize, recall(runs)?)));
             self.band = Some(Band::resumed(waiting.collect::<Halting<_>>()?));
         }
-        let visited = state.sizes.iter().sum();
-        context.monitor.add_visited(visited - self.visited);
+        context.monitor.add_visited(state.sizes.iter().sum::<u64>() - self.visited());
         if self.plan.watch_finish {
             context.monitor.raise_lower_bound(state.lower_bound as usize);
         }
         context.monitor.note(format!("resumed at depth {depth}"));
-        (self.depth, self.frontier, self.sizes, self.visited) = (depth, state.frontier, state.sizes, visited);
+        (self.depth, self.frontier, self.sizes) = (depth, state.frontier, state.sizes);
         Ok(())
     }
 

@@ -1,22 +1,22 @@
 //! Finds solutions, and proves them shortest.
 
 mod endings;
-mod hunt;
 mod proof;
 mod solutions;
+pub(crate) mod textbook;
 mod trail;
 
 use slidebox_core::engine::{Atlas, Finish, Key, Space};
 
 pub(crate) use self::endings::EndingsJob;
-use self::hunt::Hunt;
 pub use self::solutions::{Solution, Solutions};
 pub(crate) use self::trail::{Breadth, Trail};
 use crate::bounds::parity_forbids;
 use crate::context::Context;
 use crate::error::{Halting, catch_limit};
+use crate::hunt::Hunt;
 use crate::search::Job;
-use crate::{Algorithm, Error, Limit, Outcome, Report, explore};
+use crate::{Algorithm, Error, Limit, Outcome, Report};
 
 pub(crate) struct SolveJob {
     pub breadth: Breadth,
@@ -65,7 +65,7 @@ impl Job for SolveJob {
     type Output = Report<Solutions>;
 
     fn run<K: Key>(self, space: &Space<K>, context: &Context) -> Result<Self::Output, Error> {
-        let textbook = |path: Halting<_>| {
+        let conclude = |path: Halting<_>| {
             let outcome = catch_limit(path.and_then(|path| judge(space, context, path)))?;
             Ok(outcome.unwrap_or_else(|limit| Outcome::Stopped {
                 limit,
@@ -76,9 +76,9 @@ impl Job for SolveJob {
             // The processes of a cluster must first check that they have the same puzzle.
             _ if is_hopeless(space.atlas()) && !context.options.needs_levels() => Ok(Outcome::Unsolvable),
             Algorithm::Auto | Algorithm::Bfs => self.by_levels(space, context),
-            Algorithm::AStar => textbook(explore::astar(context, space)),
-            Algorithm::Greedy => textbook(explore::greedy(context, space)),
-            Algorithm::Dfs => textbook(explore::dfs(context, space)),
+            Algorithm::AStar => conclude(textbook::astar(context, space)),
+            Algorithm::Greedy => conclude(textbook::greedy(context, space)),
+            Algorithm::Dfs => conclude(textbook::dfs(context, space)),
         }?;
         Ok(Report { outcome, stats: context.stats() })
     }

@@ -2,12 +2,12 @@
 
 use slidebox_core::engine::{Key, Space};
 
-use super::hunt::Hunt;
 use super::trail::{Breadth, Trail};
 use super::{Solutions, is_hopeless};
-use crate::bounds::{Bounds, Surveyor};
+use crate::bounds::{Bounds, Tabulator};
 use crate::context::Context;
 use crate::error::Halting;
+use crate::hunt::Hunt;
 use crate::levels::{Levels, Plan};
 use crate::{Algorithm, Layers};
 
@@ -18,7 +18,7 @@ const POSITIONS_PER_ENTRY: u64 = 10;
 
 /// Spends on tables in proportion to the search so far.
 struct Investor<K> {
-    surveyor: Option<Surveyor<K>>,
+    tabulator: Option<Tabulator<K>>,
     /// The size of the search at which to look for better tables.
     due: u64,
 }
@@ -31,9 +31,9 @@ impl<K: Key> Investor<K> {
         }
         self.due = 2 * visited;
         let entries = if context.options.is_eager { 20 * visited } else { visited / POSITIONS_PER_ENTRY };
-        let surveyor = self.surveyor.get_or_insert_with(|| Surveyor::new(levels.space()));
-        let entries = context.least(Some(Surveyor::<K>::affordable(context, entries)))?.unwrap_or(0);
-        let bounds = surveyor.improve(context, entries)?;
+        let tabulator = self.tabulator.get_or_insert_with(|| Tabulator::new(levels.space()));
+        let entries = context.least(Some(Tabulator::<K>::affordable(context, entries)))?.unwrap_or(0);
+        let bounds = tabulator.improve(context, entries)?;
         // Bands need the same bounds in every process, and one may have had no room for a table.
         let descriptions = context.gather(bounds.as_ref().map(Bounds::to_string))?;
         if descriptions.iter().any(|description| *description != descriptions[0]) {
@@ -93,7 +93,7 @@ pub fn prove<K: Key>(
     } else {
         FIRST_TABLES
     };
-    let mut investor = Investor { surveyor: None, due };
+    let mut investor = Investor { tabulator: None, due };
     let mut pace = Pace { stride: 0, visited: 0 };
     let settings = [
         ("algorithm", format!("{:?}", options.algorithm)),

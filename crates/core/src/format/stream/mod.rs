@@ -12,7 +12,7 @@ use std::io::Read;
 use self::json::JsonCutter;
 use self::source::Source;
 pub use self::text::BoardText;
-use self::text::Hints;
+use self::text::Preferences;
 use super::detect::{self, Layout};
 use super::token::{has_content, trim};
 use super::{Format, MAX_BOARD_BYTES, ParseError, ParseErrorKind};
@@ -42,7 +42,7 @@ enum State {
 /// ```
 pub struct BoardTexts<R> {
     source: Source<R>,
-    hints: Hints,
+    preferences: Preferences,
     state: State,
     is_in_fence: bool,
 }
@@ -75,7 +75,7 @@ impl<R: Read> BoardTexts<R> {
     pub fn new(reader: R) -> Self {
         Self {
             source: Source::new(reader),
-            hints: Hints::default(),
+            preferences: Preferences::default(),
             state: State::BetweenSections,
             is_in_fence: false,
         }
@@ -84,14 +84,14 @@ impl<R: Read> BoardTexts<R> {
     /// Reads every board in this format, rather than telling the format by the content.
     #[must_use]
     pub fn format(mut self, format: Format) -> Self {
-        self.hints.format = Some(format);
+        self.preferences.format = Some(format);
         self
     }
 
     /// Puts the blank first in the goals of [`Format::Tiles`], rather than last.
     #[must_use]
     pub fn blank_first(mut self) -> Self {
-        self.hints.blank_first = true;
+        self.preferences.blank_first = true;
         self
     }
 
@@ -128,7 +128,7 @@ impl<R: Read> BoardTexts<R> {
                 }
             }
         }
-        detect::layout(&lines, self.hints.format)
+        detect::layout(&lines, self.preferences.format)
     }
 
     fn skip_title(&mut self) {
@@ -169,7 +169,7 @@ impl<R: Read> BoardTexts<R> {
                 error.as_bytes()[..error.utf8_error().valid_up_to()].split(|&byte| byte == b'\n').count() - 1;
             ParseError::at_line(start.0 + lines_before, ParseErrorKind::NotText)
         });
-        BoardText { text, start, end: self.source.offset, format, hints: self.hints }
+        BoardText { text, start, end: self.source.offset, format, preferences: self.preferences }
     }
 
     fn failure(&self, line: usize, kind: ParseErrorKind) -> BoardText {
@@ -178,7 +178,7 @@ impl<R: Read> BoardTexts<R> {
             start: (line, 0),
             end: self.source.offset,
             format: None,
-            hints: self.hints,
+            preferences: self.preferences,
         }
     }
 

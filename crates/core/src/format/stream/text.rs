@@ -6,7 +6,7 @@ use crate::format::{Format, ParseError, ParseErrorKind, detect, readers};
 
 /// What the user said about the input.
 #[derive(Clone, Copy, Debug, Default)]
-pub(in crate::format) struct Hints {
+pub(in crate::format) struct Preferences {
     pub format: Option<Format>,
     pub blank_first: bool,
 }
@@ -20,7 +20,7 @@ pub struct BoardText {
     pub(super) end: u64,
     /// The format that the stream has settled on, if it has.
     pub(super) format: Option<Format>,
-    pub(super) hints: Hints,
+    pub(super) preferences: Preferences,
 }
 
 impl BoardText {
@@ -36,7 +36,7 @@ impl BoardText {
 
     /// The format that it is read in, or `None` if that cannot be told.
     pub fn format(&self) -> Option<Format> {
-        self.hints
+        self.preferences
             .format
             .or(self.format)
             .or_else(|| detect::drawing(Token::whole(self.text.as_ref().ok()?)).ok())
@@ -54,11 +54,12 @@ impl BoardText {
         if let Some(at) = text.find('\0') {
             return Err(place(whole.part(&text[at..=at]).fault(ParseErrorKind::NotText), None));
         }
-        let format = match self.hints.format.or(self.format) {
+        let format = match self.preferences.format.or(self.format) {
             Some(format) => format,
             None => detect::drawing(whole).map_err(|fault| place(fault, None))?,
         };
-        let guess = Some(format).filter(|&format| self.hints.format.is_none() && format != Format::Board);
-        readers::read(format, whole, self.hints.blank_first).map_err(|fault| place(fault, guess))
+        let guess =
+            Some(format).filter(|&format| self.preferences.format.is_none() && format != Format::Board);
+        readers::read(format, whole, self.preferences.blank_first).map_err(|fault| place(fault, guess))
     }
 }

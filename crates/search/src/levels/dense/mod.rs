@@ -15,21 +15,21 @@
 //! duplicates. Nothing is hashed, locked or unpacked, and a position takes four bytes.
 #![expect(clippy::inline_always, reason = "only inlined code is compiled for the CPU chosen at run time")]
 
+mod appraiser;
 mod census;
 mod gather;
 mod geometry;
 mod layer;
 mod numbering;
-mod scout;
 mod sparse_map;
 mod tables;
 
 use crossbeam_utils::CachePadded;
 use slidebox_core::engine::Key;
 
+pub use self::appraiser::Appraiser;
 use self::gather::{Gatherer, Sources};
 use self::layer::{BLOCK, Block, Layer};
-pub use self::scout::Scout;
 use self::tables::Tables;
 use super::sharded::{self, Run, Shard, Sharded};
 use super::{Harvest, Plan};

@@ -1,15 +1,12 @@
 //! The line structure of a board: keys, their values, and the rows under them.
 
-use std::{num::NonZeroU64, str::FromStr};
+use std::num::NonZeroU64;
+use std::str::FromStr;
 
-use crate::{
-    format::{
-        ParseErrorKind,
-        grid::fields,
-        token::{Fault, Token},
-    },
-    nearest,
-};
+use crate::format::ParseErrorKind;
+use crate::format::grid::fields;
+use crate::format::token::{Fault, Token};
+use crate::nearest;
 
 /// The newest version of the format. A board that names none is of version 1.
 const VERSION: u64 = 1;

@@ -1,0 +1,154 @@
+//! From `BOARD` arguments to puzzles.
+
+pub mod builtin;
+
+use std::ffi::{OsStr, OsString};
+use std::fs::File;
+use std::io::{self, Read};
+use std::iter;
+use std::path::Path;
+use std::sync::Arc;
+
+use slidebox_core::{BoardText, BoardTexts, Format, Puzzle, nearest, printable};
+use walkdir::WalkDir;
+
+use crate::args::RuleFlags;
+use crate::output::failure::Failure;
+
+pub struct Board {
+    /// The puzzle's own name, or else where it came from.
+    pub name: String,
+    pub format: Format,
+    pub puzzle: Puzzle,
+}
+
+/// A board that has been found but not yet parsed, or the reason that none was found.
+pub struct Entry {
+    origin: Arc<str>,
+    text: Result<BoardText, String>,
+    /// The bytes of input up to its end, over all the arguments.
+    pub offset: u64,
+}
+
+impl Entry {
+    pub fn parse(&self, rules: &RuleFlags) -> Result<Board, Failure> {
+        let origin = &*self.origin;
+        let text = self.text.as_ref().map_err(|cause| Failure::about(origin, cause))?;
+        let place = if text.line() == 1 { origin.to_owned() } else { format!("{origin}:{}", text.line()) };
+        let puzzle = text.parse().map_err(|error| Failure::pointing(origin, &error))?;
+        let name = puzzle.name().map_or(place, str::to_owned);
+        let puzzle =
+            rules.apply(puzzle).map_err(|error| Failure::about(&name, format!("--goal: {error}")))?;
+        Ok(Board { name, format: text.format().unwrap_or(Format::Board), puzzle })
+    }
+
+    /// Whether it is in a format of one board a line.
+    pub fn is_one_line(&self) -> bool {
+        self.text
+            .as_ref()
+            .is_ok_and(|text| matches!(text.format(), Some(Format::RushHour | Format::Huarongdao)))
+    }
+}
+
+pub type Entries = Box<dyn Iterator<Item = Entry> + Send>;
+
+/// The boards that `arguments` name, read one at a time. Each argument yields at least one entry.
+pub fn entries(arguments: &[OsString], rules: &RuleFlags) -> Entries {
+    let (rules, mut offset) = (rules.clone(), 0);
+    Box::new(Vec::from(arguments).into_iter().flat_map(files).flat_map(move |file| {
+        let (file, failure) = file.map_or_else(|(file, cause)| (file, Some(cause)), |file| (file, None));
+        let (origin, before) = (Arc::<str>::from(origin(&file)), offset);
+        offset += size(&file);
+        let texts = failure.map_or_else(|| texts(&file, &rules), Err);
+        let texts: Box<dyn Iterator<Item = _> + Send> = match texts.map(Iterator::peekable) {
+            Ok(mut texts) => match texts.peek() {
+                Some(_) => Box::new(texts.map(Ok)),
+                None => Box::new(iter::once(Err(
+                    "there is no board here; write `start:` and then its rows".to_owned()
+                ))),
+            },
+            Err(cause) => Box::new(iter::once(Err(cause))),
+        };
+        texts.map(move |text| {
+            let offset = before + text.as_ref().map_or(0, BoardText::end_offset);
+            Entry { origin: Arc::clone(&origin), text, offset }
+        })
+    }))
+}
+
+/// The board of an argument that must hold just one.
+pub fn only_board(argument: &OsStr, rules: &RuleFlags) -> Result<Board, Failure> {
+    match &entries(&[argument.into()], rules).take(2).collect::<Vec<_>>()[..] {
+        [entry] => entry.parse(rules),
+        _ => Err(Failure::about(&origin(argument), "holds several boards; this command takes one")),
+    }
+}
+
+/// The bytes in all the files that `arguments` name, or 0 if that is not known.
+pub fn total_size(arguments: &[OsString]) -> u64 {
+    arguments.iter().cloned().flat_map(files).flatten().map(|file| size(&file)).sum()
+}
+
+fn size(file: &OsStr) -> u64 {
+    Path::new(file).metadata().map_or(0, |metadata| metadata.len())
+}
+
+/// The argument itself, or for a folder every file under it that is not hidden, in order of name.
+fn files(argument: OsString) -> Box<dyn Iterator<Item = Result<OsString, (OsString, String)>> + Send> {
+    if argument == "-" || !Path::new(&argument).is_dir() {
+        return Box::new(iter::once(Ok(argument)));
+    }
+    let walk = WalkDir::new(&argument).follow_links(true).sort_by_file_name().into_iter();
+    let mut files = walk
+        .filter_entry(|entry| entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b"."))
+        .filter_map(|entry| match entry {
+            Ok(entry) => entry.file_type().is_file().then(|| Ok(entry.into_path().into())),
+            Err(error) => Some(Err((error.path().unwrap_or(Path::new("?")).into(), error.to_string()))),
+        })
+        .peekable();
+    match files.peek() {
+        Some(_) => Box::new(files),
+        None => Box::new(iter::once(Err((argument, "the folder holds no files".to_owned())))),
+    }
+}
+
+/// What to call `argument` in messages.
+pub fn origin(argument: &OsStr) -> String {
+    if argument == "-" { "<stdin>".to_owned() } else { printable(&argument.to_string_lossy()) }
+}
+
+type Reader = Box<dyn Read + Send>;
+
+/// Opens a file, or standard input for `-`.
+pub fn open(argument: &OsStr) -> io::Result<Reader> {
+    Ok(if argument == "-" { Box::new(io::stdin()) } else { Box::new(File::open(argument)?) })
+}
+
+/// A file comes before a built-in board of the same name, and that before a board written as the argument.
+fn texts(argument: &OsStr, rules: &RuleFlags) -> Result<BoardTexts<Reader>, String> {
+    let name = argument.to_string_lossy().into_owned();
+    if let Some(text) = builtin::text(&name).filter(|_| !Path::new(argument).is_file()) {
+        return Ok(BoardTexts::new(Box::new(text.as_bytes())));
+    }
+    let reader = match open(argument) {
+        Ok(reader) => reader,
+        Err(error) if Path::new(argument).exists() => return Err(error.to_string()),
+        Err(_) if is_a_board(&name, rules) => Box::new(io::Cursor::new(name)),
+        Err(_) => {
+            return Err(match nearest(&name, builtin::BOARDS.iter().map(|&(name, _)| name)) {
+                Some(near) => format!("no such file or built-in board; did you mean `{near}`?"),
+                None => "no such file or built-in board; `slidebox boards` lists those".to_owned(),
+            });
+        }
+    };
+    Ok(rules.reading(BoardTexts::new(reader)))
+}
+
+/// A short word of hex digits is more likely a file's name mistyped than a code.
+fn is_a_board(argument: &str, rules: &RuleFlags) -> bool {
+    match rules.reading(BoardTexts::new(argument.as_bytes())).next().and_then(|text| text.format()) {
+        _ if argument.contains(['/', '\\']) => false,
+        Some(Format::Huarongdao) => rules.format.is_some() || argument.len() >= 6,
+        format => matches!(format, Some(Format::RushHour | Format::Tiles)),
+    }
+}

@@ -1,0 +1,177 @@
+//! Progress bars. They cost nothing until the work has gone on long enough to want one.
+
+use std::io::{self, IsTerminal, Write};
+use std::path::Path;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
+
+use console::Term;
+use indicatif::{ProgressBar, ProgressDrawTarget, ProgressFinish, ProgressStyle, TermLike};
+use slidebox_core::printable;
+use slidebox_search::Progress;
+
+use crate::args::{EngineFlags, OutputFlags};
+use crate::batch::trial::Trial;
+use crate::units;
+
+/// Work that ends sooner than this shows no bar.
+const PATIENCE: Duration = Duration::from_millis(300);
+
+const TEMPLATE: &str = "{prefix:.bold} {wide_bar:.cyan/dim} {percent:>3}%\n{wide_msg}";
+
+/// A bar on standard error that is wiped when dropped.
+pub struct Meter {
+    /// Present if the search that reports here is only a trial.
+    pub trial: Option<Trial>,
+    enabled: bool,
+    /// Whether it has yet to say where the layers that do not fit in memory go.
+    owes_notice: AtomicBool,
+    began: Instant,
+    bar: Mutex<Option<ProgressBar>>,
+}
+
+impl Meter {
+    pub fn new(flags: OutputFlags, engine: &EngineFlags) -> Self {
+        Self {
+            trial: None,
+            enabled: !flags.quiet && io::stderr().is_terminal(),
+            owes_notice: (!flags.quiet && engine.work_dir.is_none()).into(),
+            began: Instant::now(),
+            bar: Mutex::default(),
+        }
+    }
+
+    /// A meter that shows nothing.
+    pub fn for_trial(trial: Trial) -> Self {
+        Self {
+            trial: Some(trial),
+            enabled: false,
+            owes_notice: false.into(),
+            began: Instant::now(),
+            bar: Mutex::default(),
+        }
+    }
+
+    pub fn elapsed(&self) -> Duration {
+        self.began.elapsed()
+    }
+
+    /// Says, once, that layers are going to this folder.
+    pub fn announce(&self, folder: Option<&Path>) {
+        if let Some(folder) = folder.filter(|_| self.owes_notice.swap(false, Relaxed)) {
+            self.clear();
+            let folder = printable(&folder.to_string_lossy());
+            writeln!(io::stderr(), "Memory is full, so layers go to {folder} until the search ends.").ok();
+        }
+    }
+
+    pub fn searching(&self, progress: &Progress) {
+        self.announce(progress.folder.as_deref());
+        self.draw(progress.layer_done, progress.layer_size, || {
+            let title = format!("depth {:<4} {:<20}", progress.depth, progress.activity);
+            (title, facts(progress))
+        });
+    }
+
+    pub fn listing(&self, done: u64, total: u64) {
+        self.draw(done, total, || {
+            let facts = format!("{} · {}", units::counted(done, "solution"), units::duration(self.elapsed()));
+            ("listing".to_owned(), facts)
+        });
+    }
+
+    /// `done` and `total` are bytes of input. The total may be 0, for not known.
+    pub fn batch(&self, boards: u64, done: u64, total: u64) {
+        self.draw(done, total.max(done + u64::from(total == 0) * u64::from(u32::MAX)), || {
+            let facts = [
+                units::counted(boards, "board"),
+                units::rate(boards, self.elapsed()),
+                units::duration(self.elapsed()),
+            ];
+            ("batch".to_owned(), facts.join(" · "))
+        });
+    }
+
+    /// Runs `print` with the bar out of its way.
+    pub fn print_above<T>(&self, has_diagnostics: bool, print: impl FnOnce() -> T) -> T {
+        match &*self.bar() {
+            Some(bar) if has_diagnostics || io::stdout().is_terminal() => bar.suspend(print),
+            _ => print(),
+        }
+    }
+
+    /// Takes the bar off the screen, so that a result can be printed. The next report brings it back.
+    pub fn clear(&self) {
+        self.bar().take();
+    }
+
+    fn draw(&self, done: u64, total: u64, title_and_facts: impl FnOnce() -> (String, String)) {
+        if !self.enabled || self.elapsed() < PATIENCE {
+            return;
+        }
+        let (title, facts) = title_and_facts();
+        let mut bar = self.bar();
+        let bar = bar.get_or_insert_with(|| {
+            let style =
+                ProgressStyle::with_template(TEMPLATE).expect("the template is valid").progress_chars("━╸─");
+            let target = ProgressDrawTarget::term_like_with_hz(Box::new(Parked(Term::buffered_stderr())), 20);
+            ProgressBar::with_draw_target(None, target)
+                .with_style(style)
+                .with_finish(ProgressFinish::AndClear)
+        });
+        bar.set_message(facts);
+        bar.set_prefix(title);
+        bar.update(|state| {
+            state.set_len(total);
+            state.set_pos(done);
+        });
+    }
+
+    fn bar(&self) -> MutexGuard<'_, Option<ProgressBar>> {
+        self.bar.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+/// How far a search has come, in one line.
+pub fn facts(progress: &Progress) -> String {
+    let facts = [
+        Some(units::counted(progress.positions, "position")),
+        Some(units::rate(progress.positions, progress.elapsed)),
+        Some(units::size(progress.memory)),
+        (progress.disk > 0).then(|| format!("{} on disk", units::size(progress.disk))),
+        Some(units::duration(progress.elapsed)),
+        progress.lower_bound.map(|bound| match progress.best_length {
+            Some(best) => format!("shortest {bound} to {best}"),
+            None => format!("shortest at least {bound}"),
+        }),
+    ];
+    facts.into_iter().flatten().collect::<Vec<_>>().join(" · ")
+}
+
+/// A terminal whose cursor rests at the left. At the right, the echo of Ctrl-C would wrap and strand a line.
+#[derive(Debug)]
+struct Parked(Term);
+
+macro_rules! delegate {
+    ($($method:ident($($argument:ident: $type:ty)?)),*) => {$(
+        fn $method(&self $(, $argument: $type)?) -> io::Result<()> {
+            self.0.$method($($argument)?)
+        }
+    )*};
+}
+
+impl TermLike for Parked {
+    fn width(&self) -> u16 {
+        self.0.size().1
+    }
+
+    fn flush(&self) -> io::Result<()> {
+        self.0.write_str("\r")?;
+        self.0.flush()
+    }
+
+    delegate!(move_cursor_up(n: usize), move_cursor_down(n: usize), move_cursor_right(n: usize));
+    delegate!(move_cursor_left(n: usize), write_line(text: &str), write_str(text: &str), clear_line());
+}
