@@ -62,6 +62,7 @@ impl Direction {
 
 /// What a cell is made of.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum Terrain {
     /// Open to every piece.
     Floor,
@@ -102,6 +103,7 @@ impl fmt::Display for Terrain {
 
 /// The directions that a piece may take.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum Axis {
     /// All four.
     Free,

@@ -24,12 +24,11 @@ mod piece;
 mod position;
 mod puzzle;
 mod replay;
-mod text;
+#[doc(hidden)]
+pub mod text;
 
 pub use builder::{BuildError, Builder, MAX_CELLS, MAX_PIECES};
-pub use format::{
-    BoardText, BoardTexts, Format, MAX_BOARD_BYTES, ParseError, ParseErrorKind, ParseFormatError,
-};
+pub use format::{BoardText, BoardTexts, Format, MAX_BOARD_BYTES, ParseError, ParseFormatError};
 pub use grid::{Axis, Cell, Direction, Terrain};
 pub use metric::{Metric, ParseMetricError};
 pub use moves::{Move, ParseMoveError};
@@ -37,4 +36,3 @@ pub use piece::Piece;
 pub use position::{IllegalMove, Position};
 pub use puzzle::{Objective, Puzzle, Target};
 pub use replay::{Replay, VerifyError};
-pub use text::{nearest, printable};

@@ -3,10 +3,11 @@
 use std::fmt;
 use std::str::FromStr;
 
-use crate::printable;
+use crate::text::printable;
 
 /// What costs 1. A solution that is shortest in one metric need not be shortest in another.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum Metric {
     /// One piece, one cell.
     Steps,
@@ -19,7 +20,7 @@ pub enum Metric {
 
 impl Metric {
     /// Every metric, finest first.
-    pub const ALL: [Self; 3] = [Self::Steps, Self::Slides, Self::Moves];
+    pub const ALL: &[Self] = &[Self::Steps, Self::Slides, Self::Moves];
 
     /// The metric's name in board files and flags.
     pub const fn name(self) -> &'static str {
@@ -46,6 +47,10 @@ impl FromStr for Metric {
     type Err = ParseMetricError;
 
     fn from_str(word: &str) -> Result<Self, Self::Err> {
-        Self::ALL.into_iter().find(|it| it.name() == word).ok_or_else(|| ParseMetricError(word.to_owned()))
+        Self::ALL
+            .iter()
+            .copied()
+            .find(|it| it.name() == word)
+            .ok_or_else(|| ParseMetricError(word.to_owned()))
     }
 }

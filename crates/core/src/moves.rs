@@ -3,7 +3,8 @@
 use std::fmt;
 use std::str::FromStr;
 
-use crate::{Direction, printable};
+use crate::Direction;
+use crate::text::printable;
 
 /// One piece and the path that it takes, written `label:path`.
 ///

@@ -5,7 +5,8 @@
 
 use std::iter::successors;
 
-use crate::{Axis, Cell, Direction, Move, Objective, Puzzle, Target, Terrain, printable};
+use crate::text::printable;
+use crate::{Axis, Cell, Direction, Move, Objective, Puzzle, Target, Terrain};
 
 /// Where each piece of a puzzle stands. Swapping interchangeable pieces gives an unequal value.
 ///

@@ -25,6 +25,7 @@ pub struct Puzzle {
 
 /// What solves a puzzle.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Objective {
     /// Every target is met at once. There is at least one, and they are in the order of their pieces.
     Goal(Vec<Target>),
@@ -37,6 +38,7 @@ pub enum Objective {
 
 /// A place that a piece, or any other of its class, must reach.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub struct Target {
     /// An index into [`Puzzle::pieces`].
     pub piece: usize,

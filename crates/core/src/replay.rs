@@ -50,6 +50,15 @@ impl Puzzle {
     /// Plays `moves` from the start. Legal moves that fall short of the objective are not an error: see
     /// [`Replay::is_solved`].
     ///
+    /// ```
+    /// use slidebox_core::Puzzle;
+    ///
+    /// let puzzle = Puzzle::parse("1 2 3\n4 0 6\n7 5 8")?;
+    /// assert!(puzzle.verify(&["5:U".parse()?, "8:L".parse()?])?.is_solved());
+    /// assert_eq!(puzzle.verify(&["5:U".parse()?, "8:U".parse()?]).unwrap_err().index, 1);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
     /// # Errors
     ///
     /// At the first illegal move.

@@ -1,4 +1,4 @@
-//! Quoting untrusted text in messages.
+//! Quoting untrusted text in messages. The command shares this, but it is not part of the stable API.
 
 /// Whether a terminal would obey `c` rather than show it: controls, and marks that reorder a line.
 pub(crate) fn is_unprintable(c: char) -> bool {
@@ -8,7 +8,7 @@ pub(crate) fn is_unprintable(c: char) -> bool {
 /// `text` with each character that could drive a terminal replaced by `�`, one for one.
 ///
 /// ```
-/// assert_eq!(slidebox_core::printable("\x1b[2J"), "�[2J");
+/// assert_eq!(slidebox_core::text::printable("\x1b[2J"), "�[2J");
 /// ```
 pub fn printable(text: &str) -> String {
     text.replace(is_unprintable, "\u{fffd}")
@@ -17,8 +17,8 @@ pub fn printable(text: &str) -> String {
 /// The candidate most like `word`, if any is near enough to be what was meant.
 ///
 /// ```
-/// assert_eq!(slidebox_core::nearest("metirc", ["name", "metric"]), Some("metric"));
-/// assert_eq!(slidebox_core::nearest("zzz", ["name", "metric"]), None);
+/// assert_eq!(slidebox_core::text::nearest("metirc", ["name", "metric"]), Some("metric"));
+/// assert_eq!(slidebox_core::text::nearest("zzz", ["name", "metric"]), None);
 /// ```
 pub fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let word = word.to_lowercase();

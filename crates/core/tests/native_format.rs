@@ -5,7 +5,7 @@ use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::test_runner::RngSeed;
 use slidebox_core::{
-    Axis, BoardTexts, Cell, Direction, MAX_BOARD_BYTES, Metric, Move, ParseErrorKind, Piece, Puzzle, Terrain,
+    Axis, BoardTexts, Cell, Direction, MAX_BOARD_BYTES, Metric, Move, Piece, Puzzle, Terrain,
 };
 
 #[test]
@@ -111,14 +111,14 @@ fn a_stream_goes_on_after_a_bad_board() {
     let boards: Vec<_> = BoardTexts::new(&file[..]).map(|board| board.parse()).collect();
     let [Err(ragged), Err(not_text), Err(too_long), Ok(last)] = &boards[..] else { panic!("{boards:?}") };
     assert_eq!([ragged, not_text, too_long].map(slidebox_core::ParseError::line), [5, 7, 9]);
-    assert_eq!((not_text.kind(), too_long.kind()), (&ParseErrorKind::NotText, &ParseErrorKind::TooLong));
+    assert!(not_text.cause().contains("not UTF-8") && too_long.cause().contains("longer than 1 MiB"));
     assert_eq!(last.pieces()[0].label(), "z");
 }
 
 #[test]
 fn an_endless_line_ends_the_stream() {
     let boards: Vec<_> = BoardTexts::new(std::io::BufReader::new(std::io::repeat(b'a'))).collect();
-    assert!(matches!(&boards[..], [only] if only.parse().unwrap_err().kind() == &ParseErrorKind::TooLong));
+    assert!(matches!(&boards[..], [only] if only.parse().unwrap_err().cause().contains("longer than 1 MiB")));
 }
 
 /// Small puzzles with awkward labels, shuffled by a random walk so that goal pieces come to cover gates.

@@ -111,7 +111,10 @@ fn lengths_do_not_depend_on_how_moves_are_grouped() {
     for (keys, expected) in [("", [5, 3, 2]), ("max-slide: 2", [5, 4, 2])] {
         for moves in ["a:RRRD b:U", "a:R a:RR a:D b:U"] {
             let replay = replay(&format!("{keys}/start:/a.../b..."), moves).unwrap();
-            assert_eq!(Metric::ALL.map(|metric| replay.length(metric)), expected);
+            assert_eq!(
+                [Metric::Steps, Metric::Slides, Metric::Moves].map(|metric| replay.length(metric)),
+                expected
+            );
         }
     }
 }

@@ -4,8 +4,8 @@ use slidebox_core::engine::{Key, Space};
 
 use crate::context::Context;
 use crate::error::{Halting, catch_limit};
+use crate::job::Job;
 use crate::levels::{Levels, Plan};
-use crate::search::Job;
 use crate::{Error, Limit, Stats};
 
 /// The sizes of the layers around the start.

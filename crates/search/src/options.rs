@@ -28,6 +28,7 @@ pub enum Algorithm {
 /// How a breadth-first search stores its layers. The answers are the same either way.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
+#[doc(hidden)]
 pub enum Layers {
     /// Starts sharded, and turns dense when the search is large enough to pay for the tables.
     #[default]

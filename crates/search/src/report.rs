@@ -42,6 +42,7 @@ pub enum Outcome<T> {
     /// No solution is shorter than this.
     Optimal(T),
     /// A valid solution that is not proven shortest.
+    #[non_exhaustive]
     Feasible {
         /// The best solution found.
         solution: Solution,
@@ -53,12 +54,23 @@ pub enum Outcome<T> {
     /// There is no solution.
     Unsolvable,
     /// A limit was reached before any solution was found.
+    #[non_exhaustive]
     Stopped {
         /// Which limit.
         limit: Limit,
         /// No solution is shorter than this.
         lower_bound: usize,
     },
+}
+
+impl Outcome<Solution> {
+    /// The solution, whether or not it is proven shortest.
+    pub fn solution(&self) -> Option<&Solution> {
+        match self {
+            Self::Optimal(solution) | Self::Feasible { solution, .. } => Some(solution),
+            Self::Unsolvable | Self::Stopped { .. } => None,
+        }
+    }
 }
 
 impl<T> Outcome<T> {
@@ -80,18 +92,6 @@ impl<T> Outcome<T> {
 pub struct Report<T> {
     /// What was proved.
     pub outcome: Outcome<T>,
-    /// What it cost.
-    pub stats: Stats,
-}
-
-/// How a listing of endings went. With none found and no limit, the puzzle is unsolvable.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Endings {
-    /// How many were listed.
-    pub found: u64,
-    /// The limit that cut the list short.
-    pub stopped: Option<Limit>,
     /// What it cost.
     pub stats: Stats,
 }

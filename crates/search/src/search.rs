@@ -1,5 +1,6 @@
 //! The entry point: settings in, results out.
 
+use std::fmt;
 use std::num::NonZeroUsize;
 use std::ops::ControlFlow;
 use std::path::PathBuf;
@@ -7,16 +8,15 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use slidebox_core::Puzzle;
-use slidebox_core::engine::{Key, Space, SpaceUser, with_space};
 
-use crate::context::Context;
 use crate::count::CountJob;
+use crate::job::{Job, launch};
 use crate::options::Options;
-use crate::solve::{Breadth, EndingsJob, SolveJob};
-use crate::survey::{GraphJob, HardestJob, HintsJob};
+use crate::solve::{Breadth, SolveJob};
+use crate::survey::{EndingsJob, GraphJob, HardestJob, HintsJob};
 use crate::{
-    Algorithm, Cancel, Count, Endings, Error, GraphItem, GraphScope, Hardest, Hints, Layers, Progress,
-    Report, Solution, Solutions, Stats, Survey,
+    Algorithm, Cancel, Count, Error, GraphItem, GraphScope, Hardest, Hints, Layers, Progress, Report,
+    Solution, Solutions, Stats, Survey,
 };
 
 /// A puzzle, and the settings to search it with. The metric is the puzzle's.
@@ -41,7 +41,8 @@ impl<'a> Search<'a> {
         self
     }
 
-    /// Chooses how layers are stored.
+    /// Chooses how layers are stored, which may change with the engine.
+    #[doc(hidden)]
     pub fn layers(mut self, layers: Layers) -> Self {
         self.options.layers = layers;
         self
@@ -111,6 +112,20 @@ impl<'a> Search<'a> {
     }
 
     /// Stops the search soon after `cancel` is raised.
+    ///
+    /// ```
+    /// # use slidebox_core::Puzzle;
+    /// # use slidebox_search::{Cancel, Limit, Search};
+    /// let fifteen = Puzzle::parse("1 2 3 4\n5 6 7 8\n9 10 11 12\n13 14 15 0")?;
+    /// let cancel = Cancel::new();
+    /// let search = Search::new(&fifteen).cancel(cancel.clone()).on_progress(|progress| {
+    ///     if progress.positions > 100_000 {
+    ///         cancel.cancel();
+    ///     }
+    /// });
+    /// assert_eq!(search.count(None)?.stopped, Some(Limit::Interrupt));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn cancel(mut self, cancel: Cancel) -> Self {
         self.options.cancel = cancel;
         self
@@ -124,6 +139,14 @@ impl<'a> Search<'a> {
 
     /// Counts the reachable positions at each distance from the start, up to `max_depth` if one is given.
     ///
+    /// ```
+    /// # use slidebox_core::Puzzle;
+    /// # use slidebox_search::Search;
+    /// let klotski = Puzzle::parse("1A9BF0C00")?;
+    /// assert_eq!(Search::new(&klotski).count(None)?.positions(), 25_955);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
     /// # Errors
     /// If the system refuses something that the search needs, or the work directory cannot be used.
     pub fn count(&self, max_depth: Option<usize>) -> Result<Count, Error> {
@@ -131,6 +154,15 @@ impl<'a> Search<'a> {
     }
 
     /// Finds one shortest solution, or proves that there is none.
+    ///
+    /// ```
+    /// # use slidebox_core::Puzzle;
+    /// # use slidebox_search::{Outcome, Search};
+    /// let klotski = Puzzle::parse("1A9BF0C00")?;
+    /// let report = Search::new(&klotski).solve()?;
+    /// assert!(matches!(report.outcome, Outcome::Optimal(solution) if solution.length() == 81));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     ///
     /// # Errors
     /// [`Error::NoObjective`], or as for [`Self::count`].
@@ -144,6 +176,16 @@ impl<'a> Search<'a> {
 
     /// Finds every shortest solution, in a form that can be counted and listed at any size.
     ///
+    /// ```
+    /// # use slidebox_core::Puzzle;
+    /// # use slidebox_search::{Outcome, Search};
+    /// let klotski = Puzzle::parse("1A9BF0C00")?;
+    /// let Outcome::Optimal(all) = Search::new(&klotski).solve_all()?.outcome else { panic!("no limit was set") };
+    /// assert_eq!(all.count().to_string(), "256");
+    /// assert!(all.iter().take(10).all(|solution| solution.length() == 81));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
     /// # Errors
     /// [`Error::CannotList`], or as for [`Self::solve`].
     pub fn solve_all(&self) -> Result<Report<Solutions>, Error> {
@@ -153,15 +195,15 @@ impl<'a> Search<'a> {
 
     /// Gives `receive` one shortest solution for each distinct last position, shortest first, until it breaks.
     ///
-    /// Each comes with the cost so far. With an exit, the last position is the one that the hero leaves from. The way to one solved
-    /// position may pass through others.
+    /// Each comes with the cost so far. With an exit, the last position is the one that the hero leaves from.
+    /// The way to one solved position may pass through others. With none and no limit, there is no solution.
     ///
     /// # Errors
     /// As for [`Self::solve_all`].
     pub fn endings(
         &self,
         mut receive: impl FnMut(Solution, &Stats) -> ControlFlow<()>,
-    ) -> Result<Endings, Error> {
+    ) -> Result<Survey<()>, Error> {
         self.list_endings(&mut receive)
     }
 
@@ -174,7 +216,8 @@ impl<'a> Search<'a> {
     ///
     /// let puzzle = Puzzle::parse("1 2 3\n4 0 6\n7 5 8")?;
     /// let hints = Search::new(&puzzle).hints()?.answer.expect("no limit was set");
-    /// assert_eq!(hints.at(&puzzle.start()), Hint::Play { next: "5:U".parse()?, moves_left: 2 });
+    /// let Hint::Play { next, moves_left, .. } = hints.at(&puzzle.start()) else { panic!("it is not solved") };
+    /// assert_eq!((next.to_string(), moves_left), ("5:U".to_owned(), 2));
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     ///
@@ -219,7 +262,7 @@ impl<'a> Search<'a> {
     fn list_endings(
         &self,
         receive: &mut dyn FnMut(Solution, &Stats) -> ControlFlow<()>,
-    ) -> Result<Endings, Error> {
+    ) -> Result<Survey<()>, Error> {
         self.check_can_list()?;
         self.check_is_alone_and_unsaved()?;
         self.run_solver(EndingsJob { receive })
@@ -240,31 +283,12 @@ impl<'a> Search<'a> {
         if let (Some(folder), Some(0)) = (&self.options.work_dir, self.options.disk) {
             return Err(Error::WorkDir { folder: folder.clone(), cause: "the disk limit is 0".to_owned() });
         }
-        with_space(self.puzzle, Launch { job, context: &Context::new(&self.options) })
+        launch(job, self.puzzle, &self.options)
     }
 }
 
-/// One of the questions that a search answers, for keys of any width.
-pub(crate) trait Job {
-    type Output;
-    fn run<K: Key>(self, space: &Space<K>, context: &Context) -> Result<Self::Output, Error>;
-}
-
-struct Launch<'a, J> {
-    job: J,
-    context: &'a Context<'a>,
-}
-
-impl<J: Job> SpaceUser for Launch<'_, J> {
-    type Output = Result<J::Output, Error>;
-
-    fn run<K: Key>(self, space: Space<K>) -> Self::Output {
-        let _tables = self.context.memory.charge(space.table_bytes());
-        self.context.monitor.note(format!(
-            "keys of {} bits, stored in {}",
-            space.mask().bit_length(),
-            K::BITS
-        ));
-        self.job.run(&space, self.context)
+impl fmt::Debug for Search<'_> {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.debug_struct("Search").field("puzzle", self.puzzle).finish_non_exhaustive()
     }
 }

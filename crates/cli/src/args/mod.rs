@@ -1,6 +1,7 @@
 //! The commands and their own arguments. Doc comments here are the `--help` text.
 
 mod cluster;
+mod examples;
 mod flags;
 
 use std::ffi::OsString;
@@ -10,19 +11,14 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::{Args, Parser, Subcommand};
+use clap_complete::Shell;
 
 pub use self::flags::{EngineFlags, OutputFlags, RuleFlags};
 use crate::units;
 
-const EXAMPLES: &str = "\
-Examples:
-  slidebox solve klotski
-  slidebox count my.board --metric steps
-  slidebox solve klotski --json | slidebox verify klotski -";
-
 /// A fast, exact solver for sliding-block puzzles.
 #[derive(Parser)]
-#[command(version, after_help = EXAMPLES)]
+#[command(version, after_help = examples::OVERVIEW)]
 pub struct Cli {
     #[command(subcommand)]
     pub command: Command,
@@ -33,16 +29,22 @@ pub struct Cli {
 #[derive(Subcommand)]
 pub enum Command {
     /// Find a shortest solution, or all of them
+    #[command(after_help = examples::SOLVE)]
     Solve(SolveArgs),
     /// Count the reachable positions, layer by layer
+    #[command(after_help = examples::COUNT)]
     Count(CountArgs),
     /// Replay moves, and give their length or the first illegal one
+    #[command(after_help = examples::VERIFY)]
     Verify(VerifyArgs),
     /// Print a board as it was understood
+    #[command(after_help = examples::SHOW)]
     Show(BoardArgs),
     /// Print the reachable position that is farthest from being solved
+    #[command(after_help = examples::HARDEST)]
     Hardest(HardestArgs),
     /// Write the graph of positions, for graph tools
+    #[command(after_help = examples::GRAPH)]
     Graph(GraphArgs),
     /// Draw, play and solve boards in a browser
     Serve(ServeArgs),
@@ -50,6 +52,13 @@ pub enum Command {
     Movit(MovitArgs),
     /// List the built-in boards
     Boards,
+    /// Print a script that completes commands and flags in a shell
+    Completions {
+        /// The shell
+        shell: Shell,
+    },
+    /// Print the man page
+    Man,
 }
 
 impl Command {

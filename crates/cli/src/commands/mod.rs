@@ -5,6 +5,7 @@ mod boards;
 mod count;
 mod graph;
 mod hardest;
+mod manual;
 mod movit;
 mod show;
 mod solve;
@@ -61,6 +62,8 @@ pub fn run(command: &Command, output: &mut Output) -> io::Result<Status> {
         Command::Movit(args) => movit::run(args, output),
         Command::Serve(args) => crate::serve::run(args, output),
         Command::Boards => boards::run(output),
+        Command::Completions { shell } => manual::completions(*shell),
+        Command::Man => manual::page(),
     }
 }
 

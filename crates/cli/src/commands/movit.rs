@@ -81,7 +81,7 @@ fn each_solution(
     mut receive: impl FnMut(&Solution, u64) -> ControlFlow<()>,
 ) -> Result<Option<Limit>, Error> {
     if !is_one_enough {
-        return Ok(search.endings(|solution, stats| receive(&solution, stats.visited))?.stopped);
+        return Ok(search.endings(|solution, stats| receive(&solution, stats.visited))?.answer.err());
     }
     let report = search.solve()?;
     Ok(match report.outcome {
@@ -103,7 +103,7 @@ fn pictures<'a>(puzzle: &'a Puzzle, solution: &Solution) -> Vec<Picture<'a>> {
         draw::grid(puzzle, &position, |terrain| match terrain {
             Terrain::Wall => "X",
             Terrain::Exit => "Z",
-            Terrain::Floor | Terrain::Gate => " ",
+            _ => " ",
         })
     });
     pictures.collect()

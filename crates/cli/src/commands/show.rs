@@ -3,7 +3,7 @@
 use std::io;
 
 use serde::Serialize;
-use slidebox_core::{Objective, Piece, Puzzle};
+use slidebox_core::{Piece, Puzzle};
 
 use crate::input::Board;
 use crate::output::status::Status;
@@ -34,10 +34,7 @@ pub fn run(Board { name, format, puzzle }: &Board, output: &mut Output) -> io::R
         rows: puzzle.rows(),
         cols: puzzle.cols(),
         pieces: puzzle.pieces().len(),
-        objective: puzzle.objective().map(|objective| match objective {
-            Objective::Goal(_) => "goal",
-            Objective::Exit { .. } => "exit",
-        }),
+        objective: puzzle.objective().map(|_| if puzzle.hero().is_some() { "exit" } else { "goal" }),
         classes: classes(puzzle),
         board: puzzle.to_string(),
     };

@@ -91,7 +91,7 @@ impl Job<'_> {
                 answer.moves = Some(Moves(solution.moves()));
                 answer.lower_bound = Some(*lower_bound);
             }
-            Outcome::Stopped { limit, lower_bound } => {
+            Outcome::Stopped { limit, lower_bound, .. } => {
                 answer.status = Status::Limit(*limit);
                 answer.lower_bound = Some(*lower_bound);
             }
@@ -163,7 +163,7 @@ impl Job<'_> {
         written?;
         let cost = Cost::new(&endings.stats, self.output.flags);
         let closing = Answer { cost: Some(&cost), ..common };
-        let status = match endings.stopped {
+        let status = match endings.answer.err() {
             Some(limit) => {
                 self.emit(&Answer { status: Status::Limit(limit), listed: Some(listed), ..closing })?
             }

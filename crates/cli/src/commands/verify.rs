@@ -65,11 +65,12 @@ pub fn run(args: &VerifyArgs, output: &mut Output) -> io::Result<Status> {
 fn judge<'a>(Board { name, puzzle, .. }: &'a Board, moves: &[Move]) -> Verdict<'a> {
     let (solved, finding, message) = match puzzle.verify(moves) {
         Ok(replay) => {
-            let [steps, slides, moves] = Metric::ALL.map(|metric| replay.length(metric));
+            let metrics = [Metric::Steps, Metric::Slides, Metric::Moves];
+            let [steps, slides, moves] = metrics.map(|metric| replay.length(metric));
             let length = replay.length(puzzle.metric());
             let finding =
                 Finding::Legal { length, lengths: Lengths { steps, slides, moves }, lower_bound: 0 };
-            let lengths = Metric::ALL.map(|metric| units::length(replay.length(metric), metric)).join(", ");
+            let lengths = metrics.map(|metric| units::length(replay.length(metric), metric)).join(", ");
             let result = if replay.is_solved() { "solved in" } else { "legal, but not solved after" };
             (replay.is_solved(), finding, format!("{result} {lengths}"))
         }

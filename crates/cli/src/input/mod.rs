@@ -9,7 +9,8 @@ use std::iter;
 use std::path::Path;
 use std::sync::Arc;
 
-use slidebox_core::{BoardText, BoardTexts, Format, Puzzle, nearest, printable};
+use slidebox_core::text::{nearest, printable};
+use slidebox_core::{BoardText, BoardTexts, Format, Puzzle};
 use walkdir::WalkDir;
 
 use crate::args::RuleFlags;

@@ -2,7 +2,8 @@
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 use serde::Serialize;
-use slidebox_core::{ParseError, printable};
+use slidebox_core::ParseError;
+use slidebox_core::text::printable;
 
 use super::draw::Row;
 use super::status::Status;
@@ -50,7 +51,7 @@ impl Failure {
             .path(origin)
             .line_start(error.line())
             .annotation(AnnotationKind::Primary.span(before.len()..before.len() + marked.len()));
-        let report = Level::ERROR.primary_title(error.kind().to_string()).element(snippet);
+        let report = Level::ERROR.primary_title(error.cause()).element(snippet);
         let report = report.elements(hint.iter().map(|hint| Level::NOTE.message(hint)));
         let plain = Self::about(
             origin,

@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 
 use console::Term;
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressFinish, ProgressStyle, TermLike};
-use slidebox_core::printable;
+use slidebox_core::text::printable;
 use slidebox_search::Progress;
 
 use crate::args::{EngineFlags, OutputFlags};

@@ -1,7 +1,7 @@
 //! How a job ended, as JSON and as an exit code.
 
 use serde::{Serialize, Serializer};
-use slidebox_core::printable;
+use slidebox_core::text::printable;
 use slidebox_search::{Limit, Stats};
 
 use crate::args::EngineFlags;
@@ -58,7 +58,7 @@ pub fn claim(status: Status, length: &str) -> String {
 pub fn stop_reason(limit: Limit) -> String {
     match limit {
         Limit::Interrupt => "interrupted".to_owned(),
-        Limit::Peer => "stopped with another process".to_owned(),
+        Limit::Peer => "stopped by another process".to_owned(),
         _ => format!("stopped at the {limit} limit"),
     }
 }

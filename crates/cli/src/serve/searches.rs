@@ -96,11 +96,11 @@ impl Inquiry<'_> {
             Outcome::Optimal(solution) => Ok((Status::Optimal, solution.moves().to_vec())),
             Outcome::Feasible { solution, .. } => Ok((Status::Feasible, solution.moves().to_vec())),
             Outcome::Unsolvable => Err(unsolvable()),
-            Outcome::Stopped { limit, lower_bound } => {
+            Outcome::Stopped { limit, lower_bound, .. } => {
                 let bound = units::length(lower_bound, puzzle.metric());
-                Err(
-                    json!({"status": "limit", "message": format!("The search {}. A solution takes at least {bound}.", stop_reason(limit))}),
-                )
+                let message =
+                    format!("The search {}. A solution takes at least {bound}.", stop_reason(limit));
+                Err(json!({"status": "limit", "message": message}))
             }
         })
     }
@@ -120,7 +120,7 @@ impl Inquiry<'_> {
             _ if position.is_solved(puzzle) => {
                 return Ok(json!({"status": "optimal", "message": "It is solved."}));
             }
-            Some(Hint::Play { next, moves_left }) => (Status::Optimal, next, moves_left),
+            Some(Hint::Play { next, moves_left, .. }) => (Status::Optimal, next, moves_left),
             Some(_) => return Ok(unsolvable()),
             None => match self.best(&puzzle.starting_from(position))? {
                 Ok((status, moves)) => (status, moves[0].clone(), moves.len()),

@@ -1,7 +1,8 @@
 //! The ways in which a description can fail to be a puzzle.
 
 use super::{MAX_CELLS, MAX_PIECES};
-use crate::{Cell, Terrain, printable};
+use crate::text::printable;
+use crate::{Cell, Terrain};
 
 /// Why a [`Builder`](super::Builder) does not describe a puzzle. Strings are piece labels.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]

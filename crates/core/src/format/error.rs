@@ -4,7 +4,8 @@ use std::fmt;
 
 use super::Format;
 use super::token::Fault;
-use crate::{BuildError, printable};
+use crate::BuildError;
+use crate::text::printable;
 
 /// The most characters that an error quotes on each side of its place.
 const CONTEXT: usize = 120;
@@ -51,9 +52,9 @@ impl ParseError {
         Self(Box::new(Details { kind, line, column: 1, excerpt: Default::default(), guess: None }))
     }
 
-    /// The cause.
-    pub fn kind(&self) -> &ParseErrorKind {
-        &self.0.kind
+    /// What is wrong, in words for people, without the place.
+    pub fn cause(&self) -> String {
+        self.0.kind.to_string()
     }
 
     /// The line of the file, from 1.
@@ -85,9 +86,7 @@ impl fmt::Display for ParseError {
 
 /// The cause of a [`ParseError`].
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
-#[expect(missing_docs, reason = "each variant is documented by its message")]
-pub enum ParseErrorKind {
+pub(super) enum ParseErrorKind {
     #[error("the board is longer than 1 MiB")]
     TooLong,
     #[error("the text is not UTF-8, or UTF-16 with a byte-order mark; save the file as UTF-8")]

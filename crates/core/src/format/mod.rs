@@ -16,7 +16,8 @@ mod token;
 use std::fmt;
 use std::str::FromStr;
 
-pub use error::{ParseError, ParseErrorKind};
+pub use error::ParseError;
+use error::ParseErrorKind;
 pub use stream::{BoardText, BoardTexts};
 
 use crate::Puzzle;

@@ -1,6 +1,5 @@
 //! Finds solutions, and proves them shortest.
 
-mod endings;
 mod proof;
 mod solutions;
 pub(crate) mod textbook;
@@ -8,14 +7,13 @@ mod trail;
 
 use slidebox_core::engine::{Atlas, Finish, Key, Space};
 
-pub(crate) use self::endings::EndingsJob;
 pub use self::solutions::{Solution, Solutions};
 pub(crate) use self::trail::{Breadth, Trail};
 use crate::bounds::parity_forbids;
 use crate::context::Context;
 use crate::error::{Halting, catch_limit};
 use crate::hunt::Hunt;
-use crate::search::Job;
+use crate::job::Job;
 use crate::{Algorithm, Error, Limit, Outcome, Report};
 
 pub(crate) struct SolveJob {
@@ -57,7 +55,7 @@ fn judge<K: Key>(space: &Space<K>, context: &Context, path: Option<Vec<K>>) -> H
 }
 
 /// Whether it is plain, without a search, that there is no solution.
-fn is_hopeless(atlas: &Atlas) -> bool {
+pub(crate) fn is_hopeless(atlas: &Atlas) -> bool {
     matches!(atlas.finish, Finish::Never) || parity_forbids(atlas)
 }
 

@@ -57,7 +57,7 @@ struct Stage {
 
 impl Solutions {
     /// Follows the trail forward from the start. The trail may be folded; the solutions never are.
-    pub(super) fn along<K: Key>(
+    pub(crate) fn along<K: Key>(
         context: &Context,
         space: &Space<K>,
         trail: &Trail<K>,

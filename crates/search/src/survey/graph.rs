@@ -10,8 +10,8 @@ use super::Survey;
 use crate::Error;
 use crate::context::Context;
 use crate::error::Halting;
+use crate::job::Job;
 use crate::levels::{Levels, Plan};
-use crate::search::Job;
 use crate::solve::{Breadth, Trail};
 
 /// Which positions a graph has.

@@ -8,7 +8,7 @@ use super::{Survey, from_the_finish};
 use crate::Error;
 use crate::context::Context;
 use crate::error::Halting;
-use crate::search::Job;
+use crate::job::Job;
 
 /// A reachable position whose shortest solution is as long as any.
 #[derive(Clone, Debug)]

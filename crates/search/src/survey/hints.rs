@@ -12,7 +12,7 @@ use super::{Survey, from_the_finish};
 use crate::Error;
 use crate::context::Context;
 use crate::error::Halting;
-use crate::search::Job;
+use crate::job::Job;
 
 /// What to do in a position.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -20,6 +20,7 @@ pub enum Hint {
     /// Nothing: it is solved.
     Solved,
     /// The first move of a shortest solution.
+    #[non_exhaustive]
     Play {
         /// The move, in the position's own labels.
         next: Move,

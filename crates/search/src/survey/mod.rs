@@ -1,11 +1,13 @@
-//! Questions about the whole space of a puzzle: how far each position is from solved, and its graph.
+//! Questions about the whole space of a puzzle: how far each position is from solved, its endings and its graph.
 
+mod endings;
 mod graph;
 mod hardest;
 mod hints;
 
 use slidebox_core::engine::{Key, Space};
 
+pub(crate) use self::endings::EndingsJob;
 pub(crate) use self::graph::GraphJob;
 pub use self::graph::{GraphItem, GraphScope};
 pub use self::hardest::Hardest;

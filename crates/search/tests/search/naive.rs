@@ -85,7 +85,7 @@ fn neighbours(puzzle: &Puzzle, state: &State) -> (BTreeSet<State>, bool) {
     let longest = match puzzle.metric() {
         Metric::Steps => 1,
         Metric::Slides => puzzle.max_slide().unwrap_or(usize::MAX),
-        Metric::Moves => usize::MAX,
+        _ => usize::MAX,
     };
     let (mut found, mut can_leave) = (BTreeSet::new(), false);
     for (index, &(class, origin)) in state.iter().enumerate() {

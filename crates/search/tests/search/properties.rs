@@ -86,7 +86,7 @@ proptest! {
             listed.push((replay(&puzzle, &solution).pop().unwrap(), solution.length()));
             ControlFlow::Continue(())
         });
-        prop_assert_eq!(endings.unwrap().found as usize, truth.endings.len());
+        prop_assert_eq!((endings.unwrap().answer, listed.len()), (Ok(()), truth.endings.len()));
         prop_assert!(listed.is_sorted_by_key(|(_, length)| length));
         let expected: BTreeMap<_, _> = truth.endings.into_iter().map(|(state, (length, _))| (state, length)).collect();
         prop_assert_eq!(listed.into_iter().collect::<BTreeMap<_, _>>(), expected);

@@ -22,7 +22,7 @@ proptest! {
         prop_assert_eq!(Truth::of(&puzzle.starting_from(&hardest.position)).unwrap().length(), Some(hardest.length));
         for (mut position, length) in [(puzzle.start(), truth.length().unwrap()), (hardest.position, hardest.length)] {
             for left in (1..=length).rev() {
-                let Hint::Play { next, moves_left } = hints.at(&position) else { panic!("no hint for\n{puzzle}") };
+                let Hint::Play { next, moves_left, .. } = hints.at(&position) else { panic!("no hint for\n{puzzle}") };
                 prop_assert_eq!(moves_left, left);
                 position.try_play(&puzzle, &next).unwrap();
             }

@@ -87,9 +87,7 @@ impl<'a> Painter<'a> {
         match terrain {
             Terrain::Wall => painted(&symbol.repeat(self.label_width + 2), Style::new().dimmed()),
             Terrain::Floor => format!(" {} ", self.aligned(symbol)),
-            Terrain::Gate | Terrain::Exit => {
-                painted(&format!(" {} ", self.aligned(symbol)), AnsiColor::Green.on_default())
-            }
+            _ => painted(&format!(" {} ", self.aligned(symbol)), AnsiColor::Green.on_default()),
         }
     }
 

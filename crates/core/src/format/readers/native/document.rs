@@ -6,7 +6,7 @@ use std::str::FromStr;
 use crate::format::ParseErrorKind;
 use crate::format::grid::fields;
 use crate::format::token::{Fault, Token};
-use crate::nearest;
+use crate::text::nearest;
 
 /// The newest version of the format. A board that names none is of version 1.
 const VERSION: u64 = 1;

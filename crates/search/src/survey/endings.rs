@@ -4,20 +4,20 @@ use std::ops::ControlFlow;
 
 use slidebox_core::engine::{Key, Space};
 
-use super::trail::{Breadth, Trail};
-use super::{Solution, Solutions, is_hopeless};
+use super::Survey;
 use crate::context::Context;
-use crate::error::{Halting, catch_limit};
+use crate::error::Halting;
+use crate::job::Job;
 use crate::levels::{Levels, Plan};
-use crate::search::Job;
-use crate::{Endings, Error, Stats};
+use crate::solve::{Breadth, Solution, Solutions, Trail, is_hopeless};
+use crate::{Error, Stats};
 
 pub struct EndingsJob<'a> {
     pub receive: &'a mut dyn FnMut(Solution, &Stats) -> ControlFlow<()>,
 }
 
 impl EndingsJob<'_> {
-    fn list<K: Key>(&mut self, space: &Space<K>, context: &Context, found: &mut u64) -> Halting<()> {
+    fn list<K: Key>(&mut self, space: &Space<K>, context: &Context) -> Halting<()> {
         if is_hopeless(space.atlas()) {
             return Ok(());
         }
@@ -26,7 +26,6 @@ impl EndingsJob<'_> {
             for &ending in levels.finished() {
                 let trail = Trail::back_from(context, &levels, vec![ending], Breadth::One)?;
                 let solution = Solutions::along(context, space, &trail, Breadth::One)?.first();
-                *found += 1;
                 if (self.receive)(solution, &context.stats()).is_break() {
                     return Ok(());
                 }
@@ -39,11 +38,9 @@ impl EndingsJob<'_> {
 }
 
 impl Job for EndingsJob<'_> {
-    type Output = Endings;
+    type Output = Survey<()>;
 
-    fn run<K: Key>(mut self, space: &Space<K>, context: &Context) -> Result<Endings, Error> {
-        let mut found = 0;
-        let stopped = catch_limit(self.list(space, context, &mut found))?.err();
-        Ok(Endings { found, stopped, stats: context.stats() })
+    fn run<K: Key>(mut self, space: &Space<K>, context: &Context) -> Result<Self::Output, Error> {
+        Survey::of(context, self.list(space, context))
     }
 }

@@ -1,0 +1,29 @@
+//! The help, the man page and the completions.
+
+use crate::support::{pipe, run};
+
+#[test]
+fn every_example_in_the_help_succeeds() {
+    for command in ["", "solve", "count", "verify", "show", "hardest", "graph"] {
+        let help = run(&format!("{command} --help")).stdout;
+        let examples =
+            help.split_once("Examples:").unwrap().1.split_whitespace().collect::<Vec<_>>().join(" ");
+        let mut input = String::new();
+        for example in examples.split("slidebox ").skip(1).map(str::trim) {
+            let ran = pipe(&input, example.trim_end_matches('|'));
+            assert_eq!(ran.code, 0, "{example}: {}", ran.stderr);
+            input = if example.ends_with('|') { ran.stdout } else { String::new() };
+        }
+    }
+}
+
+#[test]
+fn the_man_page_and_the_completions_know_each_commands_flags() {
+    let page = run("man").stdout;
+    for part in [".TH slidebox 1", "SLIDEBOX COUNT", r"\-\-max\-depth", "EXIT STATUS"] {
+        assert!(page.contains(part), "{part}");
+    }
+    for shell in ["bash", "zsh", "fish", "powershell", "elvish"] {
+        assert!(run(&format!("completions {shell}")).stdout.contains("count-solutions"), "{shell}");
+    }
+}
