@@ -89,7 +89,7 @@ pub(crate) struct Options<'a> {
 
 impl Options<'_> {
     /// Whether the search is to be saved or spread, as only the level search from the start can be.
-    pub fn needs_levels(&self) -> bool {
+    pub fn is_saved_or_shared(&self) -> bool {
         #[cfg(feature = "cluster")]
         if self.cluster.is_some() {
             return true;

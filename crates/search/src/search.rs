@@ -167,7 +167,7 @@ impl<'a> Search<'a> {
     /// # Errors
     /// [`Error::NoObjective`], or as for [`Self::count`].
     pub fn solve(&self) -> Result<Report<Solution>, Error> {
-        if self.options.needs_levels() {
+        if self.options.is_saved_or_shared() {
             self.check_can_list().map_err(|_| Error::CannotSaveOrShare)?;
         }
         let Report { outcome, stats } = self.run_solver(SolveJob { breadth: Breadth::One })?;
@@ -255,7 +255,7 @@ impl<'a> Search<'a> {
     }
 
     fn check_is_alone_and_unsaved(&self) -> Result<(), Error> {
-        if self.options.needs_levels() { Err(Error::CannotSaveOrShare) } else { Ok(()) }
+        if self.options.is_saved_or_shared() { Err(Error::CannotSaveOrShare) } else { Ok(()) }
     }
 
     /// Not generic, so that the search is compiled here and not again in every caller.

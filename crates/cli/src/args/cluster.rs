@@ -53,8 +53,9 @@ fn read_hosts(path: &str) -> Result<Hosts, String> {
     if !cfg!(feature = "cluster") {
         return Err("this build cannot share a search; install it with `--features cluster`".to_owned());
     }
-    let (text, mut hosts) = (fs::read_to_string(path).map_err(|error| error.to_string())?, Vec::new());
-    let lines = text.trim_start_matches('\u{feff}').lines().map(str::trim).zip(1..);
+    let text = fs::read_to_string(path).map_err(|error| error.to_string())?.replace("\r\n", "\n");
+    let mut hosts = Vec::new();
+    let lines = text.trim_start_matches('\u{feff}').split(['\n', '\r']).map(str::trim).zip(1..);
     for (line, number) in lines.filter(|(line, _)| !line.is_empty() && !line.starts_with('#')) {
         let is_port = |port: &str| port.parse::<u16>().is_ok_and(|port| port > 0);
         let is_host = |host: &str| !host.is_empty() && host.chars().all(|letter| letter.is_ascii_graphic());

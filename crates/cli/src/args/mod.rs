@@ -64,7 +64,12 @@ pub enum Command {
 impl Command {
     /// Whether this process only helps another, which prints the result.
     pub fn is_follower(&self) -> bool {
-        matches!(self, Self::Solve(SolveArgs { engine, .. }) | Self::Count(CountArgs { engine, .. }) if engine.cluster.is_follower())
+        match self {
+            Self::Solve(SolveArgs { engine, .. }) | Self::Count(CountArgs { engine, .. }) => {
+                engine.cluster.is_follower()
+            }
+            _ => false,
+        }
     }
 }
 
@@ -93,7 +98,8 @@ pub struct SolveArgs {
     #[arg(long, requires = "listing", conflicts_with = "count_solutions")]
     pub endings: bool,
     /// Also write the solution as an animated picture (.svg) or a page that plays it (.html)
-    #[arg(short, long, value_name = "FILE", conflicts_with = "listing", value_parser = |path: &str| ending_in(path, &["svg", "html"]))]
+    #[arg(short, long, value_name = "FILE", conflicts_with = "listing")]
+    #[arg(value_parser = |path: &str| ending_in(path, &["svg", "html"]))]
     pub output: Option<PathBuf>,
     /// Make the .svg a sheet of numbered frames, to print
     #[arg(long, requires = "output")]

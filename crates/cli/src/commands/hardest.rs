@@ -66,7 +66,8 @@ impl Record for Found<'_> {
     fn text(&self, _: Page) -> String {
         let (length, ties) = (units::length(self.length, self.metric), units::counted(self.ties, "position"));
         format!(
-            "// The hardest reachable position: its shortest solution takes {length}.\n// Ties: {ties} of that length, this one included.\n{}",
+            "// The hardest reachable position: its shortest solution takes {length}.\n\
+             // Ties: {ties} of that length, this one included.\n{}",
             self.board
         )
     }

@@ -201,9 +201,12 @@ fn one_process_at_its_limit_stops_them_all() {
 fn a_bad_list_of_hosts_is_refused_with_its_line() {
     let hosts = Hosts::new(1);
     assert!(finish(hosts.spawn("count klotski", 1)).stderr.contains("no rank 1 among 1"));
-    for (text, expected) in
-        [("a:1\n\nb\n", "line 3 is not"), ("a:1\r\na:1", "line 2 repeats"), ("# none", "no hosts")]
-    {
+    for (text, expected) in [
+        ("a:1\n\nb\n", "line 3 is not"),
+        ("a:1\r\na:1", "line 2 repeats"),
+        ("\u{feff}a:1\ra:1", "line 2 repeats"),
+        ("# none", "no hosts"),
+    ] {
         fs::write(hosts.folder.path().join("hosts"), text).unwrap();
         let refused = finish(hosts.spawn("count klotski", 0));
         assert!(refused.code == 2 && refused.stderr.contains(expected), "{}", refused.stderr);

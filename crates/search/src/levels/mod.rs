@@ -55,10 +55,8 @@ impl<'a, K: Key> Levels<'a, K> {
         harvest.add(&plan, &seeds);
         let alternate = layers_alternate(&plan.space, &seeds);
         seeds.retain(|&seed| !plan.is_shared() || owner(seed, context.processes()) == context.rank());
-        let (sharded, appraiser) = (
-            Sharded::new(context, &seeds),
-            if plan.is_shared() { Appraiser::Retired } else { Appraiser::new(context) },
-        );
+        let sharded = Sharded::new(context, &seeds);
+        let appraiser = if plan.is_shared() { Appraiser::Retired } else { Appraiser::new(context) };
         let mut levels = Self {
             context,
             plan,
@@ -85,7 +83,7 @@ impl<'a, K: Key> Levels<'a, K> {
         settings: &[(&str, String)],
     ) -> Halting<Self> {
         let (options, start) = (context.options, plan.space.start());
-        if !options.needs_levels() {
+        if !options.is_saved_or_shared() {
             return Ok(Self::new(context, plan, vec![start]));
         }
         let identity = plan.identity();

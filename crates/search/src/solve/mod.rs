@@ -1,5 +1,6 @@
 //! Finds solutions, and proves them shortest.
 
+mod investor;
 mod proof;
 mod solutions;
 pub(crate) mod textbook;
@@ -23,11 +24,11 @@ pub(crate) struct SolveJob {
 impl SolveJob {
     fn by_levels<K: Key>(&self, space: &Space<K>, context: &Context) -> Result<Outcome<Solutions>, Error> {
         let mut hunt = Hunt::new(space);
-        let mut limit =
-            match catch_limit(context.tell_peers(proof::prove(context, space, self.breadth, &mut hunt)))? {
-                Ok(solutions) => return Ok(solutions.map_or(Outcome::Unsolvable, Outcome::Optimal)),
-                Err(limit) => limit,
-            };
+        let proof = context.tell_peers(proof::prove(context, space, self.breadth, &mut hunt));
+        let mut limit = match catch_limit(proof)? {
+            Ok(solutions) => return Ok(solutions.map_or(Outcome::Unsolvable, Outcome::Optimal)),
+            Err(limit) => limit,
+        };
         if limit == Limit::Memory && catch_limit(hunt.carry_on(context))? == Err(Limit::Interrupt) {
             limit = Limit::Interrupt;
         }
@@ -72,7 +73,9 @@ impl Job for SolveJob {
         };
         let outcome = match context.options.algorithm {
             // The processes of a cluster must first check that they have the same puzzle.
-            _ if is_hopeless(space.atlas()) && !context.options.needs_levels() => Ok(Outcome::Unsolvable),
+            _ if is_hopeless(space.atlas()) && !context.options.is_saved_or_shared() => {
+                Ok(Outcome::Unsolvable)
+            }
             Algorithm::Auto | Algorithm::Bfs => self.by_levels(space, context),
             Algorithm::AStar => conclude(textbook::astar(context, space)),
             Algorithm::Greedy => conclude(textbook::greedy(context, space)),

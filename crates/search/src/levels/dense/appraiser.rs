@@ -27,7 +27,7 @@ const BYTES_PER_COLUMN: u64 = 64;
 pub enum Appraiser {
     /// The arrangements are to be counted once this many positions have been visited.
     Waiting(u64),
-    Surveyed {
+    Appraised {
         census: Box<Census>,
         arrangements: u64,
         cut: Cut,
@@ -55,19 +55,19 @@ impl Appraiser {
         let (visited, is_forced) = (sharded.visited(), context.options.layers == Layers::Dense);
         if matches!(*self, Self::Waiting(due) if visited >= due) {
             context.monitor.switch_to(Activity::Preparing);
-            *self = Self::survey(
+            *self = Self::appraise(
                 context,
                 plan,
                 if is_forced { FORCED_PATIENCE } else { visited / POSITIONS_PER_STAGE },
             );
-            if is_forced && !matches!(self, Self::Surveyed { .. }) {
+            if is_forced && !matches!(self, Self::Appraised { .. }) {
                 context
                     .monitor
                     .note("sharded layers: dense ones do not apply to this board and metric".to_owned());
                 *self = Self::Retired;
             }
         }
-        let &mut Self::Surveyed { arrangements, cut, .. } = self else { return Ok(None) };
+        let &mut Self::Appraised { arrangements, cut, .. } = self else { return Ok(None) };
         // The tables cost about as much as visiting this many positions.
         let price = cut.cost() / 2;
         let pays =
@@ -75,7 +75,7 @@ impl Appraiser {
         if !pays && !is_forced {
             return Ok(None);
         }
-        let Self::Surveyed { census, .. } = std::mem::replace(self, Self::Retired) else { return Ok(None) };
+        let Self::Appraised { census, .. } = std::mem::replace(self, Self::Retired) else { return Ok(None) };
         context.monitor.switch_to(Activity::Preparing);
         match build(context, plan, sharded, *census, cut) {
             Ok(dense) => {
@@ -93,14 +93,14 @@ impl Appraiser {
         }
     }
 
-    fn survey<K: Key>(context: &Context, plan: &Plan<K>, patience: u64) -> Self {
+    fn appraise<K: Key>(context: &Context, plan: &Plan<K>, patience: u64) -> Self {
         let Some(mut census) = Geometry::new(&plan.space).map(Census::new) else { return Self::Retired };
         // A stage takes up to 128 bytes while its table grows.
         if !context.memory.is_within(patience * 128, 4) && context.options.layers == Layers::Auto {
             return Self::Retired;
         }
         match census.survey(patience.min(context.memory.limit() / 512) as usize) {
-            Some((arrangements, cut)) => Self::Surveyed { census: Box::new(census), arrangements, cut },
+            Some((arrangements, cut)) => Self::Appraised { census: Box::new(census), arrangements, cut },
             None => Self::Waiting(4 * patience * POSITIONS_PER_STAGE),
         }
     }
