@@ -46,7 +46,7 @@ impl CountJob {
         let mut levels = Levels::from_start(
             context,
             Plan::counting(space.clone()).folded(context),
-            &[("greatest depth", format!("{:?}", self.max_depth))],
+            &[("maximum depth", format!("{:?}", self.max_depth))],
         )?;
         let max_depth = self.max_depth.unwrap_or(usize::MAX);
         loop {

@@ -17,7 +17,7 @@ pub enum Error {
     /// A work directory or a cluster was given for a search that can use neither.
     #[error("only a count, or a search for shortest solutions by `auto` or `bfs`, can be saved or shared")]
     CannotSaveOrShare,
-    /// The processes of a cluster did not all arrive, or do not agree on the search.
+    /// The processes of a cluster did not all arrive or do not agree on the search, or one of them failed.
     #[error("{0}")]
     Cluster(String),
     /// The work directory cannot be used. It has been left as it was.

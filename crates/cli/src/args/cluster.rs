@@ -11,13 +11,13 @@ use crate::units;
 #[derive(Args, Default)]
 #[command(next_help_heading = "Cluster")]
 pub struct ClusterFlags {
-    /// Share the search among the processes in this file, one host:port a line
+    /// Share the search among the processes in this file, one host:port a line; the network must be trusted
     #[arg(long, value_name = "FILE", requires = "rank", value_parser = read_hosts)]
     hosts: Option<Hosts>,
     /// This process's place in that file, from 0; rank 0 prints the result
     #[arg(long, value_name = "N", requires = "hosts")]
     rank: Option<usize>,
-    /// Wait this long for a process to arrive, or for one that falls silent [default: 60]
+    /// Wait this long for a process to arrive, or for one that falls silent [default: 60s]
     #[arg(long, value_name = "TIME", requires = "hosts", value_parser = units::parse_duration)]
     peer_timeout: Option<Duration>,
 }
@@ -55,8 +55,9 @@ fn read_hosts(path: &str) -> Result<Hosts, String> {
     }
     let text = fs::read_to_string(path).map_err(|error| error.to_string())?.replace("\r\n", "\n");
     let mut hosts = Vec::new();
-    let lines = text.trim_start_matches('\u{feff}').split(['\n', '\r']).map(str::trim).zip(1..);
-    for (line, number) in lines.filter(|(line, _)| !line.is_empty() && !line.starts_with('#')) {
+    let lines = text.trim_start_matches('\u{feff}').split(['\n', '\r']);
+    let entries = lines.map(|line| line.split('#').next().unwrap_or(line).trim());
+    for (line, number) in entries.zip(1..).filter(|(line, _)| !line.is_empty()) {
         let is_port = |port: &str| port.parse::<u16>().is_ok_and(|port| port > 0);
         let is_host = |host: &str| !host.is_empty() && host.chars().all(|letter| letter.is_ascii_graphic());
         if !line.rsplit_once(':').is_some_and(|(host, port)| is_host(host) && is_port(port)) {

@@ -66,12 +66,26 @@ fn parse_goal(text: &str) -> Result<(String, Cell), &'static str> {
     parse().ok_or("give a label, a row and a column, as in b@3,1")
 }
 
+// The flags of `solve` and `count`.
 #[derive(Args, Default)]
 #[command(next_help_heading = "Search")]
 pub struct EngineFlags {
-    /// How to search
+    /// How to solve; a count is always breadth-first
     #[arg(long, value_enum, default_value_t)]
     algorithm: AlgorithmFlag,
+    /// Save the search in this folder as it goes, and carry on from what is there
+    #[arg(long, value_name = "DIR")]
+    pub work_dir: Option<PathBuf>,
+    #[command(flatten)]
+    pub resources: ResourceFlags,
+    #[command(flatten)]
+    pub cluster: ClusterFlags,
+}
+
+// Those of them that any search can use.
+#[derive(Args, Clone, Copy, Default)]
+#[command(next_help_heading = "Search")]
+pub struct ResourceFlags {
     /// Threads to search on [default: one a core]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     threads: Option<u16>,
@@ -81,9 +95,6 @@ pub struct EngineFlags {
     /// Stop rather than use more disk space than this; 0 for none [default: most of what is free]
     #[arg(long, value_name = "SIZE", value_parser = units::parse_size)]
     disk: Option<u64>,
-    /// Save the search in this folder as it goes, and carry on from what is there
-    #[arg(long, value_name = "DIR")]
-    pub work_dir: Option<PathBuf>,
     /// Stop each board after this long, as in 30, 500ms, 5m or 2h
     #[arg(long, value_name = "TIME", value_parser = units::parse_duration)]
     pub timeout: Option<Duration>,
@@ -93,8 +104,6 @@ pub struct EngineFlags {
     /// Search a position and its mirror image separately; the answers are the same
     #[arg(long)]
     no_symmetry: bool,
-    #[command(flatten)]
-    pub cluster: ClusterFlags,
 }
 
 #[derive(Clone, Copy, Default, ValueEnum)]
@@ -123,9 +132,16 @@ enum AlgorithmFlag {
     Dfs,
 }
 
+impl From<ResourceFlags> for EngineFlags {
+    fn from(resources: ResourceFlags) -> Self {
+        Self { resources, ..Self::default() }
+    }
+}
+
 impl EngineFlags {
     pub fn thread_count(&self) -> usize {
-        self.threads
+        self.resources
+            .threads
             .map_or_else(|| std::thread::available_parallelism().map_or(1, NonZeroUsize::get), usize::from)
     }
 
@@ -137,24 +153,24 @@ impl EngineFlags {
             AlgorithmFlag::Greedy => Algorithm::Greedy,
             AlgorithmFlag::Dfs => Algorithm::Dfs,
         });
-        search = search.symmetry(!self.no_symmetry).layers(match self.layers {
+        search = search.symmetry(!self.resources.no_symmetry).layers(match self.resources.layers {
             LayersFlag::Auto => Layers::Auto,
             LayersFlag::Sharded => Layers::Sharded,
             LayersFlag::Dense => Layers::Dense,
         });
-        if let Some(threads) = self.threads.map(usize::from).and_then(NonZeroUsize::new) {
+        if let Some(threads) = self.resources.threads.map(usize::from).and_then(NonZeroUsize::new) {
             search = search.threads(threads);
         }
-        if let Some(bytes) = self.memory {
+        if let Some(bytes) = self.resources.memory {
             search = search.memory(bytes);
         }
-        if let Some(bytes) = self.disk {
+        if let Some(bytes) = self.resources.disk {
             search = search.disk(bytes);
         }
         if let Some(folder) = &self.work_dir {
             search = search.work_dir(folder);
         }
-        if let Some(timeout) = self.timeout {
+        if let Some(timeout) = self.resources.timeout {
             search = search.timeout(timeout);
         }
         self.cluster.apply(search)

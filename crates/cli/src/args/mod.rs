@@ -13,7 +13,7 @@ use std::time::Duration;
 use clap::{Args, Parser, Subcommand};
 use clap_complete::Shell;
 
-pub use self::flags::{EngineFlags, OutputFlags, RuleFlags};
+pub use self::flags::{EngineFlags, OutputFlags, ResourceFlags, RuleFlags};
 use crate::units;
 
 /// A fast, exact solver for sliding-block puzzles.
@@ -95,7 +95,7 @@ pub struct SolveArgs {
     #[arg(long)]
     pub count_solutions: bool,
     /// With --all or -n: list a shortest solution for each last position, shortest first
-    #[arg(long, requires = "listing", conflicts_with = "count_solutions")]
+    #[arg(long, requires = "listing", conflicts_with_all = ["count_solutions", "work_dir", "hosts"])]
     pub endings: bool,
     /// Also write the solution as an animated picture (.svg) or a page that plays it (.html)
     #[arg(short, long, value_name = "FILE", conflicts_with = "listing")]
@@ -126,7 +126,7 @@ pub struct CountArgs {
 
 #[derive(Args)]
 pub struct VerifyArgs {
-    /// A file, `-` for standard input, or the name of a built-in board
+    /// A file, `-` for standard input, the name of a built-in board, or a one-line board
     pub board: OsString,
     /// Moves such as `j:L g:DL`, or a file or `-` that holds them or the output of `solve --json`
     #[arg(required = true)]
@@ -147,12 +147,12 @@ pub struct HardestArgs {
     #[command(flatten)]
     pub input: BoardArgs,
     #[command(flatten)]
-    pub engine: EngineFlags,
+    pub resources: ResourceFlags,
 }
 
 #[derive(Args)]
 pub struct GraphArgs {
-    /// A file, `-` for standard input, or the name of a built-in board
+    /// A file, `-` for standard input, the name of a built-in board, or a one-line board
     pub board: OsString,
     /// The file to write: .graphml, .dot, or .csv for a list of edges
     #[arg(short, long, value_name = "FILE")]
@@ -163,7 +163,7 @@ pub struct GraphArgs {
     #[command(flatten)]
     pub rules: RuleFlags,
     #[command(flatten)]
-    pub engine: EngineFlags,
+    pub resources: ResourceFlags,
 }
 
 #[derive(Args)]

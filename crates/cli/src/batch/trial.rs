@@ -21,7 +21,7 @@ pub struct Trial {
 impl Trial {
     /// One of `workers` that run at once, beside at most one board that has the whole budget.
     pub fn new(engine: &EngineFlags, workers: usize) -> Self {
-        let share = engine.memory.map_or(MEMORY, |memory| MEMORY.min(memory / workers as u64));
+        let share = engine.resources.memory.map_or(MEMORY, |memory| MEMORY.min(memory / workers as u64));
         Self { memory: share, cancel: Cancel::new() }
     }
 

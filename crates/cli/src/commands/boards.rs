@@ -11,7 +11,7 @@ use crate::output::{Output, Page, Record};
 
 #[derive(Serialize)]
 struct Listed<'a> {
-    board: &'a str,
+    id: &'a str,
     name: &'a str,
     source: Option<&'a str>,
     rows: usize,
@@ -20,11 +20,11 @@ struct Listed<'a> {
 }
 
 pub fn run(output: &mut Output) -> io::Result<Status> {
-    for (board, text) in builtin::BOARDS {
+    for (id, text) in builtin::BOARDS {
         let puzzle = Puzzle::parse(text).expect("built-in boards are valid");
         output.emit(&Listed {
-            board,
-            name: puzzle.name().unwrap_or(board),
+            id,
+            name: puzzle.name().unwrap_or(id),
             source: puzzle.source(),
             rows: puzzle.rows(),
             cols: puzzle.cols(),
@@ -36,7 +36,7 @@ pub fn run(output: &mut Output) -> io::Result<Status> {
 
 impl Record for Listed<'_> {
     fn text(&self, _: Page) -> String {
-        let Self { board, name, rows, cols, pieces, .. } = self;
-        format!("{board:<15} {rows:>2}x{cols:<2} {pieces:>3} pieces   {name}\n")
+        let Self { id, name, rows, cols, pieces, .. } = self;
+        format!("{id:<15} {rows:>2}x{cols:<2} {pieces:>3} pieces   {name}\n")
     }
 }

@@ -43,7 +43,8 @@ pub fn run(args: &GraphArgs, output: &mut Output) -> io::Result<Status> {
     let create = || GraphFile::begin(BufWriter::new(File::create(&args.output)?), dialect, &board);
     let (mut file, mut written, mut nodes, mut edges) = (None, Ok(()), 0, 0);
     let scope = if args.shortest { GraphScope::Shortest } else { GraphScope::Reachable };
-    let survey = with_search(&board, &args.engine, &Meter::new(output.flags, &args.engine), |search| {
+    let engine = &args.resources.into();
+    let survey = with_search(&board, engine, &Meter::new(output.flags, engine), |search| {
         search.graph(scope, |item| {
             *if matches!(item, GraphItem::Edge(..)) { &mut edges } else { &mut nodes } += 1;
             written = match &mut file {

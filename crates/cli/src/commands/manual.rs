@@ -10,6 +10,10 @@ use clap_mangen::roff::{Roff, bold, roman};
 use crate::args::Cli;
 use crate::output::status::Status;
 
+const DESCRIPTION: &str = "Slidebox finds provably shortest solutions of sliding-block puzzles, lists them, and counts \
+    the reachable positions. Results go to standard output, and progress to standard error. \
+    To write a board of your own, start from the output of `slidebox show klotski`.";
+
 const EXIT_CODES: [(&str, &str); 5] = [
     ("0", "Solved or counted, or stopped at the depth asked for."),
     ("1", "There is no solution, or the moves do not solve the board."),
@@ -33,6 +37,8 @@ pub fn page() -> io::Result<Status> {
     man.render_title(out)?;
     man.render_name_section(out)?;
     man.render_synopsis_section(out)?;
+    let mut description = Roff::new();
+    description.control("SH", ["DESCRIPTION"]).text([roman(DESCRIPTION)]).to_writer(out)?;
     root.get_subcommands().try_for_each(|command| describe(command, out))?;
     let mut closing = Roff::new();
     closing.control("SH", ["EXIT STATUS"]);

@@ -50,8 +50,9 @@ pub fn run(command: &Command, output: &mut Output) -> io::Result<Status> {
             }
         }
         Command::Hardest(args) => {
-            let job: Job = &|board, output, meter| hardest::run(&args.engine, board, output, meter);
-            one_by_one(&Batch { input: &args.input, engine: &args.engine, job }, "---\n", output)
+            let engine = &args.resources.into();
+            let job: Job = &|board, output, meter| hardest::run(engine, board, output, meter);
+            one_by_one(&Batch { input: &args.input, engine, job }, "---\n", output)
         }
         Command::Graph(args) => graph::run(args, output),
         Command::Show(input) => {

@@ -143,7 +143,8 @@ impl Job<'_> {
 
     /// A list can outlast any search, so it obeys the same limits.
     fn limit_reached(&self) -> Option<Limit> {
-        let is_late = self.args.engine.timeout.is_some_and(|timeout| self.meter.elapsed() >= timeout);
+        let is_late =
+            self.args.engine.resources.timeout.is_some_and(|timeout| self.meter.elapsed() >= timeout);
         interrupt::was_requested().then_some(Limit::Interrupt).or(is_late.then_some(Limit::Time))
     }
 

@@ -28,7 +28,7 @@ impl Cost {
                 "threads": stats.threads,
                 "peak_memory": stats.peak_memory,
                 "peak_disk": stats.peak_disk,
-                "seconds": times.collect::<Map<_, _>>(),
+                "activities": times.collect::<Map<_, _>>(),
                 "notes": stats.notes,
             })
         };

@@ -66,9 +66,14 @@ pub fn stop_reason(limit: Limit) -> String {
 /// What went wrong with the disk or another process, and how to carry on, where there is anything to say.
 pub fn advice(stopped: Option<Limit>, stats: &Stats, flags: &EngineFlags) -> Option<String> {
     let limit = stopped.filter(|&limit| limit != Limit::Depth)?;
-    let own_stop = || flags.cluster.is_follower().then(|| format!("this process was {}", stop_reason(limit)));
+    let own_stop = || {
+        flags.cluster.is_follower().then(|| match limit {
+            Limit::Interrupt => "this process was interrupted".to_owned(),
+            _ => format!("this process reached its {limit} limit"),
+        })
+    };
     let fault =
-        stats.fault.clone().or_else(own_stop).map(|fault| format!("The search cannot go on: {fault}."));
+        stats.fault.clone().or_else(own_stop).map(|fault| format!("The search stopped because {fault}."));
     let room = (limit == Limit::Disk).then_some("Make room or raise --disk.");
     let resumption = match (&flags.work_dir, flags.cluster.is_shared()) {
         (Some(_), false) => Some("Run the same command to resume from the last save."),

@@ -88,6 +88,7 @@ impl Game {
 
     /// Where the moves have led.
     pub fn state(&self) -> Value {
-        json!({"solved": self.position.is_solved(&self.puzzle), "played": units::length(self.length, self.puzzle.metric())})
+        let played = units::length(self.length, self.puzzle.metric());
+        json!({"solved": self.position.is_solved(&self.puzzle), "played": played})
     }
 }

@@ -131,9 +131,13 @@ impl Inquiry<'_> {
             "Play {next}. From here it takes {}.",
             claim(status, &units::length(left, puzzle.metric()))
         );
-        Ok(
-            json!({"status": status.word(), "message": message, "piece": puzzle.piece_index(&next.piece), "path": next.letters(), "moves_left": left}),
-        )
+        Ok(json!({
+            "status": status.word(),
+            "message": message,
+            "piece": puzzle.piece_index(&next.piece),
+            "path": next.letters(),
+            "moves_left": left,
+        }))
     }
 
     fn hints(&self, puzzle: &Puzzle) -> Result<Option<Hints>, Error> {

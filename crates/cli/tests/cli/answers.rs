@@ -63,5 +63,5 @@ fn every_board_file_is_built_in() {
         .filter_map(|file| Some(file.unwrap().file_name().to_str()?.strip_suffix(".board")?.to_owned()))
         .collect();
     let listed = run("boards --json").lines();
-    assert_eq!(files, listed.iter().map(|line| line["board"].as_str().unwrap().to_owned()).collect());
+    assert_eq!(files, listed.iter().map(|line| line["id"].as_str().unwrap().to_owned()).collect());
 }

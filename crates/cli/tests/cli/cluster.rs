@@ -137,7 +137,7 @@ fn a_save_that_only_some_committed_is_finished_and_a_lost_one_is_refused() {
 
     fs::remove_dir_all(index.parent().unwrap()).unwrap();
     for refused in hosts.spawn_all(&count(40)).into_iter().map(finish) {
-        assert!(refused.code >= 2 && (refused.stdout + &refused.stderr).contains("no save in common"));
+        assert!(refused.code == 2 && (refused.stdout + &refused.stderr).contains("no save in common"));
     }
 }
 
@@ -146,7 +146,7 @@ fn every_process_names_the_one_that_differs() {
     for (odd, difference) in [
         ("count pennant", "board"),
         ("count klotski --metric steps", "metric"),
-        ("count klotski --max-depth 3", "greatest depth"),
+        ("count klotski --max-depth 3", "maximum depth"),
         ("solve klotski", "command"),
         // Parity shows at once that this one has no solution.
         ("solve 2,1,3,4,5,6,7,8,0", "command"),
@@ -188,6 +188,23 @@ fn a_peer_that_is_absent_silent_or_of_another_version_is_named() {
 }
 
 #[test]
+fn a_time_limit_does_not_hide_who_is_missing() {
+    let alone = finish(Hosts::new(3).spawn("count klotski --timeout 200ms", 0));
+    assert!(alone.code == 2 && alone.stderr.contains(") and rank 2 ("), "{}", alone.stderr);
+}
+
+#[test]
+fn a_damaged_save_is_an_error_for_every_process() {
+    let hosts = Hosts::new(2);
+    let command = format!("count klotski --max-depth 4 --work-dir {}", hosts.name());
+    hosts.run(&command);
+    fs::write(hosts.folder.path().join("rank-1/slidebox.index"), "cut").unwrap();
+    for refused in hosts.spawn_all(&command).into_iter().map(finish) {
+        assert!(refused.code == 2 && refused.stderr.contains("is damaged"), "{}", refused.stderr);
+    }
+}
+
+#[test]
 fn one_process_at_its_limit_stops_them_all() {
     let hosts = Hosts::new(2);
     let children = [hosts.spawn("count climb-24", 0), hosts.spawn("count climb-24 --memory 2MB --disk 0", 1)];
@@ -205,6 +222,7 @@ fn a_bad_list_of_hosts_is_refused_with_its_line() {
         ("a:1\n\nb\n", "line 3 is not"),
         ("a:1\r\na:1", "line 2 repeats"),
         ("\u{feff}a:1\ra:1", "line 2 repeats"),
+        ("a:1 # one\na:1", "line 2 repeats"),
         ("# none", "no hosts"),
     ] {
         fs::write(hosts.folder.path().join("hosts"), text).unwrap();

@@ -27,3 +27,13 @@ fn the_man_page_and_the_completions_know_each_commands_flags() {
         assert!(run(&format!("completions {shell}")).stdout.contains("count-solutions"), "{shell}");
     }
 }
+
+#[test]
+fn commands_offer_only_the_flags_that_work() {
+    for command in ["hardest", "graph"] {
+        let help = run(&format!("{command} --help")).stdout;
+        assert!(help.contains("--memory") && !help.contains("--work-dir") && !help.contains("--hosts"));
+    }
+    let refused = run("solve klotski --endings -n 2 --work-dir unused");
+    assert!(refused.code == 2 && refused.stderr.contains("--endings"), "{}", refused.stderr);
+}

@@ -23,15 +23,15 @@ use timely::worker::Worker;
 use super::Cluster;
 use super::line::Line;
 use crate::Limit;
-use crate::context::{Letter, Peers};
+use crate::context::{Letter, Peers, Trouble};
 use crate::error::Halt;
 
 const HEARTBEAT: Duration = Duration::from_millis(200);
 const MOMENT: Duration = Duration::from_millis(20);
 /// How long a process that has stopped early waits for the others to hear of it.
 const PARTING: Duration = Duration::from_secs(3);
-/// The limits that every process reports as its own. Any other stop is [`Limit::Peer`] to the others.
-const SHARED_LIMITS: [Limit; 3] = [Limit::Time, Limit::Memory, Limit::Disk];
+/// The limits that one process can pass on to the others.
+const SHARED_LIMITS: [Limit; 4] = [Limit::Time, Limit::Memory, Limit::Disk, Limit::Peer];
 
 #[derive(Clone, Serialize, Deserialize)]
 struct Envelope {
@@ -51,17 +51,18 @@ enum Content {
 /// Why a process has stopped early.
 #[derive(Clone, Serialize, Deserialize)]
 struct Stop {
-    /// An index into [`SHARED_LIMITS`].
+    /// An index into [`SHARED_LIMITS`], or `None` for an error.
     limit: Option<usize>,
     cause: String,
 }
 
-type Trouble = Arc<OnceLock<(Limit, String)>>;
+/// The first trouble that any of the threads hears of.
+type Alarm = Arc<OnceLock<Trouble>>;
 
 pub struct Courier {
     cluster: Cluster,
     inboxes: Vec<Mutex<Receiver<Letter>>>,
-    trouble: Trouble,
+    trouble: Alarm,
     stop: OnceLock<Stop>,
     /// Present until it is dropped.
     running: Option<(Sender<Envelope>, JoinHandle<()>)>,
@@ -69,15 +70,17 @@ pub struct Courier {
 
 impl Courier {
     pub fn start(cluster: &Cluster, sockets: Vec<Option<TcpStream>>) -> io::Result<Self> {
-        let (trouble, silence) = (Trouble::default(), cluster.timeout.max(5 * HEARTBEAT));
+        let (trouble, silence) = (Alarm::default(), cluster.timeout.max(5 * HEARTBEAT));
         let lines = sockets.into_iter().enumerate().map(|(rank, socket)| {
             let (name, trouble) = (cluster.name(rank), Arc::clone(&trouble));
             let on_loss = move |error: &io::Error| {
                 let cause = match error.kind() {
-                    ErrorKind::WouldBlock | ErrorKind::TimedOut => format!("has been silent for {silence:?}"),
-                    _ => "has died or been cut off".to_owned(),
+                    ErrorKind::WouldBlock | ErrorKind::TimedOut => {
+                        format!("{name} has been silent for {silence:?}")
+                    }
+                    _ => format!("the connection to {name} was lost"),
                 };
-                trouble.get_or_init(|| (Limit::Peer, format!("{name} {cause}")));
+                trouble.get_or_init(|| Trouble { limit: Some(Limit::Peer), cause });
             };
             socket.map(|socket| Line::new(socket, silence, on_loss)).transpose()
         });
@@ -121,7 +124,7 @@ impl Courier {
 /// Delivers the envelopes that come in.
 struct Sorter {
     posts: Vec<Option<Sender<Letter>>>,
-    trouble: Trouble,
+    trouble: Alarm,
 }
 
 impl Sorter {
@@ -135,7 +138,7 @@ impl Sorter {
             Content::Farewell(stop) => {
                 if let Some(Stop { limit, cause }) = stop {
                     self.trouble
-                        .get_or_init(|| (limit.map_or(Limit::Peer, |index| SHARED_LIMITS[index]), cause));
+                        .get_or_init(|| Trouble { limit: limit.map(|index| SHARED_LIMITS[index]), cause });
                 }
                 self.posts[from] = None;
             }
@@ -197,25 +200,26 @@ impl Peers for Courier {
     fn receive(&self, from: usize) -> Option<Letter> {
         let letter = self.inboxes[from].lock().recv_timeout(MOMENT);
         if letter == Err(RecvTimeoutError::Disconnected) {
-            self.trouble.get_or_init(|| (Limit::Peer, format!("{} has left", self.name(from))));
+            let cause = format!("{} has left", self.name(from));
+            self.trouble.get_or_init(|| Trouble { limit: Some(Limit::Peer), cause });
         }
         letter.ok()
     }
 
-    fn trouble(&self) -> Option<&(Limit, String)> {
+    fn trouble(&self) -> Option<&Trouble> {
         self.trouble.get()
     }
 
     fn blame(&self, halt: &Halt) {
         let name = self.name(self.rank());
         let (limit, cause) = match (halt, self.trouble()) {
-            (Halt::Limit(_), Some(theirs)) => theirs.clone(),
-            (Halt::Limit(Limit::Interrupt), None) => (Limit::Peer, format!("{name} was interrupted")),
-            (Halt::Limit(limit), None) => (*limit, format!("{name} reached its {limit} limit")),
-            (Halt::Error(error), _) => (Limit::Peer, format!("{name} failed: {error}")),
+            (_, Some(theirs)) => (theirs.limit, theirs.cause.clone()),
+            (Halt::Limit(Limit::Interrupt), None) => (Some(Limit::Peer), format!("{name} was interrupted")),
+            (Halt::Limit(limit), None) => (Some(*limit), format!("{name} reached its {limit} limit")),
+            (Halt::Error(error), None) => (None, format!("{name} failed: {error}")),
         };
-        self.stop
-            .get_or_init(|| Stop { limit: SHARED_LIMITS.iter().position(|&shared| shared == limit), cause });
+        let limit = SHARED_LIMITS.iter().position(|&shared| Some(shared) == limit);
+        self.stop.get_or_init(|| Stop { limit, cause });
     }
 }
 

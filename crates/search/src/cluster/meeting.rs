@@ -9,9 +9,9 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use super::Cluster;
-use crate::Error;
 use crate::context::Context;
 use crate::error::Halting;
+use crate::{Error, Limit};
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 const LONGEST_GREETING: usize = 128;
@@ -62,13 +62,17 @@ struct Meeting<'a> {
 /// The socket of each rank but this one.
 pub fn meet(context: &Context, cluster: &Cluster) -> Halting<Vec<Option<TcpStream>>> {
     let (began, mut meeting) = (Instant::now(), Meeting::open(cluster)?);
-    while meeting.missing().is_some() && began.elapsed() < cluster.timeout {
-        context.poll()?;
+    // The search's own time limit must not hide who is missing.
+    let patience = context.options.timeout.map_or(cluster.timeout, |timeout| timeout.min(cluster.timeout));
+    while meeting.missing().next().is_some() && began.elapsed() < patience {
+        if context.options.cancel.is_cancelled() {
+            return Err(Limit::Interrupt.into());
+        }
         meeting.call_and_answer();
         thread::sleep(PAUSE);
         meeting.read_greetings()?;
     }
-    Ok(meeting.close()?)
+    Ok(meeting.close(patience)?)
 }
 
 impl<'a> Meeting<'a> {
@@ -83,8 +87,8 @@ impl<'a> Meeting<'a> {
         Ok(Self { cluster, listener, ungreeted: Vec::new(), arrived, failures })
     }
 
-    fn missing(&self) -> Option<usize> {
-        (0..self.arrived.len()).find(|&rank| rank != self.cluster.rank && self.arrived[rank].is_none())
+    fn missing(&self) -> impl Iterator<Item = usize> {
+        (0..self.arrived.len()).filter(|&rank| rank != self.cluster.rank && self.arrived[rank].is_none())
     }
 
     fn call_and_answer(&mut self) {
@@ -141,7 +145,7 @@ impl<'a> Meeting<'a> {
     }
 
     /// Versions are compared only now, so that every process has heard from the one that differs.
-    fn close(self) -> Result<Vec<Option<TcpStream>>, Error> {
+    fn close(self, patience: Duration) -> Result<Vec<Option<TcpStream>>, Error> {
         for (rank, arrival) in self.arrived.iter().enumerate() {
             if let Some((_, version)) = arrival.as_ref().filter(|(_, version)| version != VERSION) {
                 let name = self.cluster.name(rank);
@@ -150,10 +154,12 @@ impl<'a> Meeting<'a> {
                 )));
             }
         }
-        if let Some(rank) = self.missing() {
-            let (name, timeout) = (self.cluster.name(rank), self.cluster.timeout);
-            let cause = self.failures[rank].as_ref().map_or(String::new(), |error| format!(": {error}"));
-            return Err(Error::Cluster(format!("{name} did not arrive within {timeout:?}{cause}")));
+        let missing: Vec<_> = self.missing().map(|rank| self.cluster.name(rank)).collect();
+        if !missing.is_empty() {
+            let failure = self.missing().find_map(|rank| self.failures[rank].as_ref());
+            let (names, cause) =
+                (missing.join(" and "), failure.map_or(String::new(), |error| format!(": {error}")));
+            return Err(Error::Cluster(format!("{names} did not arrive within {patience:?}{cause}")));
         }
         Ok(self.arrived.into_iter().map(|arrival| arrival.map(|(socket, _)| socket)).collect())
     }

@@ -13,14 +13,14 @@ use monitor::Monitor;
 use parking_lot::Mutex;
 #[cfg(feature = "cluster")]
 pub use peers::Letter;
-pub use peers::{Facts, InTransit, Peers};
+pub use peers::{Facts, InTransit, Peers, Trouble};
 pub use workers::Tickets;
 use workers::Workers;
 
 use crate::disk::Disk;
-use crate::error::Halting;
+use crate::error::{Halt, Halting};
 use crate::options::Options;
-use crate::{Progress, Stats};
+use crate::{Error, Limit, Progress, Stats};
 
 pub struct Context<'a> {
     pub options: &'a Options<'a>,
@@ -46,14 +46,14 @@ impl<'a> Context<'a> {
     /// Enforces the time limit and cancellation, and reports progress. Call it every millisecond or so.
     pub fn poll(&self) -> Halting<()> {
         if self.options.cancel.is_cancelled() {
-            return Err(crate::Limit::Interrupt.into());
+            return Err(Limit::Interrupt.into());
         }
         let elapsed = self.monitor.elapsed();
         if self.options.timeout.is_some_and(|timeout| elapsed >= timeout) {
-            return Err(crate::Limit::Time.into());
+            return Err(Limit::Time.into());
         }
-        if let Some(&(limit, _)) = self.peers_trouble() {
-            return Err(limit.into());
+        if let Some(Trouble { limit, cause }) = self.peers_trouble() {
+            return Err(limit.map_or_else(|| Error::Cluster(cause.clone()).into(), Halt::Limit));
         }
         if let Some(observer) = &self.options.observer {
             self.monitor.report_if_due(|progress| {
@@ -106,7 +106,7 @@ impl<'a> Context<'a> {
         Ok(results.into_iter().filter_map(Mutex::into_inner).collect())
     }
 
-    fn peers_trouble(&self) -> Option<&(crate::Limit, String)> {
+    fn peers_trouble(&self) -> Option<&Trouble> {
         self.peers.get()?.trouble()
     }
 
@@ -115,7 +115,11 @@ impl<'a> Context<'a> {
             peak_memory: self.memory.peak(),
             peak_disk: self.disk.budget.peak(),
             folder: self.disk.folder().map(Into::into),
-            fault: self.disk.fault().or(self.peers_trouble().map(|(_, cause)| &cause[..])).map(Into::into),
+            fault: self
+                .disk
+                .fault()
+                .or(self.peers_trouble().map(|trouble| &trouble.cause[..]))
+                .map(Into::into),
             threads: self.workers.used(),
             ..self.monitor.stats()
         }

@@ -24,6 +24,13 @@ pub struct InTransit(Vec<Letter>);
 /// Named facts that decide what a search does, such as the board and the metric.
 pub type Facts = Vec<(String, String)>;
 
+/// How another process has stopped the search.
+pub struct Trouble {
+    /// `None` for an error, which running again would not cure.
+    pub limit: Option<Limit>,
+    pub cause: String,
+}
+
 /// The connections to the other processes. Dropping it says goodbye to them.
 pub trait Peers: Send + Sync {
     fn rank(&self) -> usize;
@@ -34,7 +41,7 @@ pub trait Peers: Send + Sync {
     /// The next letter from a process, if one comes within a moment.
     fn receive(&self, from: usize) -> Option<Letter>;
     /// Why the search cannot go on, once any other process has stopped.
-    fn trouble(&self) -> Option<&(Limit, String)>;
+    fn trouble(&self) -> Option<&Trouble>;
     /// Makes the goodbye tell the others that this process has stopped, and why.
     fn blame(&self, halt: &Halt);
 }
