@@ -11,6 +11,7 @@ use crate::{Algorithm, Layers};
 
 /// A search that ends within this many positions builds no table.
 const FIRST_TABLES: u64 = 100_000;
+const YOUNG_SEARCH: u64 = 1_000_000;
 /// Tables may hold one entry for this many positions searched.
 const POSITIONS_PER_ENTRY: u64 = 10;
 
@@ -58,8 +59,11 @@ impl<K: Key> Investor<K> {
 }
 
 /// Bands cost time for every position. Bounds spare about as many of the last layers as they give the start,
-/// so they are worth it if those layers are two thirds of the search.
+/// so they are worth it if those layers are most of the search. A young search grows fastest, which flatters
+/// the bounds, and it loses little by waiting, so it asks for more.
 fn repay_bands<K: Key>(bounds: &Bounds<K>, levels: &Levels<K>) -> bool {
-    let spared = bounds.at_start(levels.space());
-    3 * levels.sizes().iter().rev().take(spared.into()).sum::<u64>() >= 2 * levels.visited()
+    let (layers, visited) = (bounds.at_start(levels.space()).into(), levels.visited());
+    let spared: u64 = levels.sizes().iter().rev().take(layers).sum();
+    let least_share = if visited < YOUNG_SEARCH { 0.9 } else { 2.0 / 3.0 };
+    spared as f64 >= least_share * visited as f64
 }
