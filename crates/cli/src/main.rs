@@ -1,5 +1,6 @@
 //! The `slidebox` command: flags in, results out. The rules and the search live in the libraries.
 
+mod allocator;
 mod args;
 mod batch;
 mod commands;
@@ -19,13 +20,9 @@ use crate::output::Output;
 use crate::output::failure::Failure;
 use crate::output::status::Status;
 
-#[global_allocator]
-static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
-
 fn main() -> ExitCode {
     let status = match Cli::try_parse() {
-        Ok(cli) if cli.command.is_follower() => commands::run(&cli.command, &mut Output::muted()),
-        Ok(cli) => commands::run(&cli.command, &mut Output::new(cli.flags)),
+        Ok(cli) => run(&cli),
         // A program that asked for JSON gets it even when its other flags are wrong.
         Err(usage) if usage.use_stderr() && env::args_os().any(|arg| arg == "--json") => {
             Output::new(OutputFlags { json: true, ..OutputFlags::default() }).fail(&Failure::from(usage))
@@ -43,4 +40,12 @@ fn main() -> ExitCode {
             Status::Error.exit_code()
         }
     })
+}
+
+fn run(cli: &Cli) -> io::Result<Status> {
+    if cli.command.has_memory_limit() {
+        allocator::stop_hoarding();
+    }
+    let mut output = if cli.command.is_follower() { Output::muted() } else { Output::new(cli.flags) };
+    commands::run(&cli.command, &mut output)
 }

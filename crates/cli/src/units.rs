@@ -53,8 +53,8 @@ pub fn duration(time: Duration) -> String {
 pub fn rate(count: u64, time: Duration) -> String {
     match count as f64 / time.as_secs_f64().max(1e-6) {
         rate @ 1e6.. => format!("{:.1}M/s", rate / 1e6),
-        rate @ 1e3.. => format!("{:.0}k/s", rate / 1e3),
-        rate => format!("{rate:.0}/s"),
+        rate @ 1e4.. => format!("{:.0}k/s", rate / 1e3),
+        rate => format!("{}/s", grouped(rate.round() as u64)),
     }
 }
 
@@ -78,5 +78,7 @@ mod tests {
     fn numbers_read_well() {
         assert_eq!([0, 999, 1000, 1_234_567].map(grouped), ["0", "999", "1,000", "1,234,567"]);
         assert_eq!([1, 2].map(|n| length(n, Metric::Slides)), ["1 slide", "2 slides"]);
+        let rates = [7, 1_490, 52_000, 4_200_000].map(|count| rate(count, Duration::from_secs(1)));
+        assert_eq!(rates, ["7/s", "1,490/s", "52k/s", "4.2M/s"]);
     }
 }

@@ -71,6 +71,17 @@ impl Command {
             _ => false,
         }
     }
+
+    /// Whether it was given a budget to search in.
+    pub fn has_memory_limit(&self) -> bool {
+        match self {
+            Self::Solve(SolveArgs { engine: EngineFlags { resources, .. }, .. })
+            | Self::Count(CountArgs { engine: EngineFlags { resources, .. }, .. })
+            | Self::Hardest(HardestArgs { resources, .. })
+            | Self::Graph(GraphArgs { resources, .. }) => resources.memory.is_some(),
+            _ => false,
+        }
+    }
 }
 
 #[derive(Args)]
