@@ -103,11 +103,11 @@ impl Atlas {
         let floor: BTreeSet<Cell> = footprints.iter().flat_map(|(_, cells)| cells).copied().collect();
         let mut atlas = Self {
             puzzle: puzzle.clone(),
+            reach: reach(puzzle, floor.len()),
             floor: floor.into_iter().collect(),
             classes,
             placements: Vec::new(),
             start: Vec::new(),
-            reach: reach(puzzle),
             finish: Finish::Never,
         };
         atlas.placements = (footprints.iter())
@@ -228,9 +228,12 @@ impl Atlas {
     }
 }
 
-fn reach(puzzle: &Puzzle) -> Reach {
+fn reach(puzzle: &Puzzle, floor_cells: usize) -> Reach {
     let longest = puzzle.rows().max(puzzle.cols());
+    let covered: usize = puzzle.pieces().iter().map(|piece| piece.cells().len()).sum();
     match puzzle.metric() {
+        // A piece that steps into the only hole leaves it behind, and can only step back or out by an exit.
+        _ if floor_cells == covered + 1 && puzzle.hero().is_none() => Reach::Line(1),
         Metric::Steps => Reach::Line(1),
         Metric::Slides => Reach::Line(puzzle.max_slide().map_or(longest, |cap| cap.min(longest))),
         Metric::Moves => Reach::Anywhere,
@@ -260,4 +263,17 @@ fn reachable_footprints(puzzle: &Puzzle, members: &[&Piece]) -> BTreeSet<Vec<Cel
         }
     }
     found
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn with_one_hole_and_no_exit_every_move_is_a_step() {
+        let reach = |text| Atlas::new(&Puzzle::parse(text).unwrap()).reach;
+        assert_eq!(reach("start:\nab\nc."), Reach::Line(1));
+        assert_eq!(reach("start:\nab\n.."), Reach::Anywhere);
+        assert_eq!(reach("hero: a\nstart:\nba.@"), Reach::Anywhere);
+    }
 }
