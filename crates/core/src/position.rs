@@ -69,7 +69,7 @@ impl Position {
         let gone = puzzle.hero().filter(|_| self.hero_has_left);
         let mut occupants = vec![None; puzzle.rows * puzzle.cols];
         for (piece, &anchor) in self.anchors.iter().enumerate().filter(|&(piece, _)| Some(piece) != gone) {
-            for index in puzzle.footprint(piece, anchor).into_iter().filter_map(|cell| puzzle.index(cell)) {
+            for index in puzzle.footprint(piece, anchor).filter_map(|cell| puzzle.index(cell)) {
                 occupants[index] = Some(piece);
             }
         }
@@ -138,7 +138,6 @@ impl Mover<'_> {
         }
         let cells: Vec<Cell> = puzzle
             .footprint(piece, anchor)
-            .into_iter()
             .map(|cell| puzzle.neighbour(cell, direction).ok_or(IllegalMove::OffGrid))
             .collect::<Result<_, _>>()?;
         if puzzle.hero() == Some(piece) && cells.iter().any(|&cell| puzzle.terrain(cell) == Terrain::Exit) {

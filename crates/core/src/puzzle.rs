@@ -175,7 +175,9 @@ impl Puzzle {
     }
 
     /// The cells of a piece at an anchor that is known to be on the grid.
-    pub(crate) fn footprint(&self, piece: usize, anchor: Cell) -> Vec<Cell> {
-        self.pieces[piece].cells_at(anchor).expect("the anchor was checked against this puzzle")
+    pub(crate) fn footprint(&self, piece: usize, anchor: Cell) -> impl Iterator<Item = Cell> {
+        let piece = &self.pieces[piece];
+        let moved = move |cell: &Cell| cell.shifted(piece.anchor(), anchor);
+        piece.cells.iter().map(move |cell| moved(cell).expect("the anchor was checked against this puzzle"))
     }
 }

@@ -14,6 +14,9 @@ pub enum Error {
     /// Several solutions were asked of an algorithm that finds only one.
     #[error("this algorithm finds one solution; to list or count them, use `auto` or `bfs`")]
     CannotList,
+    /// A width was given to an algorithm that has none.
+    #[error("only a beam search has a width; choose the algorithm `beam`, or leave the width out")]
+    NotABeam,
     /// A work directory or a cluster was given for a search that can use neither.
     #[error("only a count, or a search for shortest solutions by `auto` or `bfs`, can be saved or shared")]
     CannotSaveOrShare,

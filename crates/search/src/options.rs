@@ -23,6 +23,9 @@ pub enum Algorithm {
     Greedy,
     /// Depth-first search. It proves nothing about the length.
     Dfs,
+    /// Beam search: breadth-first, keeping only the most promising positions of each layer. It proves nothing
+    /// about the length.
+    Beam,
 }
 
 /// How a breadth-first search stores its layers. The answers are the same either way.
@@ -72,6 +75,8 @@ pub(crate) type Observer<'a> = dyn Fn(&Progress) + Send + Sync + 'a;
 #[derive(Clone, Default)]
 pub(crate) struct Options<'a> {
     pub algorithm: Algorithm,
+    pub width: Option<NonZeroUsize>,
+    pub effort: Option<u64>,
     pub layers: Layers,
     pub ignore_symmetry: bool,
     pub is_eager: bool,

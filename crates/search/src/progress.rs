@@ -19,7 +19,7 @@ pub enum Activity {
     Exchanging,
     /// Packing layers, and writing them to disk.
     Storing,
-    /// Looking for some solution, in case the proof is cut short.
+    /// Looking for some solution, or a shorter one, with beams.
     Hunting,
     /// Walking back from the goal to find the solutions.
     Tracing,

@@ -20,6 +20,8 @@ pub enum Limit {
     Interrupt,
     /// Another process of the cluster died, failed or was cancelled.
     Peer,
+    /// A beam died out, or stopped getting nearer to the goal. A wider one may not.
+    Width,
 }
 
 impl fmt::Display for Limit {
@@ -31,6 +33,7 @@ impl fmt::Display for Limit {
             Self::Depth => "depth",
             Self::Interrupt => "interrupt",
             Self::Peer => "peer",
+            Self::Width => "width",
         })
     }
 }

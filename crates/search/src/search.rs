@@ -41,6 +41,29 @@ impl<'a> Search<'a> {
         self
     }
 
+    /// Makes [`Algorithm::Beam`] run one beam, of this many positions a layer. By default it widens until a limit,
+    /// or until widening stops paying.
+    ///
+    /// ```
+    /// # use slidebox_core::Puzzle;
+    /// # use slidebox_search::{Algorithm, Search};
+    /// let klotski = Puzzle::parse("1A9BF0C00")?;
+    /// let report = Search::new(&klotski).algorithm(Algorithm::Beam).width(200.try_into()?).solve()?;
+    /// assert!(report.outcome.solution().is_some_and(|solution| solution.length() >= 81));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn width(mut self, positions: NonZeroUsize) -> Self {
+        self.options.width = Some(positions);
+        self
+    }
+
+    /// Stops widening after this much work, so that tests and benchmarks need no clock.
+    #[doc(hidden)]
+    pub fn effort(mut self, work: u64) -> Self {
+        self.options.effort = Some(work);
+        self
+    }
+
     /// Chooses how layers are stored, which may change with the engine.
     #[doc(hidden)]
     pub fn layers(mut self, layers: Layers) -> Self {
@@ -282,6 +305,9 @@ impl<'a> Search<'a> {
     fn run<J: Job>(&self, job: J) -> Result<J::Output, Error> {
         if let (Some(folder), Some(0)) = (&self.options.work_dir, self.options.disk) {
             return Err(Error::WorkDir { folder: folder.clone(), cause: "the disk limit is 0".to_owned() });
+        }
+        if self.options.width.is_some() && self.options.algorithm != Algorithm::Beam {
+            return Err(Error::NotABeam);
         }
         launch(job, self.puzzle, &self.options)
     }

@@ -73,6 +73,9 @@ pub struct EngineFlags {
     /// How to solve; a count is always breadth-first
     #[arg(long, value_enum, default_value_t)]
     algorithm: AlgorithmFlag,
+    /// With --algorithm beam: keep this many positions a layer [default: widen while that pays]
+    #[arg(long, value_name = "N")]
+    width: Option<NonZeroUsize>,
     /// Save the search in this folder as it goes, and carry on from what is there
     #[arg(long, value_name = "DIR")]
     pub work_dir: Option<PathBuf>,
@@ -126,6 +129,8 @@ enum AlgorithmFlag {
     Bfs,
     /// A* on the goal pieces' distances; proves the length shortest
     Astar,
+    /// Keep only the most promising positions of each layer; proves nothing
+    Beam,
     /// Best-first on the goal pieces' Manhattan distance; proves nothing
     Greedy,
     /// Depth-first search; proves nothing
@@ -150,6 +155,7 @@ impl EngineFlags {
             AlgorithmFlag::Auto => Algorithm::Auto,
             AlgorithmFlag::Bfs => Algorithm::Bfs,
             AlgorithmFlag::Astar => Algorithm::AStar,
+            AlgorithmFlag::Beam => Algorithm::Beam,
             AlgorithmFlag::Greedy => Algorithm::Greedy,
             AlgorithmFlag::Dfs => Algorithm::Dfs,
         });
@@ -158,6 +164,9 @@ impl EngineFlags {
             LayersFlag::Sharded => Layers::Sharded,
             LayersFlag::Dense => Layers::Dense,
         });
+        if let Some(width) = self.width {
+            search = search.width(width);
+        }
         if let Some(threads) = self.resources.threads.map(usize::from).and_then(NonZeroUsize::new) {
             search = search.threads(threads);
         }

@@ -59,6 +59,7 @@ pub fn stop_reason(limit: Limit) -> String {
     match limit {
         Limit::Interrupt => "interrupted".to_owned(),
         Limit::Peer => "stopped by another process".to_owned(),
+        Limit::Width => "the beam found no solution, which does not show that there is none".to_owned(),
         _ => format!("stopped at the {limit} limit"),
     }
 }
@@ -74,7 +75,11 @@ pub fn advice(stopped: Option<Limit>, stats: &Stats, flags: &EngineFlags) -> Opt
     };
     let fault =
         stats.fault.clone().or_else(own_stop).map(|fault| format!("The search stopped because {fault}."));
-    let room = (limit == Limit::Disk).then_some("Make room or raise --disk.");
+    let room = match limit {
+        Limit::Disk => Some("Make room or raise --disk."),
+        Limit::Width => Some("Try a larger --width, or --algorithm auto."),
+        _ => None,
+    };
     let resumption = match (&flags.work_dir, flags.cluster.is_shared()) {
         (Some(_), false) => Some("Run the same command to resume from the last save."),
         (Some(_), true) => Some("Start all the processes again to resume from the last save."),

@@ -17,6 +17,7 @@ fn a_limit_is_reported_with_its_reason() {
         ("solve climb-24 --endings --all --timeout 50ms", "time", 3),
         ("solve klotski --metric steps --all --timeout 200ms", "time", 3),
         ("count climb-24 --memory 20MB --disk 0", "memory", 3),
+        ("solve no-way-out --algorithm beam --width 3", "width", 3),
     ] {
         let stopped = run(&format!("{arguments} --json"));
         let last = stopped.lines().pop().unwrap();

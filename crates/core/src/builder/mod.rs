@@ -86,10 +86,10 @@ impl Builder {
             max_slide: puzzle.max_slide,
             terrain: puzzle.cells().map(|cell| (cell, puzzle.terrain(cell))).collect(),
             pieces: (0..puzzle.pieces.len())
-                .map(|piece| (label(piece), puzzle.footprint(piece, position.anchor(piece))))
+                .map(|piece| (label(piece), puzzle.footprint(piece, position.anchor(piece)).collect()))
                 .collect(),
             goals: (puzzle.targets().iter())
-                .map(|it| (label(it.piece), Place::Cells(puzzle.footprint(it.piece, it.anchor))))
+                .map(|it| (label(it.piece), Place::Cells(puzzle.footprint(it.piece, it.anchor).collect())))
                 .collect(),
             hero: puzzle.hero().map(label),
             locks: puzzle.pieces.iter().map(|piece| (piece.label.clone(), piece.axis)).collect(),

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use multiversion::multiversion;
 
+use super::atlas::{Atlas, PlacementId};
 use super::batch::{Batch, Hop, LANES};
 use super::key::Key;
 use super::layout::{Layout, Overtaking};
@@ -22,6 +23,7 @@ pub trait Expander<K>: Send + Sync {
 pub(super) trait MoveTables<K>: Send + Sync {
     fn expander(self: Arc<Self>, layout: Arc<Layout<K>>, mirror: Option<Arc<Mirror>>)
     -> Box<dyn Expander<K>>;
+    fn confined(&self, atlas: &Atlas, is_open: &dyn Fn(PlacementId) -> bool) -> Arc<dyn MoveTables<K>>;
     fn bytes(&self) -> usize;
 }
 
@@ -39,6 +41,10 @@ impl<K: Key, const W: usize> MoveTables<K> for Bitboards<W> {
             reflection: mirror.map(|mirror| Reflection::new(mirror, &layout)),
             layout,
         })
+    }
+
+    fn confined(&self, atlas: &Atlas, is_open: &dyn Fn(PlacementId) -> bool) -> Arc<dyn MoveTables<K>> {
+        Arc::new(Self::new(atlas, is_open))
     }
 
     fn bytes(&self) -> usize {

@@ -47,10 +47,15 @@ impl<const W: usize> Junction<W> {
 }
 
 impl<const W: usize> Bitboards<W> {
-    pub fn new(atlas: &Atlas) -> Self {
+    /// Tables with only the steps that join two open placements.
+    pub fn new(atlas: &Atlas, is_open: &dyn Fn(PlacementId) -> bool) -> Self {
         let cells_of = |id| CellSet::of(atlas.placement(id).cells.iter().copied());
         let first_of = |id| atlas.classes[atlas.placement(id).class].placements.start;
-        let each = || (0..).zip(&atlas.placements);
+        let each = || {
+            (0..).zip(&atlas.placements).map(|(id, place)| {
+                (id, place.steps.map(|step| step.filter(|&to| is_open(id) && is_open(to))))
+            })
+        };
         let doorways = match &atlas.finish {
             Finish::Exit { doorways, .. } => &doorways[..],
             _ => &[],
@@ -61,15 +66,15 @@ impl<const W: usize> Bitboards<W> {
         };
         let as_set = |step: Option<PlacementId>| CellSet::of(step.map(|to| (to - first_of(to)) as usize));
         let junctions: Vec<_> = each()
-            .map(|(id, place)| Junction {
-                ahead: place.steps.map(|step| newly_covered(id, step)),
-                neighbours: place.steps.map(as_set),
+            .map(|(id, steps)| Junction {
+                ahead: steps.map(|step| newly_covered(id, step)),
+                neighbours: steps.map(as_set),
             })
             .collect();
         Self {
             cells: each().map(|(id, _)| cells_of(id)).collect(),
             ahead: junctions.iter().map(|junction| junction.ahead).collect(),
-            steps: each().map(|(id, place)| place.steps.map(|step| step.unwrap_or(id))).collect(),
+            steps: each().map(|(id, steps)| steps.map(|step| step.unwrap_or(id))).collect(),
             junctions,
             first_of_class: each().map(|(id, _)| first_of(id)).collect(),
             doorways: (doorways.iter())

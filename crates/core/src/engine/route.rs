@@ -1,7 +1,11 @@
-//! Turns changes of placement back into moves with the puzzle's own labels.
+//! The move rule for one piece at a time, which turns changes of placement back into labelled moves.
+
+use std::collections::VecDeque;
+use std::iter::successors;
+use std::ops::ControlFlow;
 
 use super::atlas::{Atlas, Finish, PlacementId, Reach};
-use crate::{Direction, Move, Position};
+use crate::{Direction, MAX_CELLS, Move, Position};
 
 /// One move, without its label or its path.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -21,38 +25,95 @@ impl Shift {
         let (from, to) = if before[first] < after[first] { (first, last) } else { (last, first) };
         Some(Self { from: before[from], to: after[to] })
     }
+
+    /// The move that undoes it.
+    #[must_use]
+    pub fn reversed(self) -> Self {
+        Self { from: self.to, to: self.from }
+    }
+
+    /// Makes the move among ascending placements, and keeps them so.
+    pub fn apply(self, ids: &mut [PlacementId]) {
+        let slot_of = |id| ids.partition_point(|&other| other < id);
+        let (from, to) = (slot_of(self.from), slot_of(self.to));
+        ids[from] = self.to;
+        if from < to { ids[from..to].rotate_left(1) } else { ids[to..=from].rotate_right(1) }
+    }
 }
 
 impl Atlas {
-    /// Plays `shifts` from the start and then, if the puzzle has an exit, takes the hero out.
+    /// Visits the last step to each placement that one move from `origin` can reach over free placements.
     ///
-    /// # Panics
-    /// If the shifts are not a solution.
-    pub fn narrate(&self, shifts: impl IntoIterator<Item = Shift>) -> Vec<Move> {
+    /// The steps form a tree of shortest paths, and each comes after the one that leads to it.
+    #[inline]
+    pub fn each_destination<B>(
+        &self,
+        origin: PlacementId,
+        is_free: impl Fn(PlacementId) -> bool,
+        mut visit: impl FnMut(Shift, Direction) -> ControlFlow<B>,
+    ) -> ControlFlow<B> {
+        let step = |from, way: usize| {
+            self.placement(from).steps[way].filter(|&to| is_free(to)).map(|to| Shift { from, to })
+        };
+        if let Reach::Line(limit) = self.reach {
+            return Direction::ALL.into_iter().enumerate().try_for_each(|(way, direction)| {
+                successors(step(origin, way), |last| step(last.to, way))
+                    .take(limit)
+                    .try_for_each(|step| visit(step, direction))
+            });
+        }
+        // A class has at most one placement for each cell, and their ids are consecutive.
+        let mut seen = [0_u64; MAX_CELLS / 64];
+        let mut is_new = |id: PlacementId| {
+            let (word, bit) = (&mut seen[id as usize % MAX_CELLS / 64], 1 << (id % 64));
+            std::mem::replace(word, *word | bit) & bit == 0
+        };
+        is_new(origin);
+        let (mut from, mut pending) = (origin, VecDeque::new());
+        loop {
+            for (way, direction) in Direction::ALL.into_iter().enumerate() {
+                if let Some(step) = step(from, way).filter(|step| is_new(step.to)) {
+                    visit(step, direction)?;
+                    pending.push_back(step.to);
+                }
+            }
+            let Some(next) = pending.pop_front() else { return ControlFlow::Continue(()) };
+            from = next;
+        }
+    }
+
+    /// Plays `shifts` from the start and then, if the puzzle has an exit, takes the hero out. `None` if a move
+    /// cannot be played.
+    pub fn narrate(&self, shifts: impl IntoIterator<Item = Shift>) -> Option<Vec<Move>> {
         self.narrate_from(self.start.clone(), shifts).collect()
     }
 
     /// As [`Self::narrate`], from where each piece is `standing`, and a move at a time.
-    ///
-    /// # Panics
-    /// When it comes to a move that cannot be played.
     pub fn narrate_from(
         &self,
         mut standing: Vec<PlacementId>,
         shifts: impl IntoIterator<Item = Shift>,
-    ) -> impl Iterator<Item = Move> {
-        let named = |piece: usize, path| Move { piece: self.puzzle.pieces()[piece].label().to_owned(), path };
-        shifts.into_iter().map(Some).chain([None]).filter_map(move |shift| {
-            let Some(Shift { from, to }) = shift else {
+    ) -> impl Iterator<Item = Option<Move>> {
+        let exit = self.puzzle.hero().map(|_| None);
+        shifts.into_iter().map(Some).chain(exit).map(move |shift| {
+            let (piece, path) = if let Some(shift) = shift {
+                let piece = standing.iter().position(|&id| id == shift.from)?;
+                let path = self.route(shift, &self.blocked(&standing, piece))?;
+                standing[piece] = shift.to;
+                (piece, path)
+            } else {
                 let hero = self.puzzle.hero()?;
-                return Some(named(hero, self.way_out(&standing, hero).expect("the hero can leave")));
+                (hero, self.way_out(&standing, hero)?)
             };
-            let piece = standing.iter().position(|&id| id == from).expect("a shift starts at a piece");
-            let path =
-                self.route(from, to, &self.blocked(&standing, piece)).expect("a shift is a legal move");
-            standing[piece] = to;
-            Some(named(piece, path))
+            Some(Move { piece: self.puzzle.pieces()[piece].label().to_owned(), path })
         })
+    }
+
+    /// The placements of the start, ascending.
+    pub fn sorted_start(&self) -> Vec<PlacementId> {
+        let mut ids = self.start.clone();
+        ids.sort_unstable();
+        ids
     }
 
     /// Where each piece of `position` stands, if each could ever stand there.
@@ -81,24 +142,23 @@ impl Atlas {
         blocked
     }
 
-    /// A path of the fewest steps. Where a straight line is free, it is the only such path.
-    fn route(&self, from: PlacementId, to: PlacementId, blocked: &[bool]) -> Option<Vec<Direction>> {
-        let mut reached = vec![(from, Vec::new())];
-        for index in 0.. {
-            let (at, path) = reached.get(index)?.clone();
-            if at == to {
-                return Some(path);
-            }
-            for (step, direction) in self.placement(at).steps.into_iter().zip(Direction::ALL) {
-                let free =
-                    |&next: &PlacementId| !self.placement(next).cells.iter().any(|&cell| blocked[cell]);
-                if let Some(next) = step.filter(free).filter(|next| reached.iter().all(|(id, _)| id != next))
-                {
-                    reached.push((next, [&path[..], &[direction]].concat()));
-                }
+    /// A path of the fewest steps that makes the move.
+    fn route(&self, Shift { from, to }: Shift, blocked: &[bool]) -> Option<Vec<Direction>> {
+        let is_free = |id| !self.placement(id).cells.iter().any(|&cell| blocked[cell]);
+        let mut tree = Vec::new();
+        let _ = self.each_destination(from, is_free, |step, direction| {
+            tree.push((step, direction));
+            if step.to == to { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        });
+        let (mut at, mut path) = (to, Vec::new());
+        for (step, direction) in tree.into_iter().rev() {
+            if step.to == at {
+                path.push(direction);
+                at = step.from;
             }
         }
-        None
+        path.reverse();
+        (at == from).then_some(path)
     }
 
     fn way_out(&self, standing: &[PlacementId], hero: usize) -> Option<Vec<Direction>> {
@@ -107,7 +167,7 @@ impl Atlas {
         (doorways.iter())
             .filter(|doorway| !doorway.clear.iter().any(|&cell| blocked[cell]))
             .filter_map(|doorway| {
-                let mut path = self.route(standing[hero], doorway.from, &blocked)?;
+                let mut path = self.route(Shift { from: standing[hero], to: doorway.from }, &blocked)?;
                 path.push(Direction::ALL[doorway.direction]);
                 Some(path)
             })

@@ -54,7 +54,7 @@ impl<K: Key> Space<K> {
             return None;
         }
         let layout = Layout::new(atlas, pack(atlas, K::BITS)?);
-        Some(Self::assemble(Arc::clone(atlas), layout, Arc::new(Bitboards::<W>::new(atlas))))
+        Some(Self::assemble(Arc::clone(atlas), layout, Arc::new(Bitboards::<W>::new(atlas, &|_| true))))
     }
 
     fn assemble(atlas: Arc<Atlas>, layout: Layout<K>, moves: Arc<dyn MoveTables<K>>) -> Self {
@@ -80,6 +80,12 @@ impl<K: Key> Space<K> {
         let fields =
             self.layout.fields.iter().filter(|field| classes.contains(&field.class)).copied().collect();
         Self::assemble(Arc::clone(&self.atlas), Layout::new(&self.atlas, fields), Arc::clone(&self.moves))
+    }
+
+    /// The space in which pieces move only among open placements. Its keys are this one's, and are not folded.
+    #[must_use]
+    pub fn confined(&self, is_open: impl Fn(PlacementId) -> bool) -> Self {
+        Self { moves: self.moves.confined(&self.atlas, &is_open), ..self.unfolded() }
     }
 
     /// The space in which a position and its mirror image share one key, if a reflection preserves every
@@ -245,6 +251,23 @@ impl<K: Key> Space<K> {
     /// The move that joins two neighbouring positions, or `None` if they are the same.
     pub fn shift(&self, before: K, after: K) -> Option<Shift> {
         Shift::between(&self.decode(before), &self.decode(after))
+    }
+
+    /// The moves that join a list of neighbouring positions.
+    pub fn shifts(&self, path: &[K]) -> Vec<Shift> {
+        let (mut shifts, mut before) = (Vec::new(), Vec::new());
+        self.decode_each(path, |_, ids| {
+            shifts.extend(Shift::between(&before, ids));
+            ids.clone_into(&mut before);
+        });
+        shifts
+    }
+
+    /// Whether the position with these ascending placements is finished.
+    pub fn is_finished(&self, ids: &[PlacementId]) -> bool {
+        let mut finished = Vec::new();
+        self.select_finished(&[self.layout.encode(ids)], &mut finished);
+        !finished.is_empty()
     }
 
     fn has_piece_at(&self, id: PlacementId) -> bool {

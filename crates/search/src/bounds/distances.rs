@@ -15,7 +15,6 @@ pub struct Distances {
     /// From each placement to the nearest end of its class.
     to_end: Vec<u16>,
     quotas: Vec<Quota>,
-    sorted: Vec<u16>,
 }
 
 /// A class that must bring `count` of the pieces in `slots` to an end.
@@ -60,13 +59,12 @@ impl Distances {
             quotas.extend((count > 0).then_some(Quota { slots: first..first + class.pieces, count }));
             first += class.pieces;
         }
-        Self { to_end, quotas, sorted: Vec::new() }
+        Self { to_end, quotas }
     }
 
     /// For positions that have only the classes of `ids`, which ascend and include those of the goal.
     pub fn among(mut self, atlas: &Atlas, ids: &[PlacementId]) -> Self {
-        let mut all = atlas.start.clone();
-        all.sort_unstable();
+        let all = atlas.sorted_start();
         for Quota { slots, .. } in &mut self.quotas {
             let class = atlas.placement(all[slots.start]).class;
             let first = ids.partition_point(|&id| atlas.placement(id).class < class);
@@ -83,17 +81,30 @@ impl Distances {
             .any(|quota| ids[quota.slots.clone()].iter().filter(can_arrive).count() < quota.count)
     }
 
-    /// The distance of the position with the ascending placements `ids`.
-    pub fn total(&mut self, ids: &[PlacementId]) -> u32 {
-        let mut total = 0;
+    /// The distance of the piece at `id`.
+    pub fn of(&self, id: PlacementId) -> u16 {
+        self.to_end[id as usize]
+    }
+
+    /// Visits the pieces that are bound for the ends in the position with the ascending placements `ids`.
+    #[inline]
+    pub fn each_nearest(&self, ids: &[PlacementId], mut visit: impl FnMut(PlacementId)) {
         for Quota { slots, count } in &self.quotas {
-            self.sorted.clear();
-            self.sorted.extend(ids[slots.clone()].iter().map(|&id| self.to_end[id as usize]));
-            if *count < slots.len() {
-                self.sorted.sort_unstable();
+            let class = &ids[slots.clone()];
+            if *count == class.len() {
+                class.iter().copied().for_each(&mut visit);
+            } else {
+                let mut ranked = class.to_vec();
+                ranked.sort_by_key(|&id| self.of(id));
+                ranked[..*count].iter().copied().for_each(&mut visit);
             }
-            total += self.sorted[..*count].iter().map(|&distance| u32::from(distance)).sum::<u32>();
         }
+    }
+
+    /// The distance of that position.
+    pub fn total(&self, ids: &[PlacementId]) -> u32 {
+        let mut total = 0;
+        self.each_nearest(ids, |id| total += u32::from(self.of(id)));
         total
     }
 }

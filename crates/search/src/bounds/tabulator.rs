@@ -78,7 +78,7 @@ impl<K: Key> Tabulator<K> {
             if self.table(pattern).is_none() {
                 let table = context
                     .monitor
-                    .as_preparation(|| Table::new(context, &self.space.unfolded(), pattern))?;
+                    .during(Activity::Preparing, || Table::new(context, &self.space.unfolded(), pattern))?;
                 let Some(table) = table else { return Ok(false) };
                 self.built.push((pattern.clone(), Arc::new(table)));
                 is_new = true;

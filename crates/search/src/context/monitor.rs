@@ -24,8 +24,8 @@ pub struct Monitor {
 struct Record {
     progress: Progress,
     activity_began: Duration,
-    /// Whether the layers that are reported are those of a table, and not of the search itself.
-    is_preparing: bool,
+    /// Present while the layers that are reported are those of a table or a beam, and not of the search itself.
+    aside: Option<Activity>,
     times: Vec<(Activity, Duration)>,
     notes: Vec<String>,
 }
@@ -47,7 +47,7 @@ impl Monitor {
     /// Charges the time since the last switch to the activity that is ending.
     pub fn switch_to(&self, activity: Activity) {
         let (mut record, now) = (self.record.lock(), self.elapsed());
-        let activity = if record.is_preparing { Activity::Preparing } else { activity };
+        let activity = record.aside.unwrap_or(activity);
         let ended = std::mem::replace(&mut record.progress.activity, activity);
         let spent = now.saturating_sub(std::mem::replace(&mut record.activity_began, now));
         match record.times.iter_mut().find(|(known, _)| *known == ended) {
@@ -56,11 +56,12 @@ impl Monitor {
         }
     }
 
-    /// Charges all of `work` to preparation, and takes no notes from it.
-    pub fn as_preparation<T>(&self, work: impl FnOnce() -> T) -> T {
-        self.record.lock().is_preparing = true;
+    /// Charges all of `work` to one activity, and takes no notes from it.
+    pub fn during<T>(&self, activity: Activity, work: impl FnOnce() -> T) -> T {
+        let outer = self.record.lock().aside.replace(activity);
+        self.switch_to(activity);
         let result = work();
-        self.record.lock().is_preparing = false;
+        self.record.lock().aside = outer;
         result
     }
 
@@ -94,7 +95,7 @@ impl Monitor {
 
     pub fn note(&self, note: String) {
         let mut record = self.record.lock();
-        if !record.is_preparing && !record.notes.contains(&note) {
+        if record.aside.is_none() && !record.notes.contains(&note) {
             record.notes.push(note);
         }
     }

@@ -25,6 +25,8 @@ const VERSION: u32 = 1;
 const HEADER_LEN: usize = 16;
 const INDEX: &str = "slidebox.index";
 const NEXT_INDEX: &str = "slidebox.index.next";
+const BEST: &str = "slidebox.best";
+const NEXT_BEST: &str = "slidebox.best.next";
 
 pub struct WorkDir {
     path: PathBuf,
@@ -60,7 +62,7 @@ impl WorkDir {
             next_number: 0.into(),
             saved: Mutex::default(),
         };
-        let state = work_dir.read_index(INDEX)?;
+        let state = work_dir.read(INDEX)?;
         for (file, number) in work_dir.own_files().map_err(|error| refuse(error.to_string()))? {
             work_dir.next_number.fetch_max(number.map_or(0, |number| number.saturating_add(1)), Relaxed);
             if state.is_none() && number.is_some() {
@@ -117,14 +119,8 @@ impl WorkDir {
             needed.entry(block.address.segment).or_insert_with(|| Arc::clone(&block.segment));
             block.address
         });
-        let mut bytes = [&self.header[..], &encode(&self.identity), &encode(&state)].concat();
-        bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
-
         needed.values().try_for_each(|segment| segment.flush(disk))?;
-        let next = self.path.join(NEXT_INDEX);
-        let mut file = disk.attempt(&next, || File::create(&next))?;
-        disk.attempt(&next, || file.write_all(&bytes))?;
-        disk.attempt(&next, || file.sync_data())?;
+        self.write(disk, NEXT_INDEX, &state)?;
         disk.attempt(&self.path, || self.lock.sync_all())?;
         // From here on, a later run may take up either index.
         for segment in needed.values() {
@@ -135,13 +131,37 @@ impl WorkDir {
 
     /// The state in the next index, if an earlier run left a whole one.
     pub fn staged<S: DeserializeOwned>(&self) -> Option<S> {
-        self.read_index(NEXT_INDEX).ok()?
+        self.read(NEXT_INDEX).ok()?
     }
 
     /// Makes the next index the index.
     pub fn promote(&self, disk: &Disk) -> Halting<()> {
-        let index = self.path.join(INDEX);
-        disk.attempt(&index, || fs::rename(self.path.join(NEXT_INDEX), &index))?;
+        self.rename(disk, NEXT_INDEX, INDEX)
+    }
+
+    /// The best solution that an earlier run found, and the file that holds it.
+    pub fn best<S: DeserializeOwned>(&self) -> Result<Option<(S, PathBuf)>, Error> {
+        Ok(self.read(BEST)?.map(|best| (best, self.path.join(BEST))))
+    }
+
+    /// Replaces the best solution. It has a file of its own, since it may be found long before the next save.
+    pub fn keep_best(&self, disk: &Disk, best: &impl Serialize) -> Halting<()> {
+        self.write(disk, NEXT_BEST, best)?;
+        self.rename(disk, NEXT_BEST, BEST)
+    }
+
+    fn write(&self, disk: &Disk, name: &str, body: &impl Serialize) -> Halting<()> {
+        let mut bytes = [&self.header[..], &encode(&self.identity), &encode(body)].concat();
+        bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
+        let path = self.path.join(name);
+        let mut file = disk.attempt(&path, || File::create(&path))?;
+        disk.attempt(&path, || file.write_all(&bytes))?;
+        disk.attempt(&path, || file.sync_data())
+    }
+
+    fn rename(&self, disk: &Disk, from: &str, to: &str) -> Halting<()> {
+        let path = self.path.join(to);
+        disk.attempt(&path, || fs::rename(self.path.join(from), &path))?;
         disk.attempt(&self.path, || self.lock.sync_all())
     }
 
@@ -155,7 +175,7 @@ impl WorkDir {
         Ok(segment)
     }
 
-    fn read_index<S: DeserializeOwned>(&self, name: &str) -> Result<Option<S>, Error> {
+    fn read<S: DeserializeOwned>(&self, name: &str) -> Result<Option<S>, Error> {
         let file = self.path.join(name);
         let damaged = |cause: &str| Error::Damaged { file: file.clone(), cause: cause.to_owned() };
         let refuse = |cause: String| Error::WorkDir { folder: self.path.clone(), cause };
@@ -172,7 +192,7 @@ impl WorkDir {
             content.split_at_checked(HEADER_LEN).ok_or_else(|| damaged("it is cut short"))?;
         if header[..12] != self.header[..12] {
             return Err(refuse(format!(
-                "{INDEX} is not in format version {VERSION}; a later Slidebox may read it"
+                "{name} is not in format version {VERSION}; a later Slidebox may read it"
             )));
         }
         let (identity, state) =
@@ -189,14 +209,16 @@ impl WorkDir {
         self.path.join(format!("slidebox.{number:06}.keys"))
     }
 
-    /// The files, other than the index, that have names of ours, with the number of each segment.
+    /// The files, other than the index and the best solution, that have names of ours, with the number of each segment.
     fn own_files(&self) -> io::Result<Vec<(PathBuf, Option<u32>)>> {
         let mut files = Vec::new();
         for entry in fs::read_dir(&self.path)? {
             let path = entry?.path();
             let name = path.file_name().and_then(|name| name.to_str()).unwrap_or_default();
             let number = name.split('.').nth(1).and_then(|digits| digits.parse().ok());
-            if name == NEXT_INDEX || number.is_some_and(|number| path == self.segment_path(number)) {
+            if [NEXT_INDEX, NEXT_BEST].contains(&name)
+                || number.is_some_and(|number| path == self.segment_path(number))
+            {
                 files.push((path, number));
             }
         }

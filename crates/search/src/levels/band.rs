@@ -9,8 +9,10 @@
 use std::collections::BTreeMap;
 use std::mem;
 
+use parking_lot::Mutex;
 use slidebox_core::engine::Key;
 
+use super::Filter;
 use super::sharded::Run;
 use crate::bounds::{Bounds, HOPELESS};
 use crate::context::Context;
@@ -27,16 +29,17 @@ pub struct Band<K> {
     pub ceiling: usize,
     /// By depth and promise. A key may wait more than once, and after it has been kept at a lesser depth.
     waiting: BTreeMap<(usize, usize), Vec<Run<K>>>,
+    deferred: Vec<Mutex<Deferred<K>>>,
 }
 
 /// The keys that one worker has put off, by promise.
-pub struct Deferred<K> {
+struct Deferred<K> {
     open: Vec<Vec<K>>,
     stored: Vec<(usize, Run<K>)>,
 }
 
 impl<K: Key> Deferred<K> {
-    pub const EMPTY: Self = Self { open: Vec::new(), stored: Vec::new() };
+    const EMPTY: Self = Self { open: Vec::new(), stored: Vec::new() };
 
     fn push(&mut self, context: &Context, promise: usize, key: K) -> Halting<()> {
         if self.open.len() <= promise {
@@ -61,7 +64,7 @@ impl<K: Key> Deferred<K> {
 
 impl<K: Key> Band<K> {
     pub fn new(bounds: Bounds<K>) -> Self {
-        Self { bounds, limit: 0, ceiling: usize::MAX, waiting: BTreeMap::new() }
+        Self { bounds, limit: 0, ceiling: usize::MAX, waiting: BTreeMap::new(), deferred: Vec::new() }
     }
 
     /// A band with no bounds yet, in which all of these runs are due at their depths.
@@ -76,16 +79,6 @@ impl<K: Key> Band<K> {
     /// The runs that wait, with their depths.
     pub fn waiting(&self) -> impl Iterator<Item = (usize, &[Run<K>])> {
         self.waiting.iter().map(|(&(depth, _), runs)| (depth, &runs[..]))
-    }
-
-    /// Packs the keys that wait in memory.
-    pub fn compact(&mut self, context: &Context) -> Halting<()> {
-        self.each_run(context, Run::is_plain, Run::pack)
-    }
-
-    /// Moves the keys that wait to disk.
-    pub fn evict(&mut self, context: &Context) -> Halting<()> {
-        self.each_run(context, Run::is_in_memory, |run| run.evict(context))
     }
 
     fn each_run(
@@ -116,34 +109,23 @@ impl<K: Key> Band<K> {
     pub fn next_due(&self) -> Option<usize> {
         self.waiting.keys().find(|&&(_, promise)| promise <= self.limit).map(|&(depth, _)| depth)
     }
+}
 
-    /// How many keys are due at `depth`.
-    pub fn due_at(&self, depth: usize) -> u64 {
-        self.waiting
-            .range((depth, 0)..=(depth, self.limit))
-            .flat_map(|(_, runs)| runs)
-            .map(|run| run.len() as u64)
-            .sum()
+impl<K: Key> Filter<K> for Band<K> {
+    fn prepare(&mut self, workers: usize) -> u64 {
+        self.deferred.resize_with(workers, || Mutex::new(Deferred::EMPTY));
+        1
     }
 
-    /// Takes the keys that are due at `depth`.
-    pub fn release(&mut self, depth: usize) -> Vec<Run<K>> {
-        if self.limit >= self.ceiling {
-            self.waiting.retain(|&(_, promise), _| promise <= self.limit);
-        }
-        let due: Vec<_> = self.waiting.range((depth, 0)..=(depth, self.limit)).map(|(&key, _)| key).collect();
-        due.iter().filter_map(|key| self.waiting.remove(key)).flatten().collect()
-    }
-
-    /// Those of the new `keys` at `depth` that this pass keeps.
-    pub fn admit(
+    fn admit(
         &self,
         context: &Context,
+        worker: usize,
         depth: usize,
         keys: &[K],
-        deferred: &mut Deferred<K>,
-    ) -> Halting<Vec<K>> {
-        let mut kept = Vec::with_capacity(keys.len());
+        kept: &mut Vec<K>,
+    ) -> Halting<()> {
+        let mut deferred = self.deferred[worker].lock();
         for (&key, bound) in keys.iter().zip(self.bounds.of(keys)).filter(|&(_, bound)| bound != HOPELESS) {
             match depth + usize::from(bound) {
                 promise if promise <= self.limit => kept.push(key),
@@ -151,15 +133,40 @@ impl<K: Key> Band<K> {
                 _ => {}
             }
         }
-        Ok(kept)
+        Ok(())
     }
 
-    /// Takes over the keys that a worker has put off at `depth`.
-    pub fn hold(&mut self, context: &Context, depth: usize, deferred: &mut Deferred<K>) -> Halting<()> {
-        (0..deferred.open.len()).try_for_each(|promise| deferred.store(context, promise))?;
-        for (promise, run) in deferred.stored.drain(..) {
-            self.waiting.entry((depth, promise)).or_default().push(run);
+    fn conclude(&mut self, context: &Context, depth: usize) -> Halting<Vec<K>> {
+        for deferred in self.deferred.iter_mut().map(Mutex::get_mut) {
+            (0..deferred.open.len()).try_for_each(|promise| deferred.store(context, promise))?;
+            for (promise, run) in deferred.stored.drain(..) {
+                self.waiting.entry((depth, promise)).or_default().push(run);
+            }
         }
-        Ok(())
+        Ok(Vec::new())
+    }
+
+    fn due_at(&self, depth: usize) -> u64 {
+        self.waiting
+            .range((depth, 0)..=(depth, self.limit))
+            .flat_map(|(_, runs)| runs)
+            .map(|run| run.len() as u64)
+            .sum()
+    }
+
+    fn release(&mut self, depth: usize) -> Vec<Run<K>> {
+        if self.limit >= self.ceiling {
+            self.waiting.retain(|&(_, promise), _| promise <= self.limit);
+        }
+        let due: Vec<_> = self.waiting.range((depth, 0)..=(depth, self.limit)).map(|(&key, _)| key).collect();
+        due.iter().filter_map(|key| self.waiting.remove(key)).flatten().collect()
+    }
+
+    fn compact(&mut self, context: &Context) -> Halting<()> {
+        self.each_run(context, Run::is_plain, Run::pack)
+    }
+
+    fn evict(&mut self, context: &Context) -> Halting<()> {
+        self.each_run(context, Run::is_in_memory, |run| run.evict(context))
     }
 }

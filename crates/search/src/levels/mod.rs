@@ -6,6 +6,7 @@
 
 mod band;
 mod dense;
+mod filter;
 mod harvest;
 mod plan;
 mod save;
@@ -17,6 +18,7 @@ use slidebox_core::engine::{Key, Reach, Space};
 
 use self::band::Band;
 use self::dense::{Appraiser, Dense};
+pub use self::filter::Filter;
 use self::harvest::Harvest;
 pub use self::plan::Plan;
 use self::save::Saves;
@@ -118,6 +120,12 @@ impl<'a, K: Key> Levels<'a, K> {
         self.sizes.iter().sum()
     }
 
+    /// About how many words of keys the next layer will take to generate.
+    pub fn next_work(&self) -> u64 {
+        let words = if self.is_dense() { 1.0 } else { self.sharded.branching() * f64::from(K::BITS / 64) };
+        (self.frontier as f64 * words) as u64
+    }
+
     pub fn is_dense(&self) -> bool {
         self.dense.is_some()
     }
@@ -160,6 +168,16 @@ impl<'a, K: Key> Levels<'a, K> {
     /// Moves on to the next layer, or breaks if that is empty. In bands it breaks at the end of a pass,
     /// and begins another if the limit has been raised.
     pub fn advance(&mut self) -> Halting<ControlFlow<()>> {
+        self.advance_by(None)
+    }
+
+    /// As [`Self::advance`], to a layer of only the positions that `filter` keeps.
+    pub fn advance_through(&mut self, filter: &mut dyn Filter<K>) -> Halting<ControlFlow<()>> {
+        self.appraiser = Appraiser::Retired;
+        self.advance_by(Some(filter))
+    }
+
+    fn advance_by(&mut self, filter: Option<&mut dyn Filter<K>>) -> Halting<ControlFlow<()>> {
         self.save_if_due()?;
         let Self { context, plan, alternate, sharded, appraiser, dense, band, depth, frontier, .. } = self;
         if *frontier == 0 {
@@ -179,7 +197,10 @@ impl<'a, K: Key> Levels<'a, K> {
                 sharded.advance(context, plan, *alternate, *depth, None)?
             }
             Some(harvest) => harvest?,
-            None => sharded.advance(context, plan, *alternate, *depth, band.as_mut())?,
+            None => match band {
+                Some(band) => sharded.advance(context, plan, *alternate, *depth, Some(band))?,
+                None => sharded.advance(context, plan, *alternate, *depth, filter)?,
+            },
         };
         let harvest = if plan.is_shared() { harvest.pooled(context, plan)? } else { harvest };
         if harvest.positions == 0 && band.is_none() {

@@ -8,10 +8,10 @@ use std::time::{Duration, Instant};
 use serde::{Deserialize, Serialize};
 use slidebox_core::engine::Key;
 
-use super::Levels;
 use super::band::Band;
 use super::dense::Appraiser;
 use super::sharded::{Layer, MOST_SHARD_BITS, Run, Shard, Sharding};
+use super::{Filter, Levels};
 use crate::context::{Context, Facts};
 use crate::disk::{Address, Block, WorkDir};
 use crate::error::Halting;

@@ -1,21 +1,33 @@
 //! Finds solutions, and proves them shortest.
 
+mod anytime;
+mod beam;
 mod investor;
+mod nodes;
+mod planner;
 mod proof;
+mod shorten;
 mod solutions;
-pub(crate) mod textbook;
+mod textbook;
+mod tiles;
 mod trail;
 
 use slidebox_core::engine::{Atlas, Finish, Key, Space};
 
+use self::anytime::Anytime;
 pub use self::solutions::{Solution, Solutions};
 pub(crate) use self::trail::{Breadth, Trail};
-use crate::bounds::parity_forbids;
+use crate::bounds::distances::Distances;
+use crate::bounds::{HOPELESS, Tabulator, parity_forbids};
 use crate::context::Context;
 use crate::error::{Halting, catch_limit};
-use crate::hunt::Hunt;
 use crate::job::Job;
 use crate::{Algorithm, Error, Limit, Outcome, Report};
+
+/// The table entries that a search which proves nothing spends on its lower bound: a few milliseconds' worth.
+const ENTRIES_FOR_BOUND: u64 = 20_000;
+/// With more placements than this, even choosing the tables would take longer.
+const MOST_PLACEMENTS_FOR_TABLES: usize = 2000;
 
 pub(crate) struct SolveJob {
     pub breadth: Breadth,
@@ -23,25 +35,61 @@ pub(crate) struct SolveJob {
 
 impl SolveJob {
     fn by_levels<K: Key>(&self, space: &Space<K>, context: &Context) -> Result<Outcome<Solutions>, Error> {
-        let mut hunt = Hunt::new(space);
-        let proof = context.tell_peers(proof::prove(context, space, self.breadth, &mut hunt));
+        let mut anytime = Anytime::new(space, context.options.is_eager);
+        let proof = context.tell_peers(proof::prove(context, space, self.breadth, &mut anytime));
         let mut limit = match catch_limit(proof)? {
             Ok(solutions) => return Ok(solutions.map_or(Outcome::Unsolvable, Outcome::Optimal)),
             Err(limit) => limit,
         };
-        if limit == Limit::Memory && catch_limit(hunt.carry_on(context))? == Err(Limit::Interrupt) {
-            limit = Limit::Interrupt;
+        // The proof has given its memory back, so beams have all of it.
+        if limit == Limit::Memory && context.options.algorithm == Algorithm::Auto && context.processes() == 1
+        {
+            anytime.revive();
+            let goes_on = |anytime: &Anytime<K>| context.options.timeout.is_some() || anytime.is_paying();
+            let rest = anytime.place_tiles(context).and_then(|()| anytime.run(context, u64::MAX, goes_on));
+            if catch_limit(rest)? == Err(Limit::Interrupt) {
+                limit = Limit::Interrupt;
+            }
         }
-        let lower_bound = context.monitor.lower_bound();
-        Ok(match hunt.best() {
-            Some(path) => Outcome::Feasible {
-                solution: Solution::through(space, path),
-                lower_bound,
-                stopped: Some(limit),
-            },
-            None => Outcome::Stopped { limit, lower_bound },
-        })
+        Ok(unproven(context, anytime.incumbent.solution().cloned(), Some(limit)))
     }
+}
+
+fn by_beams<K: Key>(space: &Space<K>, context: &Context) -> Result<Outcome<Solutions>, Error> {
+    let (mut anytime, options) = (Anytime::new(space, context.options.is_eager), context.options);
+    let search = bound_start(space, context).and_then(|()| {
+        if let Some(width) = options.width {
+            return anytime.run_beam(context, width.get());
+        }
+        anytime.place_tiles(context)?;
+        let goes_on = |anytime: &Anytime<K>| {
+            anytime.incumbent.path().is_none() || anytime.is_paying() || options.effort.is_some()
+        };
+        anytime.run(context, options.effort.unwrap_or(u64::MAX), goes_on)
+    });
+    let solution = anytime.incumbent.solution().cloned();
+    let stopped = catch_limit(search)?.err().or(anytime.exhaustion.filter(|_| solution.is_none()));
+    Ok(unproven(context, solution, stopped))
+}
+
+/// The outcome of a search that ends without a proof. With no solution and no limit, its beams were too narrow.
+fn unproven(context: &Context, solution: Option<Solution>, stopped: Option<Limit>) -> Outcome<Solutions> {
+    let lower_bound = context.monitor.lower_bound();
+    match solution {
+        Some(solution) => Outcome::Feasible { solution, lower_bound, stopped },
+        None => Outcome::Stopped { limit: stopped.unwrap_or(Limit::Width), lower_bound },
+    }
+}
+
+/// Raises the lower bound to what small tables give the start.
+fn bound_start<K: Key>(space: &Space<K>, context: &Context) -> Halting<()> {
+    if space.atlas().placements.len() <= MOST_PLACEMENTS_FOR_TABLES {
+        let entries = Tabulator::<K>::affordable(context, ENTRIES_FOR_BOUND);
+        let bound = Tabulator::new(space).improve(context, entries)?.map(|bounds| bounds.at_start(space));
+        let bound = bound.filter(|&bound| bound != HOPELESS).unwrap_or(0);
+        context.monitor.raise_lower_bound(usize::from(bound) + space.atlas().closing_moves());
+    }
+    Ok(())
 }
 
 /// What the path from a textbook algorithm shows.
@@ -51,13 +99,22 @@ fn judge<K: Key>(space: &Space<K>, context: &Context, path: Option<Vec<K>>) -> H
         return Solutions::along(context, space, &Trail::of_path(context, &path), Breadth::One)
             .map(Outcome::Optimal);
     }
-    let lower_bound = context.monitor.lower_bound().max(1 + space.atlas().closing_moves());
-    Ok(Outcome::Feasible { solution: Solution::through(space, &path), lower_bound, stopped: None })
+    let solution = Solution::narrate(space.atlas(), space.shifts(&path));
+    Ok(unproven(context, Some(solution), catch_limit(bound_start(space, context))?.err()))
+}
+
+/// The moves that the goal pieces would need on the empty board, and at least one unless the start is finished.
+fn least_length<K: Key>(space: &Space<K>) -> usize {
+    let (atlas, start) = (space.atlas(), space.atlas().sorted_start());
+    let distance = Distances::in_moves(atlas).total(&start).max((!space.is_finished(&start)).into());
+    distance as usize + atlas.closing_moves()
 }
 
 /// Whether it is plain, without a search, that there is no solution.
 pub(crate) fn is_hopeless(atlas: &Atlas) -> bool {
-    matches!(atlas.finish, Finish::Never) || parity_forbids(atlas)
+    matches!(atlas.finish, Finish::Never)
+        || Distances::in_steps(atlas).is_cut_off(&atlas.sorted_start())
+        || parity_forbids(atlas)
 }
 
 impl Job for SolveJob {
@@ -66,17 +123,20 @@ impl Job for SolveJob {
     fn run<K: Key>(self, space: &Space<K>, context: &Context) -> Result<Self::Output, Error> {
         let conclude = |path: Halting<_>| {
             let outcome = catch_limit(path.and_then(|path| judge(space, context, path)))?;
-            Ok(outcome.unwrap_or_else(|limit| Outcome::Stopped {
-                limit,
-                lower_bound: context.monitor.lower_bound(),
-            }))
+            Ok(outcome.unwrap_or_else(|limit| unproven(context, None, Some(limit))))
         };
+        let is_hopeless = is_hopeless(space.atlas());
+        if !is_hopeless {
+            context.monitor.raise_lower_bound(least_length(space));
+        }
         let outcome = match context.options.algorithm {
             // The processes of a cluster must first check that they have the same puzzle.
-            _ if is_hopeless(space.atlas()) && !context.options.is_saved_or_shared() => {
-                Ok(Outcome::Unsolvable)
-            }
+            _ if is_hopeless && !context.options.is_saved_or_shared() => Ok(Outcome::Unsolvable),
             Algorithm::Auto | Algorithm::Bfs => self.by_levels(space, context),
+            Algorithm::Beam if space.is_finished(&space.atlas().sorted_start()) => {
+                conclude(Ok(Some(vec![space.start()])))
+            }
+            Algorithm::Beam => by_beams(space, context),
             Algorithm::AStar => conclude(textbook::astar(context, space)),
             Algorithm::Greedy => conclude(textbook::greedy(context, space)),
             Algorithm::Dfs => conclude(textbook::dfs(context, space)),

@@ -2,13 +2,17 @@
 
 use slidebox_core::engine::{Key, Space};
 
+use super::anytime::{Anytime, Effort};
 use super::investor::Investor;
 use super::trail::{Breadth, Trail};
-use super::{Solutions, is_hopeless};
+use super::{Solution, Solutions, is_hopeless};
+use crate::Algorithm;
 use crate::context::Context;
 use crate::error::Halting;
-use crate::hunt::Hunt;
 use crate::levels::{Levels, Plan};
+
+/// Tiles are placed once the proof has done this much work, which is about what placing a few dozen takes.
+const TILES_HEAD_START: u64 = 1 << 20;
 
 /// Raises the limit of each pass by enough to repay the sweep, and by little enough not to overshoot far.
 struct Pace {
@@ -34,7 +38,7 @@ pub fn prove<K: Key>(
     context: &Context,
     space: &Space<K>,
     breadth: Breadth,
-    hunt: &mut Hunt<K>,
+    anytime: &mut Anytime<K>,
 ) -> Halting<Option<Solutions>> {
     let (options, closing) = (context.options, space.atlas().closing_moves());
     let mut investor = Investor::new(options);
@@ -43,18 +47,27 @@ pub fn prove<K: Key>(
         ("algorithm", format!("{:?}", options.algorithm)),
         ("number of solutions wanted", (breadth == Breadth::All).to_string()),
     ];
-    let mut levels = Levels::from_start(context, Plan::solving(space.clone()).folded(context), &settings)?;
+    let levels = Levels::from_start(context, Plan::solving(space.clone()).folded(context), &settings);
+    // A limit may come while the layers are still being read.
+    anytime.incumbent.restore(context, space.atlas())?;
+    let mut levels = levels?;
+    anytime.reseed(context.rank());
+    let mut effort = Effort::new(options.timeout, options.is_eager);
     if is_hopeless(space.atlas()) {
         return Ok(None);
     }
     while levels.finished().is_empty() {
         if levels.band().is_none() {
             context.monitor.raise_lower_bound(levels.depth() + 1 + closing);
+        }
+        if options.algorithm == Algorithm::Auto {
+            take_turn(context, &levels, &mut effort, anytime)?;
+        }
+        if levels.band().is_none() {
             investor.invest(context, &mut levels)?;
         }
-        hunt.take_turn(context)?;
-        if let (Some(band), Some(path)) = (levels.band(), hunt.best()) {
-            band.ceiling = path.len() - 1;
+        if let (Some(band), Some(path)) = (levels.band(), anytime.incumbent.path()) {
+            band.ceiling = path.len();
         }
         if levels.advance()?.is_continue() {
             continue;
@@ -69,6 +82,24 @@ pub fn prove<K: Key>(
         }
     }
     context.monitor.raise_lower_bound(levels.depth() + closing);
-    let trail = Trail::back_from(context, &levels, levels.finished().to_vec(), breadth)?;
+    let trail = Trail::back_from(context, &levels, levels.finished().to_vec(), levels.depth(), breadth)?;
     Solutions::along(context, levels.space(), &trail, breadth).map(Some)
+}
+
+/// Lets the search for some solution catch up with the work of the next layer.
+fn take_turn<K: Key>(
+    context: &Context,
+    levels: &Levels<K>,
+    effort: &mut Effort,
+    anytime: &mut Anytime<K>,
+) -> Halting<()> {
+    let upper_bound = anytime.incumbent.solution().map(Solution::length);
+    let allowance =
+        effort.grant(levels.next_work(), context.monitor.lower_bound(), upper_bound, anytime.is_paying());
+    if effort.proof_work() >= TILES_HEAD_START || allowance > 0 {
+        anytime.place_tiles(context)?;
+    }
+    // The processes of a cluster take their turns together, so that none waits for another.
+    anytime.run(context, context.gather(allowance)?[0], |_| true)?;
+    anytime.incumbent.share(context, levels.space().atlas())
 }

@@ -19,13 +19,15 @@ pub struct Solution {
 }
 
 impl Solution {
-    /// The solution that passes through these positions.
-    pub(super) fn through<K: Key>(space: &Space<K>, path: &[K]) -> Self {
-        Self::narrate(space.atlas(), path.windows(2).filter_map(|pair| space.shift(pair[0], pair[1])))
+    /// The solution that a path makes, if it replays by the plain rules.
+    pub(super) fn replayed(atlas: &Atlas, path: &[Shift]) -> Option<Self> {
+        let moves = atlas.narrate(path.iter().copied())?;
+        atlas.puzzle.verify(&moves).ok()?.is_solved().then_some(Self { moves })
     }
 
-    fn narrate(atlas: &Atlas, shifts: impl IntoIterator<Item = Shift>) -> Self {
-        Self { moves: atlas.narrate(shifts) }
+    /// The solution that a search has traced.
+    pub(super) fn narrate(atlas: &Atlas, shifts: impl IntoIterator<Item = Shift>) -> Self {
+        Self { moves: atlas.narrate(shifts).expect("a search makes only legal moves") }
     }
 
     /// The moves, each of which costs 1 in the puzzle's metric.

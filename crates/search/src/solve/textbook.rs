@@ -5,24 +5,19 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use slidebox_core::engine::{Finish, Key, Space};
+use slidebox_core::engine::{Key, Space};
 
+use super::nodes::{NodeId, Nodes};
 use crate::bounds::distances::Distances;
 use crate::context::{Context, Lease};
 use crate::error::Halting;
-use crate::nodes::{NodeId, Nodes};
 
 /// Positions generated between polls.
 const POLL_INTERVAL: usize = 2048;
 
 /// A shortest path, by way of the goal pieces' distances on the empty board.
 pub fn astar<K: Key>(context: &Context, space: &Space<K>) -> Halting<Option<Vec<K>>> {
-    let distances = Distances::in_moves(space.atlas());
-    let start = space.decode(space.start());
-    if distances.is_cut_off(&start) {
-        return Ok(None);
-    }
-    best_first(context, space, Order::Shortest, Some(distances))
+    best_first(context, space, Order::Shortest, Some(Distances::in_moves(space.atlas())))
 }
 
 /// Some path, found by always taking the position whose goal pieces are nearest to their places.
@@ -78,14 +73,11 @@ fn best_first<K: Key>(
     context: &Context,
     space: &Space<K>,
     order: Order,
-    mut distances: Option<Distances>,
+    distances: Option<Distances>,
 ) -> Halting<Option<Vec<K>>> {
-    if matches!(space.atlas().finish, Finish::Never) {
-        return Ok(None);
-    }
-    let mut nodes = Nodes::new(context, 0, usize::MAX);
+    let mut nodes = Nodes::new(context);
     let mut queue = Queue { order, heap: BinaryHeap::new(), lease: context.memory.charge(0) };
-    let distance = distances.as_mut().map_or(0, |distances| distances.total(&space.decode(space.start())));
+    let distance = distances.as_ref().map_or(0, |distances| distances.total(&space.decode(space.start())));
     queue.push(nodes.add(space.start(), None)?, 0, distance)?;
     context.monitor.add_visited(1);
     let (mut expander, mut keys, mut since_poll) = (space.expander(), Vec::new(), POLL_INTERVAL);
@@ -127,7 +119,7 @@ fn best_first<K: Key>(
         context.monitor.add_visited((nodes.len() - known) as u64);
 
         child_distances.clear();
-        if let Some(distances) = &mut distances {
+        if let Some(distances) = &distances {
             keys.clear();
             keys.extend(children.iter().map(|&child| nodes[child].key));
             space.decode_each(&keys, |_, ids| child_distances.push(distances.total(ids)));

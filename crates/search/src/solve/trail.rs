@@ -34,13 +34,19 @@ impl<K: Key> Trail<K> {
         }
     }
 
-    /// The paths from the seeds to `ends`, which are ascending and in the current layer.
-    pub fn back_from(context: &Context, levels: &Levels<K>, ends: Vec<K>, breadth: Breadth) -> Halting<Self> {
+    /// The paths from the seeds to `ends`, which are ascending and `length` moves from them.
+    pub fn back_from(
+        context: &Context,
+        levels: &Levels<K>,
+        ends: Vec<K>,
+        length: usize,
+        breadth: Breadth,
+    ) -> Halting<Self> {
         context.monitor.switch_to(Activity::Tracing);
         let mut lease = context.memory.charge(0);
         let mut expander = levels.space().expander();
         let (mut stages, mut stage, mut keys) = (Vec::new(), ends, 0);
-        for depth in (0..=levels.depth()).rev() {
+        for depth in (0..=length).rev() {
             if breadth == Breadth::One {
                 stage.truncate(1);
             }

@@ -24,7 +24,7 @@ impl EndingsJob<'_> {
         let mut levels = Levels::new(context, Plan::solving(space.clone()), vec![space.start()]);
         loop {
             for &ending in levels.finished() {
-                let trail = Trail::back_from(context, &levels, vec![ending], Breadth::One)?;
+                let trail = Trail::back_from(context, &levels, vec![ending], levels.depth(), Breadth::One)?;
                 let solution = Solutions::along(context, space, &trail, Breadth::One)?.first();
                 if (self.receive)(solution, &context.stats()).is_break() {
                     return Ok(());

@@ -64,7 +64,8 @@ impl GraphJob<'_> {
                     return Ok(());
                 }
             }
-            let trail = Trail::back_from(context, &levels, levels.finished().to_vec(), Breadth::All)?;
+            let trail =
+                Trail::back_from(context, &levels, levels.finished().to_vec(), levels.depth(), Breadth::All)?;
             for (depth, stage) in trail.stages.iter().enumerate() {
                 if self.send(context, space, depth, stage.clone(), &mut sent)?.is_break() {
                     break;

@@ -72,8 +72,10 @@ impl<K: Key> Advise for Distances<K> {
         self.space.expander().expand(&[key], &mut neighbours);
         let nearer =
             neighbours.into_iter().find(|key| self.to_finish.get(key).is_some_and(|&other| other < distance));
-        let next =
-            atlas.narrate_from(standing, nearer.and_then(|nearer| self.space.shift(key, nearer))).next();
+        let next = atlas
+            .narrate_from(standing, nearer.and_then(|nearer| self.space.shift(key, nearer)))
+            .next()
+            .flatten();
         Some(next.map_or(Hint::Solved, |next| Hint::Play {
             next,
             moves_left: distance as usize + atlas.closing_moves(),

@@ -117,7 +117,7 @@ fn a_proof_that_is_cut_short_gives_the_best_solution_found() {
         });
     let search = search.timeout(std::time::Duration::from_secs(600));
     let Outcome::Feasible { solution, lower_bound, stopped, .. } = search.solve().unwrap().outcome else {
-        panic!("six megabytes hold a hunt but no proof")
+        panic!("six megabytes hold a solution but no proof")
     };
     assert!(puzzle.verify(solution.moves()).unwrap().is_solved());
     assert!((lower_bound..=solution.length()).contains(&57));

@@ -1,6 +1,7 @@
 //! Tests of the library through its public interface.
 
 mod algorithms;
+mod anytime;
 #[cfg(feature = "cluster")]
 mod cluster;
 mod generate;
@@ -10,6 +11,7 @@ mod naive;
 mod properties;
 mod saving;
 mod surveys;
+mod tiles;
 
 use proptest::test_runner::{Config, RngSeed};
 use slidebox_core::Puzzle;

@@ -4,10 +4,11 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use slidebox_core::Metric;
-use slidebox_search::{Algorithm, Error, Layers, Limit, Outcome, Search};
-use tempfile::tempdir;
+use slidebox_search::{Algorithm, Cancel, Error, Layers, Limit, Outcome, Search, Solution};
+use tempfile::{TempDir, tempdir};
 
 use crate::board;
 
@@ -163,7 +164,7 @@ fn another_search_is_refused_and_nothing_is_touched() {
 #[test]
 fn a_folder_in_use_is_refused() {
     let (puzzle, folder) = (board("climb-24"), tempdir().unwrap());
-    let cancel = slidebox_search::Cancel::new();
+    let cancel = Cancel::new();
     let search = Search::new(&puzzle).work_dir(folder.path());
     let first = search.clone().cancel(cancel.clone()).on_progress(|_| {
         assert!(search.count(Some(1)).unwrap_err().to_string().contains("another search is using it"));
@@ -172,17 +173,47 @@ fn a_folder_in_use_is_refused() {
     assert_eq!(first.count(None).unwrap().stopped, Some(Limit::Interrupt));
 }
 
+/// A copy of a fixture.
+fn resumed(name: &str) -> TempDir {
+    let folder = tempdir().unwrap();
+    for (path, bytes) in contents(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures").join(name)) {
+        fs::write(folder.path().join(path.file_name().unwrap()), bytes).unwrap();
+    }
+    folder
+}
+
+/// The length of the solution that a search has before it does any work.
+fn length_at_once(search: &Search) -> Result<Option<usize>, Error> {
+    Ok(search.clone().timeout(Duration::ZERO).solve()?.outcome.solution().map(Solution::length))
+}
+
+#[test]
+fn the_best_solution_survives_a_stop() {
+    let (puzzle, folder, cancel) = (board("fifteen"), tempdir().unwrap(), Cancel::new());
+    let search = Search::new(&puzzle).work_dir(folder.path());
+    let first = search.clone().cancel(cancel.clone()).on_progress(|progress| {
+        if progress.best_length.is_some() {
+            cancel.cancel();
+        }
+    });
+    let length = first.solve().unwrap().outcome.solution().unwrap().length();
+    assert_eq!(length_at_once(&search).unwrap(), Some(length));
+    assert_eq!(length_at_once(&search.algorithm(Algorithm::Bfs)).unwrap(), Some(length));
+}
+
+#[test]
+fn a_best_solution_saved_in_format_version_1_is_taken_up_or_named_as_damaged() {
+    let (puzzle, folder) = (board("fifteen"), resumed("version-1-best"));
+    let search = Search::new(&puzzle).work_dir(folder.path());
+    assert_eq!(length_at_once(&search).unwrap(), Some(0));
+
+    let best = folder.path().join("slidebox.best");
+    fs::write(&best, &fs::read(&best).unwrap()[..100]).unwrap();
+    assert!(matches!(length_at_once(&search), Err(Error::Damaged { file, .. }) if file == best));
+}
+
 #[test]
 fn searches_saved_in_format_version_1_resume() {
-    let resumed = |name: &str| {
-        let folder = tempdir().unwrap();
-        for (path, bytes) in
-            contents(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures").join(name))
-        {
-            fs::write(folder.path().join(path.file_name().unwrap()), bytes).unwrap();
-        }
-        folder
-    };
     let is_resumed = |notes: &[String]| notes.iter().any(|note| note.starts_with("resumed at depth"));
 
     let (puzzle, folder) = (board("climb-24"), resumed("version-1-count"));

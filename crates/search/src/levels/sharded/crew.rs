@@ -30,6 +30,8 @@ pub struct Load {
     pub parents: u64,
     pub arrivals: u64,
     pub size: u64,
+    /// How many positions' worth of work each parent is.
+    pub weight: u64,
 }
 
 impl Load {
@@ -46,7 +48,7 @@ pub struct Crew<K> {
     /// How many of each are at work on this layer.
     active: usize,
     /// Neighbours for each key in the last layer expanded, which sizes the outboxes for the next.
-    branching: f64,
+    pub branching: f64,
     /// Whether the outboxes are so small that sifting the known layers in every round would cost too much.
     spills: bool,
 }
@@ -57,12 +59,14 @@ impl<K: Key> Crew<K> {
 
     /// Puts to work as many as the load and the budget can keep busy, and says how many.
     pub fn muster(&mut self, context: &Context, plan: &Plan<K>, load: Load) -> usize {
-        self.active = context.workers.wanted_for(load.parents + (load.size + load.arrivals) / 16);
+        self.active =
+            context.workers.wanted_for(load.parents * load.weight + (load.size + load.arrivals) / 16);
         while self.active > 1 && !context.memory.is_within(self.active as u64 * BUDGET_PER_WORKER, 1) {
             self.active -= 1;
         }
         self.outboxes.resize_with(self.active.max(self.outboxes.len()), || Outbox::new(context, plan).into());
-        self.sifters.resize_with(self.outboxes.len(), || Sifter::new(context).into());
+        self.sifters
+            .extend((self.sifters.len()..self.active).map(|worker| Sifter::new(context, worker).into()));
         self.active
     }
 

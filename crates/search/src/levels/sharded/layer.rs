@@ -106,6 +106,19 @@ impl<K: Key> Layer<K> {
         self.shards.iter().map(Shard::len).sum()
     }
 
+    /// Adds keys that it does not hold, to be expanded.
+    pub fn add(&mut self, context: &Context, keys: &[K]) -> Halting<()> {
+        if keys.is_empty() {
+            return Ok(());
+        }
+        let mut dealt = vec![Vec::new(); self.shards.len()];
+        for &key in keys {
+            dealt[self.sharding.shard_of(key)].push(key);
+        }
+        (self.shards.iter_mut().zip(dealt))
+            .try_for_each(|(shard, keys)| Run::store(context, &keys, &mut shard.unexpanded))
+    }
+
     /// Splits the shards to match a sharding that is at least as fine.
     pub fn reshard(&mut self, context: &Context, sharding: Sharding) -> Halting<()> {
         if sharding != self.sharding {

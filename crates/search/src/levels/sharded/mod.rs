@@ -31,8 +31,7 @@ use self::outbox::{Parcel, Parcels};
 pub use self::run::Run;
 use self::run::{Reader, total};
 use self::sifter::{Step, Target};
-use super::band::Band;
-use super::{Harvest, Plan};
+use super::{Filter, Harvest, Plan};
 use crate::Activity;
 use crate::context::Context;
 use crate::error::Halting;
@@ -65,6 +64,11 @@ impl<K: Key> Sharded<K> {
         self.visited
     }
 
+    /// The neighbours for each key in the last layer that was expanded.
+    pub fn branching(&self) -> f64 {
+        self.crew.branching
+    }
+
     /// Frees the buffers and the last two layers, once another store has taken over.
     pub fn retire(&mut self) {
         self.layers.truncate(self.depth().saturating_sub(1));
@@ -91,27 +95,29 @@ impl<K: Key> Sharded<K> {
         plan: &Plan<K>,
         alternate: bool,
         depth: usize,
-        mut band: Option<&mut Band<K>>,
+        mut filter: Option<&mut (dyn Filter<K> + '_)>,
     ) -> Halting<Harvest<K>> {
         self.layers.resize_with(self.layers.len().max(depth + 2), Layer::empty);
-        let arrivals = band.as_ref().map_or(0, |band| band.due_at(depth + 1));
+        let arrivals = filter.as_ref().map_or(0, |filter| filter.due_at(depth + 1));
         let parents = self.layers[depth].shards.iter().map(|shard| total(&shard.unexpanded)).sum();
-        let load = Load { parents, arrivals, size: self.layers[depth].len().max(arrivals) };
+        let weight = filter.as_mut().map_or(1, |filter| filter.prepare(context.workers.threads()));
+        let load = Load { parents, arrivals, size: self.layers[depth].len().max(arrivals), weight };
         let workers = self.crew.muster(context, plan, load);
         let wanted = Sharding::for_layer::<K>(context, load.size, workers);
         let touched = &mut self.layers[depth.saturating_sub(1)..depth + 2];
         let sharding = touched.iter().map(|layer| layer.sharding).fold(wanted, Ord::max);
         touched.iter_mut().try_for_each(|layer| layer.reshard(context, sharding))?;
-        self.make_room(context, plan, depth, load, band.as_deref_mut())?;
+        self.make_room(context, plan, depth, load, filter.as_deref_mut())?;
         self.crew.equip(context, plan, load, sharding)?;
 
-        let arrivals = band.as_mut().map_or(Vec::new(), |band| band.release(depth + 1));
+        let arrivals = filter.as_mut().map_or(Vec::new(), |filter| filter.release(depth + 1));
         let (earlier, later) = self.layers.split_at_mut(depth + 1);
         let (current, next) = (&earlier[depth], &mut later[0]);
         let targets: Vec<_> =
             next.shards.drain(..).map(|shard| Mutex::new(Target { shard, spilled: Vec::new() })).collect();
         let known = &earlier[depth.saturating_sub(1)..depth + usize::from(!alternate)];
-        let step = Step { plan, band: band.as_deref(), depth: depth + 1, targets: &targets, current, known };
+        let step =
+            Step { plan, filter: filter.as_deref(), depth: depth + 1, targets: &targets, current, known };
         let parents = current.shards.iter().flat_map(|shard| &shard.unexpanded).map(Parcel::Parents);
         let parcels = Parcels::new(parents.chain(arrivals.iter().map(Parcel::Arrivals)).collect());
         self.crew.work(context, &step, load, &parcels)?;
@@ -125,11 +131,14 @@ impl<K: Key> Sharded<K> {
         if !plan.keep_history && depth > 0 {
             earlier[depth - 1] = Layer::empty();
         }
-        if let Some(band) = band {
-            self.crew.sifters().try_for_each(|sifter| band.hold(context, depth + 1, &mut sifter.deferred))?;
+        let mut harvest = Harvest::collect(self.crew.sifters().map(|sifter| &mut sifter.harvest));
+        if let Some(filter) = filter {
+            let keys = filter.conclude(context, depth + 1)?;
+            harvest.add(plan, &keys);
+            next.add(context, &keys)?;
         }
         self.visited += load.parents;
-        Ok(Harvest::collect(self.crew.sifters().map(|sifter| &mut sifter.harvest)))
+        Ok(harvest)
     }
 
     /// Packs, and then evicts, the keys that will be needed last, until the crew has room for `load`.
@@ -139,11 +148,13 @@ impl<K: Key> Sharded<K> {
         plan: &Plan<K>,
         depth: usize,
         load: Load,
-        mut band: Option<&mut Band<K>>,
+        mut filter: Option<&mut (dyn Filter<K> + '_)>,
     ) -> Halting<()> {
         let wanted = self.crew.appetite(context, plan, load);
         let has_room = || context.memory.would_be_within(wanted as usize, ROOM_AT_START);
-        if has_room() && !(plan.keep_history && context.memory.used() > PACKING_THRESHOLD) {
+        // A narrow beam does not pack its layers for the sake of a large search beside it.
+        let held = context.memory.used().min(8 * self.visited * size_of::<K>() as u64);
+        if has_room() && !(plan.keep_history && held > PACKING_THRESHOLD) {
             return Ok(());
         }
         context.monitor.switch_to(Activity::Storing);
@@ -153,12 +164,12 @@ impl<K: Key> Sharded<K> {
         let mut layers: Vec<_> = behind.iter_mut().rev().chain(ahead.iter_mut().rev()).collect();
         // The three layers at work come last, and are read in every round.
         layers.iter_mut().rev().skip(spared).try_for_each(|layer| layer.compact(context))?;
-        if let Some(band) = band.as_mut().filter(|_| !has_room()) {
-            band.compact(context)?;
+        if let Some(filter) = filter.as_mut().filter(|_| !has_room()) {
+            filter.compact(context)?;
         }
         if context.disk.is_allowed() {
-            if let Some(band) = band.filter(|_| !has_room()) {
-                band.evict(context)?;
+            if let Some(filter) = filter.filter(|_| !has_room()) {
+                filter.evict(context)?;
             }
             layers.into_iter().take_while(|_| !has_room()).try_for_each(|layer| layer.evict(context))?;
         }

@@ -10,8 +10,7 @@ use super::run::{Reader, Run, total};
 use super::sieve::Sieve;
 use crate::context::Context;
 use crate::error::Halting;
-use crate::levels::band::{Band, Deferred};
-use crate::levels::{Harvest, Plan};
+use crate::levels::{Filter, Harvest, Plan};
 
 /// All the sieves together may take one part in this many of the budget.
 const SIEVE_SHARE: u64 = 6;
@@ -26,7 +25,7 @@ pub struct Target<K> {
 /// What one layer is made from.
 pub struct Step<'a, K> {
     pub plan: &'a Plan<K>,
-    pub band: Option<&'a Band<K>>,
+    pub filter: Option<&'a dyn Filter<K>>,
     /// The depth of the layer being made.
     pub depth: usize,
     pub targets: &'a [Mutex<Target<K>>],
@@ -39,17 +38,12 @@ pub struct Sifter<K> {
     sieve: Sieve<K>,
     reader: Reader<K>,
     pub harvest: Harvest<K>,
-    pub deferred: Deferred<K>,
+    worker: usize,
 }
 
 impl<K: Key> Sifter<K> {
-    pub fn new(context: &Context) -> Self {
-        Self {
-            sieve: Sieve::new(context),
-            reader: Reader::NEW,
-            harvest: Harvest::EMPTY,
-            deferred: Deferred::EMPTY,
-        }
+    pub fn new(context: &Context, worker: usize) -> Self {
+        Self { sieve: Sieve::new(context), reader: Reader::NEW, harvest: Harvest::EMPTY, worker }
     }
 
     pub fn sift(
@@ -59,7 +53,7 @@ impl<K: Key> Sifter<K> {
         outboxes: &[CachePadded<Outbox<K>>],
         index: usize,
     ) -> Halting<()> {
-        let Self { sieve, reader, harvest, deferred } = self;
+        let Self { sieve, reader, harvest, worker } = self;
         let Target { shard, spilled } = &mut *step.targets[index].lock();
         let buckets = || outboxes.iter().map(|outbox| outbox.bucket(index));
         let posted = buckets().map(|bucket| bucket.len() as u64).sum::<u64>() + total(spilled);
@@ -75,7 +69,7 @@ impl<K: Key> Sifter<K> {
         while slices < expected / 256 && !context.memory.is_within(bytes / slices, SIEVE_SHARE) {
             slices *= 2;
         }
-        let (mut made, mut selected) = (Vec::new(), Vec::new());
+        let (mut made, mut selected, mut kept) = (Vec::new(), Vec::new(), Vec::new());
         for slice in 0..slices {
             context.poll()?;
             let part = Slicer { slices, slice };
@@ -87,9 +81,12 @@ impl<K: Key> Sifter<K> {
                 sieve.offer(part.select(reader.read(run)?, &mut selected))?;
             }
             buckets().try_for_each(|bucket| sieve.offer(part.select(bucket, &mut selected)))?;
-            let admitted =
-                step.band.map(|band| band.admit(context, step.depth, sieve.fresh(), deferred)).transpose()?;
-            let fresh = admitted.as_deref().unwrap_or(sieve.fresh());
+            let mut fresh = sieve.fresh();
+            if let Some(filter) = step.filter {
+                kept.clear();
+                filter.admit(context, *worker, step.depth, fresh, &mut kept)?;
+                fresh = &kept;
+            }
             harvest.add(step.plan, fresh);
             Run::store(context, fresh, &mut made)?;
         }

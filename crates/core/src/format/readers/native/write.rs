@@ -51,7 +51,7 @@ impl Puzzle {
     ) -> fmt::Result {
         let mut symbols: Vec<&str> = self.terrain.iter().map(|&terrain| background(terrain)).collect();
         for (piece, anchor) in anchors {
-            for index in self.footprint(piece, anchor).into_iter().filter_map(|cell| self.index(cell)) {
+            for index in self.footprint(piece, anchor).filter_map(|cell| self.index(cell)) {
                 symbols[index] = self.pieces[piece].label();
             }
         }

@@ -24,21 +24,14 @@ pub struct Nodes<K> {
     list: Vec<Node<K>>,
     index: HashTable<NodeId>,
     lease: Lease,
-    bytes_per_node: usize,
-    max_bytes: usize,
 }
 
 impl<K: Key> Nodes<K> {
-    /// A store of at most `max_bytes`, which count `queue_bytes` a node for the caller's queues.
-    pub fn new(context: &Context, queue_bytes: usize, max_bytes: usize) -> Self {
-        Self {
-            list: Vec::new(),
-            index: HashTable::new(),
-            lease: context.memory.charge(0),
-            // The index takes five bytes a slot and is at most seven eighths full.
-            bytes_per_node: size_of::<Node<K>>() + 6 + queue_bytes,
-            max_bytes,
-        }
+    /// The index takes five bytes a slot and is at most seven eighths full.
+    const BYTES_PER_NODE: usize = size_of::<Node<K>>() + 6;
+
+    pub fn new(context: &Context) -> Self {
+        Self { list: Vec::new(), index: HashTable::new(), lease: context.memory.charge(0) }
     }
 
     pub fn len(&self) -> usize {
@@ -67,24 +60,18 @@ impl<K: Key> Nodes<K> {
 
     /// The keys from a root to `id`.
     pub fn path_to(&self, id: NodeId) -> Vec<K> {
-        self.line_to(id).map(|id| self[id].key).collect()
-    }
-
-    /// The nodes from a root to `id`.
-    pub fn line_to(&self, id: NodeId) -> impl Iterator<Item = NodeId> {
         let ancestry =
             std::iter::successors(Some(id), |&id| Some(self[id].parent).filter(|&parent| parent != id));
-        ancestry.collect::<Vec<_>>().into_iter().rev()
+        ancestry.collect::<Vec<_>>().into_iter().rev().map(|id| self[id].key).collect()
     }
 
     fn grow(&mut self) -> Halting<()> {
-        let ceiling = (self.max_bytes / self.bytes_per_node).min(NodeId::MAX as usize);
         let capacity = (2 * self.len()).max(FIRST_CAPACITY);
-        if capacity > ceiling {
+        if capacity > NodeId::MAX as usize {
             return Err(Limit::Memory.into());
         }
         // The old list may live until it has been copied.
-        self.lease.resize(capacity * self.bytes_per_node + size_of_val(&self.list[..]))?;
+        self.lease.resize(capacity * Self::BYTES_PER_NODE + size_of_val(&self.list[..]))?;
         self.index = HashTable::new();
         self.list.reserve_exact(capacity - self.len());
         // Filling a new index reads the keys in order, which rehashing would not.
@@ -92,7 +79,7 @@ impl<K: Key> Nodes<K> {
         for (id, node) in (0..).zip(&self.list) {
             self.index.insert_unique(node.key.scrambled(), id, |&id| self.list[id as usize].key.scrambled());
         }
-        self.lease.resize(capacity * self.bytes_per_node)
+        self.lease.resize(capacity * Self::BYTES_PER_NODE)
     }
 }
 

@@ -1,0 +1,62 @@
+//! Divides the work between a proof and the search for some solution.
+//!
+//! Work is counted, never timed, so a run repeats itself until a limit cuts it. The unit is what the level loop
+//! spends on one word of one neighbour's key, which is of the order of ten nanoseconds.
+
+use std::time::Duration;
+
+/// A proof that ends within this much work pays for nothing else.
+const HEAD_START: u64 = 1 << 26;
+/// With a time limit, the head start is at most this much for each second of it.
+const HEAD_START_PER_SECOND: f64 = (1 << 22) as f64;
+
+pub struct Effort {
+    has_deadline: bool,
+    head_start: u64,
+    /// The proof's work so far, after each layer, with its lower bound then.
+    history: Vec<(u64, usize)>,
+    /// The work that the search for some solution has been granted.
+    allowance: u64,
+}
+
+impl Effort {
+    pub fn new(timeout: Option<Duration>, is_eager: bool) -> Self {
+        let by_deadline =
+            timeout.map_or(u64::MAX, |timeout| (timeout.as_secs_f64() * HEAD_START_PER_SECOND) as u64);
+        let head_start = if is_eager { 0 } else { HEAD_START.min(by_deadline) };
+        Self { has_deadline: timeout.is_some(), head_start, history: Vec::new(), allowance: 0 }
+    }
+
+    pub fn proof_work(&self) -> u64 {
+        self.history.last().map_or(0, |&(work, _)| work)
+    }
+
+    /// Records that the proof is about to do `work`, and gives the allowance for everything else.
+    pub fn grant(
+        &mut self,
+        work: u64,
+        lower_bound: usize,
+        upper_bound: Option<usize>,
+        is_paying: bool,
+    ) -> u64 {
+        let total = self.proof_work() + work;
+        self.history.push((total, lower_bound));
+        let is_in_reach = upper_bound.is_some_and(|upper_bound| self.is_in_reach(upper_bound));
+        // With a deadline that the proof will miss, the solution is the answer.
+        let share = match (self.has_deadline, is_in_reach) {
+            (true, false) => 8.0,
+            (true, true) => 0.25,
+            (false, false) if is_paying => 0.5,
+            (false, _) => 0.05,
+        };
+        self.allowance += (share * work.min(total.saturating_sub(self.head_start)) as f64) as u64;
+        self.allowance
+    }
+
+    /// Whether the lower bound would meet `upper_bound` with eight times the work, at its recent pace.
+    fn is_in_reach(&self, upper_bound: usize) -> bool {
+        let Some(&(work, now)) = self.history.last() else { return false };
+        let earlier = self.history.partition_point(|&(earlier, _)| earlier < work / 8);
+        upper_bound <= now + (now - self.history[earlier].1)
+    }
+}

@@ -1,0 +1,125 @@
+//! Plans the steps of a few pieces, with the others reduced to the number of holes that they leave.
+//!
+//! Taking the others off the board would hide what makes a tight board hard: a large piece can only step where
+//! there are holes, and holes cannot pass large pieces. So an abstract position is the places of the *pattern*
+//! pieces, and the holes in each region of floor between them.
+
+use std::cmp::Reverse;
+
+use hashbrown::HashMap;
+use pathfinding::directed::astar::astar;
+use slidebox_core::engine::{Atlas, PlacementId, Shift};
+
+use super::regions::Regions;
+use crate::bounds::distances::{Distances, ends};
+use crate::context::Context;
+use crate::error::Halting;
+use crate::solve::beam::Floor;
+
+const STEP: u32 = 4;
+/// What a step that took all of its region would cost on top.
+const TIGHTNESS: f32 = 80.0;
+/// What a step costs more for each time that a beam has failed to make it.
+const FAILURE: u32 = 40;
+/// The weight of the heuristic in weighted A*. Where one takes too long, the next is tried.
+const GREEDS: [u32; 3] = [24, 100, 1200];
+/// The pieces that one search may try to move.
+const MOST_TRIES: usize = 4500;
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct AbstractPosition {
+    /// Ascending.
+    pattern: Vec<PlacementId>,
+    /// By region.
+    holes: Vec<u16>,
+}
+
+pub struct Abstraction {
+    /// By class.
+    is_in_pattern: Vec<bool>,
+    /// A step that has failed is likely to fail again, wherever the rest of the pattern stands.
+    failures: HashMap<Shift, u32>,
+}
+
+impl Abstraction {
+    /// The pattern is the classes of the goal, and those of at most `obstacles` of the largest other pieces.
+    pub fn new(atlas: &Atlas, obstacles: usize) -> Self {
+        let mut is_in_pattern = vec![false; atlas.classes.len()];
+        for end in ends(atlas) {
+            is_in_pattern[atlas.placement(end).class] = true;
+        }
+        let mut others: Vec<_> = atlas
+            .start
+            .iter()
+            .map(|&id| atlas.placement(id))
+            .filter(|piece| !is_in_pattern[piece.class])
+            .collect();
+        others.sort_by_key(|piece| Reverse(piece.cells.len()));
+        let largest_left_out = others.get(obstacles).map_or(1, |piece| piece.cells.len());
+        for piece in others {
+            is_in_pattern[piece.class] = piece.cells.len() > largest_left_out;
+        }
+        Self { is_in_pattern, failures: HashMap::new() }
+    }
+
+    pub fn includes(&self, atlas: &Atlas, id: PlacementId) -> bool {
+        self.is_in_pattern[atlas.placement(id).class]
+    }
+
+    pub fn note_failure(&mut self, step: Shift) {
+        *self.failures.entry(step).or_default() += 1;
+    }
+
+    /// The pattern's placements before each step to the goal and after the last, if a plan is found soon.
+    pub fn plan(
+        &self,
+        context: &Context,
+        (atlas, floor): (&Atlas, &Floor),
+        ids: &[PlacementId],
+        work: &mut u64,
+    ) -> Halting<Option<Vec<Vec<PlacementId>>>> {
+        let pattern: Vec<_> = ids.iter().copied().filter(|&id| self.includes(atlas, id)).collect();
+        let distances = Distances::in_steps(atlas).among(atlas, &pattern);
+        let start =
+            AbstractPosition { holes: Regions::between(atlas, floor, &pattern).holes(atlas, ids), pattern };
+        for greed in GREEDS {
+            let mut tries = 0;
+            let successors = |position: &AbstractPosition| {
+                tries += position.pattern.len();
+                let goes_on = tries <= MOST_TRIES && context.poll().is_ok();
+                let successors = if goes_on { self.successors(atlas, floor, position) } else { Vec::new() };
+                *work += successors.len() as u64 * atlas.floor.len() as u64;
+                successors
+            };
+            let distance = |position: &AbstractPosition| distances.total(&position.pattern);
+            let plan = astar(&start, successors, |it| greed * distance(it), |it| distance(it) == 0);
+            context.poll()?;
+            if let Some((plan, _)) = plan {
+                return Ok(Some(plan.into_iter().map(|position| position.pattern).collect()));
+            }
+        }
+        Ok(None)
+    }
+
+    fn successors(
+        &self,
+        atlas: &Atlas,
+        floor: &Floor,
+        position: &AbstractPosition,
+    ) -> Vec<(AbstractPosition, u32)> {
+        let before = Regions::between(atlas, floor, &position.pattern);
+        let steps = (position.pattern.iter()).flat_map(|&from| {
+            atlas.placement(from).steps.into_iter().flatten().map(move |to| Shift { from, to })
+        });
+        let take = |step: Shift| {
+            let spare = before.spend(atlas, &position.holes, step)?;
+            let mut pattern = position.pattern.clone();
+            step.apply(&mut pattern);
+            let holes = Regions::between(atlas, floor, &pattern).inherit(&before, spare);
+            let failures = self.failures.get(&step).unwrap_or(&0);
+            let cost = STEP + (TIGHTNESS * before.tightness(atlas, step)) as u32 + FAILURE * failures;
+            Some((AbstractPosition { pattern, holes }, cost))
+        };
+        steps.filter_map(take).collect()
+    }
+}

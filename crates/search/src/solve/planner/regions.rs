@@ -1,0 +1,100 @@
+//! The regions of plain floor that large pieces cut off from one another, and how holes pass among them.
+
+use std::cmp::Reverse;
+
+use slidebox_core::engine::{Atlas, PlacementId, Shift};
+
+use crate::solve::beam::{Floor, entered};
+
+/// Marks of cells that are in no region. Regions are numbered below these, in reading order.
+const UNSEEN: u16 = u16::MAX - 2;
+const GATE: u16 = u16::MAX - 1;
+const COVERED: u16 = u16::MAX;
+
+pub struct Regions {
+    region_of: Vec<u16>,
+    sizes: Vec<u16>,
+}
+
+impl Regions {
+    /// The regions between the pieces at `pattern`.
+    pub fn between(atlas: &Atlas, floor: &Floor, pattern: &[PlacementId]) -> Self {
+        let mut region_of: Vec<_> =
+            floor.is_gate.iter().map(|&is_gate| if is_gate { GATE } else { UNSEEN }).collect();
+        for &cell in pattern.iter().flat_map(|&id| &atlas.placement(id).cells) {
+            region_of[cell] = COVERED;
+        }
+        let (mut sizes, mut pending) = (Vec::new(), Vec::with_capacity(region_of.len()));
+        for seed in 0..region_of.len() {
+            if region_of[seed] != UNSEEN {
+                continue;
+            }
+            let (region, mut size) = (sizes.len() as u16, 0);
+            region_of[seed] = region;
+            pending.push(seed);
+            while let Some(cell) = pending.pop() {
+                size += 1;
+                for next in floor.neighbours[cell] {
+                    if region_of[next] == UNSEEN {
+                        region_of[next] = region;
+                        pending.push(next);
+                    }
+                }
+            }
+            sizes.push(size);
+        }
+        Self { region_of, sizes }
+    }
+
+    /// The holes of each region, in the position with the placements `ids`.
+    pub fn holes(&self, atlas: &Atlas, ids: &[PlacementId]) -> Vec<u16> {
+        let mut holes = self.sizes.clone();
+        let covered = ids.iter().flat_map(|&id| &atlas.placement(id).cells).map(|&cell| self.region_of[cell]);
+        covered.filter(|&region| region < UNSEEN).for_each(|region| holes[region as usize] -= 1);
+        holes
+    }
+
+    /// What is left of `holes` once `step` has taken those that it needs, if there are enough.
+    pub fn spend(&self, atlas: &Atlas, holes: &[u16], step: Shift) -> Option<Vec<u16>> {
+        let mut spare = holes.to_vec();
+        for cell in entered(atlas, step) {
+            match self.region_of[cell] {
+                GATE => {}
+                COVERED => return None,
+                region => spare[region as usize] = spare[region as usize].checked_sub(1)?,
+            }
+        }
+        Some(spare)
+    }
+
+    /// The share of their regions that `step` takes. In a small region, other pieces have nowhere to go.
+    pub fn tightness(&self, atlas: &Atlas, step: Shift) -> f32 {
+        let sizes = entered(atlas, step).filter_map(|cell| self.sizes.get(self.region_of[cell] as usize));
+        sizes.map(|&size| f32::from(size).recip()).sum()
+    }
+
+    /// The holes of each region after a step, given the regions before it and their `spare` holes.
+    ///
+    /// Where a region splits, its holes are taken to be in the largest part. Trying every division would
+    /// multiply the abstract positions, and a wrong guess only costs a new plan.
+    pub fn inherit(&self, before: &Self, mut spare: Vec<u16>) -> Vec<u16> {
+        let mut holes = vec![0; self.sizes.len()];
+        let mut parts: Vec<((u16, u16), u16)> = Vec::new();
+        for (&old, &new) in before.region_of.iter().zip(&self.region_of).filter(|&(_, &new)| new < UNSEEN) {
+            if old == COVERED {
+                holes[new as usize] += 1;
+            } else if let Some((_, size)) = parts.iter_mut().rfind(|(regions, _)| *regions == (old, new)) {
+                *size += 1;
+            } else {
+                parts.push(((old, new), 1));
+            }
+        }
+        parts.sort_by_key(|&(_, size)| Reverse(size));
+        for ((old, new), size) in parts {
+            let taken = size.min(spare[old as usize]);
+            spare[old as usize] -= taken;
+            holes[new as usize] += taken;
+        }
+        holes
+    }
+}

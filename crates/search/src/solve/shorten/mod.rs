@@ -1,0 +1,54 @@
+//! Shortens a solution: by merging its moves, and by a beam that follows it and cuts its corners.
+
+mod merge;
+mod waypoints;
+
+use fastrand::Rng;
+use slidebox_core::engine::{Key, Shift, Space};
+
+pub use self::merge::merge;
+use self::waypoints::{Guidance, Waypoints};
+use super::beam::{Beam, Penalty};
+use crate::context::Context;
+use crate::error::Halting;
+
+const PENALTIES: [Penalty; 3] = [Penalty::new(1.0, 0.1), Penalty::NONE, Penalty::new(1.0, 0.01)];
+const PATIENCE: usize = 30;
+
+/// Follows a solution with a beam of this width and with random settings, and gives one that is no longer.
+pub fn shorten<K: Key>(
+    context: &Context,
+    space: &Space<K>,
+    path: &[Shift],
+    width: usize,
+    rng: &mut Rng,
+    work: &mut u64,
+) -> Halting<Vec<Shift>> {
+    let atlas = space.atlas();
+    let _lease = context.memory.reserve(Waypoints::bytes(atlas, path.len()))?;
+    let guidance = Guidance::random(rng, path.len());
+
+    let (mut shorter, mut rest, mut position) = (Vec::new(), path, atlas.sorted_start());
+    // Where the beam loses the way, the path takes over from the last waypoint that it met.
+    while !rest.is_empty() {
+        let beam = Beam {
+            width,
+            penalties: PENALTIES,
+            seeks_novelty: false,
+            patience: guidance.stride + PATIENCE,
+            max_depth: rest.len(),
+        };
+        let mut waypoints = Waypoints::new(atlas, guidance, &position, rest);
+        let arrival = beam.search(context, space, &position, &mut waypoints)?;
+        *work += arrival.work + 64 * atlas.placements.len() as u64;
+        arrival.path.iter().for_each(|shift| shift.apply(&mut position));
+        shorter.extend(arrival.path);
+        let Some(met) = waypoints.moves_to(&position).filter(|_| !arrival.is_finished) else { break };
+        let resumed = (waypoints.reached.max(met) + guidance.stride).min(rest.len());
+        rest[met..resumed].iter().for_each(|shift| shift.apply(&mut position));
+        shorter.extend(&rest[met..resumed]);
+        rest = &rest[resumed..];
+    }
+    let is_better = shorter.len() <= path.len() && space.is_finished(&position);
+    merge(context, space, if is_better { shorter } else { path.to_vec() })
+}

@@ -1,0 +1,158 @@
+//! Rates a position by its distance to the positions of a known path.
+//!
+//! Toward the goal, most pieces have nowhere to be. Toward a *waypoint* every piece has a destination, so
+//! distance says far more. The cost is the least, over a window of waypoints, of the estimated distance there plus
+//! the path's moves from there on. The window slides along as the beam advances.
+
+use fastrand::Rng;
+use slidebox_core::engine::{Atlas, PlacementId, Reach, Shift};
+
+use crate::bounds::distances::spread;
+use crate::solve::beam::{Rater, Rating, signature};
+
+/// The waypoints in view. Their distances lie side by side, so that they are added up together.
+const WINDOW: usize = 32;
+/// How many of them stay behind the beam's leader.
+const BEHIND: usize = 8;
+/// Distances are in this many parts of a move.
+const UNIT: f32 = 8.0;
+
+/// How to follow a path.
+#[derive(Clone, Copy)]
+pub struct Guidance {
+    /// The moves between waypoints.
+    pub stride: usize,
+    /// The moves that it takes to put a domino where it belongs. The fewer, the more corners are cut.
+    misplaced: f32,
+    /// What a single cell weighs against a domino.
+    single: f32,
+}
+
+impl Guidance {
+    /// For a path of this length. The stride is anything from one move to so many that the whole path is in view.
+    pub fn random(rng: &mut Rng, length: usize) -> Self {
+        let stride = (2.0 + length as f32 / (WINDOW - BEHIND) as f32).powf(rng.f32()) as usize;
+        let [misplaced, single] = [4.0, 0.5].map(|typical| typical * (2.0 * rng.f32() - 1.0).exp2());
+        Self { stride, misplaced, single }
+    }
+}
+
+pub struct Waypoints<'a> {
+    atlas: &'a Atlas,
+    guidance: Guidance,
+    /// Each with the moves of the path up to it.
+    waypoints: Vec<(usize, Vec<PlacementId>)>,
+    /// The first waypoint in view. Waypoint `n` has place `n % WINDOW`.
+    first: usize,
+    /// By placement, what a piece there adds to the distance to each waypoint in view.
+    distances: Vec<[u16; WINDOW]>,
+    /// The moves from each waypoint in view to the last one in view.
+    onward: [u16; WINDOW],
+    /// By placement; 0 for small pieces.
+    signatures: Vec<u32>,
+    /// The depth of the positions that are being rated.
+    depth: usize,
+    /// The moves of the path up to the farthest waypoint that the leader has aimed for.
+    pub reached: usize,
+}
+
+impl<'a> Waypoints<'a> {
+    /// Along `path`, which sets out from the ascending placements `start`.
+    pub fn new(atlas: &'a Atlas, guidance: Guidance, start: &[PlacementId], path: &[Shift]) -> Self {
+        let (mut waypoints, mut ids) = (vec![(0, start.to_vec())], start.to_vec());
+        for stretch in path.chunks(guidance.stride) {
+            stretch.iter().for_each(|shift| shift.apply(&mut ids));
+            waypoints.push((waypoints[waypoints.len() - 1].0 + stretch.len(), ids.clone()));
+        }
+        let signatures = (0..)
+            .zip(&atlas.placements)
+            .map(|(id, it)| if it.cells.len() > 2 { signature(id, 0) } else { 0 });
+        let mut rater = Self {
+            atlas,
+            guidance,
+            waypoints,
+            first: 0,
+            distances: vec![[0; WINDOW]; atlas.placements.len()],
+            onward: [0; WINDOW],
+            signatures: signatures.collect(),
+            depth: 0,
+            reached: 0,
+        };
+        (0..WINDOW).for_each(|waypoint| rater.load(waypoint));
+        rater
+    }
+
+    /// The memory that following a path of this length may take.
+    pub fn bytes(atlas: &Atlas, length: usize) -> usize {
+        atlas.placements.len() * size_of::<[u16; WINDOW + 2]>()
+            + length * (size_of_val(&atlas.start[..]) + 32)
+    }
+
+    /// The moves of the path up to this position, if it is a waypoint.
+    pub fn moves_to(&self, ids: &[PlacementId]) -> Option<usize> {
+        self.waypoints.iter().rfind(|(_, waypoint)| waypoint == ids).map(|&(moves, _)| moves)
+    }
+
+    /// Past the end of the path, the last waypoint repeats.
+    fn waypoint(&self, index: usize) -> &(usize, Vec<PlacementId>) {
+        &self.waypoints[index.min(self.waypoints.len() - 1)]
+    }
+
+    fn load(&mut self, waypoint: usize) {
+        let steps = spread(self.atlas, self.waypoint(waypoint).1.clone(), Reach::Line(1), |_| true);
+        // Where a move can cover many cells, only the first of them counts in full.
+        let further = if self.atlas.reach == Reach::Line(1) { 1.0 } else { 0.5 };
+        for ((distances, steps), placement) in
+            self.distances.iter_mut().zip(steps).zip(&self.atlas.placements)
+        {
+            let weight = match placement.cells.len() {
+                1 => self.guidance.single,
+                size => (size as f32 / 2.0).sqrt(),
+            };
+            let moves = self.guidance.misplaced * weight * (1.0 + further * (f32::from(steps) - 1.0));
+            distances[waypoint % WINDOW] = if steps == 0 { 0 } else { (UNIT * moves).ceil() as u16 };
+        }
+        for index in self.first..self.first + WINDOW {
+            let moves = self.waypoint(self.first + WINDOW - 1).0 - self.waypoint(index).0;
+            self.onward[index % WINDOW] = (UNIT * moves as f32) as u16;
+        }
+    }
+
+    /// The most promising waypoint, and the estimated distance to it.
+    #[inline]
+    fn aim(&self, ids: &[PlacementId]) -> (usize, u16) {
+        let mut totals = self.onward;
+        for distances in ids.iter().map(|&id| &self.distances[id as usize]) {
+            totals = std::array::from_fn(|place| totals[place].saturating_add(distances[place]));
+        }
+        let least = totals.iter().copied().fold(u16::MAX, u16::min);
+        let place = totals.iter().position(|&total| total == least).unwrap_or(0);
+        (self.first + (place + WINDOW - self.first % WINDOW) % WINDOW, least - self.onward[place])
+    }
+}
+
+impl Rater for Waypoints<'_> {
+    /// A position that is a waypoint has a known solution, and the length of that is what it has to go.
+    fn rate(&self, ids: &[PlacementId]) -> Option<Rating> {
+        let (waypoint, distance) = self.aim(ids);
+        let onward = self.waypoint(usize::MAX).0 - self.waypoint(waypoint).0;
+        let fine = ids.iter().fold(0, |sum: u32, &id| sum.wrapping_add(self.signatures[id as usize]));
+        Some(Rating {
+            cost: onward as f32 + f32::from(distance) / UNIT,
+            to_go: if distance == 0 { (self.depth + onward) as u32 } else { u32::MAX },
+            niches: [fine, 0, signature(waypoint as u32, 3)],
+        })
+    }
+
+    fn follow(&mut self, depth: usize, leader: &[PlacementId]) -> u64 {
+        let (waypoint, _) = self.aim(leader);
+        (self.depth, self.reached) = (depth + 1, self.reached.max(self.waypoint(waypoint).0));
+        let mut work = 0;
+        while self.first + BEHIND < waypoint && self.first + WINDOW < self.waypoints.len() {
+            self.first += 1;
+            self.load(self.first + WINDOW - 1);
+            work += 2 * self.distances.len() as u64;
+        }
+        work
+    }
+}

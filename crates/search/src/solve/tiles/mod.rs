@@ -1,0 +1,83 @@
+//! Rectangles of single tiles, which can always be solved a row or a column at a time.
+
+mod beam;
+mod placing;
+
+use slidebox_core::Axis;
+use slidebox_core::engine::{Atlas, Finish, PlacementId};
+
+/// A board whose pieces are single cells that can each go anywhere on a rectangle of at least two by two.
+pub struct Tiles {
+    rows: usize,
+    cols: usize,
+    /// By cell, the class of the tile that starts there.
+    start: Vec<Option<usize>>,
+    /// By cell, the class that the goal wants there.
+    goal: Vec<Option<usize>>,
+}
+
+impl Tiles {
+    pub fn recognise(atlas: &Atlas) -> Option<Self> {
+        let (Finish::Goal(targets), [first, .., last]) = (&atlas.finish, &atlas.floor[..]) else {
+            return None;
+        };
+        let (rows, cols, cells) =
+            (last.row + 1 - first.row, (last.col + 1).checked_sub(first.col)?, atlas.floor.len());
+        let is_rectangle = rows.min(cols) >= 2
+            && rows * cols == cells
+            && atlas.floor.iter().all(|cell| (first.col..=last.col).contains(&cell.col));
+        let are_tiles = atlas.placements.len() == atlas.classes.len() * cells
+            && atlas
+                .puzzle
+                .pieces()
+                .iter()
+                .all(|piece| piece.cells().len() == 1 && piece.axis() == Axis::Free);
+        let by_cell = |ids: &[PlacementId]| {
+            let mut classes = vec![None; cells];
+            ids.iter()
+                .map(|&id| atlas.placement(id))
+                .for_each(|tile| classes[tile.cells[0]] = Some(tile.class));
+            classes
+        };
+        (is_rectangle && are_tiles && atlas.start.len() < cells).then(|| Self {
+            rows,
+            cols,
+            start: by_cell(&atlas.start),
+            goal: by_cell(targets),
+        })
+    }
+
+    fn placement(&self, class: usize, cell: usize) -> PlacementId {
+        (class * self.start.len() + cell) as PlacementId
+    }
+
+    /// The rows and the columns between two cells.
+    fn gap(&self, from: usize, to: usize) -> [usize; 2] {
+        [(from / self.cols).abs_diff(to / self.cols), (from % self.cols).abs_diff(to % self.cols)]
+    }
+
+    /// The cells in the order of solving: edges, which keep the rest near a square, and last the two by two
+    /// around the blank's `home`.
+    fn lines(&self, home: usize) -> Vec<Vec<usize>> {
+        let (mut rows, mut cols, mut lines) = (0..self.rows, 0..self.cols, Vec::new());
+        let peel = |range: &mut std::ops::Range<usize>, spared: usize| {
+            if spared - range.start >= range.end - 1 - spared { range.next() } else { range.next_back() }
+        };
+        while rows.len().max(cols.len()) > 2 {
+            lines.extend(if rows.len() >= cols.len() {
+                peel(&mut rows, home / self.cols)
+                    .map(|row| cols.clone().map(|col| row * self.cols + col).collect())
+            } else {
+                peel(&mut cols, home % self.cols)
+                    .map(|col| rows.clone().map(|row| row * self.cols + col).collect())
+            });
+        }
+        lines.push(rows.flat_map(|row| cols.clone().map(move |col| row * self.cols + col)).collect());
+        lines
+    }
+
+    /// A cell that the goal leaves free, for the blank to end on.
+    fn home(&self) -> usize {
+        self.goal.iter().rposition(Option::is_none).expect("there are fewer tiles than cells")
+    }
+}

@@ -1,0 +1,118 @@
+//! Solves tiles as people do: each is brought home in turn, around those that are already there.
+//!
+//! The last two of a line cannot be placed one after the other, so they are searched for together.
+
+use pathfinding::directed::astar::astar;
+use slidebox_core::engine::Shift;
+
+use super::Tiles;
+
+/// More than the five steps that it takes to move a tile by one cell, which keeps each search short.
+const GREED: usize = 8;
+
+impl Tiles {
+    /// A solution in single steps, unless parity rules one out.
+    pub fn place(&self) -> Option<Vec<Shift>> {
+        let (mut homes, blank) = self.assign();
+        if !self.is_even(&homes, blank) {
+            // Two tiles can trade homes if the goal cannot tell. The blank can trade with one of its colour.
+            let is_spare = |cell: usize| self.goal[homes[cell]].is_none();
+            let pairs = (0..homes.len()).flat_map(|a| (0..a).map(move |b| (a, b)));
+            let mut swaps =
+                pairs.filter(|&(a, b)| self.start[a] == self.start[b] || is_spare(a) && is_spare(b));
+            let (a, b) = swaps.find(|&(a, b)| {
+                a != blank && b != blank || self.gap(homes[a], homes[b]).iter().sum::<usize>() % 2 == 0
+            })?;
+            homes.swap(a, b);
+        }
+        let lines = self.lines(homes[blank]);
+        let tiles = self.start.iter().copied().zip(homes).collect();
+        let mut board = Board {
+            rectangle: self,
+            tiles,
+            blank,
+            is_locked: vec![false; self.start.len()],
+            path: Vec::new(),
+        };
+        let (corner, edges) = lines.split_last()?;
+        for line in edges {
+            let (singly, pair) = line.split_at(line.len() - 2);
+            for &cell in singly {
+                board.bring(&[cell])?;
+                board.is_locked[cell] = true;
+            }
+            board.bring(&pair[..1])?;
+            board.bring(pair)?;
+            pair.iter().for_each(|&cell| board.is_locked[cell] = true);
+        }
+        let blank_home = board.tiles[board.blank].1;
+        board.bring(&corner.iter().copied().filter(|&cell| cell != blank_home).collect::<Vec<_>>())?;
+        Some(board.path)
+    }
+
+    /// A home for what starts on each cell, and the hole that is to be the blank. Any other holes move as tiles.
+    fn assign(&self) -> (Vec<usize>, usize) {
+        let cells = || 0..self.start.len();
+        let mut homes = vec![None; self.start.len()];
+        let (aimed, spare): (Vec<_>, Vec<_>) = cells().partition(|&cell| self.goal[cell].is_some());
+        for home in aimed.into_iter().chain(spare) {
+            let suits = |&cell: &usize| {
+                homes[cell].is_none() && self.goal[home].is_none_or(|it| self.start[cell] == Some(it))
+            };
+            let nearest =
+                cells().filter(suits).min_by_key(|&cell| self.gap(cell, home).iter().sum::<usize>());
+            homes[nearest.expect("a goal asks only for tiles that there are")] = Some(home);
+        }
+        let blank = self.start.iter().position(Option::is_none).expect("there are fewer tiles than cells");
+        (homes.into_iter().flatten().collect(), blank)
+    }
+
+    /// Whether the permutation and the blank's journey have one parity, as every step keeps them.
+    fn is_even(&self, homes: &[usize], blank: usize) -> bool {
+        let inversions = (0..homes.len()).flat_map(|a| (0..a).filter(move |&b| homes[b] > homes[a])).count();
+        (inversions + self.gap(blank, homes[blank]).iter().sum::<usize>()).is_multiple_of(2)
+    }
+}
+
+struct Board<'a> {
+    rectangle: &'a Tiles,
+    /// By cell, the class and the home of what is there.
+    tiles: Vec<(Option<usize>, usize)>,
+    blank: usize,
+    is_locked: Vec<bool>,
+    path: Vec<Shift>,
+}
+
+impl Board<'_> {
+    /// Brings up to three tiles to these homes, by a search in which the other tiles are all alike.
+    fn bring(&mut self, homes: &[usize]) -> Option<()> {
+        let Tiles { cols, .. } = *self.rectangle;
+        let distance = |from, to| self.rectangle.gap(from, to).iter().sum::<usize>();
+        let mut cells = [usize::MAX; 3];
+        for (cell, &home) in cells.iter_mut().zip(homes) {
+            *cell = self.tiles.iter().position(|tile| tile.1 == home)?;
+        }
+        let successors = |&(blank, cells): &(usize, [usize; 3])| {
+            let is_open = |&to: &usize| self.is_locked.get(to) == Some(&false) && distance(blank, to) == 1;
+            let beside = [blank.wrapping_sub(cols), blank + cols, blank.wrapping_sub(1), blank + 1];
+            let swap = move |to| ((to, cells.map(|cell| if cell == to { blank } else { cell })), 1);
+            beside.into_iter().filter(is_open).map(swap).collect::<Vec<_>>()
+        };
+        let estimate = |(blank, cells): &(usize, [usize; 3])| {
+            let misplaced = || cells.iter().zip(homes).filter(|(cell, home)| cell != home);
+            let approach = misplaced().map(|(&cell, _)| distance(*blank, cell)).min().unwrap_or(0);
+            approach + GREED * misplaced().map(|(&cell, &home)| distance(cell, home)).sum::<usize>()
+        };
+        let (way, _) =
+            astar(&(self.blank, cells), successors, estimate, |(_, cells)| cells.starts_with(homes))?;
+        for (from, _) in way.into_iter().skip(1) {
+            let at = |class, cell| self.rectangle.placement(class, cell);
+            self.path.extend(
+                self.tiles[from].0.map(|class| Shift { from: at(class, from), to: at(class, self.blank) }),
+            );
+            self.tiles.swap(from, self.blank);
+            self.blank = from;
+        }
+        Some(())
+    }
+}
