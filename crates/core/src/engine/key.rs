@@ -17,8 +17,8 @@ pub trait Key:
 
     /// `value << shift`.
     fn shifted(value: u64, shift: u32) -> Self;
-    /// The 64 bits from `shift` upward.
-    fn bits_from(self, shift: u32) -> u64;
+    /// The 64 bits from `shift` upward. It borrows, or a wide key would be copied for each field that is read.
+    fn bits_from(&self, shift: u32) -> u64;
     /// Wrapping addition.
     #[must_use]
     fn plus(self, other: Self) -> Self;
@@ -53,8 +53,8 @@ macro_rules! native_key {
                 (value as Self) << shift
             }
             #[inline]
-            fn bits_from(self, shift: u32) -> u64 {
-                (self >> shift) as u64
+            fn bits_from(&self, shift: u32) -> u64 {
+                (*self >> shift) as u64
             }
             #[inline]
             fn plus(self, other: Self) -> Self {

@@ -36,7 +36,7 @@ struct Reader {
 
 impl Reader {
     #[inline]
-    fn read<K: Key>(&self, key: K) -> u64 {
+    fn read<K: Key>(&self, key: &K) -> u64 {
         key.bits_from(self.shift) & self.mask
     }
 }
@@ -135,13 +135,13 @@ impl<K: Key> Layout<K> {
     pub fn decode(&self, keys: &[K], batch: &mut Batch) {
         batch.lanes = keys.len();
         for reader in &self.listed {
-            for (id, &key) in batch.slots[reader.slots.start].iter_mut().zip(keys) {
+            for (id, key) in batch.slots[reader.slots.start].iter_mut().zip(keys) {
                 *id = reader.first_placement + reader.read(key) as u32;
             }
         }
         for reader in &self.bitmaps {
             let slots = &mut batch.slots[reader.slots.clone()];
-            for (lane, &key) in (0..LANES).zip(keys) {
+            for (lane, key) in (0..LANES).zip(keys) {
                 let mut bits = reader.read(key);
                 for slot in &mut *slots {
                     slot[lane] = reader.first_placement + bits.trailing_zeros();
@@ -151,7 +151,7 @@ impl<K: Key> Layout<K> {
         }
         for (reader, sets) in &self.ranked {
             let slots = &mut batch.slots[reader.slots.clone()];
-            for (lane, &key) in (0..LANES).zip(keys) {
+            for (lane, key) in (0..LANES).zip(keys) {
                 let set = &sets[reader.read(key) as usize * slots.len()..];
                 for (slot, &index) in slots.iter_mut().zip(set) {
                     slot[lane] = reader.first_placement + u32::from(index);

@@ -39,6 +39,13 @@ impl Shift {
         ids[from] = self.to;
         if from < to { ids[from..to].rotate_left(1) } else { ids[to..=from].rotate_right(1) }
     }
+
+    /// Makes each of the moves in turn.
+    pub fn apply_all(path: &[Self], ids: &mut [PlacementId]) {
+        for shift in path {
+            shift.apply(ids);
+        }
+    }
 }
 
 impl Atlas {

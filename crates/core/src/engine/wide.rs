@@ -40,7 +40,7 @@ impl<const N: usize> Key for Wide<N> {
     }
 
     #[inline]
-    fn bits_from(self, shift: u32) -> u64 {
+    fn bits_from(&self, shift: u32) -> u64 {
         let index = shift as usize / 64;
         let high = self.0.get(index + 1).copied().unwrap_or(0);
         ((u128::from(high) << 64 | u128::from(self.0[index])) >> (shift % 64)) as u64

@@ -62,7 +62,11 @@ impl<K: Key> Bounds<K> {
 
 impl<K: Key> fmt::Display for Bounds<K> {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let sizes = self.sums.iter().flatten().map(|table| table.len().to_string());
+        let tables: Vec<_> = self.sums.iter().flatten().map(|table| table.len()).collect();
+        let sizes = tables.chunk_by(u64::eq).map(|alike| match alike {
+            [size] => size.to_string(),
+            _ => format!("{} × {}", alike.len(), alike[0]),
+        });
         let crowd = self.crowd.iter().map(|crowd| format!("a crowd's {}", crowd.len()));
         write!(formatter, "tables of {} positions", sizes.chain(crowd).collect::<Vec<_>>().join(", "))
     }

@@ -122,7 +122,9 @@ impl<'a, K: Key> Levels<'a, K> {
 
     /// About how many words of keys the next layer will take to generate.
     pub fn next_work(&self) -> u64 {
-        let words = if self.is_dense() { 1.0 } else { self.sharded.branching() * f64::from(K::BITS / 64) };
+        // Finding the moves of many pieces costs something even where few can move.
+        let keys = self.sharded.branching() + (self.space().atlas().start.len() / 8) as f64;
+        let words = if self.is_dense() { 1.0 } else { keys * f64::from(K::BITS / 64) };
         (self.frontier as f64 * words) as u64
     }
 

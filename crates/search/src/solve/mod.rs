@@ -1,6 +1,7 @@
 //! Finds solutions, and proves them shortest.
 
 mod anytime;
+mod at_start;
 mod beam;
 mod investor;
 mod nodes;
@@ -12,22 +13,17 @@ mod textbook;
 mod tiles;
 mod trail;
 
-use slidebox_core::engine::{Atlas, Finish, Key, Space};
+use slidebox_core::engine::{Key, Space};
 
 use self::anytime::Anytime;
+pub(crate) use self::at_start::is_hopeless;
+use self::at_start::{bound_start, least_length};
 pub use self::solutions::{Solution, Solutions};
 pub(crate) use self::trail::{Breadth, Trail};
-use crate::bounds::distances::Distances;
-use crate::bounds::{HOPELESS, Tabulator, parity_forbids};
 use crate::context::Context;
 use crate::error::{Halting, catch_limit};
 use crate::job::Job;
 use crate::{Algorithm, Error, Limit, Outcome, Report};
-
-/// The table entries that a search which proves nothing spends on its lower bound: a few milliseconds' worth.
-const ENTRIES_FOR_BOUND: u64 = 20_000;
-/// With more placements than this, even choosing the tables would take longer.
-const MOST_PLACEMENTS_FOR_TABLES: usize = 2000;
 
 pub(crate) struct SolveJob {
     pub breadth: Breadth,
@@ -81,17 +77,6 @@ fn unproven(context: &Context, solution: Option<Solution>, stopped: Option<Limit
     }
 }
 
-/// Raises the lower bound to what small tables give the start.
-fn bound_start<K: Key>(space: &Space<K>, context: &Context) -> Halting<()> {
-    if space.atlas().placements.len() <= MOST_PLACEMENTS_FOR_TABLES {
-        let entries = Tabulator::<K>::affordable(context, ENTRIES_FOR_BOUND);
-        let bound = Tabulator::new(space).improve(context, entries)?.map(|bounds| bounds.at_start(space));
-        let bound = bound.filter(|&bound| bound != HOPELESS).unwrap_or(0);
-        context.monitor.raise_lower_bound(usize::from(bound) + space.atlas().closing_moves());
-    }
-    Ok(())
-}
-
 /// What the path from a textbook algorithm shows.
 fn judge<K: Key>(space: &Space<K>, context: &Context, path: Option<Vec<K>>) -> Halting<Outcome<Solutions>> {
     let Some(path) = path else { return Ok(Outcome::Unsolvable) };
@@ -101,20 +86,6 @@ fn judge<K: Key>(space: &Space<K>, context: &Context, path: Option<Vec<K>>) -> H
     }
     let solution = Solution::narrate(space.atlas(), space.shifts(&path));
     Ok(unproven(context, Some(solution), catch_limit(bound_start(space, context))?.err()))
-}
-
-/// The moves that the goal pieces would need on the empty board, and at least one unless the start is finished.
-fn least_length<K: Key>(space: &Space<K>) -> usize {
-    let (atlas, start) = (space.atlas(), space.atlas().sorted_start());
-    let distance = Distances::in_moves(atlas).total(&start).max((!space.is_finished(&start)).into());
-    distance as usize + atlas.closing_moves()
-}
-
-/// Whether it is plain, without a search, that there is no solution.
-pub(crate) fn is_hopeless(atlas: &Atlas) -> bool {
-    matches!(atlas.finish, Finish::Never)
-        || Distances::in_steps(atlas).is_cut_off(&atlas.sorted_start())
-        || parity_forbids(atlas)
 }
 
 impl Job for SolveJob {

@@ -51,6 +51,7 @@ pub fn prove<K: Key>(
     // A limit may come while the layers are still being read.
     anytime.incumbent.restore(context, space.atlas())?;
     let mut levels = levels?;
+    anytime.incumbent.share(context, space.atlas())?;
     anytime.reseed(context.rank());
     let mut effort = Effort::new(options.timeout, options.is_eager);
     if is_hopeless(space.atlas()) {

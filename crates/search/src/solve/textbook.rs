@@ -17,12 +17,12 @@ const POLL_INTERVAL: usize = 2048;
 
 /// A shortest path, by way of the goal pieces' distances on the empty board.
 pub fn astar<K: Key>(context: &Context, space: &Space<K>) -> Halting<Option<Vec<K>>> {
-    best_first(context, space, Order::Shortest, Some(Distances::in_moves(space.atlas())))
+    best_first(context, space, Order::Shortest, Some(&Distances::in_moves(space.atlas())))
 }
 
 /// Some path, found by always taking the position whose goal pieces are nearest to their places.
 pub fn greedy<K: Key>(context: &Context, space: &Space<K>) -> Halting<Option<Vec<K>>> {
-    best_first(context, space, Order::Nearest, Some(Distances::manhattan(space.atlas())))
+    best_first(context, space, Order::Nearest, Some(&Distances::manhattan(space.atlas())))
 }
 
 /// Some path, found by always taking the newest position.
@@ -73,11 +73,11 @@ fn best_first<K: Key>(
     context: &Context,
     space: &Space<K>,
     order: Order,
-    distances: Option<Distances>,
+    distances: Option<&Distances>,
 ) -> Halting<Option<Vec<K>>> {
     let mut nodes = Nodes::new(context);
     let mut queue = Queue { order, heap: BinaryHeap::new(), lease: context.memory.charge(0) };
-    let distance = distances.as_ref().map_or(0, |distances| distances.total(&space.decode(space.start())));
+    let distance = distances.map_or(0, |distances| distances.total(&space.decode(space.start())));
     queue.push(nodes.add(space.start(), None)?, 0, distance)?;
     context.monitor.add_visited(1);
     let (mut expander, mut keys, mut since_poll) = (space.expander(), Vec::new(), POLL_INTERVAL);
@@ -119,7 +119,7 @@ fn best_first<K: Key>(
         context.monitor.add_visited((nodes.len() - known) as u64);
 
         child_distances.clear();
-        if let Some(distances) = &distances {
+        if let Some(distances) = distances {
             keys.clear();
             keys.extend(children.iter().map(|&child| nodes[child].key));
             space.decode_each(&keys, |_, ids| child_distances.push(distances.total(ids)));

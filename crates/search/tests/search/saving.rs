@@ -205,7 +205,7 @@ fn the_best_solution_survives_a_stop() {
 fn a_best_solution_saved_in_format_version_1_is_taken_up_or_named_as_damaged() {
     let (puzzle, folder) = (board("fifteen"), resumed("version-1-best"));
     let search = Search::new(&puzzle).work_dir(folder.path());
-    assert_eq!(length_at_once(&search).unwrap(), Some(0));
+    assert_eq!(length_at_once(&search).unwrap(), Some(121));
 
     let best = folder.path().join("slidebox.best");
     fs::write(&best, &fs::read(&best).unwrap()[..100]).unwrap();

@@ -44,7 +44,8 @@ impl Effort {
         let is_in_reach = upper_bound.is_some_and(|upper_bound| self.is_in_reach(upper_bound));
         // With a deadline that the proof will miss, the solution is the answer.
         let share = match (self.has_deadline, is_in_reach) {
-            (true, false) => 8.0,
+            (true, false) if is_paying || upper_bound.is_none() => 8.0,
+            (true, false) => 1.0,
             (true, true) => 0.25,
             (false, false) if is_paying => 0.5,
             (false, _) => 0.05,

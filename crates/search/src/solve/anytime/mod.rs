@@ -21,6 +21,8 @@ use crate::error::{Halt, Halting};
 use crate::{Activity, Limit, Solution};
 
 const FIRST_WIDTH: usize = 64;
+/// The most pieces in one layer of the first beams, which are narrower on the largest boards.
+const FIRST_PIECES: usize = 4096;
 /// Narrower direct beams than this seldom find the best solution, so they are soon left behind.
 const SERIOUS_WIDTH: usize = 1024;
 /// The moves that a planner's first beam weighs in each layer, and that a wandering beam has on offer in all, for
@@ -51,7 +53,8 @@ pub struct Anytime<K> {
 
 impl<K: Key> Anytime<K> {
     pub fn new(space: &Space<K>, is_eager: bool) -> Self {
-        let first_width = if is_eager { 1 } else { FIRST_WIDTH };
+        let first_width =
+            if is_eager { 1 } else { FIRST_WIDTH.min(FIRST_PIECES / space.atlas().start.len()) };
         let tiles = Tiles::recognise(space.atlas());
         let portfolio = Portfolio::new(|method| Record {
             work: 0,
@@ -95,13 +98,13 @@ impl<K: Key> Anytime<K> {
     pub fn place_tiles(&mut self, context: &Context) -> Halting<()> {
         let tiles = self.tiles.as_ref().filter(|_| self.incumbent.path().is_none());
         let Some(path) = tiles.and_then(Tiles::place) else { return Ok(()) };
-        self.merge_and_offer(context, path).map(drop)
+        self.merge_and_offer(context, &path).map(drop)
     }
 
     /// Runs one direct beam of this width.
     pub fn run_beam(&mut self, context: &Context, width: usize) -> Halting<()> {
         let arrival = self.direct(context, &[], width, false)?;
-        if arrival.is_finished { self.merge_and_offer(context, arrival.path).map(drop) } else { Ok(()) }
+        if arrival.is_finished { self.merge_and_offer(context, &arrival.path).map(drop) } else { Ok(()) }
     }
 
     /// Works until it has done `allowance` in all, or `goes_on` says no, or there is nothing more to find.
@@ -137,7 +140,7 @@ impl<K: Key> Anytime<K> {
                     .or(self.exhaustion);
                 let record = self.portfolio.record(method);
                 record.width = if width < SERIOUS_WIDTH { 3 * width } else { width + width / 3 };
-                record.work += arrival.work;
+                record.note(&arrival);
                 arrival.is_finished.then_some(arrival.path)
             }
             Method::Branching => {
@@ -153,7 +156,8 @@ impl<K: Key> Anytime<K> {
                 // It goes further each time, and no wider.
                 let arrival = wander(context, &self.space, WANDERING_REACH * width / branching(&self.space))?;
                 let record = self.portfolio.record(method);
-                (record.width, record.work) = (2 * width, record.work + arrival.work);
+                record.width = 2 * width;
+                record.note(&arrival);
                 // On a board where narrow beams soon die out, going further is no help.
                 record.is_retired = arrival.died_out;
                 arrival.is_finished.then_some(arrival.path)
@@ -171,7 +175,7 @@ impl<K: Key> Anytime<K> {
             }
             Method::Shortening => return self.shorten_incumbent(context, width),
         };
-        found.map_or(Ok(()), |path| self.polish(context, method, path, width))
+        found.map_or(Ok(()), |path| self.polish(context, method, &path, width))
     }
 
     /// Runs a direct beam from the end of `prefix`.
@@ -183,7 +187,7 @@ impl<K: Key> Anytime<K> {
         is_varied: bool,
     ) -> Halting<Arrival> {
         let mut start = self.space.atlas().sorted_start();
-        prefix.iter().for_each(|shift| shift.apply(&mut start));
+        Shift::apply_all(prefix, &mut start);
         if let Some(tiles) = self.tiles.as_ref().filter(|tiles| tiles.are_distinct()) {
             return tiles.search(context, &self.space, &start, width, is_varied.then_some(&mut self.rng));
         }
@@ -208,13 +212,13 @@ impl<K: Key> Anytime<K> {
         let shorter = shorten(context, &self.space, &path, width, &mut self.rng, &mut record.work)?;
         record.best = Some(shorter.len()).filter(|&length| length < path.len());
         if record.best.is_none() {
-            record.width += width / 4;
+            record.width += width.div_ceil(4);
         }
         self.offer(context, &shorter)
     }
 
     /// Shortens a new solution for as long as that pays, with beams much narrower than the one that found it.
-    fn polish(&mut self, context: &Context, method: Method, path: Vec<Shift>, width: usize) -> Halting<()> {
+    fn polish(&mut self, context: &Context, method: Method, path: &[Shift], width: usize) -> Halting<()> {
         let (mut path, width) = (self.merge_and_offer(context, path)?, (width / 8).max(FIRST_WIDTH));
         let is_hopeful = |length: usize, best: Option<&[Shift]>| {
             best.is_none_or(|best| length <= best.len() + best.len() / 2)
@@ -233,19 +237,16 @@ impl<K: Key> Anytime<K> {
     }
 
     /// If a limit comes while it is being merged, the path is offered as it is.
-    fn merge_and_offer(&mut self, context: &Context, path: Vec<Shift>) -> Halting<Vec<Shift>> {
-        let merged = merge(context, &self.space, path.clone());
-        self.offer(context, merged.as_ref().unwrap_or(&path))?;
+    fn merge_and_offer(&mut self, context: &Context, path: &[Shift]) -> Halting<Vec<Shift>> {
+        let merged = merge(context, &self.space, path.to_vec());
+        self.offer(context, merged.as_deref().unwrap_or(path))?;
         merged
     }
 
     fn offer(&mut self, context: &Context, path: &[Shift]) -> Halting<()> {
-        debug_assert!(
-            Solution::replayed(self.space.atlas(), path).is_some(),
-            "{}",
-            self.space.atlas().puzzle
-        );
-        if self.incumbent.offer(context, self.space.atlas(), path)? {
+        let atlas = self.space.atlas();
+        debug_assert!(Solution::replayed(atlas, path).is_some(), "a wrong path for\n{}", atlas.puzzle);
+        if self.incumbent.offer(context, atlas, path)? {
             self.work_at_improvement = self.portfolio.work();
         }
         Ok(())

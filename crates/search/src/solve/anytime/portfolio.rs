@@ -1,5 +1,7 @@
 //! Chooses the method that runs next: the one that is furthest behind its share of the work.
 
+use crate::solve::beam::Arrival;
+
 /// A solution can compete if it is at most one part in this many longer than the incumbent.
 const MARGIN: usize = 6;
 
@@ -39,6 +41,14 @@ pub struct Record {
     pub is_retired: bool,
 }
 
+impl Record {
+    /// Takes note of a beam that set out from the start, and had one more to go than the goal pieces' steps.
+    pub fn note(&mut self, arrival: &Arrival) {
+        self.work += arrival.work;
+        self.nearest = self.nearest.min(arrival.to_go.saturating_sub(1));
+    }
+}
+
 pub struct Portfolio([Record; 6]);
 
 impl Portfolio {
@@ -67,25 +77,11 @@ impl Portfolio {
     /// Methods that have done well on this board get more.
     fn share(&self, method: Method, incumbent: Option<usize>) -> u64 {
         let Some(length) = incumbent else {
-            let [routing, planning] =
-                [Method::Routing, Method::Planning].map(|it| self.0[it as usize].nearest);
+            let nearest = self.0.iter().map(|record| record.nearest).min();
+            let lead = if Some(self.0[method as usize].nearest) == nearest { 8 } else { 1 };
             return match method {
-                Method::Direct => 4,
-                Method::Wandering => 2,
-                Method::Routing => {
-                    if routing <= planning {
-                        6
-                    } else {
-                        1
-                    }
-                }
-                Method::Planning => {
-                    if planning < routing {
-                        6
-                    } else {
-                        2
-                    }
-                }
+                Method::Direct | Method::Routing => 2 * lead,
+                Method::Wandering | Method::Planning => lead,
                 Method::Branching | Method::Shortening => 0,
             };
         };
@@ -109,11 +105,7 @@ impl Portfolio {
             }
             Method::Wandering => 0,
             Method::Routing | Method::Planning => {
-                if competes(method) && self.0[Method::Direct as usize].best.is_none() {
-                    12
-                } else {
-                    1
-                }
+                if competes(method) && self.0[Method::Direct as usize].best.is_none() { 12 } else { 1 }
             }
             Method::Shortening => {
                 if competes(method) {

@@ -42,10 +42,12 @@ impl Direct {
     /// Anything from a greedy beam, which suits short solutions, to a diverse one, which suits mazes.
     pub fn random(rng: &mut Rng) -> Self {
         let mut direct = Self::STANDARD.mutated(rng);
-        let diversity = (2.5 * rng.f32() - 1.0).exp2();
+        let diversity = (3.0 * rng.f32() - 1.5).exp2();
         direct.penalties[1..].iter_mut().for_each(|penalty| penalty.weight *= diversity);
-        direct.weights.radius = rng.choice([1, 1, 2, 3, 4]).unwrap_or(1);
-        direct.weights.hole_decay -= 0.15 * rng.f32() * rng.f32();
+        let Weights { lane, hole, hole_decay, radius, .. } = &mut direct.weights;
+        (*lane, *hole) = (*lane * diversity.sqrt(), *hole * diversity.sqrt().min(1.0));
+        *hole_decay -= rng.choice([0.0, 0.0, 0.07, 0.14]).unwrap_or(0.0);
+        *radius = rng.choice([1, 1, 2, 3, 4]).unwrap_or(1);
         direct
     }
 

@@ -81,6 +81,7 @@ pub struct Arrival {
     /// The moves to a finished position, or else to the one with the least to go.
     pub path: Vec<Shift>,
     pub is_finished: bool,
+    pub to_go: u32,
     /// Whether every position that it met was kept, so that a wider beam would do the same.
     pub kept_all: bool,
     /// Whether it ran out of new positions.
@@ -110,13 +111,14 @@ impl Beam {
             let mut selection = Selection::new(context, space, self, rater, start)?;
             while !selection.is_over() && levels.advance_through(&mut selection)?.is_continue() {}
 
-            let (end, length) = selection.nearest();
+            let (end, length, to_go) = selection.nearest();
             let trail = Trail::back_from(context, &levels, vec![end], length, Breadth::One)?;
             let path = space.shifts(&trail.stages.concat());
             let mut finished = Vec::new();
             space.select_finished(&[end], &mut finished);
             Ok(Arrival {
                 path,
+                to_go,
                 is_finished: !finished.is_empty(),
                 kept_all: selection.kept_all,
                 died_out: !selection.is_over(),

@@ -64,6 +64,8 @@ pub struct Selection<'a, K> {
     /// The nearest position so far, and its depth.
     nearest: (Nearness<K>, usize),
     least_cost: u32,
+    /// The candidates for each position that the last layer kept.
+    branching: u64,
     depth: usize,
     depth_of_progress: usize,
     pub kept_all: bool,
@@ -102,6 +104,7 @@ impl<'a, K: Key> Selection<'a, K> {
             ),
             least_cost: u32::MAX,
 
+            branching: 1,
             depth: 0,
             depth_of_progress: 0,
             kept_all: true,
@@ -115,9 +118,9 @@ impl<'a, K: Key> Selection<'a, K> {
         !is_unfinished || to_go == 0 || self.depth >= last_depth
     }
 
-    /// The key and the depth of the nearest position that was met. It may not have been kept.
-    pub fn nearest(&self) -> (K, usize) {
-        (self.nearest.0.key, self.nearest.1)
+    /// The nearest position that was met, its depth, and what it has to go. It may not have been kept.
+    pub fn nearest(&self) -> (K, usize, u32) {
+        (self.nearest.0.key, self.nearest.1, self.nearest.0.to_go)
     }
 
     fn slot(&self, hash: u32) -> usize {
@@ -200,7 +203,8 @@ impl<'a, K: Key> Selection<'a, K> {
 
 impl<K: Key> Filter<K> for Selection<'_, K> {
     fn prepare(&mut self, _workers: usize) -> u64 {
-        self.work_per_candidate() / 4
+        // A unit of work is about a tenth of what a position of a plain search takes.
+        (self.work_per_candidate() * self.branching).div_ceil(10)
     }
 
     fn admit(&self, _: &Context, worker: usize, _: usize, keys: &[K], _: &mut Vec<K>) -> Halting<()> {
@@ -249,6 +253,7 @@ impl<K: Key> Filter<K> for Selection<'_, K> {
         if let Some(leader) = candidates.first() {
             self.work += self.rater.follow(depth, &self.space.decode(key_of(leader)));
         }
+        self.branching = candidates.len().div_ceil(self.beam.width).max(1) as u64;
         if candidates.len() > self.beam.width {
             self.kept_all = false;
             self.narrow(context, &mut candidates)?;

@@ -69,7 +69,7 @@ impl Attempt {
     }
 
     fn advance(&mut self, moves: Vec<Shift>) {
-        moves.iter().for_each(|shift| shift.apply(&mut self.position));
+        Shift::apply_all(&moves, &mut self.position);
         self.rounds.push(moves);
     }
 
@@ -142,7 +142,7 @@ impl Planner {
         *work += arrival.work + refinement.stages() as u64 * Stage::price(atlas).1;
 
         let mut reached = attempt.position.clone();
-        arrival.path.iter().for_each(|shift| shift.apply(&mut reached));
+        Shift::apply_all(&arrival.path, &mut reached);
         let done = refinement.progress(&reached).unwrap_or(0);
         // Even without a step, holes and small pieces that have been gathered leave the board looser.
         if done > 0 || arrival.is_finished || self.obstacles > 0 {
@@ -155,8 +155,10 @@ impl Planner {
         }
         if done == 0 && arrival.kept_all && arrival.died_out {
             attempt.retreat(atlas);
-        } else if let (true, [before, after, ..]) = (done + 1 < refinement.stages(), &plan[done..]) {
-            Shift::between(before, after).into_iter().for_each(|step| attempt.abstraction.note_failure(step));
+        } else if done + 1 < refinement.stages()
+            && let Some(step) = Shift::between(&plan[done], &plan[done + 1])
+        {
+            attempt.abstraction.note_failure(step);
         }
         let distance = self.distances.total(&attempt.position);
         attempt.failures = if done > 0 { 0 } else { attempt.failures + 1 };

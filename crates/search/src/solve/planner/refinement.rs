@@ -39,10 +39,10 @@ impl Refinement {
             let doorway = doorways.iter().find(|doorway| plan[plan.len() - 1].contains(&doorway.from));
             lane.extend(doorway.map(|doorway| doorway.clear.iter().map(|&cell| (cell, 1.0)).collect()));
         }
-        let plain = |step: &Vec<(usize, f32)>| -> Vec<_> {
+        let ungated = |step: &Vec<(usize, f32)>| -> Vec<_> {
             step.iter().map(|&(cell, _)| cell).filter(|&cell| !floor.is_gate[cell]).collect()
         };
-        let first = lane.iter().map(plain).find(|cells| !cells.is_empty()).unwrap_or_default();
+        let first = lane.iter().map(ungated).find(|cells| !cells.is_empty()).unwrap_or_default();
         let room = floor.distances(&first, &floor.is_gate);
         let is_in_room = |cell: &usize| room[*cell] != u16::MAX;
 
@@ -63,8 +63,10 @@ impl Refinement {
                 break;
             }
             refinement.stages.push(Stage::new(atlas, floor, weights, pattern, &lane[nth..]));
-            pattern.iter().for_each(|&id| refinement.is_open[id as usize] = true);
-            if lane.get(nth).is_some_and(|step| !plain(step).iter().all(is_in_room)) {
+            for &id in pattern {
+                refinement.is_open[id as usize] = true;
+            }
+            if lane.get(nth).is_some_and(|step| !ungated(step).iter().all(is_in_room)) {
                 break;
             }
             refinement.ends_at_exit = nth + 1 == plan.len() && lane.len() == plan.len();

@@ -16,7 +16,7 @@ use crate::solve::beam::Floor;
 pub fn merge<K: Key>(context: &Context, space: &Space<K>, mut path: Vec<Shift>) -> Halting<Vec<Shift>> {
     let (atlas, is_finished) = (space.atlas(), |ids: &[PlacementId]| space.is_finished(ids));
     let mut end = atlas.sorted_start();
-    path.iter().for_each(|shift| shift.apply(&mut end));
+    Shift::apply_all(&path, &mut end);
     loop {
         let mut pass = Pass {
             shifts: path.iter().copied().map(Some).collect(),

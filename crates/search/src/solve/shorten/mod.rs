@@ -41,11 +41,11 @@ pub fn shorten<K: Key>(
         let mut waypoints = Waypoints::new(atlas, guidance, &position, rest);
         let arrival = beam.search(context, space, &position, &mut waypoints)?;
         *work += arrival.work + 64 * atlas.placements.len() as u64;
-        arrival.path.iter().for_each(|shift| shift.apply(&mut position));
+        Shift::apply_all(&arrival.path, &mut position);
         shorter.extend(arrival.path);
         let Some(met) = waypoints.moves_to(&position).filter(|_| !arrival.is_finished) else { break };
         let resumed = (waypoints.reached.max(met) + guidance.stride).min(rest.len());
-        rest[met..resumed].iter().for_each(|shift| shift.apply(&mut position));
+        Shift::apply_all(&rest[met..resumed], &mut position);
         shorter.extend(&rest[met..resumed]);
         rest = &rest[resumed..];
     }

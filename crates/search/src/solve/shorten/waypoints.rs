@@ -41,7 +41,7 @@ pub struct Waypoints<'a> {
     atlas: &'a Atlas,
     guidance: Guidance,
     /// Each with the moves of the path up to it.
-    waypoints: Vec<(usize, Vec<PlacementId>)>,
+    positions: Vec<(usize, Vec<PlacementId>)>,
     /// The first waypoint in view. Waypoint `n` has place `n % WINDOW`.
     first: usize,
     /// By placement, what a piece there adds to the distance to each waypoint in view.
@@ -61,7 +61,7 @@ impl<'a> Waypoints<'a> {
     pub fn new(atlas: &'a Atlas, guidance: Guidance, start: &[PlacementId], path: &[Shift]) -> Self {
         let (mut waypoints, mut ids) = (vec![(0, start.to_vec())], start.to_vec());
         for stretch in path.chunks(guidance.stride) {
-            stretch.iter().for_each(|shift| shift.apply(&mut ids));
+            Shift::apply_all(stretch, &mut ids);
             waypoints.push((waypoints[waypoints.len() - 1].0 + stretch.len(), ids.clone()));
         }
         let signatures = (0..)
@@ -70,7 +70,7 @@ impl<'a> Waypoints<'a> {
         let mut rater = Self {
             atlas,
             guidance,
-            waypoints,
+            positions: waypoints,
             first: 0,
             distances: vec![[0; WINDOW]; atlas.placements.len()],
             onward: [0; WINDOW],
@@ -90,12 +90,12 @@ impl<'a> Waypoints<'a> {
 
     /// The moves of the path up to this position, if it is a waypoint.
     pub fn moves_to(&self, ids: &[PlacementId]) -> Option<usize> {
-        self.waypoints.iter().rfind(|(_, waypoint)| waypoint == ids).map(|&(moves, _)| moves)
+        self.positions.iter().rfind(|(_, waypoint)| waypoint == ids).map(|&(moves, _)| moves)
     }
 
     /// Past the end of the path, the last waypoint repeats.
     fn waypoint(&self, index: usize) -> &(usize, Vec<PlacementId>) {
-        &self.waypoints[index.min(self.waypoints.len() - 1)]
+        &self.positions[index.min(self.positions.len() - 1)]
     }
 
     fn load(&mut self, waypoint: usize) {
@@ -148,7 +148,7 @@ impl Rater for Waypoints<'_> {
         let (waypoint, _) = self.aim(leader);
         (self.depth, self.reached) = (depth + 1, self.reached.max(self.waypoint(waypoint).0));
         let mut work = 0;
-        while self.first + BEHIND < waypoint && self.first + WINDOW < self.waypoints.len() {
+        while self.first + BEHIND < waypoint && self.first + WINDOW < self.positions.len() {
             self.first += 1;
             self.load(self.first + WINDOW - 1);
             work += 2 * self.distances.len() as u64;

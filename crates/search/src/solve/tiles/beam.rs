@@ -4,7 +4,7 @@
 //! soon weigh more, but every tile counts, so the others drift home while the blank is passing anyway.
 
 use fastrand::Rng;
-use slidebox_core::engine::{Key, PlacementId, Space};
+use slidebox_core::engine::{Key, PlacementId, Shift, Space};
 
 use super::Tiles;
 use crate::context::Context;
@@ -25,7 +25,7 @@ const APPROACH: f32 = 1.4;
 /// A tile that must leave its own row or column for others to pass: a linear conflict. By stage, as above.
 const CONFLICTS: [f32; 2] = [2.3, 9.0];
 const PENALTY: Penalty = Penalty::new(1.6, 1.0);
-const PATIENCE: usize = 300;
+const PATIENCE: usize = 100;
 
 impl Tiles {
     /// Whether there is one blank, and no tile has a choice of homes.
@@ -46,26 +46,39 @@ impl Tiles {
         // Wide beams do better nearer to plain Manhattan distance.
         let variation = rng.map_or(1.0, |rng| 1.1 - 0.7 * rng.f32());
         let (lines, mut position) = (self.lines(self.home()), start.to_vec());
-        let mut whole =
-            Arrival { path: Vec::new(), is_finished: false, kept_all: true, died_out: false, work: 0 };
-        for first in 0..lines.len() {
-            let is_last = lines[first..].iter().map(Vec::len).sum::<usize>() <= LAST_STAGE;
-            let _lease = context.memory.reserve(space.atlas().placements.len() * size_of::<Share>())?;
-            let mut rater = Distance::new(self, &lines, first, is_last, variation);
+        let _lease = context.memory.reserve(space.atlas().placements.len() * size_of::<Share>())?;
+        let (mut path, mut work, mut due) = (Vec::new(), 0, 0);
+        loop {
+            let is_last =
+                lines[due..].iter().map(Vec::len).sum::<usize>() <= LAST_STAGE || due + 1 == lines.len();
+            let mut rater = Distance::new(self, &lines, due, is_last, variation);
             let penalties = [if is_last { Penalty::NONE } else { PENALTY }, Penalty::NONE, Penalty::NONE];
             let beam =
                 Beam { width, penalties, seeks_novelty: false, patience: PATIENCE, max_depth: usize::MAX };
-            let Arrival { path, is_finished, kept_all, died_out, work } =
-                beam.search(context, space, &position, &mut rater)?;
-            path.iter().for_each(|shift| shift.apply(&mut position));
-            whole.path.extend(path);
-            whole.work += work + rater.shares.len() as u64;
-            whole = Arrival { is_finished, died_out, kept_all: kept_all && first == 0, ..whole };
-            if is_finished || is_last {
-                break;
+            let mut stage = beam.search(context, space, &position, &mut rater)?;
+            Shift::apply_all(&stage.path, &mut position);
+            if stage.to_go > 0 && !stage.is_finished {
+                // A narrow beam can stall a few tiles short, and placing never does.
+                let count = if is_last { lines.len() } else { due + 1 };
+                let rest = self.starting_at(space.atlas(), &position).place_lines(count).unwrap_or_default();
+                Shift::apply_all(&rest, &mut position);
+                stage.path.extend(rest);
+                stage.kept_all = false;
             }
+            path.append(&mut stage.path);
+            work += stage.work + rater.shares.len() as u64;
+            let is_finished = space.is_finished(&position);
+            if is_finished || is_last {
+                return Ok(Arrival {
+                    path,
+                    is_finished,
+                    kept_all: stage.kept_all && due == 0,
+                    work,
+                    ..stage
+                });
+            }
+            due += 1;
         }
-        Ok(whole)
     }
 }
 

@@ -32,19 +32,17 @@ impl Tiles {
                 .pieces()
                 .iter()
                 .all(|piece| piece.cells().len() == 1 && piece.axis() == Axis::Free);
-        let by_cell = |ids: &[PlacementId]| {
-            let mut classes = vec![None; cells];
-            ids.iter()
-                .map(|&id| atlas.placement(id))
-                .for_each(|tile| classes[tile.cells[0]] = Some(tile.class));
-            classes
-        };
         (is_rectangle && are_tiles && atlas.start.len() < cells).then(|| Self {
             rows,
             cols,
-            start: by_cell(&atlas.start),
-            goal: by_cell(targets),
+            start: by_cell(atlas, &atlas.start),
+            goal: by_cell(atlas, targets),
         })
+    }
+
+    /// The same tiles, begun at the placements `ids`.
+    fn starting_at(&self, atlas: &Atlas, ids: &[PlacementId]) -> Self {
+        Self { start: by_cell(atlas, ids), goal: self.goal.clone(), ..*self }
     }
 
     fn placement(&self, class: usize, cell: usize) -> PlacementId {
@@ -80,4 +78,11 @@ impl Tiles {
     fn home(&self) -> usize {
         self.goal.iter().rposition(Option::is_none).expect("there are fewer tiles than cells")
     }
+}
+
+/// The class that `ids` have on each cell.
+fn by_cell(atlas: &Atlas, ids: &[PlacementId]) -> Vec<Option<usize>> {
+    let mut classes = vec![None; atlas.floor.len()];
+    ids.iter().map(|&id| atlas.placement(id)).for_each(|tile| classes[tile.cells[0]] = Some(tile.class));
+    classes
 }

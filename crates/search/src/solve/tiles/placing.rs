@@ -13,6 +13,11 @@ const GREED: usize = 8;
 impl Tiles {
     /// A solution in single steps, unless parity rules one out.
     pub fn place(&self) -> Option<Vec<Shift>> {
+        self.place_lines(usize::MAX)
+    }
+
+    /// The steps that place the first `count` lines.
+    pub(super) fn place_lines(&self, count: usize) -> Option<Vec<Shift>> {
         let (mut homes, blank) = self.assign();
         if !self.is_even(&homes, blank) {
             // Two tiles can trade homes if the goal cannot tell. The blank can trade with one of its colour.
@@ -35,7 +40,7 @@ impl Tiles {
             path: Vec::new(),
         };
         let (corner, edges) = lines.split_last()?;
-        for line in edges {
+        for line in edges.iter().take(count) {
             let (singly, pair) = line.split_at(line.len() - 2);
             for &cell in singly {
                 board.bring(&[cell])?;
@@ -43,10 +48,12 @@ impl Tiles {
             }
             board.bring(&pair[..1])?;
             board.bring(pair)?;
-            pair.iter().for_each(|&cell| board.is_locked[cell] = true);
+            (board.is_locked[pair[0]], board.is_locked[pair[1]]) = (true, true);
         }
-        let blank_home = board.tiles[board.blank].1;
-        board.bring(&corner.iter().copied().filter(|&cell| cell != blank_home).collect::<Vec<_>>())?;
+        if count > edges.len() {
+            let blank_home = board.tiles[board.blank].1;
+            board.bring(&corner.iter().copied().filter(|&cell| cell != blank_home).collect::<Vec<_>>())?;
+        }
         Some(board.path)
     }
 
