@@ -55,7 +55,7 @@ proptest! {
     fn larger_rectangles_are_placed_unless_parity_forbids(
         seed: u64,
         shape in (2..=6_usize, 3..=7_usize),
-        extras in prop::sample::select(vec![[1, 0, 0], [1, 1, 0], [1, 5, 0], [1, 0, 3], [3, 0, 0]]),
+        extras in prop::sample::select(vec![[1, 0, 0], [1, 1, 0], [1, 5, 0], [1, 0, 3], [2, 0, 0], [3, 0, 0]]),
     ) {
         let puzzle = shuffled(&mut Rng::with_seed(seed), shape, extras);
         let is_ruled_out = || matches!(Search::new(&puzzle).solve().unwrap().outcome, Outcome::Unsolvable);

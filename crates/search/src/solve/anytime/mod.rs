@@ -21,13 +21,14 @@ use crate::error::{Halt, Halting};
 use crate::{Activity, Limit, Solution};
 
 const FIRST_WIDTH: usize = 64;
-/// The most pieces in one layer of the first beams, which are narrower on the largest boards.
+/// The most pieces and moves in one layer of the first beams, which are narrower on the largest boards.
 const FIRST_PIECES: usize = 4096;
+const FIRST_MOVES: usize = 3200;
+/// The moves in one layer of a planner's first beam.
+const PLANNER_MOVES: usize = 10_000;
 /// Narrower direct beams than this seldom find the best solution, so they are soon left behind.
 const SERIOUS_WIDTH: usize = 1024;
-/// The moves that a planner's first beam weighs in each layer, and that a wandering beam has on offer in all, for
-/// each position of the first width.
-const PLANNER_BREADTH: usize = 160;
+/// The moves on offer along a wandering beam, for each position that another beam would be wide.
 const WANDERING_REACH: usize = 1024;
 /// The pieces that [`Method::Planning`] plans for, besides those of the goal.
 const OBSTACLES: usize = 2;
@@ -53,14 +54,18 @@ pub struct Anytime<K> {
 
 impl<K: Key> Anytime<K> {
     pub fn new(space: &Space<K>, is_eager: bool) -> Self {
-        let first_width =
-            if is_eager { 1 } else { FIRST_WIDTH.min(FIRST_PIECES / space.atlas().start.len()) };
+        let (branching, pieces) = (branching(space), space.atlas().start.len());
+        let first_width = FIRST_WIDTH.min(FIRST_PIECES / pieces).min(FIRST_MOVES.div_ceil(branching));
         let tiles = Tiles::recognise(space.atlas());
-        let portfolio = Portfolio::new(|method| Record {
+        let portfolio = Portfolio::new(branching, |method| Record {
             work: 0,
             best: None,
-            nearest: u32::MAX,
-            width: first_width,
+            is_stalled: false,
+            width: match method {
+                _ if is_eager => 1,
+                Method::Routing | Method::Planning => PLANNER_MOVES.div_ceil(branching),
+                _ => first_width,
+            },
             is_retired: tiles.is_some()
                 && !matches!(method, Method::Direct | Method::Branching | Method::Shortening),
         });
@@ -140,7 +145,7 @@ impl<K: Key> Anytime<K> {
                     .or(self.exhaustion);
                 let record = self.portfolio.record(method);
                 record.width = if width < SERIOUS_WIDTH { 3 * width } else { width + width / 3 };
-                record.note(&arrival);
+                record.work += arrival.work;
                 arrival.is_finished.then_some(arrival.path)
             }
             Method::Branching => {
@@ -154,10 +159,11 @@ impl<K: Key> Anytime<K> {
             }
             Method::Wandering => {
                 // It goes further each time, and no wider.
-                let arrival = wander(context, &self.space, WANDERING_REACH * width / branching(&self.space))?;
+                let arrival =
+                    wander(context, &self.space, WANDERING_REACH * width / self.portfolio.branching)?;
                 let record = self.portfolio.record(method);
                 record.width = 2 * width;
-                record.note(&arrival);
+                record.work += arrival.work;
                 // On a board where narrow beams soon die out, going further is no help.
                 record.is_retired = arrival.died_out;
                 arrival.is_finished.then_some(arrival.path)
@@ -165,12 +171,11 @@ impl<K: Key> Anytime<K> {
             Method::Routing | Method::Planning => {
                 let has_obstacles = method == Method::Planning;
                 let planner = self.planners[usize::from(has_obstacles)].get_or_insert_with(|| {
-                    let width = (PLANNER_BREADTH * width / branching(&self.space)).max(1);
                     Planner::new(self.space.atlas(), if has_obstacles { OBSTACLES } else { 0 }, width)
                 });
                 let record = self.portfolio.record(method);
                 let found = planner.round(context, &self.space, &mut self.rng, &mut record.work)?;
-                (record.width, record.nearest) = (planner.width(), planner.least_distance());
+                (record.width, record.is_stalled) = (planner.width(), planner.is_stalled());
                 found
             }
             Method::Shortening => return self.shorten_incumbent(context, width),

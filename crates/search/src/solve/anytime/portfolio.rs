@@ -1,7 +1,5 @@
 //! Chooses the method that runs next: the one that is furthest behind its share of the work.
 
-use crate::solve::beam::Arrival;
-
 /// A solution can compete if it is at most one part in this many longer than the incumbent.
 const MARGIN: usize = 6;
 
@@ -33,41 +31,37 @@ pub struct Record {
     pub work: u64,
     /// The length of its best solution, once shortened. For shortening, of its last if that was a gain.
     pub best: Option<usize>,
-    /// The fewest steps that it has left the goal pieces to go.
-    pub nearest: u32,
+    /// For a planner, whether the goal pieces have come no nearer for some time.
+    pub is_stalled: bool,
     /// That of its next beam.
     pub width: usize,
     /// Whether it does not apply, or has nothing more to give.
     pub is_retired: bool,
 }
 
-impl Record {
-    /// Takes note of a beam that set out from the start, and had one more to go than the goal pieces' steps.
-    pub fn note(&mut self, arrival: &Arrival) {
-        self.work += arrival.work;
-        self.nearest = self.nearest.min(arrival.to_go.saturating_sub(1));
-    }
+pub struct Portfolio {
+    records: [Record; 6],
+    /// About how many moves a position has.
+    pub branching: usize,
 }
 
-pub struct Portfolio([Record; 6]);
-
 impl Portfolio {
-    pub fn new(record: impl Fn(Method) -> Record) -> Self {
-        Self(Method::ALL.map(record))
+    pub fn new(branching: usize, record: impl Fn(Method) -> Record) -> Self {
+        Self { records: Method::ALL.map(record), branching }
     }
 
     pub fn record(&mut self, method: Method) -> &mut Record {
-        &mut self.0[method as usize]
+        &mut self.records[method as usize]
     }
 
     pub fn work(&self) -> u64 {
-        self.0.iter().map(|record| record.work).sum()
+        self.records.iter().map(|record| record.work).sum()
     }
 
     /// `incumbent` is the length of the best solution so far.
     pub fn next(&self, incumbent: Option<usize>) -> Option<Method> {
         let lag = |method: Method| {
-            let record = &self.0[method as usize];
+            let record = &self.records[method as usize];
             let share = if record.is_retired { 0 } else { self.share(method, incumbent) };
             Some((record.work.checked_div(share)?, method))
         };
@@ -77,27 +71,47 @@ impl Portfolio {
     /// Methods that have done well on this board get more.
     fn share(&self, method: Method, incumbent: Option<usize>) -> u64 {
         let Some(length) = incumbent else {
-            let nearest = self.0.iter().map(|record| record.nearest).min();
-            let lead = if Some(self.0[method as usize].nearest) == nearest { 8 } else { 1 };
+            let is_routing = !self.records[Method::Routing as usize].is_stalled;
             return match method {
-                Method::Direct | Method::Routing => 2 * lead,
-                Method::Wandering | Method::Planning => lead,
+                // The more moves a position has, the more of a direct beam goes to those that do not matter.
+                Method::Direct => (160 / self.branching as u64).max(1),
+                Method::Routing => {
+                    if is_routing {
+                        12
+                    } else {
+                        2
+                    }
+                }
+                Method::Wandering => {
+                    if is_routing {
+                        1
+                    } else {
+                        4
+                    }
+                }
+                Method::Planning => {
+                    if is_routing {
+                        0
+                    } else {
+                        4
+                    }
+                }
                 Method::Branching | Method::Shortening => 0,
             };
         };
         let competes = |method: Method| {
-            self.0[method as usize].best.is_some_and(|best| best <= length + length / MARGIN)
+            self.records[method as usize].best.is_some_and(|best| best <= length + length / MARGIN)
         };
         match method {
             Method::Direct => {
-                if self.0[method as usize].best.is_some() {
+                if self.records[method as usize].best.is_some() {
                     18
                 } else {
                     6
                 }
             }
             Method::Branching => {
-                if self.0[Method::Direct as usize].best.is_some() {
+                if self.records[Method::Direct as usize].best.is_some() {
                     14
                 } else {
                     3
@@ -105,7 +119,7 @@ impl Portfolio {
             }
             Method::Wandering => 0,
             Method::Routing | Method::Planning => {
-                if competes(method) && self.0[Method::Direct as usize].best.is_none() { 12 } else { 1 }
+                if competes(method) && self.records[Method::Direct as usize].best.is_none() { 12 } else { 1 }
             }
             Method::Shortening => {
                 if competes(method) {

@@ -42,6 +42,7 @@ pub struct Planner {
     obstacles: usize,
     width: usize,
     attempt: Attempt,
+    has_restarted: bool,
 }
 
 struct Attempt {
@@ -93,6 +94,7 @@ impl Planner {
             obstacles,
             width,
             attempt: Attempt::new(atlas, obstacles),
+            has_restarted: false,
         }
     }
 
@@ -100,9 +102,9 @@ impl Planner {
         self.width
     }
 
-    /// The fewest steps that the goal pieces have had to go in this attempt.
-    pub fn least_distance(&self) -> u32 {
-        self.attempt.least_distance
+    /// Whether several rounds in a row have brought the goal pieces no nearer, or its first attempt is over.
+    pub fn is_stalled(&self) -> bool {
+        self.has_restarted || self.attempt.rounds_in_vain > PATIENCE / 6
     }
 
     /// Plans and refines once, and gives the solution if that ends the attempt with one.
@@ -172,7 +174,7 @@ impl Planner {
     }
 
     fn restart(&mut self, atlas: &Atlas) {
-        self.width = self.width.saturating_mul(2);
+        (self.width, self.has_restarted) = (self.width.saturating_mul(2), true);
         self.attempt = Attempt::new(atlas, self.obstacles);
     }
 }

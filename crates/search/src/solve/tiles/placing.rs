@@ -18,18 +18,7 @@ impl Tiles {
 
     /// The steps that place the first `count` lines.
     pub(super) fn place_lines(&self, count: usize) -> Option<Vec<Shift>> {
-        let (mut homes, blank) = self.assign();
-        if !self.is_even(&homes, blank) {
-            // Two tiles can trade homes if the goal cannot tell. The blank can trade with one of its colour.
-            let is_spare = |cell: usize| self.goal[homes[cell]].is_none();
-            let pairs = (0..homes.len()).flat_map(|a| (0..a).map(move |b| (a, b)));
-            let mut swaps =
-                pairs.filter(|&(a, b)| self.start[a] == self.start[b] || is_spare(a) && is_spare(b));
-            let (a, b) = swaps.find(|&(a, b)| {
-                a != blank && b != blank || self.gap(homes[a], homes[b]).iter().sum::<usize>() % 2 == 0
-            })?;
-            homes.swap(a, b);
-        }
+        let Some((homes, blank)) = self.assign() else { return self.place_after_a_step(count) };
         let lines = self.lines(homes[blank]);
         let tiles = self.start.iter().copied().zip(homes).collect();
         let mut board = Board {
@@ -57,8 +46,44 @@ impl Tiles {
         Some(board.path)
     }
 
-    /// A home for what starts on each cell, and the hole that is to be the blank. Any other holes move as tiles.
-    fn assign(&self) -> (Vec<usize>, usize) {
+    /// Two holes that start on different colours cannot trade roles, which may leave no even assignment. After any
+    /// step they are on one colour.
+    fn place_after_a_step(&self, count: usize) -> Option<Vec<Shift>> {
+        let [hole, other] = self.holes().collect::<Vec<_>>()[..] else { return None };
+        let beside = |&cell: &usize| cell != other && self.distance(cell, hole) == 1;
+        let from = (0..self.start.len()).find(beside).filter(|_| self.distance(hole, other) % 2 == 1)?;
+        let (class, mut start) = (self.start[from]?, self.start.clone());
+        start.swap(from, hole);
+        let step = Shift { from: self.placement(class, from), to: self.placement(class, hole) };
+        let rest = Self { start, goal: self.goal.clone(), ..*self }.place_lines(count)?;
+        Some([vec![step], rest].concat())
+    }
+
+    fn holes(&self) -> impl Iterator<Item = usize> {
+        (0..self.start.len()).filter(|&cell| self.start[cell].is_none())
+    }
+
+    fn distance(&self, from: usize, to: usize) -> usize {
+        self.gap(from, to).iter().sum()
+    }
+
+    /// A home for what starts on each cell, and the hole that is to be the blank, such that parity allows it.
+    /// Any other holes move as tiles.
+    fn assign(&self) -> Option<(Vec<usize>, usize)> {
+        let nearest = self.nearest_homes();
+        // Two tiles can trade homes if the goal cannot tell.
+        let is_spare = |cell: usize| self.goal[nearest[cell]].is_none();
+        let pairs = (0..nearest.len()).flat_map(|a| (0..a).map(move |b| (a, b)));
+        let swaps = pairs.filter(|&(a, b)| self.start[a] == self.start[b] || is_spare(a) && is_spare(b));
+        [(0, 0)].into_iter().chain(swaps).find_map(|(a, b)| {
+            let mut homes = nearest.clone();
+            homes.swap(a, b);
+            let blank = self.holes().take(2).find(|&blank| self.is_even(&homes, blank))?;
+            Some((homes, blank))
+        })
+    }
+
+    fn nearest_homes(&self) -> Vec<usize> {
         let cells = || 0..self.start.len();
         let mut homes = vec![None; self.start.len()];
         let (aimed, spare): (Vec<_>, Vec<_>) = cells().partition(|&cell| self.goal[cell].is_some());
@@ -66,18 +91,16 @@ impl Tiles {
             let suits = |&cell: &usize| {
                 homes[cell].is_none() && self.goal[home].is_none_or(|it| self.start[cell] == Some(it))
             };
-            let nearest =
-                cells().filter(suits).min_by_key(|&cell| self.gap(cell, home).iter().sum::<usize>());
+            let nearest = cells().filter(suits).min_by_key(|&cell| self.distance(cell, home));
             homes[nearest.expect("a goal asks only for tiles that there are")] = Some(home);
         }
-        let blank = self.start.iter().position(Option::is_none).expect("there are fewer tiles than cells");
-        (homes.into_iter().flatten().collect(), blank)
+        homes.into_iter().flatten().collect()
     }
 
     /// Whether the permutation and the blank's journey have one parity, as every step keeps them.
     fn is_even(&self, homes: &[usize], blank: usize) -> bool {
         let inversions = (0..homes.len()).flat_map(|a| (0..a).filter(move |&b| homes[b] > homes[a])).count();
-        (inversions + self.gap(blank, homes[blank]).iter().sum::<usize>()).is_multiple_of(2)
+        (inversions + self.distance(blank, homes[blank])).is_multiple_of(2)
     }
 }
 
@@ -94,7 +117,7 @@ impl Board<'_> {
     /// Brings up to three tiles to these homes, by a search in which the other tiles are all alike.
     fn bring(&mut self, homes: &[usize]) -> Option<()> {
         let Tiles { cols, .. } = *self.rectangle;
-        let distance = |from, to| self.rectangle.gap(from, to).iter().sum::<usize>();
+        let distance = |from, to| self.rectangle.distance(from, to);
         let mut cells = [usize::MAX; 3];
         for (cell, &home) in cells.iter_mut().zip(homes) {
             *cell = self.tiles.iter().position(|tile| tile.1 == home)?;
