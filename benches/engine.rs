@@ -5,7 +5,7 @@ use std::num::NonZeroUsize;
 
 use divan::counter::ItemsCount;
 use divan::{Bencher, bench};
-use slidebox_core::engine::{Key, Space, SpaceUser, with_space};
+use slidebox_core::engine::{AnySpace, Space};
 use slidebox_core::{Metric, Puzzle};
 use slidebox_search::{Layers, Outcome, Search};
 
@@ -19,45 +19,61 @@ fn board(name: &str, metric: Metric) -> Puzzle {
     Puzzle::parse(&text).expect("the board is valid").with_metric(metric)
 }
 
-/// Every position of Klotski, and what to time on them.
-enum OnKlotski<'a, 'b> {
-    RoundTrip(Bencher<'a, 'b>),
-    Expand(Bencher<'a, 'b>, usize),
-}
-
-impl SpaceUser for OnKlotski<'_, '_> {
-    type Output = ();
-
-    fn run<K: Key>(self, space: Space<K>) {
-        let (mut expander, mut neighbours) = (space.expander(), vec![space.start()]);
-        let mut seen = BTreeSet::new();
-        while !neighbours.is_empty() {
-            let layer: Vec<_> = neighbours.drain(..).filter(|&key| seen.insert(key)).collect();
-            expander.expand(&layer, &mut neighbours);
-        }
-        let keys: Vec<_> = seen.into_iter().collect();
-        assert_eq!(keys.len(), 25_955);
-        match self {
-            Self::RoundTrip(bencher) => bencher.counter(ItemsCount::new(keys.len())).bench_local(|| {
-                space.decode_each(&keys, |key, ids| assert_eq!(space.leading_part(ids), key));
-            }),
-            Self::Expand(bencher, edges) => bencher.counter(ItemsCount::new(keys.len())).bench_local(|| {
-                neighbours.clear();
-                expander.expand(&keys, &mut neighbours);
-                assert_eq!(neighbours.len(), 2 * edges);
-            }),
-        }
+/// Klotski, and all its positions.
+fn klotski(metric: Metric) -> (Space<u64>, Vec<u64>) {
+    let AnySpace::Bits64(space) = AnySpace::new(&board("klotski", metric)) else {
+        panic!("its keys are narrow")
+    };
+    let (mut neighbours, mut seen) = (vec![space.start()], BTreeSet::new());
+    while !neighbours.is_empty() {
+        let layer: Vec<_> = neighbours.drain(..).filter(|&key| seen.insert(key)).collect();
+        space.expander().expand(&layer, &mut neighbours);
     }
+    assert_eq!(seen.len(), 25_955);
+    (space, seen.into_iter().collect())
 }
 
 #[bench]
 fn unpack_and_pack_keys(bencher: Bencher) {
-    with_space(&board("klotski", Metric::Steps), OnKlotski::RoundTrip(bencher));
+    let (space, keys) = klotski(Metric::Steps);
+    bencher.counter(ItemsCount::new(keys.len())).bench_local(|| {
+        space.decode_each(&keys, |key, ids| assert_eq!(space.leading_part(ids), key));
+    });
 }
 
 #[bench(args = [(Metric::Steps, 41_948), (Metric::Slides, 44_423), (Metric::Moves, 47_151)])]
 fn generate_moves(bencher: Bencher, (metric, edges): (Metric, usize)) {
-    with_space(&board("klotski", metric), OnKlotski::Expand(bencher, edges));
+    let (space, keys) = klotski(metric);
+    let (mut expander, mut neighbours) = (space.expander(), Vec::new());
+    bencher.counter(ItemsCount::new(keys.len())).bench_local(|| {
+        neighbours.clear();
+        expander.expand(&keys, &mut neighbours);
+        assert_eq!(neighbours.len(), 2 * edges);
+    });
+}
+
+/// Why there is a rule for one piece beside the one for batches: whether a single move is legal, asked both ways.
+#[bench(args = [false, true])]
+fn test_one_move(bencher: Bencher, is_by_batch: bool) {
+    let (space, keys) = klotski(Metric::Moves);
+    let (board, mut expander, mut neighbours) = (space.board(), space.expander(), Vec::new());
+    let moves: Vec<_> = (keys.iter().step_by(100).map(|&key| (key, space.neighbours(key)[0])))
+        .filter_map(|(key, next)| {
+            Some((key, next, space.shift(key, next)?, board.covered(&space.decode(key))))
+        })
+        .collect();
+    bencher.counter(ItemsCount::new(moves.len())).bench_local(|| {
+        for &(key, next, shift, mut covered) in &moves {
+            if is_by_batch {
+                neighbours.clear();
+                expander.expand(&[key], &mut neighbours);
+                assert!(neighbours.contains(&next));
+            } else {
+                board.cover(shift.from, &mut covered, false);
+                assert!(board.can_move(shift, &covered));
+            }
+        }
+    });
 }
 
 #[bench(args = [Layers::Sharded, Layers::Dense], sample_count = 5)]

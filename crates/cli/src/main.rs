@@ -7,8 +7,7 @@ mod commands;
 mod input;
 mod interrupt;
 mod output;
-mod serve;
-mod units;
+mod trial;
 
 use std::process::ExitCode;
 use std::{env, io};
@@ -44,7 +43,7 @@ fn main() -> ExitCode {
 
 fn run(cli: &Cli) -> io::Result<Status> {
     if cli.command.has_memory_limit() {
-        allocator::stop_hoarding();
+        allocator::release_promptly();
     }
     let mut output = if cli.command.is_follower() { Output::muted() } else { Output::new(cli.flags) };
     commands::run(&cli.command, &mut output)

@@ -1,4 +1,8 @@
-//! Quoting untrusted text in messages. The command shares this, but it is not part of the stable API.
+//! Words for messages. The other crates share this, but it is not part of the stable API.
+
+use std::fmt::Display;
+
+use crate::Metric;
 
 /// Whether a terminal would obey `c` rather than show it: controls, and marks that reorder a line.
 pub(crate) fn is_unprintable(c: char) -> bool {
@@ -28,4 +32,26 @@ pub fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) ->
         .filter(|&(likeness, _)| likeness > 0.7)
         .max_by(|a, b| a.0.total_cmp(&b.0))
         .map(|(_, candidate)| candidate)
+}
+
+/// A whole number of any size, with commas between the thousands.
+pub fn grouped(number: impl Display) -> String {
+    let digits: Vec<char> = number.to_string().chars().collect();
+    digits.rchunks(3).rev().map(String::from_iter).collect::<Vec<_>>().join(",")
+}
+
+/// A number of things.
+///
+/// ```
+/// assert_eq!([1, 1_234_567].map(|n| slidebox_core::text::counted(n, "move")), ["1 move", "1,234,567 moves"]);
+/// ```
+pub fn counted(number: impl Display, noun: &str) -> String {
+    let number = grouped(number);
+    let plural = if number == "1" { "" } else { "s" };
+    format!("{number} {noun}{plural}")
+}
+
+/// `1 step`, `81 moves`: a length never appears without its metric.
+pub fn length(length: usize, metric: Metric) -> String {
+    counted(length, metric.name().trim_end_matches('s'))
 }

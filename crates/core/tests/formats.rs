@@ -227,3 +227,21 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn the_boards_after_broken_json_are_read() {
+    let good = r#"{"blocks": [{"shape": [2, 2], "position": [0, 1]}]}"#;
+    for broken in [r#"{"blocks": [,]}"#, r#"{"blocks": ["#, r#"{"blocks"#] {
+        for text in [
+            format!("{good}\n{broken}\n{good}\n"),
+            format!("[\n  {good},\n  {broken},\n  {good}\n]"),
+            format!("{good}\n{broken}\n---\n1A9BF0C00"),
+        ] {
+            assert_eq!(
+                read(text.as_bytes()).iter().map(Result::is_ok).collect::<Vec<_>>(),
+                [true, false, true],
+                "{text}"
+            );
+        }
+    }
+}

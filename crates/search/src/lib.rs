@@ -13,31 +13,35 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-mod bounds;
+mod bfs;
 #[cfg(feature = "cluster")]
 mod cluster;
-mod context;
-mod count;
-mod disk;
 mod error;
-mod job;
-mod levels;
+mod heuristic;
+mod key_bytes;
 mod options;
 mod progress;
 mod report;
+mod runtime;
 mod search;
 mod solve;
-mod spelling;
+mod store;
 mod survey;
+#[doc(hidden)]
+pub mod text;
 
 #[cfg(feature = "cluster")]
 pub use cluster::Cluster;
-pub use count::Count;
 pub use error::Error;
 pub use num_bigint::BigUint;
-pub use options::{Algorithm, Cancel, Layers};
+pub use options::{Algorithm, Layers};
 pub use progress::{Activity, Progress, Stats};
 pub use report::{Limit, Outcome, Report};
+pub use runtime::Cancel;
 pub use search::Search;
 pub use solve::{Solution, Solutions};
-pub use survey::{GraphItem, GraphScope, Hardest, Hint, Hints, Survey};
+pub use survey::Survey;
+pub use survey::count::Count;
+pub use survey::graph::{GraphItem, GraphScope};
+pub use survey::hardest::Hardest;
+pub use survey::hints::{Hint, Hints};

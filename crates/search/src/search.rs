@@ -7,17 +7,33 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
-use slidebox_core::Puzzle;
+use slidebox_core::engine::{Key, Space};
+use slidebox_core::{Puzzle, with_space};
 
-use crate::count::CountJob;
-use crate::job::{Job, launch};
-use crate::options::Options;
-use crate::solve::{Breadth, SolveJob};
-use crate::survey::{EndingsJob, GraphJob, HardestJob, HintsJob};
+use crate::bfs::Paths;
+use crate::error::{Halting, catch_limit};
+use crate::options::Strategy;
+use crate::runtime::{Budget, Lease, Monitor, Network, Peers, Stop, Thresholds, Workers};
+use crate::solve::solve;
+use crate::store::Resources;
+use crate::store::disk::Disk;
+use crate::survey::{count, endings, graph, hardest, hints};
 use crate::{
     Algorithm, Cancel, Count, Error, GraphItem, GraphScope, Hardest, Hints, Layers, Progress, Report,
     Solution, Solutions, Stats, Survey,
 };
+
+/// Evaluates `$body` on the puzzle's space, at whatever width its keys have.
+macro_rules! on_space {
+    ($search:expr, $resources:expr, |$space:ident| $body:expr) => {
+        with_space!($search.puzzle, |$space| {
+            let _tables = charge_tables($resources, $space);
+            $body
+        })
+    };
+}
+
+type Observer<'a> = dyn Fn(&Progress) + Send + Sync + 'a;
 
 /// A puzzle, and the settings to search it with. The metric is the puzzle's.
 ///
@@ -29,6 +45,22 @@ pub struct Search<'a> {
     options: Options<'a>,
 }
 
+#[derive(Clone, Default)]
+struct Options<'a> {
+    strategy: Strategy,
+    layers: Layers,
+    thresholds: Thresholds,
+    threads: Option<NonZeroUsize>,
+    memory: Option<u64>,
+    disk: Option<u64>,
+    work_dir: Option<PathBuf>,
+    cluster: Option<Arc<dyn Network>>,
+    failing_write: Option<u64>,
+    timeout: Option<Duration>,
+    cancel: Cancel,
+    observer: Option<Arc<Observer<'a>>>,
+}
+
 impl<'a> Search<'a> {
     /// A search on every core, with no time limit, in a safe share of the available memory.
     pub fn new(puzzle: &'a Puzzle) -> Self {
@@ -37,7 +69,7 @@ impl<'a> Search<'a> {
 
     /// Chooses how to look for solutions.
     pub fn algorithm(mut self, algorithm: Algorithm) -> Self {
-        self.options.algorithm = algorithm;
+        self.options.strategy.algorithm = algorithm;
         self
     }
 
@@ -53,14 +85,14 @@ impl<'a> Search<'a> {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn width(mut self, positions: NonZeroUsize) -> Self {
-        self.options.width = Some(positions);
+        self.options.strategy.width = Some(positions);
         self
     }
 
     /// Stops widening after this much work, so that tests and benchmarks need no clock.
     #[doc(hidden)]
     pub fn effort(mut self, work: u64) -> Self {
-        self.options.effort = Some(work);
+        self.options.strategy.effort = Some(work);
         self
     }
 
@@ -74,14 +106,14 @@ impl<'a> Search<'a> {
     /// Whether to search a position and its mirror image as one, where that is provably safe. It is on by
     /// default, and changes no length or count.
     pub fn symmetry(mut self, is_used: bool) -> Self {
-        self.options.ignore_symmetry = !is_used;
+        self.options.strategy.ignores_symmetry = !is_used;
         self
     }
 
-    /// Builds tables from the first layer on, so that tests can reach them with small boards.
+    /// Takes up early the methods that pay only on large searches, so that tests reach them with small boards.
     #[doc(hidden)]
-    pub fn eager(mut self) -> Self {
-        self.options.is_eager = true;
+    pub fn lower_thresholds(mut self) -> Self {
+        self.options.thresholds = Thresholds::Lowered;
         self
     }
 
@@ -117,7 +149,7 @@ impl<'a> Search<'a> {
     /// process's own, and each saves in a folder of its own under the work directory.
     #[cfg(feature = "cluster")]
     pub fn cluster(mut self, cluster: crate::Cluster) -> Self {
-        self.options.cluster = Some(cluster);
+        self.options.cluster = Some(Arc::new(cluster));
         self
     }
 
@@ -173,7 +205,16 @@ impl<'a> Search<'a> {
     /// # Errors
     /// If the system refuses something that the search needs, or the work directory cannot be used.
     pub fn count(&self, max_depth: Option<usize>) -> Result<Count, Error> {
-        self.run(CountJob { max_depth })
+        let ignores_symmetry = self.options.strategy.ignores_symmetry;
+        self.run(|resources, peers| {
+            on_space!(self, resources, |space| count::count(
+                resources,
+                peers,
+                space,
+                ignores_symmetry,
+                max_depth
+            ))
+        })
     }
 
     /// Finds one shortest solution, or proves that there is none.
@@ -190,10 +231,10 @@ impl<'a> Search<'a> {
     /// # Errors
     /// [`Error::NoObjective`], or as for [`Self::count`].
     pub fn solve(&self) -> Result<Report<Solution>, Error> {
-        if self.options.is_saved_or_shared() {
+        if self.is_saved_or_shared() {
             self.check_can_list().map_err(|_| Error::CannotSaveOrShare)?;
         }
-        let Report { outcome, stats } = self.run_solver(SolveJob { breadth: Breadth::One })?;
+        let Report { outcome, stats } = self.run_solver(Paths::One)?;
         Ok(Report { outcome: outcome.map(|solutions| solutions.first()), stats })
     }
 
@@ -213,7 +254,7 @@ impl<'a> Search<'a> {
     /// [`Error::CannotList`], or as for [`Self::solve`].
     pub fn solve_all(&self) -> Result<Report<Solutions>, Error> {
         self.check_can_list()?;
-        self.run_solver(SolveJob { breadth: Breadth::All })
+        self.run_solver(Paths::All)
     }
 
     /// Gives `receive` one shortest solution for each distinct last position, shortest first, until it breaks.
@@ -247,8 +288,9 @@ impl<'a> Search<'a> {
     /// # Errors
     /// As for [`Self::solve`].
     pub fn hints(&self) -> Result<Survey<Hints>, Error> {
-        self.check_is_alone_and_unsaved()?;
-        self.run_solver(HintsJob)
+        self.survey(true, |resources, _| {
+            on_space!(self, resources, |space| hints::tabulate(resources, space))
+        })
     }
 
     /// Finds the reachable position that is farthest from being solved, or `None` if there is no solution.
@@ -256,8 +298,7 @@ impl<'a> Search<'a> {
     /// # Errors
     /// As for [`Self::solve`].
     pub fn hardest(&self) -> Result<Survey<Option<Hardest>>, Error> {
-        self.check_is_alone_and_unsaved()?;
-        self.run_solver(HardestJob)
+        self.survey(true, |resources, _| on_space!(self, resources, |space| hardest::find(resources, space)))
     }
 
     /// Gives `receive` the nodes and edges of the graph of positions, in order of depth, until it breaks.
@@ -269,48 +310,100 @@ impl<'a> Search<'a> {
         scope: GraphScope,
         mut receive: impl FnMut(GraphItem) -> ControlFlow<()>,
     ) -> Result<Survey<()>, Error> {
-        self.stream_graph(GraphJob { scope, receive: &mut receive })
+        self.stream_graph(scope, &mut receive)
     }
 
-    fn stream_graph(&self, job: GraphJob) -> Result<Survey<()>, Error> {
-        self.check_is_alone_and_unsaved()?;
-        if job.scope == GraphScope::Shortest { self.run_solver(job) } else { self.run(job) }
+    // These two are not generic, so that the search is compiled here and not again in every caller.
+    fn stream_graph(&self, scope: GraphScope, receive: graph::Receiver) -> Result<Survey<()>, Error> {
+        self.survey(scope == GraphScope::Shortest, |resources, peers| {
+            on_space!(self, resources, |space| match scope {
+                GraphScope::Reachable => graph::reachable(resources, space, receive),
+                GraphScope::Shortest =>
+                    graph::shortest(resources, peers, space, self.options.strategy, receive),
+            })
+        })
     }
 
-    fn check_is_alone_and_unsaved(&self) -> Result<(), Error> {
-        if self.options.is_saved_or_shared() { Err(Error::CannotSaveOrShare) } else { Ok(()) }
-    }
-
-    /// Not generic, so that the search is compiled here and not again in every caller.
-    fn list_endings(
-        &self,
-        receive: &mut dyn FnMut(Solution, &Stats) -> ControlFlow<()>,
-    ) -> Result<Survey<()>, Error> {
+    fn list_endings(&self, receive: endings::Receiver) -> Result<Survey<()>, Error> {
         self.check_can_list()?;
-        self.check_is_alone_and_unsaved()?;
-        self.run_solver(EndingsJob { receive })
+        self.survey(true, |resources, _| {
+            on_space!(self, resources, |space| endings::list(resources, space, receive))
+        })
+    }
+
+    fn is_saved_or_shared(&self) -> bool {
+        self.options.work_dir.is_some() || self.options.cluster.is_some()
     }
 
     fn check_can_list(&self) -> Result<(), Error> {
-        matches!(self.options.algorithm, Algorithm::Auto | Algorithm::Bfs)
+        matches!(self.options.strategy.algorithm, Algorithm::Auto | Algorithm::Bfs)
             .then_some(())
             .ok_or(Error::CannotList)
     }
 
-    fn run_solver<J: Job>(&self, job: J) -> Result<J::Output, Error> {
+    fn run_solver(&self, paths: Paths) -> Result<Report<Solutions>, Error> {
         self.puzzle.objective().ok_or(Error::NoObjective)?;
-        self.run(job)
+        self.run(|resources, peers| {
+            let outcome = on_space!(self, resources, |space| solve(
+                resources,
+                peers,
+                space,
+                self.options.strategy,
+                paths
+            ))?;
+            Ok(Report { outcome, stats: resources.stats() })
+        })
     }
 
-    fn run<J: Job>(&self, job: J) -> Result<J::Output, Error> {
-        if let (Some(folder), Some(0)) = (&self.options.work_dir, self.options.disk) {
+    fn survey<T>(
+        &self,
+        needs_objective: bool,
+        work: impl FnOnce(Resources, &Peers) -> Halting<T>,
+    ) -> Result<Survey<T>, Error> {
+        if self.is_saved_or_shared() {
+            return Err(Error::CannotSaveOrShare);
+        }
+        if needs_objective && self.puzzle.objective().is_none() {
+            return Err(Error::NoObjective);
+        }
+        self.run(|resources, peers| {
+            Ok(Survey { answer: catch_limit(work(resources, peers))?, stats: resources.stats() })
+        })
+    }
+
+    /// Sets up what a search runs on, for as long as `work` takes.
+    pub(crate) fn run<T>(
+        &self,
+        work: impl FnOnce(Resources, &Peers) -> Result<T, Error>,
+    ) -> Result<T, Error> {
+        let options @ &Options { strategy, layers, thresholds, .. } = &self.options;
+        if let (Some(folder), Some(0)) = (&options.work_dir, options.disk) {
             return Err(Error::WorkDir { folder: folder.clone(), cause: "the disk limit is 0".to_owned() });
         }
-        if self.options.width.is_some() && self.options.algorithm != Algorithm::Beam {
+        if strategy.width.is_some() && strategy.algorithm != Algorithm::Beam {
             return Err(Error::NotABeam);
         }
-        launch(job, self.puzzle, &self.options)
+        let (memory, monitor) = (&Budget::new(options.memory), &Monitor::new());
+        let disk = &Disk::new(options.disk, options.work_dir.clone(), options.failing_write);
+        let report_progress = || {
+            let Some(observer) = &options.observer else { return };
+            monitor.report_if_due(|progress| {
+                let folder = disk.folder().map(Into::into);
+                observer(&Progress { memory: memory.used(), disk: disk.budget.used(), folder, ..progress });
+            });
+        };
+        let stop = &Stop::new(options.cancel.clone(), options.timeout, &report_progress);
+        let workers = &Workers::new(options.threads, stop, thresholds);
+        work(
+            Resources { memory, disk, stop, workers, monitor, layers, thresholds },
+            &Peers::new(options.cluster.as_deref(), stop),
+        )
     }
+}
+
+fn charge_tables<K: Key>(resources: Resources, space: &Space<K>) -> Lease {
+    resources.monitor.note(format!("keys of {} bits, stored in {}", space.mask().bit_length(), K::BITS));
+    resources.memory.charge(space.table_bytes())
 }
 
 impl fmt::Debug for Search<'_> {

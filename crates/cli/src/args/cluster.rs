@@ -6,7 +6,7 @@ use std::time::Duration;
 use clap::Args;
 use slidebox_search::Search;
 
-use crate::units;
+use super::units;
 
 #[derive(Args, Default)]
 #[command(next_help_heading = "Cluster")]

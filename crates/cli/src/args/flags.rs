@@ -10,7 +10,7 @@ use slidebox_core::{BoardTexts, BuildError, Cell, Format, Metric, Puzzle};
 use slidebox_search::{Algorithm, Layers, Search};
 
 use super::cluster::ClusterFlags;
-use crate::units;
+use super::units;
 
 #[derive(Args, Clone, Default)]
 #[command(next_help_heading = "Board")]

@@ -3,6 +3,7 @@
 mod cluster;
 mod examples;
 mod flags;
+mod units;
 
 use std::ffi::OsString;
 use std::net::IpAddr;
@@ -14,7 +15,6 @@ use clap::{Args, Parser, Subcommand};
 use clap_complete::Shell;
 
 pub use self::flags::{EngineFlags, OutputFlags, ResourceFlags, RuleFlags};
-use crate::units;
 
 /// A fast, exact solver for sliding-block puzzles.
 #[derive(Parser)]

@@ -3,13 +3,13 @@
 use serde::ser::SerializeStruct;
 use serde::{Deserialize, Serialize, Serializer};
 use slidebox_core::{Metric, Move, Puzzle};
+use slidebox_search::text::{claim, counted, grouped, length, stop_reason};
 
 use crate::input::Board;
-use crate::output::draw::{self, Row};
 use crate::output::stats::Cost;
-use crate::output::status::{Status, as_text, claim, stop_reason};
+use crate::output::status::{Status, as_text};
+use crate::output::terminal::{self, Row};
 use crate::output::{Page, Record};
-use crate::units;
 
 #[derive(Serialize, Deserialize)]
 pub struct JsonMove {
@@ -81,23 +81,25 @@ impl<'a> Answer<'a> {
         }
     }
 
-    fn length(&self, length: usize) -> String {
-        units::length(length, self.metric)
+    fn length(&self, moves: usize) -> String {
+        length(moves, self.metric)
     }
 
     fn headline(&self) -> String {
         let mut clauses = vec![match (self.status, self.moves) {
-            (status, Some(Moves(moves))) => claim(status, &draw::bold(&self.length(moves.len()))),
+            (status, Some(Moves(moves))) => {
+                claim(status == Status::Optimal, &terminal::bold(&self.length(moves.len())))
+            }
             (Status::Limit(limit), None) => stop_reason(limit),
-            (_, None) => draw::bold("no solution"),
+            (_, None) => terminal::bold("no solution"),
         }];
-        clauses.extend(self.solutions.map(|count| units::counted(count, "shortest solution")));
-        clauses.extend(self.listed.map(|listed| format!("{} listed", units::grouped(listed))));
+        clauses.extend(self.solutions.map(|count| counted(count, "shortest solution")));
+        clauses.extend(self.listed.map(|listed| format!("{} listed", grouped(listed))));
         clauses.extend(
             self.lower_bound.map(|bound| format!("a solution takes at least {}", self.length(bound))),
         );
         if let (None, Some(cost)) = (self.moves, self.cost) {
-            clauses.push(format!("{} visited", units::counted(cost.visited(), "position")));
+            clauses.push(format!("{} visited", counted(cost.visited(), "position")));
         }
         let headline = format!("{}: {}\n", self.name, clauses.join("; "));
         self.message.iter().fold(headline, |text, message| text + message + "\n")
@@ -108,7 +110,7 @@ impl Record for Answer<'_> {
     fn row(&self) -> Option<Row<'_>> {
         let facts = [
             self.moves.map(|Moves(moves)| self.length(moves.len())),
-            self.solutions.map(|count| units::counted(count, "way")),
+            self.solutions.map(|count| counted(count, "way")),
             self.lower_bound.map(|bound| format!("at least {}", self.length(bound))),
         ];
         let result = facts.into_iter().flatten().collect::<Vec<_>>().join(", ");
@@ -128,11 +130,11 @@ impl Record for Answer<'_> {
             let words = words.collect::<Vec<_>>().join(" ");
             return format!("{headline}{index}. {}: {words}\n", self.length(moves.len()));
         }
-        let summary = self.headline() + &draw::wrapped(words, page.width);
+        let summary = self.headline() + &terminal::wrapped(words, page.width);
         if !page.pictures {
             return summary;
         }
-        let frames = draw::frames(self.puzzle, moves, page.width);
-        format!("{summary}{frames}\nSolved in {}.\n", draw::bold(&self.length(moves.len())))
+        let frames = terminal::frames(self.puzzle, moves, page.width);
+        format!("{summary}{frames}\nSolved in {}.\n", terminal::bold(&self.length(moves.len())))
     }
 }

@@ -4,17 +4,17 @@ use std::io;
 
 use serde::Serialize;
 use slidebox_core::Metric;
+use slidebox_search::text::{counted, grouped, length, stop_reason};
 
 use super::{save, with_search};
 use crate::args::CountArgs;
 use crate::input::Board;
-use crate::output::draw::{self, Row};
 use crate::output::failure::Failure;
 use crate::output::meter::Meter;
 use crate::output::stats::{self, Cost};
-use crate::output::status::{Status, advice, as_text, stop_reason};
-use crate::output::{Output, Page, Record, picture};
-use crate::units;
+use crate::output::status::{Status, advice, as_text};
+use crate::output::terminal::{self, Row};
+use crate::output::{Output, Page, Record};
 
 #[derive(Serialize)]
 struct Counted<'a> {
@@ -51,15 +51,18 @@ pub fn run(args: &CountArgs, board: &Board, output: &mut Output, meter: &Meter) 
     output.emit(&counted)?;
     stats::print(&count.stats, output);
     let Some(path) = &args.output else { return Ok(counted.status) };
-    let plot =
-        picture::plot(&board.name, &counted.summary(str::to_owned), counted.metric.name(), &count.layers);
+    let plot = slidebox_draw::plot(
+        &board.name,
+        &counted.summary(str::to_owned),
+        counted.metric.name(),
+        &count.layers,
+    );
     save(path, &plot, counted.status, output)
 }
 
 impl Counted<'_> {
     fn summary(&self, stress: fn(&str) -> String) -> String {
-        let (positions, depth) =
-            (stress(&units::counted(self.states, "position")), units::length(self.depth, self.metric));
+        let (positions, depth) = (stress(&counted(self.states, "position")), length(self.depth, self.metric));
         match self.status {
             Status::Limit(limit) => format!("{positions} within {depth}; {}", stop_reason(limit)),
             _ => format!("{positions}, the farthest {depth} from the start"),
@@ -69,7 +72,7 @@ impl Counted<'_> {
 
 impl Record for Counted<'_> {
     fn row(&self) -> Option<Row<'_>> {
-        let result = format!("{} in {}", units::grouped(self.states), units::length(self.depth, self.metric));
+        let result = format!("{} in {}", grouped(self.states), length(self.depth, self.metric));
         Some(Row { status: self.status, result, cost: Some(&self.cost), name: self.name })
     }
 
@@ -78,10 +81,10 @@ impl Record for Counted<'_> {
     }
 
     fn text(&self, page: Page) -> String {
-        let headline = format!("{}: {}\n", self.name, self.summary(draw::bold));
+        let headline = format!("{}: {}\n", self.name, self.summary(terminal::bold));
         let headline = self.message.iter().fold(headline, |text, message| text + message + "\n");
         if page.pictures && self.depth > 0 {
-            headline + "\n" + &draw::chart(self.layers, page.width)
+            headline + "\n" + &terminal::chart(self.layers, page.width)
         } else {
             headline
         }

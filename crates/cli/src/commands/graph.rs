@@ -5,6 +5,7 @@ use std::io::{self, BufWriter, Write};
 use std::ops::ControlFlow;
 
 use serde::Serialize;
+use slidebox_search::text::{counted, stop_reason};
 use slidebox_search::{GraphItem, GraphScope};
 
 use super::with_search;
@@ -14,9 +15,8 @@ use crate::output::failure::Failure;
 use crate::output::graph_file::{Dialect, GraphFile};
 use crate::output::meter::Meter;
 use crate::output::stats::{self, Cost};
-use crate::output::status::{Status, stop_reason};
+use crate::output::status::Status;
 use crate::output::{Output, Page, Record};
-use crate::units::counted;
 
 #[derive(Serialize)]
 struct Written<'a> {
@@ -40,7 +40,8 @@ pub fn run(args: &GraphArgs, output: &mut Output) -> io::Result<Status> {
         Err(failure) => return output.fail(&failure),
     };
     // The file is made at the first node, so that a search that cannot run leaves an old one as it was.
-    let create = || GraphFile::begin(BufWriter::new(File::create(&args.output)?), dialect, &board);
+    let create =
+        || GraphFile::begin(BufWriter::new(File::create(&args.output)?), dialect, &board.name, &board.puzzle);
     let (mut file, mut written, mut nodes, mut edges) = (None, Ok(()), 0, 0);
     let scope = if args.shortest { GraphScope::Shortest } else { GraphScope::Reachable };
     let engine = &args.resources.into();

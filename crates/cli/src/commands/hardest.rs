@@ -4,6 +4,7 @@ use std::io;
 
 use serde::Serialize;
 use slidebox_core::Metric;
+use slidebox_search::text::{counted, length};
 
 use super::answer::Answer;
 use super::with_search;
@@ -14,7 +15,6 @@ use crate::output::meter::Meter;
 use crate::output::stats::{self, Cost};
 use crate::output::status::{Status, as_text};
 use crate::output::{Output, Page, Record};
-use crate::units;
 
 #[derive(Serialize)]
 struct Found<'a> {
@@ -64,7 +64,7 @@ pub fn run(engine: &EngineFlags, board: &Board, output: &mut Output, meter: &Met
 
 impl Record for Found<'_> {
     fn text(&self, _: Page) -> String {
-        let (length, ties) = (units::length(self.length, self.metric), units::counted(self.ties, "position"));
+        let (length, ties) = (length(self.length, self.metric), counted(self.ties, "position"));
         format!(
             "// The hardest reachable position: its shortest solution takes {length}.\n\
              // Ties: {ties} of that length, this one included.\n{}",

@@ -7,6 +7,7 @@ mod graph;
 mod hardest;
 mod manual;
 mod movit;
+mod serve;
 mod show;
 mod solve;
 mod verify;
@@ -61,7 +62,7 @@ pub fn run(command: &Command, output: &mut Output) -> io::Result<Status> {
         }
         Command::Verify(args) => verify::run(args, output),
         Command::Movit(args) => movit::run(args, output),
-        Command::Serve(args) => crate::serve::run(args, output),
+        Command::Serve(args) => serve::run(args, output),
         Command::Boards => boards::run(output),
         Command::Completions { shell } => manual::completions(*shell),
         Command::Man => manual::page(),

@@ -6,16 +6,17 @@ use std::ops::ControlFlow;
 
 use serde::Serialize;
 use slidebox_core::{Puzzle, Terrain};
+use slidebox_search::text::{counted, stop_reason};
 use slidebox_search::{Error, Limit, Outcome, Search, Solution};
 use unicode_width::UnicodeWidthStr;
 
 use super::with_search;
 use crate::args::{EngineFlags, MovitArgs, RuleFlags};
+use crate::input;
 use crate::output::failure::Failure;
 use crate::output::meter::Meter;
-use crate::output::status::{Status, stop_reason};
-use crate::output::{Output, Page, Record, draw};
-use crate::{input, units};
+use crate::output::status::Status;
+use crate::output::{Output, Page, Record};
 
 const BOARDS_IN_A_ROW: usize = 6;
 
@@ -65,7 +66,7 @@ pub fn run(args: &MovitArgs, output: &mut Output) -> io::Result<Status> {
                 "{}: {}, after {}\n",
                 board.name,
                 stop_reason(limit),
-                units::counted(found, "solution")
+                counted(found, "solution")
             ));
             Ok(Status::Limit(limit))
         }
@@ -100,7 +101,7 @@ fn pictures<'a>(puzzle: &'a Puzzle, solution: &Solution) -> Vec<Picture<'a>> {
     let mut position = puzzle.start();
     let pictures = solution.moves().iter().map(|played| {
         position.try_play(puzzle, played).expect("the search returns legal moves");
-        draw::grid(puzzle, &position, |terrain| match terrain {
+        slidebox_draw::grid(puzzle, &position, |terrain| match terrain {
             Terrain::Wall => "X",
             Terrain::Exit => "Z",
             _ => " ",
@@ -118,11 +119,11 @@ impl Record for Found<'_> {
                 .flat_map(|cell| [(*cell).to_owned(), " ".repeat(width - cell.width())])
                 .collect::<String>()
         };
-        let visited = units::counted(self.board_states_visited, "board state");
+        let visited = counted(self.board_states_visited, "board state");
         let mut lines = vec![format!(
             "Solution {}: {}, {visited} visited",
             self.solution_number,
-            units::counted(boards.len(), "move")
+            counted(boards.len(), "move")
         )];
         for strip in boards.chunks(BOARDS_IN_A_ROW) {
             lines.push(String::new());
@@ -139,7 +140,7 @@ impl Record for Closing {
     fn text(&self, _: Page) -> String {
         match self.0 {
             0 => "There is no solution.\n".to_owned(),
-            found => format!("Found {}.\n", units::counted(found, "solution")),
+            found => format!("Found {}.\n", counted(found, "solution")),
         }
     }
 }

@@ -4,11 +4,11 @@ use std::io;
 
 use serde::Serialize;
 use slidebox_core::{Piece, Puzzle};
+use slidebox_search::text::counted;
 
 use crate::input::Board;
 use crate::output::status::Status;
 use crate::output::{Output, Page, Record};
-use crate::units::counted;
 
 #[derive(Serialize)]
 struct Shown<'a> {

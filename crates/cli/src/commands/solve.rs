@@ -4,18 +4,19 @@ use std::io::{self, IsTerminal};
 use std::num::NonZeroU64;
 use std::ops::ControlFlow;
 
+use slidebox_search::text::{claim, length};
 use slidebox_search::{Limit, Outcome, Report, Search, Solution, Solutions, Stats};
 
 use super::answer::{Answer, Moves};
 use super::{save, with_search};
 use crate::args::SolveArgs;
 use crate::input::Board;
+use crate::interrupt;
+use crate::output::Output;
 use crate::output::failure::Failure;
 use crate::output::meter::Meter;
 use crate::output::stats::{self, Cost};
-use crate::output::status::{Status, advice, claim};
-use crate::output::{Output, picture};
-use crate::{interrupt, units};
+use crate::output::status::{Status, advice};
 
 pub fn run(args: &SolveArgs, board: &Board, output: &mut Output, meter: &Meter) -> io::Result<Status> {
     let mut job = Job { args, board, meter, output };
@@ -182,11 +183,11 @@ impl Job<'_> {
         };
         let is_page = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("html"));
         let draw = match (is_page, self.args.sheet) {
-            (true, _) => picture::player,
-            (false, true) => picture::sheet,
-            (false, false) => picture::animation,
+            (true, _) => slidebox_web::player,
+            (false, true) => slidebox_draw::sheet,
+            (false, false) => slidebox_draw::animation,
         };
-        let summary = claim(answer.status, &units::length(moves.len(), answer.metric));
+        let summary = claim(answer.status == Status::Optimal, &length(moves.len(), answer.metric));
         save(path, &draw(answer.name, &summary, answer.puzzle, moves), answer.status, self.output)
     }
 }

@@ -6,14 +6,14 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 use slidebox_core::{Metric, Move};
+use slidebox_search::text;
 
 use super::answer::JsonMove;
 use crate::args::VerifyArgs;
 use crate::input::{self, Board};
 use crate::output::failure::Failure;
 use crate::output::status::{Status, as_text};
-use crate::output::{Output, Page, Record, draw};
-use crate::units;
+use crate::output::{Output, Page, Record, terminal};
 
 const MAX_MOVES_BYTES: u64 = 64 << 20;
 
@@ -70,7 +70,7 @@ fn judge<'a>(Board { name, puzzle, .. }: &'a Board, moves: &[Move]) -> Verdict<'
             let length = replay.length(puzzle.metric());
             let finding =
                 Finding::Legal { length, lengths: Lengths { steps, slides, moves }, lower_bound: 0 };
-            let lengths = metrics.map(|metric| units::length(replay.length(metric), metric)).join(", ");
+            let lengths = metrics.map(|metric| text::length(replay.length(metric), metric)).join(", ");
             let result = if replay.is_solved() { "solved in" } else { "legal, but not solved after" };
             (replay.is_solved(), finding, format!("{result} {lengths}"))
         }
@@ -82,7 +82,7 @@ fn judge<'a>(Board { name, puzzle, .. }: &'a Board, moves: &[Move]) -> Verdict<'
 
 impl Record for Verdict<'_> {
     fn text(&self, _: Page) -> String {
-        format!("{}: {}\n", self.name, draw::bold(&self.message))
+        format!("{}: {}\n", self.name, terminal::bold(&self.message))
     }
 }
 

@@ -5,8 +5,8 @@ use serde::Serialize;
 use slidebox_core::ParseError;
 use slidebox_core::text::printable;
 
-use super::draw::Row;
 use super::status::Status;
+use super::terminal::Row;
 use super::{Page, Record};
 
 #[derive(Serialize)]

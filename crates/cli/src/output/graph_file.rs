@@ -5,11 +5,8 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use slidebox_core::{Position, Puzzle, Terrain};
+use slidebox_draw::{escaped, grid};
 use slidebox_search::GraphItem;
-
-use super::draw;
-use super::picture::escaped;
-use crate::input::Board;
 
 #[derive(Clone, Copy)]
 pub enum Dialect {
@@ -38,7 +35,7 @@ pub struct GraphFile<'a, W> {
 }
 
 impl<'a, W: Write> GraphFile<'a, W> {
-    pub fn begin(mut out: W, dialect: Dialect, Board { name, puzzle, .. }: &'a Board) -> io::Result<Self> {
+    pub fn begin(mut out: W, dialect: Dialect, name: &str, puzzle: &'a Puzzle) -> io::Result<Self> {
         match dialect {
             Dialect::GraphMl => {
                 writeln!(
@@ -125,7 +122,7 @@ impl<'a, W: Write> GraphFile<'a, W> {
 
 /// The rows of the grid, with `:` between them, which no label holds.
 fn one_line(puzzle: &Puzzle, position: &Position) -> String {
-    let rows = draw::grid(puzzle, position, Terrain::symbol);
+    let rows = grid(puzzle, position, Terrain::symbol);
     let gap = if rows.iter().flatten().all(|cell| cell.len() == 1) { "" } else { " " };
     rows.iter().map(|row| row.join(gap)).collect::<Vec<_>>().join(":")
 }

@@ -11,10 +11,10 @@ use console::Term;
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressFinish, ProgressStyle, TermLike};
 use slidebox_core::text::printable;
 use slidebox_search::Progress;
+use slidebox_search::text::{counted, duration, facts, rate};
 
 use crate::args::{EngineFlags, OutputFlags};
-use crate::batch::trial::Trial;
-use crate::units;
+use crate::trial::Trial;
 
 /// Work that ends sooner than this shows no bar.
 const PATIENCE: Duration = Duration::from_millis(300);
@@ -77,7 +77,7 @@ impl Meter {
 
     pub fn listing(&self, done: u64, total: u64) {
         self.draw(done, total, || {
-            let facts = format!("{} · {}", units::counted(done, "solution"), units::duration(self.elapsed()));
+            let facts = format!("{} · {}", counted(done, "solution"), duration(self.elapsed()));
             ("listing".to_owned(), facts)
         });
     }
@@ -85,11 +85,7 @@ impl Meter {
     /// `done` and `total` are bytes of input. The total may be 0, for not known.
     pub fn batch(&self, boards: u64, done: u64, total: u64) {
         self.draw(done, total.max(done + u64::from(total == 0) * u64::from(u32::MAX)), || {
-            let facts = [
-                units::counted(boards, "board"),
-                units::rate(boards, self.elapsed()),
-                units::duration(self.elapsed()),
-            ];
+            let facts = [counted(boards, "board"), rate(boards, self.elapsed()), duration(self.elapsed())];
             ("batch".to_owned(), facts.join(" · "))
         });
     }
@@ -132,22 +128,6 @@ impl Meter {
     fn bar(&self) -> MutexGuard<'_, Option<ProgressBar>> {
         self.bar.lock().unwrap_or_else(PoisonError::into_inner)
     }
-}
-
-/// How far a search has come, in one line.
-pub fn facts(progress: &Progress) -> String {
-    let facts = [
-        Some(units::counted(progress.positions, "position")),
-        Some(units::rate(progress.positions, progress.elapsed)),
-        Some(units::size(progress.memory)),
-        (progress.disk > 0).then(|| format!("{} on disk", units::size(progress.disk))),
-        Some(units::duration(progress.elapsed)),
-        progress.lower_bound.map(|bound| match progress.best_length {
-            Some(best) => format!("shortest {bound} to {best}"),
-            None => format!("shortest at least {bound}"),
-        }),
-    ];
-    facts.into_iter().flatten().collect::<Vec<_>>().join(" · ")
 }
 
 /// A terminal whose cursor rests at the left. At the right, the echo of Ctrl-C would wrap and strand a line.

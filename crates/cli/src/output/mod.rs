@@ -1,21 +1,20 @@
 //! Standard output. Every result is a [`Record`], which goes out whole and at once, as JSON or as text.
 
-pub mod draw;
 pub mod failure;
 pub mod graph_file;
 pub mod meter;
-pub mod picture;
 pub mod stats;
 pub mod status;
+pub mod terminal;
 
 use std::io::{self, Write};
 
 use anstream::AutoStream;
 use serde::Serialize;
 
-use self::draw::Row;
 use self::failure::Failure;
 use self::status::Status;
+use self::terminal::Row;
 use crate::args::OutputFlags;
 
 const DEFAULT_WIDTH: usize = 80;

@@ -5,10 +5,10 @@ use std::time::Duration;
 use serde::Serialize;
 use serde_json::{Map, Value, json};
 use slidebox_search::Stats;
+use slidebox_search::text::{counted, duration, rate, size};
 
 use super::Output;
 use crate::args::OutputFlags;
-use crate::units;
 
 /// The fields that close a search's JSON record.
 #[derive(Serialize)]
@@ -54,19 +54,16 @@ pub fn print(stats: &Stats, output: &mut Output) {
         return;
     }
     let row = |name: &str, value: String| format!("{name:<20} {value}\n");
-    let rate = units::rate(stats.visited, stats.elapsed);
-    let mut table = row("visited", format!("{}, {rate}", units::counted(stats.visited, "position")));
-    table += &row(
-        "time",
-        format!("{} on {}", units::duration(stats.elapsed), units::counted(stats.threads, "thread")),
-    );
+    let rate = rate(stats.visited, stats.elapsed);
+    let mut table = row("visited", format!("{}, {rate}", counted(stats.visited, "position")));
+    table += &row("time", format!("{} on {}", duration(stats.elapsed), counted(stats.threads, "thread")));
     for (activity, time) in &stats.times {
         let share = 100.0 * time.as_secs_f64() / stats.elapsed.as_secs_f64().max(1e-9);
-        table += &row(&format!("  {activity}"), format!("{}, {share:.0}%", units::duration(*time)));
+        table += &row(&format!("  {activity}"), format!("{}, {share:.0}%", duration(*time)));
     }
-    table += &row("peak memory", units::size(stats.peak_memory));
+    table += &row("peak memory", size(stats.peak_memory));
     if stats.peak_disk > 0 {
-        table += &row("peak disk", units::size(stats.peak_disk));
+        table += &row("peak disk", size(stats.peak_disk));
     }
     table.extend(stats.notes.iter().map(|note| row("chose", note.clone())));
     output.remark(&format!("\n{table}"));

@@ -46,24 +46,6 @@ impl Status {
     }
 }
 
-/// A solution's length, and what is known of it.
-pub fn claim(status: Status, length: &str) -> String {
-    format!(
-        "{length}, {}",
-        if status == Status::Optimal { "the fewest possible" } else { "not proven shortest" }
-    )
-}
-
-/// Why a search stopped, as a phrase.
-pub fn stop_reason(limit: Limit) -> String {
-    match limit {
-        Limit::Interrupt => "interrupted".to_owned(),
-        Limit::Peer => "stopped by another process".to_owned(),
-        Limit::Width => "the beam found no solution, which does not show that there is none".to_owned(),
-        _ => format!("stopped at the {limit} limit"),
-    }
-}
-
 /// What went wrong with the disk or another process, and how to carry on, where there is anything to say.
 pub fn advice(stopped: Option<Limit>, stats: &Stats, flags: &EngineFlags) -> Option<String> {
     let limit = stopped.filter(|&limit| limit != Limit::Depth)?;

@@ -51,6 +51,8 @@ fn only_its_own_page_and_its_own_files_are_served() {
         ("POST /api/show", "Host: localhost\r\nOrigin: null", 403),
         ("GET /../Cargo.toml", "Host: localhost", 404),
         ("POST /api/show", "Host: localhost", 400),
+        ("GET /api/show", "Host: localhost", 404),
+        ("GET /absent", "Host: localhost.example", 403),
     ] {
         assert_eq!(server.send(request, headers, "").0, status, "{request} {headers}");
     }

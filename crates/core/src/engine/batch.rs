@@ -1,6 +1,6 @@
 //! Positions unpacked side by side, so that each stage of the work on them is one tight loop.
 
-use super::atlas::PlacementId;
+use super::PlacementId;
 
 /// The most positions in a batch.
 pub(super) const LANES: usize = 64;
@@ -14,17 +14,17 @@ pub(super) struct Batch {
 
 /// A piece of a batch, and where it goes. One word, so that it is copied in one instruction.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Hop(u64);
+pub(super) struct LaneMove(u64);
 
-impl Hop {
+impl LaneMove {
     #[inline(always)]
     pub fn new(to: PlacementId, slot: usize, lane: usize) -> Self {
-        Self(u64::from(to) << 32 | (slot as u64) << 8 | lane as u64)
+        Self(u64::from(to.0) << 32 | (slot as u64) << 8 | lane as u64)
     }
 
     #[inline(always)]
     pub fn to(self) -> PlacementId {
-        (self.0 >> 32) as PlacementId
+        PlacementId((self.0 >> 32) as u32)
     }
 
     #[inline(always)]
@@ -46,14 +46,14 @@ impl Hop {
     /// The same piece, going to `to`. A direction can be given once.
     #[inline(always)]
     pub fn redirected(self, to: PlacementId, way: usize) -> Self {
-        Self(u64::from(to) << 32 | (way as u64) << 16 | u64::from(self.0 as u32))
+        Self(u64::from(to.0) << 32 | (way as u64) << 16 | u64::from(self.0 as u32))
     }
 }
 
 impl Batch {
     pub fn new(pieces: usize) -> Self {
-        let mut slots = vec![[0; LANES]; pieces + 2];
-        slots[pieces + 1] = [PlacementId::MAX; LANES];
+        let mut slots = vec![[PlacementId(0); LANES]; pieces + 2];
+        slots[pieces + 1] = [PlacementId(u32::MAX); LANES];
         Self { slots, lanes: 0 }
     }
 
@@ -68,17 +68,17 @@ impl Batch {
         &self.slots[slot][..self.lanes]
     }
 
-    /// Where the hopping piece stands.
+    /// Where the moving piece stands.
     #[inline(always)]
-    pub fn origin(&self, hop: Hop) -> PlacementId {
-        self.slots[hop.slot()][hop.lane()]
+    pub fn origin(&self, play: LaneMove) -> PlacementId {
+        self.slots[play.slot()][play.lane()]
     }
 
-    /// Where the hopping piece stands, and whether the hop would put the placements out of order.
+    /// Where the moving piece stands, and whether the move would put the placements out of order.
     #[inline(always)]
-    pub fn inspect(slots: &[[PlacementId; LANES]], hop: Hop) -> (PlacementId, bool) {
-        let around = &slots[..hop.slot() + 2][hop.slot() - 1..];
-        let (before, own, after) = (around[0][hop.lane()], around[1][hop.lane()], around[2][hop.lane()]);
-        (own, (hop.to() > after) | (hop.to() < before))
+    pub fn inspect(slots: &[[PlacementId; LANES]], play: LaneMove) -> (PlacementId, bool) {
+        let around = &slots[..play.slot() + 2][play.slot() - 1..];
+        let (before, own, after) = (around[0][play.lane()], around[1][play.lane()], around[2][play.lane()]);
+        (own, (play.to() > after) | (play.to() < before))
     }
 }

@@ -30,18 +30,18 @@ pub trait Key:
     /// A hash whose high and low bits are both well mixed.
     ///
     /// Saved searches are sharded by it, so it is part of their format.
-    fn scrambled(self) -> u64;
+    fn hash64(self) -> u64;
 }
 
 /// Multiplies by the golden ratio and folds the two halves of the product together.
 #[inline]
-pub(super) fn fold(word: u64) -> u64 {
+pub(super) fn mix(word: u64) -> u64 {
     let product = u128::from(word) * 0x9e37_79b9_7f4a_7c15;
     (product >> 64) as u64 ^ product as u64
 }
 
 macro_rules! native_key {
-    ($type:ty, $scramble:expr) => {
+    ($type:ty, $hash:expr) => {
         #[allow(clippy::unnecessary_cast, clippy::cast_lossless, reason = "true of one width only")]
         impl Key for $type {
             const BITS: u32 = <$type>::BITS;
@@ -69,12 +69,12 @@ macro_rules! native_key {
                 Self::BITS - self.leading_zeros()
             }
             #[inline]
-            fn scrambled(self) -> u64 {
-                $scramble(self)
+            fn hash64(self) -> u64 {
+                $hash(self)
             }
         }
     };
 }
 
-native_key!(u64, fold);
-native_key!(u128, |key: u128| fold(fold((key >> 64) as u64) ^ key as u64));
+native_key!(u64, mix);
+native_key!(u128, |key: u128| mix(mix((key >> 64) as u64) ^ key as u64));

@@ -8,21 +8,21 @@
 use std::mem;
 use std::ops::Range;
 
-use super::atlas::{Atlas, PlacementId};
-use super::batch::{Batch, Hop, LANES};
+use super::batch::{Batch, LANES, LaneMove};
+use super::branchless::BranchlessVec;
 use super::key::Key;
 use super::packing::{Encoding, Field, binomial};
-use super::pile::Pile;
+use super::{Board, PlacementId};
 
 /// Room for 255 slots, so that a `u8` indexes them unchecked.
 const SLOTS: usize = 256;
 
-/// The hops that have yet to reach their slot, each with the index of its key.
-pub(super) struct Overtaking([Pile<(usize, Hop)>; 2]);
+/// The moves that have yet to reach their slot, each with the index of its key.
+pub(super) struct Overtaking([BranchlessVec<(usize, LaneMove)>; 2]);
 
 impl Overtaking {
     pub fn new() -> Self {
-        Self([(0, Hop::default()); 2].map(Pile::new))
+        Self([(0, LaneMove::default()); 2].map(BranchlessVec::new))
     }
 }
 
@@ -30,7 +30,7 @@ impl Overtaking {
 struct Reader {
     shift: u32,
     mask: u64,
-    first_placement: PlacementId,
+    first_placement: u32,
     slots: Range<usize>,
 }
 
@@ -59,11 +59,11 @@ pub(super) struct Layout<K> {
 
 impl<K: Key> Layout<K> {
     /// A layout for the classes that have a field in `fields`.
-    pub fn new(atlas: &Atlas, fields: Vec<Field>) -> Self {
+    pub fn new(board: &Board, fields: Vec<Field>) -> Self {
         let mut layout = Self {
             fields: Vec::new(),
             pieces: 0,
-            class_slots: vec![0..0; atlas.classes.len()],
+            class_slots: vec![0..0; board.classes.len()],
             listed: Vec::new(),
             bitmaps: Vec::new(),
             ranked: Vec::new(),
@@ -72,15 +72,15 @@ impl<K: Key> Layout<K> {
             is_ordered: [false; SLOTS],
         };
         for field in &fields {
-            layout.add(atlas, field);
+            layout.add(board, field);
         }
         layout.fields = fields;
         layout
     }
 
-    fn add(&mut self, atlas: &Atlas, field: &Field) {
-        let class = &atlas.classes[field.class];
-        let first_placement = class.placements.start;
+    fn add(&mut self, board: &Board, field: &Field) {
+        let class = &board.classes[field.class];
+        let first_placement = class.first().0;
         let slots = self.pieces + 1..self.pieces + 1 + class.pieces;
         self.pieces += class.pieces;
         self.class_slots[field.class] = slots.clone();
@@ -89,7 +89,7 @@ impl<K: Key> Layout<K> {
         for (nth, slot) in slots.clone().enumerate() {
             self.is_ordered[slot] = class.pieces > 1 && field.encoding != Encoding::Bitmap;
             self.weight_rows[slot] = (self.weights.len() as u32).wrapping_sub(first_placement);
-            self.weights.extend((0..class.placements.len()).map(|index| match field.encoding {
+            self.weights.extend((0..class.placements().len()).map(|index| match field.encoding {
                 Encoding::List { bits } => K::shifted(index as u64, field.shift + bits * nth as u32),
                 Encoding::Bitmap => K::shifted(1 << index, field.shift),
                 Encoding::Rank => K::shifted(binomial(index, nth + 1), field.shift),
@@ -103,7 +103,7 @@ impl<K: Key> Layout<K> {
             Encoding::Bitmap => self.bitmaps.push(reader(field.shift, field.width, slots)),
             Encoding::Rank => self.ranked.push((
                 reader(field.shift, field.width, slots),
-                sets_by_rank(class.placements.len(), class.pieces),
+                sets_by_rank(class.placements().len(), class.pieces),
             )),
         }
     }
@@ -121,7 +121,7 @@ impl<K: Key> Layout<K> {
 
     #[inline]
     pub fn weight(&self, slot: usize, id: PlacementId) -> K {
-        self.weights[self.weight_rows[slot % SLOTS].wrapping_add(id) as usize]
+        self.weights[self.weight_rows[slot % SLOTS].wrapping_add(id.0) as usize]
     }
 
     /// The key of ascending placement ids.
@@ -136,7 +136,7 @@ impl<K: Key> Layout<K> {
         batch.lanes = keys.len();
         for reader in &self.listed {
             for (id, key) in batch.slots[reader.slots.start].iter_mut().zip(keys) {
-                *id = reader.first_placement + reader.read(key) as u32;
+                *id = PlacementId(reader.first_placement + reader.read(key) as u32);
             }
         }
         for reader in &self.bitmaps {
@@ -144,7 +144,7 @@ impl<K: Key> Layout<K> {
             for (lane, key) in (0..LANES).zip(keys) {
                 let mut bits = reader.read(key);
                 for slot in &mut *slots {
-                    slot[lane] = reader.first_placement + bits.trailing_zeros();
+                    slot[lane] = PlacementId(reader.first_placement + bits.trailing_zeros());
                     bits &= bits.wrapping_sub(1);
                 }
             }
@@ -154,43 +154,46 @@ impl<K: Key> Layout<K> {
             for (lane, key) in (0..LANES).zip(keys) {
                 let set = &sets[reader.read(key) as usize * slots.len()..];
                 for (slot, &index) in slots.iter_mut().zip(set) {
-                    slot[lane] = reader.first_placement + u32::from(index);
+                    slot[lane] = PlacementId(reader.first_placement + u32::from(index));
                 }
             }
         }
     }
 
-    /// Writes the key that each hop leads to. `keys` are those of `batch`.
+    /// Writes the key that each move leads to. `keys` are those of `batch`.
     #[inline(always)]
     pub fn play(
         &self,
         keys: &[K; LANES],
         batch: &Batch,
-        hops: &[Hop],
+        moves: &[LaneMove],
         overtaking: &mut Overtaking,
         out: &mut [K],
     ) {
         let (weights, slots) = (&self.weights[..], &batch.slots[..]);
         let change = |slot: usize, from: PlacementId, to: PlacementId| {
             let row = self.weight_rows[slot];
-            weights[row.wrapping_add(to) as usize].minus(weights[row.wrapping_add(from) as usize])
+            weights[row.wrapping_add(to.0) as usize].minus(weights[row.wrapping_add(from.0) as usize])
         };
         let [unsettled, still_unsettled] = &mut overtaking.0;
-        let mut tail = unsettled.refill(hops.len());
-        for (index, (&hop, key)) in hops.iter().zip(&mut *out).enumerate() {
-            let (from, overtakes) = Batch::inspect(slots, hop);
-            *key = keys[hop.lane()].plus(change(hop.slot(), from, hop.to()));
-            tail.push_if((index, hop), self.is_ordered[hop.slot()] & overtakes);
+        let mut tail = unsettled.refill(moves.len());
+        for (index, (&play, key)) in moves.iter().zip(&mut *out).enumerate() {
+            let (from, overtakes) = Batch::inspect(slots, play);
+            *key = keys[play.lane()].plus(change(play.slot(), from, play.to()));
+            tail.push_if((index, play), self.is_ordered[play.slot()] & overtakes);
         }
         drop(tail);
         while !unsettled.is_empty() {
             let mut tail = still_unsettled.refill(unsettled.len());
-            for &(index, hop) in &**unsettled {
-                let to = hop.to();
-                let onward =
-                    Hop::new(to, hop.slot() - 1 + 2 * usize::from(to > batch.origin(hop)), hop.lane());
+            for &(index, play) in &**unsettled {
+                let to = play.to();
+                let onward = LaneMove::new(
+                    to,
+                    play.slot() - 1 + 2 * usize::from(to > batch.origin(play)),
+                    play.lane(),
+                );
                 let (overtaken, goes_on) = Batch::inspect(slots, onward);
-                let swap = change(hop.slot(), to, overtaken).plus(change(onward.slot(), overtaken, to));
+                let swap = change(play.slot(), to, overtaken).plus(change(onward.slot(), overtaken, to));
                 out[index] = out[index].plus(swap);
                 tail.push_if((index, onward), goes_on);
             }
@@ -208,8 +211,8 @@ fn low_bits(width: u32) -> u64 {
 fn sets_by_rank(places: usize, size: usize) -> Vec<u8> {
     let mut set: Vec<u8> = (0..size).map(|index| index as u8).collect();
     let mut sets = set.clone();
-    let ceiling = |set: &[u8], nth: usize| set.get(nth + 1).map_or(places, |&next| next.into());
-    while let Some(nth) = (0..size).find(|&nth| usize::from(set[nth]) + 1 < ceiling(&set, nth)) {
+    let end = |set: &[u8], nth: usize| set.get(nth + 1).map_or(places, |&next| next.into());
+    while let Some(nth) = (0..size).find(|&nth| usize::from(set[nth]) + 1 < end(&set, nth)) {
         set[nth] += 1;
         set[..nth].iter_mut().zip(0..).for_each(|(member, index)| *member = index);
         sets.extend_from_slice(&set);

@@ -1,9 +1,9 @@
 //! Reflections that map a puzzle's moves onto themselves.
 //!
-//! The test is made on the atlas, so walls, gates, axis locks and the set of pieces are all covered by
+//! The test is made on the placements, so walls, gates, axis locks and the set of pieces are all covered by
 //! one question: does every placement have an image, with the same steps reflected?
 
-use super::atlas::{Atlas, Finish, PlacementId};
+use super::{Board, Finish, PlacementId};
 use crate::Cell;
 
 /// The image of each placement under one reflection.
@@ -19,19 +19,19 @@ pub(super) struct Mirror {
 
 impl Mirror {
     /// The left-to-right and top-to-bottom reflections, where they preserve every move.
-    pub fn candidates(atlas: &Atlas) -> impl Iterator<Item = Self> {
+    pub fn candidates(board: &Board) -> impl Iterator<Item = Self> {
         let span = |coordinate: fn(&Cell) -> usize| {
-            let values = || atlas.floor.iter().map(coordinate);
+            let values = || board.floor.iter().map(coordinate);
             values().min().unwrap_or(0) + values().max().unwrap_or(0)
         };
         let (rows, cols) = (span(|cell| cell.row), span(|cell| cell.col));
-        let sideways = Self::new(atlas, [0, 1, 3, 2], |cell| Cell { col: cols - cell.col, ..cell });
-        let upside_down = Self::new(atlas, [1, 0, 2, 3], |cell| Cell { row: rows - cell.row, ..cell });
+        let sideways = Self::new(board, [0, 1, 3, 2], |cell| Cell { col: cols - cell.col, ..cell });
+        let upside_down = Self::new(board, [1, 0, 2, 3], |cell| Cell { row: rows - cell.row, ..cell });
         sideways.into_iter().chain(upside_down)
     }
 
-    fn new(atlas: &Atlas, directions: [usize; 4], reflect: impl Fn(Cell) -> Cell) -> Option<Self> {
-        let cells = atlas.floor.iter().map(|&cell| atlas.floor.binary_search(&reflect(cell)).ok());
+    fn new(board: &Board, directions: [usize; 4], reflect: impl Fn(Cell) -> Cell) -> Option<Self> {
+        let cells = board.floor.iter().map(|&cell| board.floor.binary_search(&reflect(cell)).ok());
         let mut mirror = Self {
             images: Vec::new(),
             partners: Vec::new(),
@@ -39,38 +39,37 @@ impl Mirror {
             cells: cells.collect::<Option<_>>()?,
         };
         let mut partners: Vec<usize> = Vec::new();
-        for class in 0..atlas.classes.len() {
+        for class in 0..board.classes.len() {
             // A class prefers itself, so that a goal piece is never swapped for a look-alike.
             let earlier = partners.iter().position(|&partner| partner == class);
-            let unpaired = (class..atlas.classes.len()).filter(|other| !partners.contains(other));
+            let unpaired = (class..board.classes.len()).filter(|other| !partners.contains(other));
             let (partner, images) = (earlier.into_iter().chain(unpaired))
-                .find_map(|other| Some((other, mirror.class_images(atlas, class, other)?)))?;
+                .find_map(|other| Some((other, mirror.class_images(board, class, other)?)))?;
             partners.push(partner);
             mirror.images.extend(images);
         }
         mirror.partners = partners;
-        let undoes_itself = (0..).zip(&mirror.images).all(|(id, &image)| mirror.image(image) == id);
+        let undoes_itself = board.each().all(|(id, _)| mirror.image(mirror.image(id)) == id);
         undoes_itself.then_some(mirror)
     }
 
     /// The images of the placements of `class`, if `other` is its reflection.
-    fn class_images(&self, atlas: &Atlas, class: usize, other: usize) -> Option<Vec<PlacementId>> {
-        let (own, theirs) = (&atlas.classes[class], &atlas.classes[other]);
-        if (own.pieces, own.placements.len()) != (theirs.pieces, theirs.placements.len()) {
+    fn class_images(&self, board: &Board, class: usize, other: usize) -> Option<Vec<PlacementId>> {
+        let (own, theirs) = (&board.classes[class], &board.classes[other]);
+        if (own.pieces, own.placements().len()) != (theirs.pieces, theirs.placements().len()) {
             return None;
         }
-        let images: Vec<_> = (own.placements.clone())
+        let images: Vec<_> = own
+            .placements()
             .map(|id| {
-                let cells = self.reflect_cells(&atlas.placement(id).cells);
-                atlas
-                    .find(other, atlas.floor[cells[0]])
-                    .filter(|&image| atlas.placement(image).cells == cells)
+                let cells = self.reflect_cells(&board[id].cells);
+                board.find(other, board.floor[cells[0]]).filter(|&image| board[image].cells == cells)
             })
             .collect::<Option<_>>()?;
-        let image_of = |id: PlacementId| images[(id - own.placements.start) as usize];
-        let keeps_steps = own.placements.clone().all(|id| {
-            let reflected = atlas.placement(image_of(id)).steps;
-            (0..4).all(|way| atlas.placement(id).steps[way].map(image_of) == reflected[self.directions[way]])
+        let image_of = |id: PlacementId| images[(id.0 - own.first().0) as usize];
+        let keeps_steps = own.placements().all(|id| {
+            let reflected = board[image_of(id)].steps;
+            (0..4).all(|way| board[id].steps[way].map(image_of) == reflected[self.directions[way]])
         });
         keeps_steps.then_some(images)
     }
@@ -84,7 +83,7 @@ impl Mirror {
 
     #[inline]
     pub fn image(&self, id: PlacementId) -> PlacementId {
-        self.images[id as usize]
+        self.images[id]
     }
 
     /// The images of `ids`, ascending.
@@ -95,13 +94,13 @@ impl Mirror {
     }
 
     /// Whether the start is its own image. Layer sizes can be halved only then.
-    pub fn keeps_start(&self, atlas: &Atlas) -> bool {
-        atlas.start.iter().all(|&id| atlas.start.contains(&self.image(id)))
+    pub fn keeps_start(&self, board: &Board) -> bool {
+        board.start.iter().all(|&id| board.start.contains(&self.image(id)))
     }
 
     /// Whether the image of a solved position is solved. Lengths survive the reflection only then.
-    pub fn keeps_finish(&self, atlas: &Atlas) -> bool {
-        match &atlas.finish {
+    pub fn keeps_finish(&self, board: &Board) -> bool {
+        match &board.finish {
             Finish::Never => true,
             Finish::Goal(goal) => self.reflect(goal) == *goal,
             Finish::Exit { doorways, .. } => doorways.iter().all(|doorway| {

@@ -1,14 +1,15 @@
 //! The packed form of a puzzle that searches run on.
 //!
-//! An [`Atlas`] numbers every place where a class of piece can stand. A position is then a sorted
+//! A [`Board`] numbers every place where a class of piece can stand. A position is then a sorted
 //! list of those numbers, which a [`Space`] packs into an exact [`Key`] and finds the neighbours of.
 //!
 //! This module serves `slidebox-search` alone and is not part of the stable API.
 
 #![expect(clippy::inline_always, reason = "only inlined code is compiled for the CPU chosen at run time")]
 
-mod atlas;
 mod batch;
+mod board;
+mod branchless;
 mod cell_set;
 mod expander;
 mod key;
@@ -16,14 +17,17 @@ mod layout;
 mod mirror;
 mod movegen;
 mod packing;
-mod pile;
+mod placement;
 mod route;
 mod space;
 mod wide;
 
-pub use atlas::{Atlas, Class, Finish, Placement, PlacementId, Reach};
+pub use board::{Board, Doorway, Finish, Reach};
+pub use branchless::BranchlessVec;
+pub use cell_set::CellSet;
 pub use expander::Expander;
 pub use key::Key;
-pub use pile::Pile;
+pub use placement::{Class, Placement, PlacementId};
 pub use route::Shift;
-pub use space::{Space, SpaceUser, with_space};
+pub use space::{AnySpace, Space};
+pub use wide::Wide;

@@ -9,10 +9,10 @@ use std::ops::Range;
 
 use multiversion::multiversion;
 
-use super::atlas::{Atlas, Finish, PlacementId, Reach};
-use super::batch::{Batch, Hop, LANES};
+use super::batch::{Batch, LANES, LaneMove};
+use super::branchless::BranchlessVec;
 use super::cell_set::CellSet;
-use super::pile::Pile;
+use super::{Board, PlacementId, Reach};
 
 /// The tables, indexed by placement.
 pub(super) struct Bitboards<const W: usize> {
@@ -40,7 +40,7 @@ impl<const W: usize> Junction<W> {
     fn open_neighbours(&self, occupied: CellSet<W>) -> CellSet<W> {
         let mut open = CellSet::EMPTY;
         for way in 0..4 {
-            open = open.union(self.neighbours[way].only_if(self.ahead[way].is_disjoint(occupied)));
+            open = open | self.neighbours[way].only_if(self.ahead[way].is_disjoint(occupied));
         }
         open
     }
@@ -48,23 +48,20 @@ impl<const W: usize> Junction<W> {
 
 impl<const W: usize> Bitboards<W> {
     /// Tables with only the steps that join two open placements.
-    pub fn new(atlas: &Atlas, is_open: &dyn Fn(PlacementId) -> bool) -> Self {
-        let cells_of = |id| CellSet::of(atlas.placement(id).cells.iter().copied());
-        let first_of = |id| atlas.classes[atlas.placement(id).class].placements.start;
+    pub fn new(board: &Board, is_open: &dyn Fn(PlacementId) -> bool) -> Self {
+        let cells_of = |id| board.covered(&[id]);
+        let first_of = |id: PlacementId| board.classes[board[id].class].first();
         let each = || {
-            (0..).zip(&atlas.placements).map(|(id, place)| {
+            board.each().map(|(id, place)| {
                 (id, place.steps.map(|step| step.filter(|&to| is_open(id) && is_open(to))))
             })
         };
-        let doorways = match &atlas.finish {
-            Finish::Exit { doorways, .. } => &doorways[..],
-            _ => &[],
-        };
         let newly_covered = |id, step: Option<_>| match step {
-            Some(to) => cells_of(to).without(cells_of(id)),
+            Some(to) => cells_of(to) - cells_of(id),
             None => cells_of(id),
         };
-        let as_set = |step: Option<PlacementId>| CellSet::of(step.map(|to| (to - first_of(to)) as usize));
+        let as_set =
+            |step: Option<PlacementId>| CellSet::of(&step.map(|to| (to.0 - first_of(to).0) as usize));
         let junctions: Vec<_> = each()
             .map(|(id, steps)| Junction {
                 ahead: steps.map(|step| newly_covered(id, step)),
@@ -77,10 +74,10 @@ impl<const W: usize> Bitboards<W> {
             steps: each().map(|(id, steps)| steps.map(|step| step.unwrap_or(id))).collect(),
             junctions,
             first_of_class: each().map(|(id, _)| first_of(id)).collect(),
-            doorways: (doorways.iter())
-                .map(|doorway| (doorway.from, doorway.direction, CellSet::of(doorway.clear.iter().copied())))
+            doorways: (board.doorways().iter())
+                .map(|doorway| (doorway.from, doorway.direction, CellSet::of(&doorway.clear)))
                 .collect(),
-            reach: atlas.reach,
+            reach: board.reach,
         }
     }
 
@@ -93,7 +90,7 @@ impl<const W: usize> Bitboards<W> {
 #[derive(Clone, Copy)]
 struct Flood<const W: usize> {
     /// The piece, with the first placement of its class as the destination.
-    piece: Hop,
+    piece: LaneMove,
     others: CellSet<W>,
     pending: CellSet<W>,
     seen: CellSet<W>,
@@ -103,26 +100,26 @@ struct Flood<const W: usize> {
 pub(super) struct MoveFinder<const W: usize> {
     occupied: [CellSet<W>; LANES],
     /// The pieces that can move, each with its own placement as the destination.
-    movers: Pile<Hop>,
-    rays: Pile<Hop>,
-    floods: [Pile<Flood<W>>; 2],
-    pub hops: Pile<Hop>,
+    movers: BranchlessVec<LaneMove>,
+    rays: BranchlessVec<LaneMove>,
+    floods: [BranchlessVec<Flood<W>>; 2],
+    pub moves: BranchlessVec<LaneMove>,
 }
 
 impl<const W: usize> MoveFinder<W> {
     pub fn new() -> Self {
-        let (piece, none) = (Hop::default(), CellSet::EMPTY);
+        let (piece, none) = (LaneMove::default(), CellSet::EMPTY);
         let flood = Flood { piece, others: none, pending: none, seen: none };
         Self {
             occupied: [none; LANES],
-            movers: Pile::new(piece),
-            rays: Pile::new(piece),
-            floods: [flood; 2].map(Pile::new),
-            hops: Pile::new(piece),
+            movers: BranchlessVec::new(piece),
+            rays: BranchlessVec::new(piece),
+            floods: [flood; 2].map(BranchlessVec::new),
+            moves: BranchlessVec::new(piece),
         }
     }
 
-    /// Fills [`Self::hops`] with every move of the batch.
+    /// Fills [`Self::moves`] with every move of the batch.
     pub fn find_all(&mut self, boards: &Bitboards<W>, batch: &Batch) {
         self.find(boards, batch, 1..batch.pieces() + 1, boards.reach);
     }
@@ -136,29 +133,28 @@ impl<const W: usize> MoveFinder<W> {
         self.find(boards, batch, hero..hero + 1, approach);
         let mut leaving = 0;
         for &(threshold, way, clear) in &boards.doorways {
-            let is_open = |lane: usize| {
-                clear.is_disjoint(self.occupied[lane].without(boards.cells[batch.slot(hero)[lane] as usize]))
-            };
+            let is_open =
+                |lane: usize| clear.is_disjoint(self.occupied[lane] - boards.cells[batch.slot(hero)[lane]]);
             let standing = (0..batch.lanes).filter(|&lane| batch.slot(hero)[lane] == threshold);
-            let arriving = (self.hops.iter())
-                .filter(|hop| hop.to() == threshold && (approach == Reach::Anywhere || way == hop.way()))
-                .map(|hop| hop.lane());
+            let arriving = (self.moves.iter())
+                .filter(|play| play.to() == threshold && (approach == Reach::Anywhere || way == play.way()))
+                .map(|play| play.lane());
             standing.chain(arriving).filter(|&lane| is_open(lane)).for_each(|lane| leaving |= 1 << lane);
         }
         leaving
     }
 
     fn find(&mut self, boards: &Bitboards<W>, batch: &Batch, slots: Range<usize>, reach: Reach) {
-        let Self { occupied, movers, rays, floods, hops } = self;
+        let Self { occupied, movers, rays, floods, moves } = self;
         find_movers(boards, batch, slots, occupied, movers);
-        hops.clear();
+        moves.clear();
         match reach {
             Reach::Line(0) => {}
             Reach::Line(limit) => {
-                step(boards, occupied, movers, hops);
-                slide(boards, batch, occupied, limit, rays, hops);
+                step(boards, occupied, movers, moves);
+                slide(boards, batch, occupied, limit, rays, moves);
             }
-            Reach::Anywhere => flood(boards, occupied, movers, floods, hops),
+            Reach::Anywhere => flood(boards, occupied, movers, floods, moves),
         }
     }
 }
@@ -169,21 +165,21 @@ fn find_movers<const W: usize>(
     batch: &Batch,
     slots: Range<usize>,
     occupied: &mut [CellSet<W>; LANES],
-    movers: &mut Pile<Hop>,
+    movers: &mut BranchlessVec<LaneMove>,
 ) {
     let (cells, ahead) = (&boards.cells[..], &boards.ahead[..]);
     let occupied = &mut occupied[..batch.lanes];
     for (lane, occupied) in occupied.iter_mut().enumerate() {
-        let pieces = batch.slots[1..=batch.pieces()].iter().map(|slot| cells[slot[lane] as usize]);
-        *occupied = pieces.fold(CellSet::EMPTY, CellSet::union);
+        let pieces = batch.slots[1..=batch.pieces()].iter().map(|slot| cells[slot[lane]]);
+        *occupied = pieces.fold(CellSet::EMPTY, |all, cells| all | cells);
     }
     let mut movers = movers.refill(slots.len() * batch.lanes);
     for slot in slots {
         for (lane, (&occupied, &id)) in occupied.iter().zip(batch.slot(slot)).enumerate() {
-            let [up, down, left, right] = &ahead[id as usize];
+            let [up, down, left, right] = &ahead[id];
             let is_free = |ahead: &CellSet<W>| ahead.is_disjoint(occupied);
             movers.push_if(
-                Hop::new(id, slot, lane),
+                LaneMove::new(id, slot, lane),
                 is_free(up) | is_free(down) | is_free(left) | is_free(right),
             );
         }
@@ -194,45 +190,48 @@ fn find_movers<const W: usize>(
 fn step<const W: usize>(
     boards: &Bitboards<W>,
     occupied: &[CellSet<W>; LANES],
-    movers: &[Hop],
-    hops: &mut Pile<Hop>,
+    movers: &[LaneMove],
+    moves: &mut BranchlessVec<LaneMove>,
 ) {
-    let mut hops = hops.tail(4 * movers.len());
+    let mut moves = moves.tail(4 * movers.len());
     for &mover in movers {
-        let (at, occupied) = (mover.to() as usize, occupied[mover.lane()]);
+        let (at, occupied) = (mover.to(), occupied[mover.lane()]);
         let (ahead, steps) = (&boards.ahead[at], &boards.steps[at]);
         for way in 0..4 {
-            hops.push_if(mover.redirected(steps[way], way), ahead[way].is_disjoint(occupied));
+            moves.push_if(mover.redirected(steps[way], way), ahead[way].is_disjoint(occupied));
         }
     }
 }
 
-/// Adds to `hops`, which are single steps, their continuations of up to `limit` cells.
+/// Adds to `moves`, which are single steps, their continuations of up to `limit` cells.
 #[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
 fn slide<const W: usize>(
     boards: &Bitboards<W>,
     batch: &Batch,
     occupied: &[CellSet<W>; LANES],
     limit: usize,
-    longer: &mut Pile<Hop>,
-    hops: &mut Pile<Hop>,
+    longer: &mut BranchlessVec<LaneMove>,
+    moves: &mut BranchlessVec<LaneMove>,
 ) {
     let mut first = 0;
     for _ in 1..limit {
-        let shorter = &hops[first..];
+        let shorter = &moves[first..];
         let mut tail = longer.refill(shorter.len());
-        for &hop in shorter {
-            let others = occupied[hop.lane()].without(boards.cells[batch.origin(hop) as usize]);
-            let (at, way) = (hop.to() as usize, hop.way());
+        for &play in shorter {
+            let others = occupied[play.lane()] - boards.cells[batch.origin(play)];
+            let (at, way) = (play.to(), play.way());
             let to = boards.steps[at][way];
-            tail.push_if(hop.redirected(to, 0), (to != hop.to()) & boards.ahead[at][way].is_disjoint(others));
+            tail.push_if(
+                play.redirected(to, 0),
+                (to != play.to()) & boards.ahead[at][way].is_disjoint(others),
+            );
         }
         drop(tail);
         if longer.is_empty() {
             break;
         }
-        first = hops.len();
-        hops.append(longer);
+        first = moves.len();
+        moves.append(longer);
     }
 }
 
@@ -240,16 +239,16 @@ fn slide<const W: usize>(
 fn flood<const W: usize>(
     boards: &Bitboards<W>,
     occupied: &[CellSet<W>; LANES],
-    movers: &[Hop],
-    floods: &mut [Pile<Flood<W>>; 2],
-    hops: &mut Pile<Hop>,
+    movers: &[LaneMove],
+    floods: &mut [BranchlessVec<Flood<W>>; 2],
+    moves: &mut BranchlessVec<LaneMove>,
 ) {
     let [floods, unfinished] = floods;
     let mut tail = unfinished.refill(movers.len());
     for &mover in movers {
-        let first = boards.first_of_class[mover.to() as usize];
-        let others = occupied[mover.lane()].without(boards.cells[mover.to() as usize]);
-        let origin = CellSet::of([(mover.to() - first) as usize]);
+        let first = boards.first_of_class[mover.to()];
+        let others = occupied[mover.lane()] - boards.cells[mover.to()];
+        let origin = CellSet::of(&[(mover.to().0 - first.0) as usize]);
         tail.push_if(
             Flood { piece: mover.redirected(first, 0), others, pending: origin, seen: origin },
             true,
@@ -257,10 +256,10 @@ fn flood<const W: usize>(
     }
     drop(tail);
     // The first round takes each piece to where it stands, which is no move.
-    spread(&boards.junctions, unfinished, floods, hops);
-    hops.clear();
+    spread(&boards.junctions, unfinished, floods, moves);
+    moves.clear();
     while !floods.is_empty() {
-        spread(&boards.junctions, floods, unfinished, hops);
+        spread(&boards.junctions, floods, unfinished, moves);
         mem::swap(floods, unfinished);
     }
 }
@@ -270,15 +269,15 @@ fn flood<const W: usize>(
 fn spread<const W: usize>(
     junctions: &[Junction<W>],
     floods: &[Flood<W>],
-    unfinished: &mut Pile<Flood<W>>,
-    hops: &mut Pile<Hop>,
+    unfinished: &mut BranchlessVec<Flood<W>>,
+    moves: &mut BranchlessVec<LaneMove>,
 ) {
-    let (mut hops, mut unfinished) = (hops.tail(floods.len()), unfinished.refill(floods.len()));
+    let (mut moves, mut unfinished) = (moves.tail(floods.len()), unfinished.refill(floods.len()));
     for &Flood { piece, others, mut pending, seen } in floods {
-        let to = piece.to() + pending.pop() as PlacementId;
-        hops.push_if(piece.redirected(to, 0), true);
-        let found = junctions[to as usize].open_neighbours(others).without(seen);
-        let (pending, seen) = (pending.union(found), seen.union(found));
+        let to = PlacementId(piece.to().0 + pending.pop() as u32);
+        moves.push_if(piece.redirected(to, 0), true);
+        let found = junctions[to].open_neighbours(others) - seen;
+        let (pending, seen) = (pending | found, seen | found);
         unfinished.push_if(Flood { piece, others, pending, seen }, pending != CellSet::EMPTY);
     }
 }

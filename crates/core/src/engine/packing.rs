@@ -2,7 +2,7 @@
 //!
 //! Saved searches hold keys, so the choices made here are part of their format.
 
-use super::atlas::{Atlas, Class};
+use super::{Board, Class};
 
 /// A ranked field is read through a table, which should be quick to build and stay near the cache.
 const MOST_RANKS: u64 = 1 << 19;
@@ -27,12 +27,12 @@ pub(super) struct Field {
 }
 
 /// Lays out a key of fewer than `capacity` bits, ranking as few classes as that allows.
-pub(super) fn pack(atlas: &Atlas, capacity: u32) -> Option<Vec<Field>> {
+pub(super) fn pack(board: &Board, capacity: u32) -> Option<Vec<Field>> {
     let mut fields: Vec<_> =
-        atlas.classes.iter().enumerate().map(|(index, class)| plain_field(index, class)).collect();
-    let mut rankable: Vec<_> = (atlas.classes.iter().enumerate())
-        .filter(|(_, class)| class.placements.len() <= 256)
-        .map(|(index, class)| (binomial(class.placements.len(), class.pieces), index))
+        board.classes.iter().enumerate().map(|(index, class)| plain_field(index, class)).collect();
+    let mut rankable: Vec<_> = (board.classes.iter().enumerate())
+        .filter(|(_, class)| class.placements().len() <= 256)
+        .map(|(index, class)| (binomial(class.placements().len(), class.pieces), index))
         .filter(|&(ranks, index)| ranks <= MOST_RANKS && bits_for(ranks) < fields[index].width)
         .collect();
     rankable.sort_unstable_by(|a, b| b.cmp(a));
@@ -43,7 +43,7 @@ pub(super) fn pack(atlas: &Atlas, capacity: u32) -> Option<Vec<Field>> {
     }
 
     // Large pieces move least. With them in the high bits, sorted keys lie close together.
-    fields.sort_by_key(|field| atlas.placement(atlas.classes[field.class].placements.start).cells.len());
+    fields.sort_by_key(|field| board.classes[field.class].area);
     let mut shift = 0;
     for field in &mut fields {
         field.shift = shift;
@@ -54,7 +54,7 @@ pub(super) fn pack(atlas: &Atlas, capacity: u32) -> Option<Vec<Field>> {
 }
 
 fn plain_field(index: usize, class: &Class) -> Field {
-    let places = class.placements.len() as u32;
+    let places = class.placements().len() as u32;
     let bits = bits_for(places.into());
     let listed = bits * class.pieces as u32;
     let (encoding, width) = if places <= 64 && places <= listed {

@@ -1,10 +1,14 @@
-//! The move rule for one piece at a time, which turns changes of placement back into labelled moves.
+//! Moves of one piece at a time, with their paths, and so changes of placement as labelled moves.
+//!
+//! The bitboard rule needs a batch of whole positions and keeps no path. Whatever asks about one piece among
+//! any set of blocked cells, as an abstraction or a replay does, walks the board's steps here.
 
-use std::collections::VecDeque;
 use std::iter::successors;
 use std::ops::ControlFlow;
 
-use super::atlas::{Atlas, Finish, PlacementId, Reach};
+use smallvec::SmallVec;
+
+use super::{Board, CellSet, PlacementId, Reach};
 use crate::{Direction, MAX_CELLS, Move, Position};
 
 /// One move, without its label or its path.
@@ -48,7 +52,19 @@ impl Shift {
     }
 }
 
-impl Atlas {
+impl Board {
+    /// The steps from `from` in one direction, for as long as they lead to free placements.
+    #[inline]
+    pub fn ray(
+        &self,
+        from: PlacementId,
+        way: usize,
+        is_free: impl Fn(PlacementId) -> bool,
+    ) -> impl Iterator<Item = Shift> {
+        let step = move |from| self[from].steps[way].filter(|&to| is_free(to)).map(|to| Shift { from, to });
+        successors(step(from), move |last| step(last.to))
+    }
+
     /// Visits the last step to each placement that one move from `origin` can reach over free placements.
     ///
     /// The steps form a tree of shortest paths, and each comes after the one that leads to it.
@@ -59,34 +75,36 @@ impl Atlas {
         is_free: impl Fn(PlacementId) -> bool,
         mut visit: impl FnMut(Shift, Direction) -> ControlFlow<B>,
     ) -> ControlFlow<B> {
-        let step = |from, way: usize| {
-            self.placement(from).steps[way].filter(|&to| is_free(to)).map(|to| Shift { from, to })
-        };
+        let ways = || Direction::ALL.into_iter().enumerate();
         if let Reach::Line(limit) = self.reach {
-            return Direction::ALL.into_iter().enumerate().try_for_each(|(way, direction)| {
-                successors(step(origin, way), |last| step(last.to, way))
-                    .take(limit)
-                    .try_for_each(|step| visit(step, direction))
+            return ways().try_for_each(|(way, direction)| {
+                self.ray(origin, way, &is_free).take(limit).try_for_each(|step| visit(step, direction))
             });
         }
         // A class has at most one placement for each cell, and their ids are consecutive.
-        let mut seen = [0_u64; MAX_CELLS / 64];
-        let mut is_new = |id: PlacementId| {
-            let (word, bit) = (&mut seen[id as usize % MAX_CELLS / 64], 1 << (id % 64));
-            std::mem::replace(word, *word | bit) & bit == 0
-        };
-        is_new(origin);
-        let (mut from, mut pending) = (origin, VecDeque::new());
-        loop {
-            for (way, direction) in Direction::ALL.into_iter().enumerate() {
-                if let Some(step) = step(from, way).filter(|step| is_new(step.to)) {
-                    visit(step, direction)?;
-                    pending.push_back(step.to);
+        let index = |id: PlacementId| id.0 as usize % MAX_CELLS;
+        let mut seen: CellSet = CellSet::of(&[index(origin)]);
+        let (mut reached, mut done) = (SmallVec::<[_; 32]>::from_slice(&[origin]), 0);
+        while let Some(&from) = reached.get(done) {
+            for (way, direction) in ways() {
+                if let Some(to) = self[from].steps[way].filter(|&to| !seen.contains(index(to)) && is_free(to))
+                {
+                    visit(Shift { from, to }, direction)?;
+                    seen.set(index(to), true);
+                    reached.push(to);
                 }
             }
-            let Some(next) = pending.pop_front() else { return ControlFlow::Continue(()) };
-            from = next;
+            done += 1;
         }
+        ControlFlow::Continue(())
+    }
+
+    /// Whether one move can take a piece so, around the cells that others cover.
+    #[inline]
+    pub fn can_move(&self, Shift { from, to }: Shift, blocked: &CellSet) -> bool {
+        let arrive =
+            |step: Shift, _| if step.to == to { ControlFlow::Break(()) } else { ControlFlow::Continue(()) };
+        self.fits(to, blocked) && self.each_destination(from, |id| self.fits(id, blocked), arrive).is_break()
     }
 
     /// Plays `shifts` from the start and then, if the puzzle has an exit, takes the hero out. `None` if a move
@@ -132,31 +150,30 @@ impl Atlas {
     /// The position with these ascending placements. The pieces of a class take theirs in reading order.
     pub fn position(&self, ids: &[PlacementId]) -> Position {
         let mut next: Vec<_> =
-            self.classes.iter().map(|class| ids.partition_point(|&id| id < class.placements.start)).collect();
+            self.classes.iter().map(|class| ids.partition_point(|&id| id < class.first())).collect();
         let anchors = self.puzzle.pieces().iter().map(|piece| {
             next[piece.class()] += 1;
-            self.placement(ids[next[piece.class()] - 1]).anchor
+            self[ids[next[piece.class()] - 1]].anchor
         });
         Position::new(anchors.collect())
     }
 
     /// Which cells are covered by pieces other than `piece`.
-    fn blocked(&self, standing: &[PlacementId], piece: usize) -> Vec<bool> {
-        let mut blocked = vec![false; self.floor.len()];
-        for &id in standing.iter().filter(|&&id| id != standing[piece]) {
-            self.placement(id).cells.iter().for_each(|&cell| blocked[cell] = true);
-        }
-        blocked
+    fn blocked(&self, standing: &[PlacementId], piece: usize) -> CellSet {
+        self.covered(standing) - self.covered(&[standing[piece]])
     }
 
     /// A path of the fewest steps that makes the move.
-    fn route(&self, Shift { from, to }: Shift, blocked: &[bool]) -> Option<Vec<Direction>> {
-        let is_free = |id| !self.placement(id).cells.iter().any(|&cell| blocked[cell]);
+    fn route(&self, Shift { from, to }: Shift, blocked: &CellSet) -> Option<Vec<Direction>> {
         let mut tree = Vec::new();
-        let _ = self.each_destination(from, is_free, |step, direction| {
-            tree.push((step, direction));
-            if step.to == to { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
-        });
+        let _ = self.each_destination(
+            from,
+            |id| self.fits(id, blocked),
+            |step, direction| {
+                tree.push((step, direction));
+                if step.to == to { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+            },
+        );
         let (mut at, mut path) = (to, Vec::new());
         for (step, direction) in tree.into_iter().rev() {
             if step.to == at {
@@ -169,10 +186,9 @@ impl Atlas {
     }
 
     fn way_out(&self, standing: &[PlacementId], hero: usize) -> Option<Vec<Direction>> {
-        let Finish::Exit { doorways, .. } = &self.finish else { return None };
         let blocked = self.blocked(standing, hero);
-        (doorways.iter())
-            .filter(|doorway| !doorway.clear.iter().any(|&cell| blocked[cell]))
+        (self.doorways().iter())
+            .filter(|doorway| blocked.is_disjoint(CellSet::of(&doorway.clear)))
             .filter_map(|doorway| {
                 let mut path = self.route(Shift { from: standing[hero], to: doorway.from }, &blocked)?;
                 path.push(Direction::ALL[doorway.direction]);

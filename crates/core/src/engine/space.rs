@@ -3,7 +3,8 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::atlas::{Atlas, Finish, PlacementId};
+use smallvec::SmallVec;
+
 use super::batch::{Batch, LANES};
 use super::expander::{Expander, MoveTables};
 use super::key::Key;
@@ -13,34 +14,53 @@ use super::movegen::Bitboards;
 use super::packing::pack;
 use super::route::Shift;
 use super::wide::Wide;
+use super::{Board, Finish, PlacementId};
 use crate::Puzzle;
 
-/// Code that can run on keys of any width.
-pub trait SpaceUser {
-    /// What it gives back.
-    type Output;
-    /// Runs on the space that suits the puzzle.
-    fn run<K: Key>(self, space: Space<K>) -> Self::Output;
+/// A [`Space`] with keys of any width.
+#[expect(missing_docs, reason = "each is named for its bits")]
+#[expect(clippy::large_enum_variant, reason = "a search has one, on the stack")]
+pub enum AnySpace {
+    Bits64(Space<u64>),
+    Bits128(Space<u128>),
+    Bits256(Space<Wide<4>>),
+    Bits640(Space<Wide<10>>),
+    Bits2560(Space<Wide<40>>),
 }
 
-/// Compiles `puzzle` with the narrowest keys and bitboards that hold it, and hands it to `user`.
-pub fn with_space<U: SpaceUser>(puzzle: &Puzzle, user: U) -> U::Output {
-    let atlas = Arc::new(Atlas::new(puzzle));
-    macro_rules! narrowest {
-        ($(($key:ty, $words:literal)),*) => {$(
-            if let Some(space) = Space::<$key>::new::<$words>(&atlas) {
-                return user.run(space);
-            }
-        )*};
+impl AnySpace {
+    /// Compiles `puzzle` with the narrowest keys and bitboards that hold it.
+    pub fn new(puzzle: &Puzzle) -> Self {
+        let board = &Arc::new(Board::new(puzzle));
+        (Space::new::<1>(board).or_else(|| Space::new::<2>(board)).map(Self::Bits64))
+            .or_else(|| Space::new::<1>(board).or_else(|| Space::new::<2>(board)).map(Self::Bits128))
+            .or_else(|| Space::new::<16>(board).map(Self::Bits128))
+            .or_else(|| Space::new::<2>(board).map(Self::Bits256))
+            .or_else(|| Space::new::<5>(board).map(Self::Bits640))
+            .or_else(|| Space::new::<16>(board).map(Self::Bits2560))
+            .expect("255 pieces on 1,024 cells take at most 2,550 bits")
     }
-    narrowest!((u64, 1), (u64, 2), (u128, 1), (u128, 2), (u128, 16), (Wide<4>, 2), (Wide<10>, 5), (Wide<40>, 16));
-    unreachable!("255 pieces on 1,024 cells take at most 2,550 bits")
+}
+
+/// Evaluates an expression on a puzzle's [`Space`]. It is compiled once for each width of key.
+#[macro_export]
+#[doc(hidden)]
+macro_rules! with_space {
+    ($puzzle:expr, |$space:ident| $body:expr) => {
+        match &$crate::engine::AnySpace::new($puzzle) {
+            $crate::engine::AnySpace::Bits64($space) => $body,
+            $crate::engine::AnySpace::Bits128($space) => $body,
+            $crate::engine::AnySpace::Bits256($space) => $body,
+            $crate::engine::AnySpace::Bits640($space) => $body,
+            $crate::engine::AnySpace::Bits2560($space) => $body,
+        }
+    };
 }
 
 /// The graph of a puzzle's positions. Cheap to clone.
 #[derive(Clone)]
 pub struct Space<K> {
-    atlas: Arc<Atlas>,
+    board: Arc<Board>,
     layout: Arc<Layout<K>>,
     moves: Arc<dyn MoveTables<K>>,
     mirror: Option<Arc<Mirror>>,
@@ -49,20 +69,20 @@ pub struct Space<K> {
 }
 
 impl<K: Key> Space<K> {
-    fn new<const W: usize>(atlas: &Arc<Atlas>) -> Option<Self> {
-        if atlas.floor.len() > 64 * W {
+    fn new<const W: usize>(board: &Arc<Board>) -> Option<Self> {
+        if board.floor.len() > 64 * W {
             return None;
         }
-        let layout = Layout::new(atlas, pack(atlas, K::BITS)?);
-        Some(Self::assemble(Arc::clone(atlas), layout, Arc::new(Bitboards::<W>::new(atlas, &|_| true))))
+        let layout = Layout::new(board, pack(board, K::BITS)?);
+        Some(Self::assemble(Arc::clone(board), layout, Arc::new(Bitboards::<W>::new(board, &|_| true))))
     }
 
-    fn assemble(atlas: Arc<Atlas>, layout: Layout<K>, moves: Arc<dyn MoveTables<K>>) -> Self {
+    fn assemble(board: Arc<Board>, layout: Layout<K>, moves: Arc<dyn MoveTables<K>>) -> Self {
         let (mut mask, mut value) = (K::ZERO, K::ZERO);
-        if let Finish::Goal(goal) = &atlas.finish {
+        if let Finish::Goal(goal) = &board.finish {
             for field in &layout.fields {
-                let class = &atlas.classes[field.class];
-                let targets = || goal.iter().filter(|id| class.placements.contains(id));
+                let class = &board.classes[field.class];
+                let targets = || goal.iter().filter(|id| class.has(**id));
                 if targets().count() == class.pieces {
                     mask = mask | layout.mask(|other| other == field.class);
                     value = targets()
@@ -71,7 +91,7 @@ impl<K: Key> Space<K> {
                 }
             }
         }
-        Self { atlas, layout: Arc::new(layout), moves, mirror: None, goal_bits: (mask, value) }
+        Self { board, layout: Arc::new(layout), moves, mirror: None, goal_bits: (mask, value) }
     }
 
     /// The easier puzzle that has only the pieces of `classes`. Its keys are this one's under [`Self::mask`].
@@ -79,44 +99,44 @@ impl<K: Key> Space<K> {
     pub fn restricted(&self, classes: &[usize]) -> Self {
         let fields =
             self.layout.fields.iter().filter(|field| classes.contains(&field.class)).copied().collect();
-        Self::assemble(Arc::clone(&self.atlas), Layout::new(&self.atlas, fields), Arc::clone(&self.moves))
+        Self::assemble(Arc::clone(&self.board), Layout::new(&self.board, fields), Arc::clone(&self.moves))
     }
 
-    /// The space in which pieces move only among open placements. Its keys are this one's, and are not folded.
+    /// The space in which pieces move only among open placements. Its keys are this one's, without symmetry.
     #[must_use]
     pub fn confined(&self, is_open: impl Fn(PlacementId) -> bool) -> Self {
-        Self { moves: self.moves.confined(&self.atlas, &is_open), ..self.unfolded() }
+        Self { moves: self.moves.confined(&self.board, &is_open), ..self.without_symmetry() }
     }
 
     /// The space in which a position and its mirror image share one key, if a reflection preserves every
     /// move and also the start and the finish where those are asked for.
-    pub fn folded(&self, keep_start: bool, keep_finish: bool) -> Option<Self> {
-        let atlas = &self.atlas;
-        let mirror = Mirror::candidates(atlas).find(|mirror| {
-            (!keep_start || mirror.keeps_start(atlas)) && (!keep_finish || mirror.keeps_finish(atlas))
+    pub fn with_symmetry(&self, keep_start: bool, keep_finish: bool) -> Option<Self> {
+        let board = &self.board;
+        let mirror = Mirror::candidates(board).find(|mirror| {
+            (!keep_start || mirror.keeps_start(board)) && (!keep_finish || mirror.keeps_finish(board))
         })?;
         Some(Self { mirror: Some(Arc::new(mirror)), ..self.clone() })
     }
 
     /// The space in which mirror images are different positions.
     #[must_use]
-    pub fn unfolded(&self) -> Self {
+    pub fn without_symmetry(&self) -> Self {
         Self { mirror: None, ..self.clone() }
     }
 
     /// Whether mirror images share a key.
-    pub fn is_folded(&self) -> bool {
+    pub fn uses_symmetry(&self) -> bool {
         self.mirror.is_some()
     }
 
-    /// The class that `class` is reflected onto in a folded space, or else `class`.
+    /// The class that `class` is reflected onto if symmetry is used, or else `class`.
     pub fn partner(&self, class: usize) -> usize {
         self.mirror.as_ref().map_or(class, |mirror| mirror.partners[class])
     }
 
     /// The puzzle's geometry.
-    pub fn atlas(&self) -> &Arc<Atlas> {
-        &self.atlas
+    pub fn board(&self) -> &Arc<Board> {
+        &self.board
     }
 
     /// The bits of a key that are in use.
@@ -135,20 +155,16 @@ impl<K: Key> Space<K> {
         self.layout.table_bytes() + self.moves.bytes()
     }
 
-    /// The key of the starting position, not folded.
+    /// The key of the starting position, which need not be canonical.
     pub fn start(&self) -> K {
-        self.encode(self.atlas.start.iter().copied().filter(|&id| self.has_piece_at(id)).collect())
+        self.encode(&self.board.start.iter().copied().filter(|&id| self.has_piece_at(id)).collect::<Vec<_>>())
     }
 
-    /// The key, not folded, of the position with these placements.
-    pub fn encode(&self, mut ids: Vec<PlacementId>) -> K {
-        self.encode_in_place(&mut ids)
-    }
-
-    /// As [`Self::encode`], leaving `ids` sorted.
-    pub fn encode_in_place(&self, ids: &mut [PlacementId]) -> K {
-        ids.sort_unstable();
-        self.layout.encode(ids)
+    /// The key of the position with these placements, which need not be canonical.
+    pub fn encode(&self, ids: &[PlacementId]) -> K {
+        let mut sorted = SmallVec::<[_; 32]>::from_slice(ids);
+        sorted.sort_unstable();
+        self.layout.encode(&sorted)
     }
 
     /// The placements of a position, ascending.
@@ -161,7 +177,7 @@ impl<K: Key> Space<K> {
     /// Calls `visit` with each key and its placements, ascending.
     #[inline]
     pub fn decode_each(&self, keys: &[K], mut visit: impl FnMut(K, &[PlacementId])) {
-        let (mut batch, mut ids) = (Batch::new(self.layout.pieces), vec![0; self.layout.pieces]);
+        let (mut batch, mut ids) = (Batch::new(self.layout.pieces), vec![PlacementId(0); self.layout.pieces]);
         for keys in keys.chunks(LANES) {
             self.layout.decode(keys, &mut batch);
             for (lane, &key) in (0..LANES).zip(keys) {
@@ -169,6 +185,13 @@ impl<K: Key> Space<K> {
                 visit(key, &ids);
             }
         }
+    }
+
+    /// The neighbours of one position. For many, keep an [`Self::expander`].
+    pub fn neighbours(&self, key: K) -> Vec<K> {
+        let mut neighbours = Vec::new();
+        self.expander().expand(&[key], &mut neighbours);
+        neighbours
     }
 
     /// A generator of neighbours, for one thread to keep.
@@ -194,7 +217,7 @@ impl<K: Key> Space<K> {
     ) -> K {
         let (mut sum, mut last_class, mut nth) = (K::ZERO, usize::MAX, 0);
         for &id in ids {
-            let class = self.atlas.placement(id).class;
+            let class = self.board[id].class;
             nth = if class == last_class { nth + 1 } else { 0 };
             last_class = class;
             sum = sum.plus(self.layout.weight(slot(&self.layout.class_slots[class], nth), id));
@@ -202,13 +225,13 @@ impl<K: Key> Space<K> {
         sum
     }
 
-    /// The other position that shares `key` in a folded space, or else `key`.
+    /// The other position that shares `key` if symmetry is used, or else `key`.
     pub fn image(&self, key: K) -> K {
         self.mirror.as_ref().map_or(key, |mirror| self.layout.encode(&mirror.reflect(&self.decode(key))))
     }
 
     /// The key under which a search stores this position.
-    pub fn fold(&self, key: K) -> K {
+    pub fn canonical(&self, key: K) -> K {
         key.min(self.image(key))
     }
 
@@ -218,9 +241,10 @@ impl<K: Key> Space<K> {
         if let Some(mirror) = &self.mirror {
             // Only a position that is its own image counts once, and its placements have the same sum.
             self.decode_each(keys, |_, ids| {
-                let could_be =
-                    ids.iter().fold(0_u32, |sum, &id| sum.wrapping_add(id).wrapping_sub(mirror.image(id)))
-                        == 0;
+                let could_be = ids
+                    .iter()
+                    .fold(0_u32, |sum, &id| sum.wrapping_add(id.0).wrapping_sub(mirror.image(id).0))
+                    == 0;
                 total += u64::from(!(could_be && ids.iter().all(|&id| ids.contains(&mirror.image(id)))));
             });
         }
@@ -229,7 +253,7 @@ impl<K: Key> Space<K> {
 
     /// Appends the keys that are finished: at the goal, or one move from leaving by an exit.
     pub fn select_finished(&self, keys: &[K], out: &mut Vec<K>) {
-        match &self.atlas.finish {
+        match &self.board.finish {
             Finish::Never => {}
             Finish::Goal(goal) => {
                 let (mask, value) = self.goal_bits;
@@ -242,7 +266,7 @@ impl<K: Key> Space<K> {
                 }
             }
             &Finish::Exit { hero, .. } => match self.layout.class_slots[hero].clone().next() {
-                Some(slot) => self.unfolded().expander().select_leaving(keys, slot, out),
+                Some(slot) => self.moves.select_leaving(&self.layout, keys, slot, out),
                 None => out.extend_from_slice(keys),
             },
         }
@@ -263,14 +287,14 @@ impl<K: Key> Space<K> {
         shifts
     }
 
-    /// Whether the position with these ascending placements is finished.
-    pub fn is_finished(&self, ids: &[PlacementId]) -> bool {
+    /// Whether the position is finished.
+    pub fn is_finished(&self, key: K) -> bool {
         let mut finished = Vec::new();
-        self.select_finished(&[self.layout.encode(ids)], &mut finished);
+        self.select_finished(&[key], &mut finished);
         !finished.is_empty()
     }
 
     fn has_piece_at(&self, id: PlacementId) -> bool {
-        !self.layout.class_slots[self.atlas.placement(id).class].is_empty()
+        !self.layout.class_slots[self.board[id].class].is_empty()
     }
 }

@@ -4,11 +4,11 @@ use std::array;
 use std::cmp::Ordering;
 use std::ops::{BitAnd, BitOr};
 
-use super::key::{Key, fold};
+use super::key::{Key, mix};
 
 /// An unsigned integer of `N` words, the least significant first.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
-pub(super) struct Wide<const N: usize>([u64; N]);
+pub struct Wide<const N: usize>([u64; N]);
 
 impl<const N: usize> Wide<N> {
     #[inline]
@@ -62,8 +62,8 @@ impl<const N: usize> Key for Wide<N> {
     }
 
     #[inline]
-    fn scrambled(self) -> u64 {
-        self.0.iter().rev().fold(0, |hash, &word| fold(hash ^ word))
+    fn hash64(self) -> u64 {
+        self.0.iter().rev().fold(0, |hash, &word| mix(hash ^ word))
     }
 }
 
@@ -112,7 +112,7 @@ mod tests {
         let values = [0, 1, u128::from(u64::MAX), 1 << 64, 0xdead_beef << 50, u128::MAX - 1, u128::MAX];
         for a in values {
             assert_eq!(wide(a).bit_length(), a.bit_length());
-            assert_eq!(wide(a).scrambled(), a.scrambled());
+            assert_eq!(wide(a).hash64(), a.hash64());
             for shift in [0, 1, 63, 64, 65, 127] {
                 assert_eq!(wide(a).bits_from(shift), a.bits_from(shift));
                 assert_eq!(Wide::shifted(a as u64, shift), wide(u128::shifted(a as u64, shift)));

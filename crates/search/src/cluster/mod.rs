@@ -1,18 +1,18 @@
 //! Spreads one search over several processes, on timely dataflow.
 //!
-//! `meeting` opens the sockets, `line` keeps their failures from timely, and `courier` runs the dataflow that
-//! carries letters. The rest of the crate sees only [`Peers`](crate::context::Peers).
+//! [`handshake`] opens the sockets, [`socket`] keeps their failures from timely, and [`dataflow`] carries the
+//! messages. The rest of the crate sees only [`Peers`](crate::runtime::Peers).
 
-mod courier;
-mod line;
-mod meeting;
+mod dataflow;
+mod handshake;
+mod socket;
 
 use std::time::Duration;
 
-use self::courier::Courier;
+use self::dataflow::Dataflow;
 use crate::Error;
-use crate::context::Context;
 use crate::error::Halting;
+use crate::runtime::{Network, Stop, Transport};
 
 /// The processes that share a search, and which of them this is. See [`Search::cluster`](crate::Search::cluster).
 ///
@@ -37,7 +37,13 @@ impl Cluster {
         self
     }
 
-    pub(crate) fn join(&self, context: &Context) -> Halting<Courier> {
+    fn name(&self, rank: usize) -> String {
+        format!("rank {rank} ({})", self.hosts[rank])
+    }
+}
+
+impl Network for Cluster {
+    fn join(&self, stop: &Stop) -> Halting<Box<dyn Transport>> {
         let (rank, count) = (self.rank, self.hosts.len());
         if rank >= count {
             return Err(Error::Cluster(format!(
@@ -45,12 +51,7 @@ impl Cluster {
             ))
             .into());
         }
-        let sockets = meeting::meet(context, self)?;
-        Courier::start(self, sockets)
-            .map_err(|error| Error::Cluster(format!("cannot start the dataflow: {error}")).into())
-    }
-
-    fn name(&self, rank: usize) -> String {
-        format!("rank {rank} ({})", self.hosts[rank])
+        let dataflow = Dataflow::start(self, handshake::connect(self, stop)?, stop.peer_failure.clone());
+        Ok(Box::new(dataflow.map_err(|error| Error::Cluster(format!("cannot start the dataflow: {error}")))?))
     }
 }

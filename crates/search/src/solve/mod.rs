@@ -3,115 +3,116 @@
 mod anytime;
 mod at_start;
 mod beam;
-mod investor;
+mod bounds;
 mod nodes;
 mod planner;
 mod proof;
+mod schedule;
 mod shorten;
 mod solutions;
 mod textbook;
 mod tiles;
-mod trail;
 
 use slidebox_core::engine::{Key, Space};
 
 use self::anytime::Anytime;
-pub(crate) use self::at_start::is_hopeless;
-use self::at_start::{bound_start, least_length};
+pub(crate) use self::at_start::is_plainly_unsolvable;
+use self::at_start::{heuristic_at_start, least_depth};
+use self::bounds::Bounds;
 pub use self::solutions::{Solution, Solutions};
-pub(crate) use self::trail::{Breadth, Trail};
-use crate::context::Context;
+use crate::bfs::{Backtrace, Paths};
 use crate::error::{Halting, catch_limit};
-use crate::job::Job;
-use crate::{Algorithm, Error, Limit, Outcome, Report};
+use crate::options::Strategy;
+use crate::runtime::Peers;
+use crate::store::Resources;
+use crate::{Algorithm, Error, Limit, Outcome};
 
-pub(crate) struct SolveJob {
-    pub breadth: Breadth,
-}
-
-impl SolveJob {
-    fn by_levels<K: Key>(&self, space: &Space<K>, context: &Context) -> Result<Outcome<Solutions>, Error> {
-        let mut anytime = Anytime::new(space, context.options.is_eager);
-        let proof = context.tell_peers(proof::prove(context, space, self.breadth, &mut anytime));
-        let mut limit = match catch_limit(proof)? {
-            Ok(solutions) => return Ok(solutions.map_or(Outcome::Unsolvable, Outcome::Optimal)),
-            Err(limit) => limit,
-        };
-        // The proof has given its memory back, so beams have all of it.
-        if limit == Limit::Memory && context.options.algorithm == Algorithm::Auto && context.processes() == 1
-        {
-            anytime.revive();
-            let goes_on = |anytime: &Anytime<K>| context.options.timeout.is_some() || anytime.is_paying();
-            let rest = anytime.place_tiles(context).and_then(|()| anytime.run(context, u64::MAX, goes_on));
-            if catch_limit(rest)? == Err(Limit::Interrupt) {
-                limit = Limit::Interrupt;
-            }
-        }
-        Ok(unproven(context, anytime.incumbent.solution().cloned(), Some(limit)))
+pub(crate) fn solve<K: Key>(
+    resources: Resources,
+    peers: &Peers,
+    space: &Space<K>,
+    strategy: Strategy,
+    paths: Paths,
+) -> Result<Outcome<Solutions>, Error> {
+    let mut bounds = Bounds::new(space.board(), resources.disk, resources.monitor);
+    if !is_plainly_unsolvable(space.board()) {
+        bounds.raise_lower(least_depth(space));
+    } else if !peers.is_cluster() && resources.disk.save_path.is_none() {
+        // Otherwise it must first be checked that the other processes, or the save, have the same puzzle.
+        return Ok(Outcome::Unsolvable);
     }
-}
-
-fn by_beams<K: Key>(space: &Space<K>, context: &Context) -> Result<Outcome<Solutions>, Error> {
-    let (mut anytime, options) = (Anytime::new(space, context.options.is_eager), context.options);
-    let search = bound_start(space, context).and_then(|()| {
-        if let Some(width) = options.width {
-            return anytime.run_beam(context, width.get());
+    let outcome = match strategy.algorithm {
+        Algorithm::Auto | Algorithm::Bfs => by_proof(resources, peers, space, strategy, paths, &mut bounds),
+        Algorithm::Beam if !space.is_finished(space.start()) => {
+            by_beams(resources, space, strategy, &mut bounds)
         }
-        anytime.place_tiles(context)?;
-        let goes_on = |anytime: &Anytime<K>| {
-            anytime.incumbent.path().is_none() || anytime.is_paying() || options.effort.is_some()
-        };
-        anytime.run(context, options.effort.unwrap_or(u64::MAX), goes_on)
-    });
-    let solution = anytime.incumbent.solution().cloned();
-    let stopped = catch_limit(search)?.err().or(anytime.exhaustion.filter(|_| solution.is_none()));
-    Ok(unproven(context, solution, stopped))
+        algorithm => by_textbook(resources, space, algorithm, &mut bounds),
+    };
+    Ok(catch_limit(outcome)?.unwrap_or_else(|limit| bounds.unproven(Some(limit))))
 }
 
-/// The outcome of a search that ends without a proof. With no solution and no limit, its beams were too narrow.
-fn unproven(context: &Context, solution: Option<Solution>, stopped: Option<Limit>) -> Outcome<Solutions> {
-    let lower_bound = context.monitor.lower_bound();
-    match solution {
-        Some(solution) => Outcome::Feasible { solution, lower_bound, stopped },
-        None => Outcome::Stopped { limit: stopped.unwrap_or(Limit::Width), lower_bound },
+fn by_proof<K: Key>(
+    resources: Resources,
+    peers: &Peers,
+    space: &Space<K>,
+    strategy: Strategy,
+    paths: Paths,
+    bounds: &mut Bounds,
+) -> Halting<Outcome<Solutions>> {
+    let mut anytime = Anytime::new(resources, space);
+    let proof = peers.announce(proof::prove(resources, peers, space, strategy, paths, &mut anytime, bounds));
+    let limit = match catch_limit(proof)? {
+        Ok(solutions) => return Ok(solutions.map_or(Outcome::Unsolvable, Outcome::Optimal)),
+        Err(limit) => limit,
+    };
+    // The proof has given its memory back, so beams have all of it.
+    if limit == Limit::Memory && strategy.algorithm == Algorithm::Auto && peers.count() == 1 {
+        anytime.revive();
+        let goes_on =
+            |anytime: &Anytime<K>, _: &Bounds| resources.stop.timeout.is_some() || anytime.is_paying();
+        let rest = anytime.place_tiles(bounds).and_then(|()| anytime.run(bounds, u64::MAX, goes_on));
+        if catch_limit(rest)? == Err(Limit::Interrupt) {
+            return Err(Limit::Interrupt.into());
+        }
     }
+    Err(limit.into())
 }
 
-/// What the path from a textbook algorithm shows.
-fn judge<K: Key>(space: &Space<K>, context: &Context, path: Option<Vec<K>>) -> Halting<Outcome<Solutions>> {
-    let Some(path) = path else { return Ok(Outcome::Unsolvable) };
-    if context.options.algorithm == Algorithm::AStar || path.len() == 1 {
-        return Solutions::along(context, space, &Trail::of_path(context, &path), Breadth::One)
+fn by_beams<K: Key>(
+    resources: Resources,
+    space: &Space<K>,
+    strategy: Strategy,
+    bounds: &mut Bounds,
+) -> Halting<Outcome<Solutions>> {
+    let mut anytime = Anytime::new(resources, space);
+    bounds.raise_lower(heuristic_at_start(resources, space)?);
+    if let Some(width) = strategy.width {
+        anytime.run_beam(bounds, width.get())?;
+    } else {
+        anytime.place_tiles(bounds)?;
+        let goes_on = |anytime: &Anytime<K>, bounds: &Bounds| {
+            bounds.upper().is_none() || anytime.is_paying() || strategy.effort.is_some()
+        };
+        anytime.run(bounds, strategy.effort.unwrap_or(u64::MAX), goes_on)?;
+    }
+    Ok(bounds.unproven(anytime.exhaustion.filter(|_| bounds.upper().is_none())))
+}
+
+fn by_textbook<K: Key>(
+    resources: Resources,
+    space: &Space<K>,
+    algorithm: Algorithm,
+    bounds: &mut Bounds,
+) -> Halting<Outcome<Solutions>> {
+    let Resources { memory, stop, monitor, .. } = resources;
+    let Some(path) = textbook::best_first(space, algorithm, bounds, memory, stop, monitor)? else {
+        return Ok(Outcome::Unsolvable);
+    };
+    if algorithm == Algorithm::AStar || path.len() == 1 {
+        return Solutions::along(space, &Backtrace::of_path(&path, memory), Paths::One, memory, stop)
             .map(Outcome::Optimal);
     }
-    let solution = Solution::narrate(space.atlas(), space.shifts(&path));
-    Ok(unproven(context, Some(solution), catch_limit(bound_start(space, context))?.err()))
-}
-
-impl Job for SolveJob {
-    type Output = Report<Solutions>;
-
-    fn run<K: Key>(self, space: &Space<K>, context: &Context) -> Result<Self::Output, Error> {
-        let conclude = |path: Halting<_>| {
-            let outcome = catch_limit(path.and_then(|path| judge(space, context, path)))?;
-            Ok(outcome.unwrap_or_else(|limit| unproven(context, None, Some(limit))))
-        };
-        let is_hopeless = is_hopeless(space.atlas());
-        if !is_hopeless {
-            context.monitor.raise_lower_bound(least_length(space));
-        }
-        let outcome = match context.options.algorithm {
-            // The processes of a cluster must first check that they have the same puzzle.
-            _ if is_hopeless && !context.options.is_saved_or_shared() => Ok(Outcome::Unsolvable),
-            Algorithm::Auto | Algorithm::Bfs => self.by_levels(space, context),
-            Algorithm::Beam if space.is_finished(&space.atlas().sorted_start()) => {
-                conclude(Ok(Some(vec![space.start()])))
-            }
-            Algorithm::Beam => by_beams(space, context),
-            Algorithm::AStar => conclude(textbook::astar(context, space)),
-            Algorithm::Greedy => conclude(textbook::greedy(context, space)),
-            Algorithm::Dfs => conclude(textbook::dfs(context, space)),
-        }?;
-        Ok(Report { outcome, stats: context.stats() })
-    }
+    bounds.offer(&space.shifts(&path))?;
+    bounds.raise_lower(heuristic_at_start(resources, space)?);
+    Ok(bounds.unproven(None))
 }

@@ -4,11 +4,12 @@ use hashbrown::HashTable;
 use slidebox_core::engine::Key;
 
 use crate::Limit;
-use crate::context::{Context, Lease};
 use crate::error::Halting;
+use crate::runtime::{Budget, Lease};
 
 /// Nodes are numbered in the order of their arrival.
-pub type NodeId = u32;
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct NodeId(pub u32);
 
 const FIRST_CAPACITY: usize = 224;
 
@@ -30,8 +31,8 @@ impl<K: Key> Nodes<K> {
     /// The index takes five bytes a slot and is at most seven eighths full.
     const BYTES_PER_NODE: usize = size_of::<Node<K>>() + 6;
 
-    pub fn new(context: &Context) -> Self {
-        Self { list: Vec::new(), index: HashTable::new(), lease: context.memory.charge(0) }
+    pub fn new(memory: &Budget) -> Self {
+        Self { list: Vec::new(), index: HashTable::new(), lease: memory.charge(0) }
     }
 
     pub fn len(&self) -> usize {
@@ -39,7 +40,7 @@ impl<K: Key> Nodes<K> {
     }
 
     pub fn find(&self, key: K) -> Option<NodeId> {
-        self.index.find(key.scrambled(), |&id| self[id].key == key).copied()
+        self.index.find(key.hash64(), |&id| self[id].key == key).copied()
     }
 
     /// Stores a key that is not yet here.
@@ -47,15 +48,15 @@ impl<K: Key> Nodes<K> {
         if self.list.len() == self.list.capacity() {
             self.grow()?;
         }
-        let id = self.list.len() as NodeId;
+        let id = NodeId(self.list.len() as u32);
         let depth = parent.map_or(0, |parent| self[parent].depth + 1);
         self.list.push(Node { key, parent: parent.unwrap_or(id), depth });
-        self.index.insert_unique(key.scrambled(), id, |&id| self.list[id as usize].key.scrambled());
+        self.index.insert_unique(key.hash64(), id, |&id| self.list[id.0 as usize].key.hash64());
         Ok(id)
     }
 
     pub fn set_parent(&mut self, id: NodeId, parent: NodeId) {
-        self.list[id as usize] = Node { parent, depth: self[parent].depth + 1, ..self[id] };
+        self.list[id.0 as usize] = Node { parent, depth: self[parent].depth + 1, ..self[id] };
     }
 
     /// The keys from a root to `id`.
@@ -67,7 +68,7 @@ impl<K: Key> Nodes<K> {
 
     fn grow(&mut self) -> Halting<()> {
         let capacity = (2 * self.len()).max(FIRST_CAPACITY);
-        if capacity > NodeId::MAX as usize {
+        if capacity > u32::MAX as usize {
             return Err(Limit::Memory.into());
         }
         // The old list may live until it has been copied.
@@ -76,8 +77,8 @@ impl<K: Key> Nodes<K> {
         self.list.reserve_exact(capacity - self.len());
         // Filling a new index reads the keys in order, which rehashing would not.
         self.index = HashTable::with_capacity(capacity);
-        for (id, node) in (0..).zip(&self.list) {
-            self.index.insert_unique(node.key.scrambled(), id, |&id| self.list[id as usize].key.scrambled());
+        for (id, node) in (0..).map(NodeId).zip(&self.list) {
+            self.index.insert_unique(node.key.hash64(), id, |&id| self.list[id.0 as usize].key.hash64());
         }
         self.lease.resize(capacity * Self::BYTES_PER_NODE)
     }
@@ -87,6 +88,6 @@ impl<K> std::ops::Index<NodeId> for Nodes<K> {
     type Output = Node<K>;
 
     fn index(&self, id: NodeId) -> &Node<K> {
-        &self.list[id as usize]
+        &self.list[id.0 as usize]
     }
 }

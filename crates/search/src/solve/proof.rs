@@ -1,106 +1,116 @@
-//! Finds the shortest solutions by breadth-first search, pruned by bounds once the search can afford them.
+//! Finds the shortest solutions by breadth-first search, pruned by an f-limit once it can afford a heuristic.
 
 use slidebox_core::engine::{Key, Space};
 
 use super::anytime::{Anytime, Effort};
-use super::investor::Investor;
-use super::trail::{Breadth, Trail};
-use super::{Solution, Solutions, is_hopeless};
-use crate::Algorithm;
-use crate::context::Context;
+use super::schedule::HeuristicSchedule;
+use super::{Bounds, Solutions, is_plainly_unsolvable};
+use crate::bfs::{Backtrace, Bfs, Paths, Resumed};
 use crate::error::Halting;
-use crate::levels::{Levels, Plan};
-
-/// Tiles are placed once the proof has done this much work, which is about what placing a few dozen takes.
-const TILES_HEAD_START: u64 = 1 << 20;
-
-/// Raises the limit of each pass by enough to repay the sweep, and by little enough not to overshoot far.
-struct Pace {
-    stride: usize,
-    visited: u64,
-}
-
-impl Pace {
-    fn next_stride(&mut self, visited: u64) -> usize {
-        let added = visited - self.visited;
-        if added < self.visited / 4 {
-            self.stride += 1 + self.stride / 4;
-        } else if added > self.visited {
-            self.stride = self.stride.div_ceil(2);
-        }
-        self.visited = visited;
-        self.stride
-    }
-}
+use crate::heuristic::FLimit;
+use crate::options::Strategy;
+use crate::runtime::Peers;
+use crate::store::{OpenList, Positions, Resources};
+use crate::{Algorithm, Layers};
 
 /// `None` is a proof that there is no solution.
 pub fn prove<K: Key>(
-    context: &Context,
+    resources: Resources,
+    peers: &Peers,
     space: &Space<K>,
-    breadth: Breadth,
+    strategy: Strategy,
+    paths: Paths,
     anytime: &mut Anytime<K>,
+    bounds: &mut Bounds,
 ) -> Halting<Option<Solutions>> {
-    let (options, closing) = (context.options, space.atlas().closing_moves());
-    let mut investor = Investor::new(options);
-    let mut pace = Pace { stride: 0, visited: 0 };
+    let Resources { memory, disk, stop, workers, monitor, layers, thresholds } = resources;
+    let mut problem = Positions::solving(space);
+    if !strategy.ignores_symmetry {
+        problem.use_symmetry(monitor);
+    }
     let settings = [
-        ("algorithm", format!("{:?}", options.algorithm)),
-        ("number of solutions wanted", (breadth == Breadth::All).to_string()),
+        ("algorithm", format!("{:?}", strategy.algorithm)),
+        ("number of solutions wanted", (paths == Paths::All).to_string()),
     ];
-    let levels = Levels::from_start(context, Plan::solving(space.clone()).folded(context), &settings);
+    let space = &problem.space.clone();
+    let resumed = Bfs::from_start(resources, problem, peers, &settings);
     // A limit may come while the layers are still being read.
-    anytime.incumbent.restore(context, space.atlas())?;
-    let mut levels = levels?;
-    anytime.incumbent.share(context, space.atlas())?;
-    anytime.reseed(context.rank());
-    let mut effort = Effort::new(options.timeout, options.is_eager);
-    if is_hopeless(space.atlas()) {
+    bounds.restore()?;
+    let Resumed { mut bfs, mut checkpoints, lower_bound, open_list } = resumed?;
+    bounds.share(peers)?;
+    if is_plainly_unsolvable(space.board()) {
         return Ok(None);
     }
-    while levels.finished().is_empty() {
-        if levels.band().is_none() {
-            context.monitor.raise_lower_bound(levels.depth() + 1 + closing);
+    bounds.raise_lower(lower_bound.saturating_sub(space.board().closing_moves()));
+    anytime.reseed(peers.rank());
+
+    let (is_auto, is_alone) =
+        (strategy.algorithm == Algorithm::Auto, !peers.is_cluster() && disk.save_path.is_none());
+    let mut schedule =
+        HeuristicSchedule::new(resources, space, is_auto && !(layers == Layers::Dense && is_alone));
+    let (mut effort, mut increment) = (Effort::new(stop.timeout, thresholds), Increment::default());
+    let new_filter = |open| FLimit::new(open, resources.storage(), workers.threads());
+    let mut filter = open_list.map(new_filter);
+    while bfs.finished().is_empty() {
+        if filter.is_none() {
+            bounds.raise_lower(bfs.depth() + 1);
         }
-        if options.algorithm == Algorithm::Auto {
-            take_turn(context, &levels, &mut effort, anytime)?;
+        if is_auto {
+            anytime.keep_pace(&mut effort, next_work(&bfs, space), bounds, peers)?;
         }
-        if levels.band().is_none() {
-            investor.invest(context, &mut levels)?;
+        if filter.is_none()
+            && let Some(heuristic) = schedule.next(&bfs, false, peers)?
+        {
+            filter.insert(new_filter(OpenList::EMPTY)).set_heuristic(heuristic);
         }
-        if let (Some(band), Some(path)) = (levels.band(), anytime.incumbent.path()) {
-            band.ceiling = path.len();
+        if let (Some(filter), Some(incumbent)) = (&mut filter, bounds.incumbent()) {
+            filter.upper_bound = incumbent.len();
         }
-        if levels.advance()?.is_continue() {
+        if checkpoints.is_due()? {
+            checkpoints.save(&mut bfs, filter.as_mut().map(|filter| &mut filter.open), bounds.lower())?;
+        }
+        if bfs.advance(filter.as_mut().map(|filter| filter as _))?.is_continue() {
             continue;
         }
-        let Some(promise) = levels.least_promise()? else { return Ok(None) };
-        context.monitor.raise_lower_bound(promise + closing);
-        investor.invest(context, &mut levels)?;
-        let (visited, revised_promise) = (levels.visited(), levels.least_promise()?);
-        let Some(band) = levels.band() else { return Ok(None) };
-        if revised_promise == Some(promise) && promise > band.limit {
-            band.limit = (band.limit + pace.next_stride(visited)).max(promise).min(band.ceiling);
+        // A pass is over, so no solution is shorter than the least f-value that is open.
+        let Some(filter) = &mut filter else { return Ok(None) };
+        let Some(least) = peers.least(filter.open.least_f_value())? else { return Ok(None) };
+        bounds.raise_lower(least);
+        if let Some(heuristic) = schedule.next(&bfs, true, peers)? {
+            filter.set_heuristic(heuristic);
+        } else if least > filter.open.f_limit {
+            let raised = filter.open.f_limit + increment.next(bfs.visited());
+            filter.open.f_limit = raised.max(least).min(filter.upper_bound);
         }
     }
-    context.monitor.raise_lower_bound(levels.depth() + closing);
-    let trail = Trail::back_from(context, &levels, levels.finished().to_vec(), levels.depth(), breadth)?;
-    Solutions::along(context, levels.space(), &trail, breadth).map(Some)
+    bounds.raise_lower(bfs.depth());
+    let backtrace = Backtrace::new(&bfs, bfs.finished().to_vec(), bfs.depth(), paths, memory)?;
+    Solutions::along(space, &backtrace, paths, memory, stop).map(Some)
 }
 
-/// Lets the search for some solution catch up with the work of the next layer.
-fn take_turn<K: Key>(
-    context: &Context,
-    levels: &Levels<K>,
-    effort: &mut Effort,
-    anytime: &mut Anytime<K>,
-) -> Halting<()> {
-    let upper_bound = anytime.incumbent.solution().map(Solution::length);
-    let allowance =
-        effort.grant(levels.next_work(), context.monitor.lower_bound(), upper_bound, anytime.is_paying());
-    if effort.proof_work() >= TILES_HEAD_START || allowance > 0 {
-        anytime.place_tiles(context)?;
+/// About how many words of keys the next layer will take to generate.
+fn next_work<K: Key>(bfs: &Bfs<K>, space: &Space<K>) -> u64 {
+    // Finding the moves of many pieces costs something even where few can move.
+    let words = |branching| (branching + (space.board().start.len() / 8) as f64) * f64::from(K::BITS / 64);
+    (bfs.frontier() as f64 * bfs.branching().map_or(1.0, words)) as u64
+}
+
+/// Raises the f-limit by enough to repay a pass, and by little enough not to overshoot far.
+#[derive(Default)]
+struct Increment {
+    size: usize,
+    visited: u64,
+}
+
+impl Increment {
+    fn next(&mut self, visited: u64) -> usize {
+        let added = visited - self.visited;
+        if added < self.visited / 4 {
+            self.size += 1 + self.size / 4;
+        } else if added > self.visited {
+            self.size = self.size.div_ceil(2);
+        }
+        self.visited = visited;
+        self.size
     }
-    // The processes of a cluster take their turns together, so that none waits for another.
-    anytime.run(context, context.gather(allowance)?[0], |_| true)?;
-    anytime.incumbent.share(context, levels.space().atlas())
 }

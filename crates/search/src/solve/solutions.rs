@@ -6,11 +6,11 @@ use std::sync::Arc;
 use hashbrown::HashMap;
 use num_bigint::BigUint;
 use slidebox_core::Move;
-use slidebox_core::engine::{Atlas, Key, Shift, Space};
+use slidebox_core::engine::{Board, Key, Shift, Space};
 
-use super::trail::{Breadth, Trail};
-use crate::context::Context;
+use crate::bfs::{Backtrace, Paths};
 use crate::error::Halting;
+use crate::runtime::{Budget, Stop};
 
 /// Moves that solve a puzzle, in its own labels.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -20,14 +20,9 @@ pub struct Solution {
 
 impl Solution {
     /// The solution that a path makes, if it replays by the plain rules.
-    pub(super) fn replayed(atlas: &Atlas, path: &[Shift]) -> Option<Self> {
-        let moves = atlas.narrate(path.iter().copied())?;
-        atlas.puzzle.verify(&moves).ok()?.is_solved().then_some(Self { moves })
-    }
-
-    /// The solution that a search has traced.
-    pub(super) fn narrate(atlas: &Atlas, shifts: impl IntoIterator<Item = Shift>) -> Self {
-        Self { moves: atlas.narrate(shifts).expect("a search makes only legal moves") }
+    pub(super) fn replayed(board: &Board, path: &[Shift]) -> Option<Self> {
+        let moves = board.narrate(path.iter().copied())?;
+        board.puzzle.verify(&moves).ok()?.is_solved().then_some(Self { moves })
     }
 
     /// The moves, each of which costs 1 in the puzzle's metric.
@@ -44,13 +39,13 @@ impl Solution {
 /// Every shortest solution of a puzzle. There is at least one.
 #[derive(Clone)]
 pub struct Solutions {
-    atlas: Arc<Atlas>,
-    stages: Vec<Stage>,
+    board: Arc<Board>,
+    layers: Vec<Layer>,
 }
 
 /// The moves from the positions at one depth to those at the next. Every move leads on to the goal.
 #[derive(Clone)]
-struct Stage {
+struct Layer {
     /// The moves of position `n` are `moves[starts[n]..starts[n + 1]]`.
     starts: Vec<usize>,
     moves: Vec<(Shift, usize)>,
@@ -58,59 +53,76 @@ struct Stage {
 }
 
 impl Solutions {
-    /// Follows the trail forward from the start. The trail may be folded; the solutions never are.
+    /// Follows the backtrace forward from the start. It may use symmetry; the solutions never do.
     pub(crate) fn along<K: Key>(
-        context: &Context,
         space: &Space<K>,
-        trail: &Trail<K>,
-        breadth: Breadth,
+        backtrace: &Backtrace<K>,
+        paths: Paths,
+        memory: &Budget,
+        stop: &Stop,
     ) -> Halting<Self> {
-        let mut unfolded = space.unfolded().expander();
-        let (mut lease, mut bytes) = (context.memory.charge(0), 0);
+        let (mut expander, mut lease, mut bytes) = (space.without_symmetry().expander(), memory.charge(0), 0);
         let (mut positions, mut neighbours) = (vec![space.start()], Vec::new());
-        let mut stages = Vec::new();
-        for wanted in &trail.stages[1..] {
-            let mut stage = Stage { starts: vec![0], moves: Vec::new(), destinations: 0 };
+        let mut layers = Vec::new();
+        for wanted in &backtrace.layers[1..] {
+            let mut layer = Layer { starts: vec![0], moves: Vec::new(), destinations: 0 };
             let mut numbers: HashMap<K, Option<usize>> =
                 wanted.iter().flat_map(|&key| [(key, None), (space.image(key), None)]).collect();
             let mut reached = Vec::new();
             for &position in &positions {
-                context.poll()?;
-                unfolded.expand(&[position], &mut neighbours);
+                stop.poll()?;
+                expander.expand(&[position], &mut neighbours);
                 for neighbour in neighbours.drain(..) {
                     let Some(number) = numbers.get_mut(&neighbour) else { continue };
                     let number = *number.get_or_insert_with(|| {
                         reached.push(neighbour);
                         reached.len() - 1
                     });
-                    stage.moves.extend(space.shift(position, neighbour).map(|shift| (shift, number)));
-                    if breadth == Breadth::One {
+                    layer.moves.extend(space.shift(position, neighbour).map(|shift| (shift, number)));
+                    if paths == Paths::One {
                         break;
                     }
                 }
-                stage.starts.push(stage.moves.len());
-                lease.resize(bytes + stage.bytes() + numbers.allocation_size())?;
+                layer.starts.push(layer.moves.len());
+                lease.resize(bytes + layer.bytes() + numbers.allocation_size())?;
             }
-            stage.destinations = reached.len();
-            bytes += stage.bytes();
-            stages.push(stage);
+            layer.destinations = reached.len();
+            bytes += layer.bytes();
+            layers.push(layer);
             positions = reached;
         }
-        Ok(Self { atlas: Arc::clone(space.atlas()), stages })
+        Ok(Self { board: Arc::clone(space.board()), layers })
+    }
+
+    /// The positions that they pass through, at each depth.
+    pub(crate) fn positions<K: Key>(&self, space: &Space<K>) -> impl Iterator<Item = Vec<K>> {
+        let mut layers = self.layers.iter();
+        std::iter::successors(Some(vec![space.start()]), move |keys| {
+            let layer = layers.next()?;
+            let mut next = vec![K::ZERO; layer.destinations];
+            for (&key, span) in keys.iter().zip(layer.starts.windows(2)) {
+                for &(shift, to) in &layer.moves[span[0]..span[1]] {
+                    let mut ids = space.decode(key);
+                    shift.apply(&mut ids);
+                    next[to] = space.encode(&ids);
+                }
+            }
+            Some(next)
+        })
     }
 
     /// The length of each solution.
     pub fn length(&self) -> usize {
-        self.stages.len() + self.atlas.closing_moves()
+        self.layers.len() + self.board.closing_moves()
     }
 
     /// How many solutions there are. Two differ when their sequences of positions differ.
     pub fn count(&self) -> BigUint {
         let mut ways = vec![BigUint::from(1_u8)];
-        for stage in &self.stages {
-            let mut onward = vec![BigUint::ZERO; stage.destinations];
-            for (ways, span) in ways.iter().zip(stage.starts.windows(2)) {
-                stage.moves[span[0]..span[1]].iter().for_each(|&(_, to)| onward[to] += ways);
+        for layer in &self.layers {
+            let mut onward = vec![BigUint::ZERO; layer.destinations];
+            for (ways, span) in ways.iter().zip(layer.starts.windows(2)) {
+                layer.moves[span[0]..span[1]].iter().for_each(|&(_, to)| onward[to] += ways);
             }
             ways = onward;
         }
@@ -130,14 +142,14 @@ impl Solutions {
         .map(|choices| self.follow(&choices))
     }
 
-    /// The position that a list of choices, one index into each stage's moves, leads to.
+    /// The position that a list of choices, one index into each layer's moves, leads to.
     fn position_after(&self, choices: &[usize]) -> usize {
-        choices.last().map_or(0, |&choice| self.stages[choices.len() - 1].moves[choice].1)
+        choices.last().map_or(0, |&choice| self.layers[choices.len() - 1].moves[choice].1)
     }
 
     fn first_choices(&self, mut choices: Vec<usize>) -> Vec<usize> {
-        for stage in &self.stages[choices.len()..] {
-            choices.push(stage.starts[self.position_after(&choices)]);
+        for layer in &self.layers[choices.len()..] {
+            choices.push(layer.starts[self.position_after(&choices)]);
         }
         choices
     }
@@ -146,7 +158,7 @@ impl Solutions {
     fn next_choices(&self, mut choices: Vec<usize>) -> Option<Vec<usize>> {
         loop {
             let choice = choices.pop()? + 1;
-            if choice < self.stages[choices.len()].starts[self.position_after(&choices) + 1] {
+            if choice < self.layers[choices.len()].starts[self.position_after(&choices) + 1] {
                 choices.push(choice);
                 return Some(self.first_choices(choices));
             }
@@ -154,14 +166,12 @@ impl Solutions {
     }
 
     fn follow(&self, choices: &[usize]) -> Solution {
-        Solution::narrate(
-            &self.atlas,
-            self.stages.iter().zip(choices).map(|(stage, &choice)| stage.moves[choice].0),
-        )
+        let shifts = self.layers.iter().zip(choices).map(|(layer, &choice)| layer.moves[choice].0);
+        Solution { moves: self.board.narrate(shifts).expect("a search makes only legal moves") }
     }
 }
 
-impl Stage {
+impl Layer {
     fn bytes(&self) -> usize {
         self.starts.capacity() * size_of::<usize>() + self.moves.capacity() * size_of::<(Shift, usize)>()
     }

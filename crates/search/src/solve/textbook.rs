@@ -1,41 +1,19 @@
 //! A*, greedy best-first and depth-first search, which differ only in the node that they take next.
-//!
-//! Each gives a path, or `None` once it has shown that there is none.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use slidebox_core::engine::{Key, Space};
 
+use super::Bounds;
 use super::nodes::{NodeId, Nodes};
-use crate::bounds::distances::Distances;
-use crate::context::{Context, Lease};
+use crate::Algorithm;
 use crate::error::Halting;
+use crate::heuristic::distances::Distances;
+use crate::runtime::{Budget, Lease, Monitor, Stop};
 
 /// Positions generated between polls.
 const POLL_INTERVAL: usize = 2048;
-
-/// A shortest path, by way of the goal pieces' distances on the empty board.
-pub fn astar<K: Key>(context: &Context, space: &Space<K>) -> Halting<Option<Vec<K>>> {
-    best_first(context, space, Order::Shortest, Some(&Distances::in_moves(space.atlas())))
-}
-
-/// Some path, found by always taking the position whose goal pieces are nearest to their places.
-pub fn greedy<K: Key>(context: &Context, space: &Space<K>) -> Halting<Option<Vec<K>>> {
-    best_first(context, space, Order::Nearest, Some(&Distances::manhattan(space.atlas())))
-}
-
-/// Some path, found by always taking the newest position.
-pub fn dfs<K: Key>(context: &Context, space: &Space<K>) -> Halting<Option<Vec<K>>> {
-    best_first(context, space, Order::Newest, None)
-}
-
-#[derive(Clone, Copy, PartialEq)]
-enum Order {
-    Shortest,
-    Nearest,
-    Newest,
-}
 
 /// The least is taken first.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
@@ -46,7 +24,7 @@ struct Entry {
 }
 
 struct Queue {
-    order: Order,
+    algorithm: Algorithm,
     heap: BinaryHeap<Reverse<Entry>>,
     lease: Lease,
 }
@@ -59,48 +37,53 @@ impl Queue {
             self.heap.reserve_exact(extra);
             self.lease.resize(self.heap.capacity() * size_of::<Entry>())?;
         }
-        let cost = match self.order {
-            Order::Shortest => depth + distance,
-            Order::Nearest => distance,
-            Order::Newest => !id,
+        let cost = match self.algorithm {
+            Algorithm::AStar => depth + distance,
+            Algorithm::Greedy => distance,
+            _ => !id.0,
         };
         self.heap.push(Reverse(Entry { cost, distance, id }));
         Ok(())
     }
 }
 
-fn best_first<K: Key>(
-    context: &Context,
+/// A path to a finished position, or `None` once it has shown that there is none.
+pub fn best_first<K: Key>(
     space: &Space<K>,
-    order: Order,
-    distances: Option<&Distances>,
+    algorithm: Algorithm,
+    bounds: &mut Bounds,
+    memory: &Budget,
+    stop: &Stop,
+    monitor: &Monitor,
 ) -> Halting<Option<Vec<K>>> {
-    let mut nodes = Nodes::new(context);
-    let mut queue = Queue { order, heap: BinaryHeap::new(), lease: context.memory.charge(0) };
-    let distance = distances.map_or(0, |distances| distances.total(&space.decode(space.start())));
+    let (is_astar, distances) = match algorithm {
+        Algorithm::AStar => (true, Some(Distances::in_moves(space.board()))),
+        Algorithm::Greedy => (false, Some(Distances::manhattan(space.board()))),
+        _ => (false, None),
+    };
+    let mut nodes = Nodes::new(memory);
+    let mut queue = Queue { algorithm, heap: BinaryHeap::new(), lease: memory.charge(0) };
+    let distance = distances.as_ref().map_or(0, |distances| distances.total(&space.decode(space.start())));
     queue.push(nodes.add(space.start(), None)?, 0, distance)?;
-    context.monitor.add_visited(1);
+    monitor.add_visited(1);
     let (mut expander, mut keys, mut since_poll) = (space.expander(), Vec::new(), POLL_INTERVAL);
     let (mut children, mut child_distances) = (Vec::new(), Vec::new());
     while let Some(Reverse(Entry { cost, distance, id })) = queue.heap.pop() {
         let node = nodes[id];
-        if order == Order::Shortest {
+        if is_astar {
             if cost > node.depth + distance {
                 continue;
             }
-            context.monitor.raise_lower_bound(cost as usize + space.atlas().closing_moves());
+            bounds.raise_lower(cost as usize);
         }
-        keys.clear();
-        if order != Order::Shortest || distance == 0 {
-            space.select_finished(&[node.key], &mut keys);
-            if !keys.is_empty() {
-                return Ok(Some(nodes.path_to(id)));
-            }
+        if (!is_astar || distance == 0) && space.is_finished(node.key) {
+            return Ok(Some(nodes.path_to(id)));
         }
         if since_poll >= POLL_INTERVAL {
             since_poll = 0;
-            context.poll()?;
+            stop.poll()?;
         }
+        keys.clear();
         expander.expand(&[node.key], &mut keys);
         since_poll += keys.len();
 
@@ -109,17 +92,17 @@ fn best_first<K: Key>(
         for &key in &keys {
             match nodes.find(key) {
                 None => children.push(nodes.add(key, Some(id))?),
-                Some(child) if order == Order::Shortest && nodes[child].depth > node.depth + 1 => {
+                Some(child) if is_astar && nodes[child].depth > node.depth + 1 => {
                     nodes.set_parent(child, id);
                     children.push(child);
                 }
                 Some(_) => {}
             }
         }
-        context.monitor.add_visited((nodes.len() - known) as u64);
+        monitor.add_visited((nodes.len() - known) as u64);
 
         child_distances.clear();
-        if let Some(distances) = distances {
+        if let Some(distances) = &distances {
             keys.clear();
             keys.extend(children.iter().map(|&child| nodes[child].key));
             space.decode_each(&keys, |_, ids| child_distances.push(distances.total(ids)));

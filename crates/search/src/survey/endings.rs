@@ -4,43 +4,30 @@ use std::ops::ControlFlow;
 
 use slidebox_core::engine::{Key, Space};
 
-use super::Survey;
-use crate::context::Context;
+use crate::Stats;
+use crate::bfs::{Backtrace, Bfs, Paths};
 use crate::error::Halting;
-use crate::job::Job;
-use crate::levels::{Levels, Plan};
-use crate::solve::{Breadth, Solution, Solutions, Trail, is_hopeless};
-use crate::{Error, Stats};
+use crate::solve::{Solution, Solutions, is_plainly_unsolvable};
+use crate::store::{Positions, Resources};
 
-pub struct EndingsJob<'a> {
-    pub receive: &'a mut dyn FnMut(Solution, &Stats) -> ControlFlow<()>,
-}
+pub type Receiver<'a> = &'a mut dyn FnMut(Solution, &Stats) -> ControlFlow<()>;
 
-impl EndingsJob<'_> {
-    fn list<K: Key>(&mut self, space: &Space<K>, context: &Context) -> Halting<()> {
-        if is_hopeless(space.atlas()) {
-            return Ok(());
-        }
-        let mut levels = Levels::new(context, Plan::solving(space.clone()), vec![space.start()]);
-        loop {
-            for &ending in levels.finished() {
-                let trail = Trail::back_from(context, &levels, vec![ending], levels.depth(), Breadth::One)?;
-                let solution = Solutions::along(context, space, &trail, Breadth::One)?.first();
-                if (self.receive)(solution, &context.stats()).is_break() {
-                    return Ok(());
-                }
-            }
-            if levels.advance()?.is_break() {
+pub fn list<K: Key>(resources: Resources, space: &Space<K>, receive: Receiver) -> Halting<()> {
+    let Resources { memory, stop, .. } = resources;
+    if is_plainly_unsolvable(space.board()) {
+        return Ok(());
+    }
+    let mut bfs = Bfs::new(resources, Positions::solving(space), vec![space.start()]);
+    loop {
+        for &ending in bfs.finished() {
+            let backtrace = Backtrace::new(&bfs, vec![ending], bfs.depth(), Paths::One, memory)?;
+            let solution = Solutions::along(space, &backtrace, Paths::One, memory, stop)?.first();
+            if receive(solution, &resources.stats()).is_break() {
                 return Ok(());
             }
         }
-    }
-}
-
-impl Job for EndingsJob<'_> {
-    type Output = Survey<()>;
-
-    fn run<K: Key>(mut self, space: &Space<K>, context: &Context) -> Result<Self::Output, Error> {
-        Survey::of(context, self.list(space, context))
+        if bfs.advance(None)?.is_break() {
+            return Ok(());
+        }
     }
 }

@@ -6,13 +6,13 @@ use parking_lot::Mutex;
 use slidebox_core::Position;
 use slidebox_core::engine::{Key, Space};
 
-use super::Survey;
-use crate::Error;
-use crate::context::Context;
+use crate::bfs::{Bfs, Paths};
 use crate::error::Halting;
-use crate::job::Job;
-use crate::levels::{Levels, Plan};
-use crate::solve::{Breadth, Trail};
+use crate::options::Strategy;
+use crate::runtime::{Peers, Stop};
+use crate::solve::solve;
+use crate::store::{Positions, Resources};
+use crate::{Algorithm, Limit, Outcome};
 
 /// Which positions a graph has.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -43,95 +43,86 @@ pub enum GraphItem {
     Edge(u64, u64),
 }
 
-pub struct GraphJob<'a> {
-    pub scope: GraphScope,
-    pub receive: &'a mut dyn FnMut(GraphItem) -> ControlFlow<()>,
+pub type Receiver<'a> = &'a mut dyn FnMut(GraphItem) -> ControlFlow<()>;
+
+pub fn reachable<K: Key>(resources: Resources, space: &Space<K>, receive: Receiver) -> Halting<()> {
+    let mut sender = Sender::new(space, GraphScope::Reachable, resources.stop, receive);
+    let (mut bfs, mut lease) =
+        (Bfs::new(resources, Positions::counting(space), vec![space.start()]), resources.memory.charge(0));
+    loop {
+        lease.resize((sender.last.len() + bfs.frontier() as usize) * size_of::<K>())?;
+        let layer = Mutex::new(Vec::with_capacity(bfs.frontier() as usize));
+        bfs.each_batch(|keys| layer.lock().extend_from_slice(keys))?;
+        if sender.send(bfs.depth(), layer.into_inner())?.is_break() || bfs.advance(None)?.is_break() {
+            return Ok(());
+        }
+    }
 }
 
-/// The last layer that was sent, ascending, and the id of its first node.
-struct Sent<K> {
-    keys: Vec<K>,
+pub fn shortest<K: Key>(
+    resources: Resources,
+    peers: &Peers,
+    space: &Space<K>,
+    strategy: Strategy,
+    receive: Receiver,
+) -> Halting<()> {
+    let algorithm = if strategy.algorithm == Algorithm::Bfs { Algorithm::Bfs } else { Algorithm::Auto };
+    let solutions = match solve(resources, peers, space, Strategy { algorithm, ..strategy }, Paths::All)? {
+        Outcome::Optimal(solutions) => solutions,
+        Outcome::Unsolvable => return Ok(()),
+        Outcome::Feasible { stopped, .. } => return Err(stopped.unwrap_or(Limit::Width).into()),
+        Outcome::Stopped { limit, .. } => return Err(limit.into()),
+    };
+    let mut sender = Sender::new(space, GraphScope::Shortest, resources.stop, receive);
+    for (depth, layer) in solutions.positions(space).enumerate() {
+        if sender.send(depth, layer)?.is_break() {
+            break;
+        }
+    }
+    Ok(())
+}
+
+struct Sender<'a, K> {
+    space: &'a Space<K>,
+    scope: GraphScope,
+    stop: &'a Stop<'a>,
+    receive: Receiver<'a>,
+    /// The last layer that was sent, ascending, and the id of its first node.
+    last: Vec<K>,
     first_id: u64,
 }
 
-impl GraphJob<'_> {
-    fn stream<K: Key>(&mut self, context: &Context, space: &Space<K>) -> Halting<()> {
-        let mut sent = Sent { keys: Vec::new(), first_id: 0 };
-        if self.scope == GraphScope::Shortest {
-            let mut levels = Levels::new(context, Plan::solving(space.clone()), vec![space.start()]);
-            while levels.finished().is_empty() {
-                if levels.advance()?.is_break() {
-                    return Ok(());
-                }
-            }
-            let trail =
-                Trail::back_from(context, &levels, levels.finished().to_vec(), levels.depth(), Breadth::All)?;
-            for (depth, stage) in trail.stages.iter().enumerate() {
-                if self.send(context, space, depth, stage.clone(), &mut sent)?.is_break() {
-                    break;
-                }
-            }
-            return Ok(());
-        }
-        let (mut levels, mut lease) = (
-            Levels::new(context, Plan::counting(space.clone()), vec![space.start()]),
-            context.memory.charge(0),
-        );
-        loop {
-            let size = levels.sizes()[levels.depth()] as usize;
-            lease.resize((sent.keys.len() + size) * size_of::<K>())?;
-            let layer = Mutex::new(Vec::with_capacity(size));
-            levels.each_batch(|keys| layer.lock().extend_from_slice(keys))?;
-            let mut layer = layer.into_inner();
-            layer.sort_unstable();
-            if self.send(context, space, levels.depth(), layer, &mut sent)?.is_break()
-                || levels.advance()?.is_break()
-            {
-                return Ok(());
-            }
-        }
+impl<'a, K: Key> Sender<'a, K> {
+    fn new(space: &'a Space<K>, scope: GraphScope, stop: &'a Stop<'a>, receive: Receiver<'a>) -> Self {
+        Self { space, scope, stop, receive, last: Vec::new(), first_id: 0 }
     }
 
-    fn send<K: Key>(
-        &mut self,
-        context: &Context,
-        space: &Space<K>,
-        depth: usize,
-        keys: Vec<K>,
-        sent: &mut Sent<K>,
-    ) -> Halting<ControlFlow<()>> {
-        let first_id = sent.first_id + sent.keys.len() as u64;
-        let before = std::mem::replace(sent, Sent { keys, first_id });
-        let id_in = |layer: &Sent<K>, key: K| {
-            layer.keys.binary_search(&key).ok().map(|index| layer.first_id + index as u64)
-        };
-        let mut expander = space.expander();
-        for (id, &key) in (first_id..).zip(&sent.keys) {
-            context.poll()?;
-            let (mut finished, mut neighbours) = (Vec::new(), Vec::new());
-            space.select_finished(&[key], &mut finished);
+    fn send(&mut self, depth: usize, mut keys: Vec<K>) -> Halting<ControlFlow<()>> {
+        keys.sort_unstable();
+        let (space, first_id) = (self.space, self.first_id + self.last.len() as u64);
+        let id_in =
+            |layer: &[K], first_id: u64, key: &K| Some(first_id + layer.binary_search(key).ok()? as u64);
+        let (mut expander, mut neighbours) = (space.expander(), Vec::new());
+        for (id, &key) in (first_id..).zip(&keys) {
+            self.stop.poll()?;
             expander.expand(&[key], &mut neighbours);
-            let position = space.atlas().position(&space.decode(key));
-            let node = GraphItem::Node { id, depth, is_solved: !finished.is_empty(), position };
-            let beside =
-                |key: K| id_in(sent, key).filter(|&other| other < id && self.scope == GraphScope::Reachable);
-            let edges: Vec<_> = neighbours
-                .into_iter()
-                .filter_map(|key| id_in(&before, key).or_else(|| beside(key)))
-                .collect();
-            let edges = edges.into_iter().map(|other| GraphItem::Edge(other, id));
-            if std::iter::once(node).chain(edges).try_for_each(&mut *self.receive).is_break() {
+            let position = space.board().position(&space.decode(key));
+            let node = GraphItem::Node { id, depth, is_solved: space.is_finished(key), position };
+            let beside = |key: &K| {
+                id_in(&keys, first_id, key).filter(|&other| other < id && self.scope == GraphScope::Reachable)
+            };
+            let others = neighbours
+                .drain(..)
+                .filter_map(|key| id_in(&self.last, self.first_id, &key).or_else(|| beside(&key)));
+            if std::iter::once(node)
+                .chain(others.map(|other| GraphItem::Edge(other, id)))
+                .try_for_each(&mut *self.receive)
+                .is_break()
+            {
                 return Ok(ControlFlow::Break(()));
             }
         }
+        (self.last, self.first_id) = (keys, first_id);
         Ok(ControlFlow::Continue(()))
-    }
-}
-
-impl Job for GraphJob<'_> {
-    type Output = Survey<()>;
-
-    fn run<K: Key>(mut self, space: &Space<K>, context: &Context) -> Result<Self::Output, Error> {
-        Survey::of(context, self.stream(context, space))
     }
 }

@@ -4,11 +4,9 @@ use parking_lot::Mutex;
 use slidebox_core::Position;
 use slidebox_core::engine::{Key, Space};
 
-use super::{Survey, from_the_finish};
-use crate::Error;
-use crate::context::Context;
+use super::from_the_finish;
 use crate::error::Halting;
-use crate::job::Job;
+use crate::store::Resources;
 
 /// A reachable position whose shortest solution is as long as any.
 #[derive(Clone, Debug)]
@@ -22,27 +20,17 @@ pub struct Hardest {
     pub ties: u64,
 }
 
-pub struct HardestJob;
-
-fn find<K: Key>(context: &Context, space: &Space<K>) -> Halting<Option<Hardest>> {
-    let mut levels = from_the_finish(context, space)?;
-    while levels.advance()?.is_continue() {}
+pub fn find<K: Key>(resources: Resources, space: &Space<K>) -> Halting<Option<Hardest>> {
+    let mut bfs = from_the_finish(resources, space)?;
+    while bfs.advance(None)?.is_continue() {}
     let least = Mutex::new(None);
-    levels.each_batch(|keys| {
+    bfs.each_batch(|keys| {
         let mut least = least.lock();
         *least = keys.iter().copied().chain(*least).min();
     })?;
     Ok(least.into_inner().map(|key| Hardest {
-        position: space.atlas().position(&space.decode(key)),
-        length: levels.depth() + space.atlas().closing_moves(),
-        ties: levels.sizes()[levels.depth()],
+        position: space.board().position(&space.decode(key)),
+        length: bfs.depth() + space.board().closing_moves(),
+        ties: bfs.sizes()[bfs.depth()],
     }))
-}
-
-impl Job for HardestJob {
-    type Output = Survey<Option<Hardest>>;
-
-    fn run<K: Key>(self, space: &Space<K>, context: &Context) -> Result<Self::Output, Error> {
-        Survey::of(context, find(context, space))
-    }
 }

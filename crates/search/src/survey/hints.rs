@@ -8,11 +8,9 @@ use parking_lot::Mutex;
 use slidebox_core::engine::{Key, Space};
 use slidebox_core::{Move, Position};
 
-use super::{Survey, from_the_finish};
-use crate::Error;
-use crate::context::Context;
+use super::from_the_finish;
 use crate::error::Halting;
-use crate::job::Job;
+use crate::store::Resources;
 
 /// What to do in a position.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -33,7 +31,7 @@ pub enum Hint {
 
 /// The distance to the goal of every position that the start can reach. Cheap to clone.
 #[derive(Clone)]
-pub struct Hints(Arc<dyn Advise + Send + Sync>);
+pub struct Hints(Arc<dyn Lookup + Send + Sync>);
 
 impl Hints {
     /// The hint for a position of the puzzle, without a search.
@@ -41,7 +39,7 @@ impl Hints {
         if position.hero_has_left() {
             Hint::Solved
         } else {
-            self.0.advise(position).unwrap_or(Hint::Unsolvable)
+            self.0.look_up(position).unwrap_or(Hint::Unsolvable)
         }
     }
 }
@@ -53,8 +51,8 @@ impl fmt::Debug for Hints {
 }
 
 /// Hides the width of the keys.
-trait Advise {
-    fn advise(&self, position: &Position) -> Option<Hint>;
+trait Lookup {
+    fn look_up(&self, position: &Position) -> Option<Hint>;
 }
 
 struct Distances<K> {
@@ -62,50 +60,41 @@ struct Distances<K> {
     to_finish: HashMap<K, u32>,
 }
 
-impl<K: Key> Advise for Distances<K> {
-    fn advise(&self, position: &Position) -> Option<Hint> {
-        let atlas = self.space.atlas();
-        let standing = atlas.standing(position)?;
-        let key = self.space.encode(standing.clone());
+impl<K: Key> Lookup for Distances<K> {
+    fn look_up(&self, position: &Position) -> Option<Hint> {
+        let board = self.space.board();
+        let standing = board.standing(position)?;
+        let key = self.space.encode(&standing);
         let distance = *self.to_finish.get(&key)?;
-        let mut neighbours = Vec::new();
-        self.space.expander().expand(&[key], &mut neighbours);
-        let nearer =
-            neighbours.into_iter().find(|key| self.to_finish.get(key).is_some_and(|&other| other < distance));
-        let next = atlas
+        let nearer = self
+            .space
+            .neighbours(key)
+            .into_iter()
+            .find(|key| self.to_finish.get(key).is_some_and(|&other| other < distance));
+        let next = board
             .narrate_from(standing, nearer.and_then(|nearer| self.space.shift(key, nearer)))
             .next()
             .flatten();
         Some(next.map_or(Hint::Solved, |next| Hint::Play {
             next,
-            moves_left: distance as usize + atlas.closing_moves(),
+            moves_left: distance as usize + board.closing_moves(),
         }))
     }
 }
 
-pub struct HintsJob;
-
-fn tabulate<K: Key>(context: &Context, space: &Space<K>) -> Halting<Hints> {
-    let mut levels = from_the_finish(context, space)?;
-    let (to_finish, mut lease) = (Mutex::new(HashMap::new()), context.memory.charge(0));
+pub fn tabulate<K: Key>(resources: Resources, space: &Space<K>) -> Halting<Hints> {
+    let mut bfs = from_the_finish(resources, space)?;
+    let (to_finish, mut lease) = (Mutex::new(HashMap::new()), resources.memory.charge(0));
     loop {
         // A map that doubles holds both its tables for a moment, and the new one may be half empty.
-        lease.resize(levels.visited() as usize * 7 * (size_of::<(K, u32)>() + 1) / 2)?;
-        let distance = levels.depth() as u32;
-        levels.each_batch(|keys| to_finish.lock().extend(keys.iter().map(|&key| (key, distance))))?;
-        if levels.advance()?.is_break() {
+        lease.resize(bfs.visited() as usize * 7 * (size_of::<(K, u32)>() + 1) / 2)?;
+        let distance = bfs.depth() as u32;
+        bfs.each_batch(|keys| to_finish.lock().extend(keys.iter().map(|&key| (key, distance))))?;
+        if bfs.advance(None)?.is_break() {
             return Ok(Hints(Arc::new(Distances {
                 space: space.clone(),
                 to_finish: to_finish.into_inner(),
             })));
         }
-    }
-}
-
-impl Job for HintsJob {
-    type Output = Survey<Hints>;
-
-    fn run<K: Key>(self, space: &Space<K>, context: &Context) -> Result<Self::Output, Error> {
-        Survey::of(context, tabulate(context, space))
     }
 }

@@ -83,7 +83,7 @@ fn a_smaller_puzzle_with_no_solution_ends_the_search() {
 }
 
 #[test]
-fn bounds_change_the_work_and_not_the_answer() {
+fn heuristics_change_the_work_and_not_the_answer() {
     for (name, metric) in
         [("moveit-2", Metric::Slides), ("tiles-2x5", Metric::Steps), ("klotski", Metric::Moves)]
     {
@@ -91,18 +91,18 @@ fn bounds_change_the_work_and_not_the_answer() {
         let search = Search::new(&puzzle);
         let plain = shortest(&search.clone().algorithm(Algorithm::Bfs));
         assert_eq!(shortest(&search), plain);
-        assert_eq!(shortest(&search.eager()), plain);
+        assert_eq!(shortest(&search.lower_thresholds()), plain);
     }
     let report = Search::new(&board("moveit-2").with_metric(Metric::Steps)).solve().unwrap();
     assert!(report.stats.visited < 1_500_000, "plain search visits 4,413,932");
 }
 
 #[test]
-fn a_crowd_bounds_a_tight_board_better_than_an_emptier_one() {
-    let report = Search::new(&board("klotski")).eager().solve().unwrap();
-    let first_crowd = report.stats.notes.iter().find(|note| note.contains("crowd")).unwrap();
-    let bound: usize = first_crowd.rsplit(' ').next().unwrap().parse().unwrap();
-    assert!((12..=81).contains(&bound), "{first_crowd}");
+fn occupancy_bounds_a_tight_board_better_than_an_emptier_one() {
+    let report = Search::new(&board("klotski")).lower_thresholds().solve().unwrap();
+    let note_of_first = report.stats.notes.iter().find(|note| note.contains("occupancy")).unwrap();
+    let bound: usize = note_of_first.rsplit(' ').next().unwrap().parse().unwrap();
+    assert!((12..=81).contains(&bound), "{note_of_first}");
 }
 
 #[test]

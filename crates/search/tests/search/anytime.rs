@@ -44,10 +44,10 @@ fn checked_length(puzzle: &Puzzle, search: &Search, truth: &Truth) -> Option<usi
     outcome.solution().map(Solution::length)
 }
 
-/// An eager search starts with beams of one position, so that every method has its turns on a small board.
+/// With lowered thresholds a search starts with beams of one position, so that every method has its turns on a small board.
 fn assert_widening_agrees(puzzle: &Puzzle) {
     if let Some(truth) = Truth::of(puzzle) {
-        let search = Search::new(puzzle).algorithm(Algorithm::Beam).eager();
+        let search = Search::new(puzzle).algorithm(Algorithm::Beam).lower_thresholds();
         assert_eq!(checked_length(puzzle, &search, &truth).is_some(), truth.length().is_some(), "{puzzle}");
     }
 }

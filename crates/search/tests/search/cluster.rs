@@ -28,7 +28,7 @@ proptest! {
     #[test]
     fn every_rank_gets_the_right_answer(puzzle in prop_oneof![4 => puzzles(), 1 => wide_puzzles()], ranks in 1..=4_usize) {
         let Some(truth) = Truth::of(&puzzle) else { return Ok(()) };
-        let search = Search::new(&puzzle).eager();
+        let search = Search::new(&puzzle).lower_thresholds();
         for count in ask(&search, ranks, |search| search.count(None).unwrap()) {
             prop_assert_eq!((&count.layers, count.stopped), (&truth.layers, None));
         }

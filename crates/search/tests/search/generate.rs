@@ -1,6 +1,7 @@
 //! Random boards that mix every rule.
 
 use std::num::NonZeroUsize;
+use std::ops::Range;
 
 use fastrand::Rng;
 use proptest::prelude::*;
@@ -21,28 +22,38 @@ const SHAPES: [&[(usize, usize)]; 12] = [
     &[(0, 0), (0, 2), (1, 0), (1, 1), (1, 2)],
 ];
 
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Size {
+    Small,
+    /// Small, below a sealed room of about this many cells.
+    BelowRoom(usize),
+    /// From 65 to 169 cells, with one free piece and one locked.
+    Open,
+}
+
 /// Small boards with a goal or an exit. A third are mirror-symmetric.
 pub fn puzzles() -> impl Strategy<Value = Puzzle> {
-    any::<u64>().prop_map(|seed| generate(seed, 0))
+    any::<u64>().prop_map(|seed| generate(seed, Size::Small))
 }
 
-/// As [`puzzles`], above a sealed room so full of pieces that keys and bitboards must be wide.
+/// Boards whose keys and bitboards must be wide, and whose pieces often move across the end of a word.
 pub fn wide_puzzles() -> impl Strategy<Value = Puzzle> {
-    (any::<u64>(), prop::sample::select(vec![3, 5, 8, 14, 24, 60, 150]))
-        .prop_map(|(seed, rows)| generate(seed, rows))
+    let rooms = [8, 20, 56, 60, 62, 120, 124, 126, 250, 500].map(Size::BelowRoom);
+    let sizes = prop::sample::select([&rooms[..], &[Size::Open; 3]].concat());
+    (any::<u64>(), sizes).prop_map(|(seed, size)| generate(seed, size))
 }
 
-fn generate(seed: u64, sealed_rows: usize) -> Puzzle {
+fn generate(seed: u64, size: Size) -> Puzzle {
     let mut rng = Rng::with_seed(seed);
     loop {
-        if let Some(puzzle) = attempt(&mut rng, sealed_rows) {
+        if let Some(puzzle) = attempt(&mut rng, size) {
             return puzzle;
         }
     }
 }
 
 struct Draft {
-    rows: usize,
+    rows: Range<usize>,
     cols: usize,
     symmetric: bool,
     taken: Vec<Cell>,
@@ -50,14 +61,14 @@ struct Draft {
 
 impl Draft {
     fn random_cell(&self, rng: &mut Rng) -> Cell {
-        Cell { row: rng.usize(..self.rows), col: rng.usize(..self.cols) }
+        Cell { row: rng.usize(self.rows.clone()), col: rng.usize(..self.cols) }
     }
 
     /// Takes the cells and, on a symmetric board, their image. Returns the groups that it took.
     fn claim(&mut self, mut cells: Vec<Cell>) -> Vec<Vec<Cell>> {
         if cells
             .iter()
-            .any(|cell| cell.row >= self.rows || cell.col >= self.cols || self.taken.contains(cell))
+            .any(|cell| cell.row >= self.rows.end || cell.col >= self.cols || self.taken.contains(cell))
         {
             return Vec::new();
         }
@@ -75,9 +86,17 @@ impl Draft {
     }
 }
 
-fn attempt(rng: &mut Rng, sealed_rows: usize) -> Option<Puzzle> {
-    let (rows, cols) = (rng.usize(1..=5), rng.usize(2..=5));
-    let mut draft = Draft { rows, cols, symmetric: rng.u8(..3) == 0, taken: Vec::new() };
+fn attempt(rng: &mut Rng, size: Size) -> Option<Puzzle> {
+    let is_open = size == Size::Open;
+    let (rows, cols) =
+        if is_open { (rng.usize(6..=13), rng.usize(12..=13)) } else { (rng.usize(1..=5), rng.usize(2..=5)) };
+    let sealed_rows = if let Size::BelowRoom(cells) = size { cells / cols + 1 } else { 0 };
+    let mut draft = Draft {
+        rows: sealed_rows..sealed_rows + rows,
+        cols,
+        symmetric: !is_open && rng.u8(..3) == 0,
+        taken: Vec::new(),
+    };
     let mut builder = Puzzle::builder(rows + sealed_rows, cols).metric(rng.choice([
         Metric::Steps,
         Metric::Slides,
@@ -87,9 +106,11 @@ fn attempt(rng: &mut Rng, sealed_rows: usize) -> Option<Puzzle> {
         builder = builder.max_slide(NonZeroUsize::new(rng.usize(1..=3))?);
     }
     let has_exit = rng.u8(..4) == 0;
-    for (terrain, count) in
-        [(Terrain::Exit, if has_exit { 3 } else { 0 }), (Terrain::Wall, 2), (Terrain::Gate, 2)]
-    {
+    for (terrain, count) in [
+        (Terrain::Exit, if has_exit { 3 } else { 0 }),
+        (Terrain::Wall, if is_open { 7 } else { 2 }),
+        (Terrain::Gate, 2),
+    ] {
         for _ in 0..rng.usize(..=count) {
             for cell in draft.claim(vec![draft.random_cell(rng)]).concat() {
                 builder = builder.terrain(cell, terrain);
@@ -100,10 +121,12 @@ fn attempt(rng: &mut Rng, sealed_rows: usize) -> Option<Puzzle> {
     for _ in 0..30 {
         let corner = draft.random_cell(rng);
         let shape = rng.choice(SHAPES)?;
-        if draft.taken.len() + shape.len() + spare > rows * cols + 1 {
+        if draft.taken.len() + shape.len() + spare > rows * cols + 1 || is_open && labels.len() == 2 {
             continue;
         }
-        let axis = rng.choice([Axis::Horizontal, Axis::Vertical]).filter(|_| rng.u8(..8) == 0);
+        let axis = rng
+            .choice([Axis::Horizontal, Axis::Vertical])
+            .filter(|_| if is_open { labels.len() == 1 } else { rng.u8(..8) == 0 });
         for cells in draft.claim(
             shape.iter().map(|&(row, col)| Cell { row: corner.row + row, col: corner.col + col }).collect(),
         ) {
@@ -115,7 +138,7 @@ fn attempt(rng: &mut Rng, sealed_rows: usize) -> Option<Puzzle> {
             labels.push(label);
         }
     }
-    let builder = seal_room(builder, rows, sealed_rows, cols);
+    let builder = seal_room(builder, sealed_rows, cols);
     rng.shuffle(&mut labels);
     if has_exit {
         builder.hero(labels.first()?).build().ok()
@@ -124,11 +147,10 @@ fn attempt(rng: &mut Rng, sealed_rows: usize) -> Option<Puzzle> {
     }
 }
 
-/// Fills the rows below a wall with pieces of many classes, none of which can move.
-fn seal_room(mut builder: Builder, top: usize, rows: usize, cols: usize) -> Builder {
-    let cells: Vec<_> =
-        (top..top + rows).flat_map(|row| (0..cols).map(move |col| Cell { row, col })).collect();
-    let (wall, mut room) = cells.split_at(cols.min(cells.len()));
+/// Fills the rows above a wall with pieces of many classes, none of which can move.
+fn seal_room(mut builder: Builder, rows: usize, cols: usize) -> Builder {
+    let cells: Vec<_> = (0..rows).flat_map(|row| (0..cols).map(move |col| Cell { row, col })).collect();
+    let (mut room, wall) = cells.split_at(cells.len().saturating_sub(cols));
     for &cell in wall {
         builder = builder.terrain(cell, Terrain::Wall);
     }

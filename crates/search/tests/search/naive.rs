@@ -1,9 +1,9 @@
 //! A solver too plain to be wrong. It shares nothing with the engine but the validated puzzle.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
+use num_bigint::BigUint;
 use slidebox_core::{Cell, Direction, Metric, Position, Puzzle, Terrain};
-use slidebox_search::BigUint;
 
 /// Spaces larger than this are left out, to keep the tests quick.
 const MOST_POSITIONS: usize = 2500;
@@ -13,13 +13,15 @@ pub type State = Vec<(usize, Cell)>;
 
 pub struct Truth {
     pub layers: Vec<u64>,
+    /// The neighbours of each position.
+    pub graph: BTreeMap<State, BTreeSet<State>>,
     /// Each last position, with the length and number of the shortest solutions that end there.
     pub endings: BTreeMap<State, (usize, BigUint)>,
 }
 
 impl Truth {
     pub fn of(puzzle: &Puzzle) -> Option<Self> {
-        let mut truth = Self { layers: Vec::new(), endings: BTreeMap::new() };
+        let mut truth = Self { layers: Vec::new(), graph: BTreeMap::new(), endings: BTreeMap::new() };
         let mut layer = BTreeMap::from([(state_of(puzzle, &puzzle.start()), BigUint::from(1_u8))]);
         let mut seen = BTreeSet::new();
         while !layer.is_empty() {
@@ -35,6 +37,7 @@ impl Truth {
                         .endings
                         .insert(state.clone(), (truth.layers.len() + usize::from(can_leave), ways.clone()));
                 }
+                truth.graph.insert(state.clone(), neighbours.clone());
                 for neighbour in neighbours.into_iter().filter(|neighbour| !seen.contains(neighbour)) {
                     *next.entry(neighbour).or_default() += ways;
                 }
@@ -47,6 +50,19 @@ impl Truth {
 
     pub fn length(&self) -> Option<usize> {
         self.endings.values().map(|(length, _)| *length).min()
+    }
+
+    /// The moves from each position to the nearest ending, where it can reach one.
+    pub fn distances(&self) -> BTreeMap<&State, usize> {
+        let mut distances = BTreeMap::new();
+        let mut pending: VecDeque<_> = self.endings.keys().map(|state| (state, 0)).collect();
+        while let Some((state, distance)) = pending.pop_front() {
+            if !distances.contains_key(state) {
+                distances.insert(state, distance);
+                pending.extend(self.graph[state].iter().map(|next| (next, distance + 1)));
+            }
+        }
+        distances
     }
 
     pub fn solutions(&self) -> BigUint {

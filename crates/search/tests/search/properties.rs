@@ -52,10 +52,15 @@ fn assert_every_setting_agrees(puzzle: &Puzzle) {
             let search = Search::new(puzzle).layers(layers).symmetry(symmetry);
             if layers == Layers::Sharded {
                 assert_agrees(puzzle, &search.clone().algorithm(Algorithm::Bfs), &truth);
-                assert_agrees(puzzle, &search.eager(), &truth);
+                assert_agrees(puzzle, &search.lower_thresholds().threads(3.try_into().unwrap()), &truth);
             } else if puzzle.cells().count() <= 25 {
                 // A small budget passes over the boards whose tables would be slow to build.
-                assert_agrees(puzzle, &search.memory(1_000_000), &truth);
+                assert_agrees(puzzle, &search.clone().memory(1_000_000), &truth);
+                assert_agrees(
+                    puzzle,
+                    &search.layers(Layers::Auto).algorithm(Algorithm::Bfs).lower_thresholds(),
+                    &truth,
+                );
             }
         }
     }

@@ -91,12 +91,12 @@ fn a_failed_write_at_any_step_loses_only_what_was_not_saved() {
 }
 
 #[test]
-fn a_search_in_bands_resumes_from_wherever_a_write_fails() {
+fn a_search_with_an_f_limit_resumes_from_wherever_a_write_fails() {
     let puzzle = board("ma").with_metric(Metric::Moves);
     for failing in [10, 30, 60, 90, 140, 200] {
         for algorithm in [Algorithm::Auto, Algorithm::Bfs] {
             let folder = tempdir().unwrap();
-            let search = Search::new(&puzzle).work_dir(folder.path()).eager();
+            let search = Search::new(&puzzle).work_dir(folder.path()).lower_thresholds();
             let stopped = search.clone().failing_write(failing);
             assert!(!matches!(stopped.solve().unwrap().outcome, Outcome::Unsolvable));
             assert_eq!(length_and_count(&search.algorithm(algorithm)), (23, "48".to_owned()));

@@ -1,10 +1,13 @@
-//! Hints and the hardest position.
+//! Hints, the hardest position and graphs.
+
+use std::collections::BTreeSet;
+use std::ops::ControlFlow;
 
 use proptest::prelude::*;
-use slidebox_search::{Hint, Outcome, Search};
+use slidebox_search::{GraphItem, GraphScope, Hint, Outcome, Search};
 
 use crate::generate::puzzles;
-use crate::naive::Truth;
+use crate::naive::{Truth, state_of};
 use crate::{board, seeded};
 
 proptest! {
@@ -29,6 +32,39 @@ proptest! {
             prop_assert!(position.is_solved(&puzzle) && hints.at(&position) == Hint::Solved);
         }
     }
+
+    #[test]
+    fn the_shortest_graph_has_the_positions_of_shortest_solutions(puzzle in puzzles()) {
+        let Some(truth) = Truth::of(&puzzle) else { return Ok(()) };
+        let (distances, start) = (truth.distances(), state_of(&puzzle, &puzzle.start()));
+        let (mut expected, mut edges) = (BTreeSet::new(), 0);
+        let mut pending: Vec<_> = distances.get_key_value(&start).into_iter().collect();
+        while let Some((&state, distance)) = pending.pop() {
+            if expected.insert(state.clone()) {
+                let before = pending.len();
+                let neighbours = truth.graph[state].iter().filter_map(|next| distances.get_key_value(next));
+                pending.extend(neighbours.filter(|(_, other)| *other < distance));
+                edges += pending.len() - before;
+            }
+        }
+        let (mut nodes, mut sent_edges) = (Vec::new(), 0);
+        let graph = Search::new(&puzzle).lower_thresholds().graph(GraphScope::Shortest, |item| {
+            match item {
+                GraphItem::Node { position, .. } => nodes.push(state_of(&puzzle, &position)),
+                GraphItem::Edge(..) => sent_edges += 1,
+            }
+            ControlFlow::Continue(())
+        });
+        nodes.sort();
+        prop_assert_eq!((graph.unwrap().answer, nodes, sent_edges), (Ok(()), Vec::from_iter(expected), edges));
+    }
+}
+
+#[test]
+fn the_shortest_graph_is_pruned_as_a_proof_is() {
+    let puzzle = board("moveit-2").with_metric(slidebox_core::Metric::Steps);
+    let graph = Search::new(&puzzle).graph(GraphScope::Shortest, |_| ControlFlow::Continue(())).unwrap();
+    assert!(graph.answer.is_ok() && graph.stats.visited < 1_500_000, "plain search visits 4,413,932");
 }
 
 #[test]

@@ -1,14 +1,38 @@
 //! Cuts JSON into boards: each value of a section, or each element of a list of objects.
 
-use std::io::Read;
+use std::io::{self, Read};
 
-use super::{BoardText, BoardTexts, Line};
+use serde::Deserialize;
+use serde::de::IgnoredAny;
+
+use super::source::Source;
+use super::{BoardText, BoardTexts, Line, classify};
 use crate::format::{Format, MAX_BOARD_BYTES, ParseErrorKind};
 
 #[derive(Default)]
 pub(super) struct JsonCutter {
     /// Whether an element of a list of boards has been cut, and the list has yet to end.
     is_in_list: bool,
+    /// Whether the last value was not JSON, so that the comma after it went with it.
+    was_broken: bool,
+}
+
+/// Reads what is coming, up to just past the size of a board, without taking it.
+struct Lookahead<'a, R> {
+    source: &'a mut Source<R>,
+    len: usize,
+}
+
+impl<R: Read> Read for Lookahead<'_, R> {
+    fn read(&mut self, out: &mut [u8]) -> io::Result<usize> {
+        if self.len > MAX_BOARD_BYTES || self.len == self.source.ahead().len() && !self.source.fill() {
+            return Ok(0);
+        }
+        // Outside strings these can only be unusual spaces, which are allowed.
+        out[0] = Some(self.source.ahead()[self.len]).filter(u8::is_ascii).unwrap_or(b' ');
+        self.len += 1;
+        Ok(1)
+    }
 }
 
 impl<R: Read> BoardTexts<R> {
@@ -21,6 +45,8 @@ impl<R: Read> BoardTexts<R> {
                     self.source.take(1);
                     return Some(self.next_element(cutter));
                 }
+                Some(b'{') if cutter.was_broken => return Some(self.next_element(cutter)),
+                _ if cutter.was_broken => &[],
                 _ => return Some(self.give_up("the list of boards needs a `,` or a `]` here")),
             };
         }
@@ -36,52 +62,61 @@ impl<R: Read> BoardTexts<R> {
                 Line::Blank | Line::OpeningFence => {}
             }
         }
-        let start = (self.source.line, self.source.column);
         if self.source.peek() == Some(b'{') {
-            return Some(self.cut(start, Vec::new(), Format::BlocksJson));
+            return Some(self.cut(cutter, Format::BlocksJson));
+        }
+        #[expect(clippy::unbuffered_bytes, reason = "the source is buffered")]
+        let mut inside = Lookahead { source: &mut self.source, len: 1 }.bytes().flatten();
+        if inside.find(|byte| !byte.is_ascii_whitespace()) != Some(b'{') {
+            return Some(self.cut(cutter, Format::Movit));
         }
         self.source.take(1);
-        if self.skip_space() == Some(b'{') {
-            return Some(self.next_element(cutter));
-        }
-        // The bracket and the space after it are put back, so that places in the text stay true.
-        let lines = (self.source.line - start.0).min(MAX_BOARD_BYTES);
-        let spaces = if lines > 0 { self.source.column } else { self.source.column - start.1 - 1 };
-        let opening = format!("[{}{}", "\n".repeat(lines), " ".repeat(spaces.min(MAX_BOARD_BYTES)));
-        Some(self.cut(start, opening.into_bytes(), Format::Movit))
+        Some(self.next_element(cutter))
     }
 
     fn next_element(&mut self, cutter: &mut JsonCutter) -> BoardText {
         if self.skip_space() != Some(b'{') {
             return self.give_up("the list of boards needs an object here");
         }
-        let board = self.cut((self.source.line, self.source.column), Vec::new(), Format::BlocksJson);
-        cutter.is_in_list =
-            board.text.as_ref().is_ok_and(|text| text.ends_with('}')) || self.source.peek().is_some();
-        board
+        cutter.is_in_list = true;
+        self.cut(cutter, Format::BlocksJson)
     }
 
-    /// Takes bytes until the brackets balance. `text` is empty, or an opening bracket and space.
-    fn cut(&mut self, start: (usize, usize), mut text: Vec<u8>, format: Format) -> BoardText {
-        let (mut depth, mut is_in_string, mut is_escaped) = (usize::from(!text.is_empty()), false, false);
-        while let Some(byte) = self.source.peek() {
-            text.extend(self.source.take(1));
-            match byte {
-                _ if std::mem::take(&mut is_escaped) => {}
-                b'\\' if is_in_string => is_escaped = true,
-                b'"' => is_in_string = !is_in_string,
-                b'[' | b'{' if !is_in_string => depth += 1,
-                b']' | b'}' if !is_in_string => depth -= 1,
-                _ => {}
-            }
-            if text.len() > MAX_BOARD_BYTES {
-                self.source.close();
-            }
-            if depth == 0 {
-                break;
-            }
+    /// Takes the next value. A broken one is taken too, for its reader to say what is wrong with it.
+    fn cut(&mut self, cutter: &mut JsonCutter, format: Format) -> BoardText {
+        let start = (self.source.line, self.source.column);
+        let mut ahead = Lookahead { source: &mut self.source, len: 0 };
+        cutter.was_broken =
+            IgnoredAny::deserialize(&mut serde_json::Deserializer::from_reader(&mut ahead)).is_err();
+        let len = match ahead.len {
+            ..=MAX_BOARD_BYTES if cutter.was_broken => self.broken_len(start.1),
+            len => len,
+        };
+        let text = self.source.take(len).to_vec();
+        if len > MAX_BOARD_BYTES {
+            self.source.close();
         }
         self.board(text, start, Some(format))
+    }
+
+    /// A broken value runs to the end of its section, or to a line that opens a board no further in than `column`.
+    fn broken_len(&mut self, column: usize) -> usize {
+        let mut len = self.source.line_len(0, MAX_BOARD_BYTES);
+        loop {
+            let next = self.source.line_len(len, MAX_BOARD_BYTES);
+            let line = &self.source.ahead()[len..][..next];
+            let text = line.trim_ascii_start();
+            let opens =
+                line.len() - text.len() <= column && (text.starts_with(b"{") || text.starts_with(b"[["));
+            if next == 0
+                || len > MAX_BOARD_BYTES
+                || opens
+                || matches!(classify(line, self.is_in_fence), Line::Break)
+            {
+                return len;
+            }
+            len += next;
+        }
     }
 
     /// Skips spaces of every kind, and returns the byte after them.

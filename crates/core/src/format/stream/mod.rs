@@ -29,7 +29,7 @@ enum State {
 /// The boards of a stream, in UTF-8 or in UTF-16 with a byte-order mark.
 ///
 /// A bad board is an item like any other, and the next follows. Only a failed read, a single line past the
-/// size limit or broken JSON ends the stream early.
+/// size limit or a broken list of JSON boards ends the stream early.
 ///
 /// ```
 /// use slidebox_core::{BoardTexts, Format};

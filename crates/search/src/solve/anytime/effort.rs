@@ -5,6 +5,8 @@
 
 use std::time::Duration;
 
+use crate::runtime::Thresholds;
+
 /// A proof that ends within this much work pays for nothing else.
 const HEAD_START: u64 = 1 << 26;
 /// With a time limit, the head start is at most this much for each second of it.
@@ -20,10 +22,10 @@ pub struct Effort {
 }
 
 impl Effort {
-    pub fn new(timeout: Option<Duration>, is_eager: bool) -> Self {
+    pub fn new(timeout: Option<Duration>, thresholds: Thresholds) -> Self {
         let by_deadline =
             timeout.map_or(u64::MAX, |timeout| (timeout.as_secs_f64() * HEAD_START_PER_SECOND) as u64);
-        let head_start = if is_eager { 0 } else { HEAD_START.min(by_deadline) };
+        let head_start = if thresholds == Thresholds::Lowered { 0 } else { HEAD_START.min(by_deadline) };
         Self { has_deadline: timeout.is_some(), head_start, history: Vec::new(), allowance: 0 }
     }
 

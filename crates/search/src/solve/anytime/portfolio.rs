@@ -11,7 +11,7 @@ pub enum Method {
     /// The same from some way along the incumbent.
     Branching,
     /// A narrow beam that seeks novelty, until there is any solution.
-    Wandering,
+    Novelty,
     /// A plan for the goal pieces alone.
     Routing,
     /// A plan for the largest obstacles too.
@@ -22,7 +22,7 @@ pub enum Method {
 
 impl Method {
     pub const ALL: [Self; 6] =
-        [Self::Direct, Self::Branching, Self::Wandering, Self::Routing, Self::Planning, Self::Shortening];
+        [Self::Direct, Self::Branching, Self::Novelty, Self::Routing, Self::Planning, Self::Shortening];
 }
 
 /// How a method has fared.
@@ -70,64 +70,27 @@ impl Portfolio {
 
     /// Methods that have done well on this board get more.
     fn share(&self, method: Method, incumbent: Option<usize>) -> u64 {
+        let record = |method: Method| &self.records[method as usize];
         let Some(length) = incumbent else {
-            let is_routing = !self.records[Method::Routing as usize].is_stalled;
-            return match method {
+            let shares = match method {
                 // The more moves a position has, the more of a direct beam goes to those that do not matter.
-                Method::Direct => (160 / self.branching as u64).max(1),
-                Method::Routing => {
-                    if is_routing {
-                        12
-                    } else {
-                        2
-                    }
-                }
-                Method::Wandering => {
-                    if is_routing {
-                        1
-                    } else {
-                        4
-                    }
-                }
-                Method::Planning => {
-                    if is_routing {
-                        0
-                    } else {
-                        4
-                    }
-                }
-                Method::Branching | Method::Shortening => 0,
+                Method::Direct => [(160 / self.branching as u64).max(1); 2],
+                Method::Routing => [12, 2],
+                Method::Novelty => [1, 4],
+                Method::Planning => [0, 4],
+                Method::Branching | Method::Shortening => [0, 0],
             };
+            return shares[usize::from(record(Method::Routing).is_stalled)];
         };
-        let competes = |method: Method| {
-            self.records[method as usize].best.is_some_and(|best| best <= length + length / MARGIN)
-        };
-        match method {
-            Method::Direct => {
-                if self.records[method as usize].best.is_some() {
-                    18
-                } else {
-                    6
-                }
-            }
-            Method::Branching => {
-                if self.records[Method::Direct as usize].best.is_some() {
-                    14
-                } else {
-                    3
-                }
-            }
-            Method::Wandering => 0,
-            Method::Routing | Method::Planning => {
-                if competes(method) && self.records[Method::Direct as usize].best.is_none() { 12 } else { 1 }
-            }
-            Method::Shortening => {
-                if competes(method) {
-                    12
-                } else {
-                    6
-                }
-            }
+        let competes = record(method).best.is_some_and(|best| best <= length + length / MARGIN);
+        match (method, record(Method::Direct).best.is_some()) {
+            (Method::Direct, true) => 18,
+            (Method::Branching, true) => 14,
+            (Method::Routing | Method::Planning, false) | (Method::Shortening, _) if competes => 12,
+            (Method::Direct | Method::Shortening, _) => 6,
+            (Method::Branching, false) => 3,
+            (Method::Routing | Method::Planning, _) => 1,
+            (Method::Novelty, _) => 0,
         }
     }
 }

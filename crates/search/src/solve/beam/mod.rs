@@ -1,31 +1,31 @@
 //! Beam search: the level loop, with a filter that keeps the most promising positions of each layer.
 //!
-//! A [`Rater`] gives each new position a cost and sorts it into *niches*, which are abstractions of it. By cost
-//! alone a beam fills with near copies of one dead end, so [`selection`] also charges for a crowded niche.
+//! An [`Evaluator`] gives each new position a cost and sorts it into *niches*, which are abstractions of it. By cost
+//! alone a beam fills with near copies of one dead end, so [`selection`] also charges for sharing a niche, as
+//! fitness sharing does.
 
+mod clearance;
 mod direct;
 mod floor;
 mod selection;
-mod stage;
 
 use slidebox_core::engine::{Key, PlacementId, Shift, Space};
 
-pub use self::direct::{Direct, wander};
+pub use self::clearance::{Clearance, Weights, entered};
+pub use self::direct::{Direct, seek_novelty};
 pub use self::floor::Floor;
 use self::selection::Selection;
-pub use self::stage::{Stage, Weights, entered};
-use super::trail::{Breadth, Trail};
 use crate::Activity;
-use crate::context::Context;
+use crate::bfs::{Backtrace, Bfs, Paths};
 use crate::error::Halting;
-use crate::levels::{Levels, Plan};
+use crate::store::{Positions, Resources};
 
 /// What the level loop spends on a layer however narrow it is, in units of work.
 const WORK_PER_LAYER: u64 = 1000;
 
 /// What a beam makes of a position.
 #[derive(Clone, Copy)]
-pub struct Rating {
+pub struct Evaluation {
     /// Lower is more promising.
     pub cost: f32,
     /// How far it is from what the beam is after. The beam ends at 0, or at a finished position.
@@ -34,10 +34,10 @@ pub struct Rating {
     pub niches: [u32; 3],
 }
 
-/// A heuristic for a beam. It need not be admissible.
-pub trait Rater: Sync {
-    /// Rates the position with the ascending placements `ids`, or rules it out.
-    fn rate(&self, ids: &[PlacementId]) -> Option<Rating>;
+/// The evaluation function of a beam. It need not be admissible.
+pub trait Evaluator: Sync {
+    /// Evaluates the position with the ascending placements `ids`, or rules it out.
+    fn evaluate(&self, ids: &[PlacementId]) -> Option<Evaluation>;
 
     /// Learns which position of the layer at `depth` had the least cost, and says how much work that was.
     fn follow(&mut self, _depth: usize, _leader: &[PlacementId]) -> u64 {
@@ -66,7 +66,7 @@ impl Penalty {
 #[derive(Clone, Copy)]
 pub struct Beam {
     pub width: usize,
-    /// For each of [`Rating::niches`].
+    /// For each of [`Evaluation::niches`].
     pub penalties: [Penalty; 3],
     /// Replaces the finest niche by the placement that has been seen least in the coarsest: count-based novelty.
     /// That spreads the beam over every piece that could matter, and over none of their combinations.
@@ -77,7 +77,7 @@ pub struct Beam {
 }
 
 /// Where a beam got to.
-pub struct Arrival {
+pub struct BeamResult {
     /// The moves to a finished position, or else to the one with the least to go.
     pub path: Vec<Shift>,
     pub is_finished: bool,
@@ -96,33 +96,33 @@ impl Beam {
         Self { width, penalties, seeks_novelty: true, patience, max_depth: usize::MAX }
     }
 
-    /// Searches from the position with the ascending placements `start`, in a space that is not folded.
+    /// Searches from the position with the ascending placements `start`, in a space without symmetry.
     pub fn search<K: Key>(
         self,
-        context: &Context,
+        resources: Resources,
         space: &Space<K>,
         start: &[PlacementId],
-        rater: &mut dyn Rater,
-    ) -> Halting<Arrival> {
-        context.monitor.during(Activity::Hunting, || {
-            let start = space.encode(start.to_vec());
-            let plan = Plan { watch_finish: false, ..Plan::solving(space.clone()) };
-            let mut levels = Levels::new(context, plan, vec![start]);
-            let mut selection = Selection::new(context, space, self, rater, start)?;
-            while !selection.is_over() && levels.advance_through(&mut selection)?.is_continue() {}
+        evaluator: &mut dyn Evaluator,
+    ) -> Halting<BeamResult> {
+        resources.monitor.during(Activity::Hunting, || {
+            let (Resources { memory, workers, .. }, start) = (resources, space.encode(start));
+            let mut bfs = Bfs::new(
+                resources,
+                Positions { tests_goal: false, ..Positions::solving(space) },
+                vec![start],
+            );
+            let mut selection = Selection::new(space, self, evaluator, start, memory, workers)?;
+            while !selection.is_over() && bfs.advance(Some(&mut selection))?.is_continue() {}
 
             let (end, length, to_go) = selection.nearest();
-            let trail = Trail::back_from(context, &levels, vec![end], length, Breadth::One)?;
-            let path = space.shifts(&trail.stages.concat());
-            let mut finished = Vec::new();
-            space.select_finished(&[end], &mut finished);
-            Ok(Arrival {
-                path,
+            Ok(BeamResult {
+                path: space
+                    .shifts(&Backtrace::new(&bfs, vec![end], length, Paths::One, memory)?.layers.concat()),
                 to_go,
-                is_finished: !finished.is_empty(),
+                is_finished: space.is_finished(end),
                 kept_all: selection.kept_all,
                 died_out: !selection.is_over(),
-                work: selection.work + WORK_PER_LAYER * (1 + levels.depth() as u64),
+                work: selection.work + WORK_PER_LAYER * (1 + bfs.depth() as u64),
             })
         })
     }
@@ -130,12 +130,10 @@ impl Beam {
 
 /// A hash of one fact about a position. Niches are sums of these.
 pub fn signature(fact: u32, kind: u32) -> u32 {
-    (u64::from(kind + 1) << 32 | u64::from(fact)).scrambled().scrambled() as u32
+    (u64::from(kind + 1) << 32 | u64::from(fact)).hash64().hash64() as u32
 }
 
 /// About how many moves a position has, going by the start. Tight boards all count the same.
 pub fn branching<K: Key>(space: &Space<K>) -> usize {
-    let mut neighbours = Vec::new();
-    space.expander().expand(&[space.start()], &mut neighbours);
-    neighbours.len().max(10)
+    space.neighbours(space.start()).len().max(10)
 }

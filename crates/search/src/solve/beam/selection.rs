@@ -1,6 +1,6 @@
 //! The filter that makes the level loop a beam.
 //!
-//! Workers rate the new positions as they find them. The choice among them depends on their order by cost and
+//! Workers evaluate the new positions as they find them. The choice among them depends on their order by cost and
 //! hash alone, and so not on the number of threads.
 //!
 //! What it remembers of earlier layers is in tables of a fixed size, indexed by hash. A collision there can cost
@@ -9,10 +9,10 @@
 use parking_lot::Mutex;
 use slidebox_core::engine::{Key, PlacementId, Space};
 
-use super::{Beam, Penalty, Rater};
-use crate::context::{Context, Lease};
+use super::{Beam, Evaluator, Penalty};
 use crate::error::Halting;
-use crate::levels::Filter;
+use crate::runtime::{Budget, Lease, Workers};
+use crate::store::Filter;
 
 /// Costs that differ by less than one over this are a tie, which the hash breaks.
 const PRECISION: f32 = 64.0;
@@ -42,8 +42,8 @@ struct Nearness<K> {
     key: K,
 }
 
-/// What one worker has rated in this layer.
-struct Rated<K> {
+/// What one worker has evaluated in this layer.
+struct Evaluated<K> {
     keys: Vec<K>,
     candidates: Vec<Candidate>,
     nearest: Option<Nearness<K>>,
@@ -52,9 +52,10 @@ struct Rated<K> {
 
 pub struct Selection<'a, K> {
     space: &'a Space<K>,
+    workers: &'a Workers<'a>,
     beam: Beam,
-    rater: &'a mut dyn Rater,
-    rated: Vec<Mutex<Rated<K>>>,
+    evaluator: &'a mut dyn Evaluator,
+    evaluated: Vec<Mutex<Evaluated<K>>>,
     /// Fingerprints of kept positions. Once a beam drops any, the last two layers no longer keep it from circling.
     closed: Vec<u32>,
     /// By niche, the positions that have been kept there.
@@ -75,23 +76,25 @@ pub struct Selection<'a, K> {
 
 impl<'a, K: Key> Selection<'a, K> {
     pub fn new(
-        context: &Context,
         space: &'a Space<K>,
         beam: Beam,
-        rater: &'a mut dyn Rater,
+        evaluator: &'a mut dyn Evaluator,
         start: K,
+        memory: &Budget,
+        workers: &'a Workers<'a>,
     ) -> Halting<Self> {
         let slots = (SLOTS_PER_POSITION * beam.width.min(1 << 20)).next_power_of_two().max(LEAST_SLOTS);
-        let (ids, placements) = (space.decode(start), &space.atlas().placements);
-        let to_go = rater.rate(&ids).map_or(u32::MAX, |rating| rating.to_go);
-        let work = rater.follow(0, &ids);
+        let (ids, placements) = (space.decode(start), &space.board().placements);
+        let to_go = evaluator.evaluate(&ids).map_or(u32::MAX, |evaluation| evaluation.to_go);
+        let work = evaluator.follow(0, &ids);
         let least_size = placements.iter().map(|placement| placement.cells.len().min(2)).max();
         Ok(Self {
-            _lease: context.memory.reserve(2 * slots * size_of::<u32>())?,
+            _lease: memory.reserve(2 * slots * size_of::<u32>())?,
             space,
+            workers,
             beam,
-            rater,
-            rated: (0..context.workers.threads()).map(|_| Rated::new(context).into()).collect(),
+            evaluator,
+            evaluated: (0..workers.threads()).map(|_| Evaluated::new(memory).into()).collect(),
             closed: vec![0; slots],
             visits: vec![0; slots],
             is_notable: placements
@@ -99,11 +102,10 @@ impl<'a, K: Key> Selection<'a, K> {
                 .map(|placement| Some(placement.cells.len()) >= least_size)
                 .collect(),
             nearest: (
-                Nearness { is_unfinished: !space.is_finished(&ids), to_go, cost: u32::MAX, key: start },
+                Nearness { is_unfinished: !space.is_finished(start), to_go, cost: u32::MAX, key: start },
                 0,
             ),
             least_cost: u32::MAX,
-
             branching: 1,
             depth: 0,
             depth_of_progress: 0,
@@ -129,12 +131,12 @@ impl<'a, K: Key> Selection<'a, K> {
 
     /// The niches that pair each notable piece of a position with its coarsest niche.
     fn features(&self, ids: &[PlacementId], coarse: u32) -> impl Iterator<Item = u32> {
-        ids.iter().filter(|&&id| self.is_notable[id as usize]).map(move |id| coarse.wrapping_add(1 + id))
+        ids.iter().filter(|&&id| self.is_notable[id]).map(move |id| coarse.wrapping_add(1 + id.0))
     }
 
-    /// What rating and choosing one position costs, in units of work.
+    /// What evaluating and choosing one position costs, in units of work.
     fn work_per_candidate(&self) -> u64 {
-        8 + self.space.atlas().start.len() as u64 / 2
+        8 + self.space.board().start.len() as u64 / 2
     }
 
     /// Notes whether this layer has come nearer than any before.
@@ -150,9 +152,9 @@ impl<'a, K: Key> Selection<'a, K> {
     }
 
     /// Leaves the best `width` of the candidates, which are in order of cost, once their penalties are added.
-    fn narrow(&self, context: &Context, candidates: &mut Vec<Candidate>) -> Halting<()> {
+    fn narrow(&self, candidates: &mut Vec<Candidate>) -> Halting<()> {
         let kinds: Vec<_> = (0..3).filter(|&kind| self.beam.penalties[kind].weight > 0.0).collect();
-        let penalties = context.map(kinds.len(), candidates.len() as u64 / 16, |nth| {
+        let penalties = self.workers.map(kinds.len(), candidates.len() as u64 / 16, |nth| {
             Ok(self.penalties(candidates, kinds[nth]))
         })?;
         let score = |index: usize| {
@@ -175,9 +177,8 @@ impl<'a, K: Key> Selection<'a, K> {
         let penalty = |candidate: &Candidate| {
             let niche = candidate.niches[kind];
             ranks[niche as usize & mask] += 1;
-            let crowding =
-                ranks[niche as usize & mask] as f32 + memory * self.visits[self.slot(niche)] as f32;
-            (PRECISION * weight * log2(crowding)) as u32
+            let sharers = ranks[niche as usize & mask] as f32 + memory * self.visits[self.slot(niche)] as f32;
+            (PRECISION * weight * log2(sharers)) as u32
         };
         candidates.iter().map(penalty).collect()
     }
@@ -195,25 +196,25 @@ impl<'a, K: Key> Selection<'a, K> {
             self.visits[slot] = self.visits[slot].saturating_add(1);
         }
         for key in keys {
-            let slot = self.slot(key.scrambled() as u32);
+            let slot = self.slot(key.hash64() as u32);
             self.closed[slot] = fingerprint(*key);
         }
     }
 }
 
 impl<K: Key> Filter<K> for Selection<'_, K> {
-    fn prepare(&mut self, _workers: usize) -> u64 {
+    fn weight(&self) -> u64 {
         // A unit of work is about a tenth of what a position of a plain search takes.
         (self.work_per_candidate() * self.branching).div_ceil(10)
     }
 
-    fn admit(&self, _: &Context, worker: usize, _: usize, keys: &[K], _: &mut Vec<K>) -> Halting<()> {
-        let Rated { keys: held, candidates, nearest, lease } = &mut *self.rated[worker].lock();
+    fn admit(&self, worker: usize, _: usize, keys: &[K], _: &mut Vec<K>) -> Halting<()> {
+        let Evaluated { keys: held, candidates, nearest, lease } = &mut *self.evaluated[worker].lock();
         let first = held.len();
         // Candidates are copied and scored at the end of the layer, and lists have room to spare.
         lease.resize((first + keys.len()) * (2 * size_of::<K>() + 6 * size_of::<Candidate>()))?;
         held.extend(
-            keys.iter().filter(|&&key| self.closed[self.slot(key.scrambled() as u32)] != fingerprint(key)),
+            keys.iter().filter(|&&key| self.closed[self.slot(key.hash64() as u32)] != fingerprint(key)),
         );
 
         let mut finished = Vec::new();
@@ -222,16 +223,16 @@ impl<K: Key> Filter<K> for Selection<'_, K> {
             finished.into_iter().min().map(|key| Nearness { is_unfinished: false, to_go: 0, cost: 0, key });
         let mut index = first as u32;
         self.space.decode_each(&held[first..], |key, ids| {
-            if let Some(mut rating) = self.rater.rate(ids) {
+            if let Some(mut evaluation) = self.evaluator.evaluate(ids) {
                 if self.beam.seeks_novelty {
                     let rarest =
-                        self.features(ids, rating.niches[2]).min_by_key(|&it| self.visits[self.slot(it)]);
-                    rating.niches[0] = rarest.unwrap_or(0);
+                        self.features(ids, evaluation.niches[2]).min_by_key(|&it| self.visits[self.slot(it)]);
+                    evaluation.niches[0] = rarest.unwrap_or(0);
                 }
-                let cost = ((PRECISION * rating.cost) as i32).saturating_add(1 << 30).max(0) as u32;
+                let cost = ((PRECISION * evaluation.cost) as i32).saturating_add(1 << 30).max(0) as u32;
                 let order = u64::from(cost) << 32 | u64::from(fingerprint(key));
-                candidates.push(Candidate { order, niches: rating.niches, worker: worker as u32, index });
-                let own = Nearness { is_unfinished: true, to_go: rating.to_go, cost, key };
+                candidates.push(Candidate { order, niches: evaluation.niches, worker: worker as u32, index });
+                let own = Nearness { is_unfinished: true, to_go: evaluation.to_go, cost, key };
                 least = Some(least.map_or(own, |least| least.min(own)));
             }
             index += 1;
@@ -240,35 +241,36 @@ impl<K: Key> Filter<K> for Selection<'_, K> {
         Ok(())
     }
 
-    fn conclude(&mut self, context: &Context, depth: usize) -> Halting<Vec<K>> {
+    fn conclude(&mut self, depth: usize) -> Halting<Vec<K>> {
         self.depth = depth;
-        let mut workers = std::mem::take(&mut self.rated);
-        let mut rated: Vec<_> = workers.iter_mut().map(Mutex::get_mut).collect();
-        let mut candidates = sorted(context, &mut rated)?;
-        let key_of = |candidate: &Candidate| rated[candidate.worker as usize].keys[candidate.index as usize];
+        let mut lists = std::mem::take(&mut self.evaluated);
+        let mut evaluated: Vec<_> = lists.iter_mut().map(Mutex::get_mut).collect();
+        let mut candidates = sorted(self.workers, &mut evaluated)?;
+        let key_of =
+            |candidate: &Candidate| evaluated[candidate.worker as usize].keys[candidate.index as usize];
         self.work += candidates.len() as u64 * self.work_per_candidate();
-        if let Some(nearest) = rated.iter().filter_map(|rated| rated.nearest).min() {
+        if let Some(nearest) = evaluated.iter().filter_map(|evaluated| evaluated.nearest).min() {
             self.track(nearest, candidates.first().map_or(0, |leader| (leader.order >> 32) as u32));
         }
         if let Some(leader) = candidates.first() {
-            self.work += self.rater.follow(depth, &self.space.decode(key_of(leader)));
+            self.work += self.evaluator.follow(depth, &self.space.decode(key_of(leader)));
         }
         self.branching = candidates.len().div_ceil(self.beam.width).max(1) as u64;
         if candidates.len() > self.beam.width {
             self.kept_all = false;
-            self.narrow(context, &mut candidates)?;
+            self.narrow(&mut candidates)?;
         }
         let keys: Vec<_> = candidates.iter().map(key_of).collect();
         self.remember(&candidates, &keys);
-        rated.into_iter().for_each(Rated::clear);
-        self.rated = workers;
+        evaluated.into_iter().for_each(Evaluated::clear);
+        self.evaluated = lists;
         Ok(keys)
     }
 }
 
-impl<K> Rated<K> {
-    fn new(context: &Context) -> Self {
-        Self { keys: Vec::new(), candidates: Vec::new(), nearest: None, lease: context.memory.charge(0) }
+impl<K> Evaluated<K> {
+    fn new(memory: &Budget) -> Self {
+        Self { keys: Vec::new(), candidates: Vec::new(), nearest: None, lease: memory.charge(0) }
     }
 
     fn clear(&mut self) {
@@ -279,16 +281,16 @@ impl<K> Rated<K> {
 }
 
 /// All the workers' candidates, in order and without repeats.
-fn sorted<K: Key>(context: &Context, rated: &mut [&mut Rated<K>]) -> Halting<Vec<Candidate>> {
-    let total = rated.iter().map(|rated| rated.candidates.len() as u64).sum::<u64>();
-    context.map_mut(rated, total / 4, |rated| {
-        rated.candidates.sort_unstable_by_key(|candidate| candidate.order);
+fn sorted<K: Key>(workers: &Workers, evaluated: &mut [&mut Evaluated<K>]) -> Halting<Vec<Candidate>> {
+    let total = evaluated.iter().map(|evaluated| evaluated.candidates.len() as u64).sum::<u64>();
+    workers.map_mut(evaluated, total / 4, |evaluated| {
+        evaluated.candidates.sort_unstable_by_key(|candidate| candidate.order);
         Ok(())
     })?;
-    let mut all = rated.iter().map(|rated| &rated.candidates[..]).collect::<Vec<_>>().concat();
+    let mut all = evaluated.iter().map(|evaluated| &evaluated.candidates[..]).collect::<Vec<_>>().concat();
     // A stable sort merges runs that are already in order.
     all.sort_by_key(|candidate| candidate.order);
-    let key_of = |candidate: &Candidate| rated[candidate.worker as usize].keys[candidate.index as usize];
+    let key_of = |candidate: &Candidate| evaluated[candidate.worker as usize].keys[candidate.index as usize];
     all.chunk_by_mut(|a, b| a.order == b.order).for_each(|ties| ties.sort_unstable_by_key(key_of));
     all.dedup_by(|a, b| a.order == b.order && key_of(a) == key_of(b));
     Ok(all)
@@ -296,7 +298,7 @@ fn sorted<K: Key>(context: &Context, rated: &mut [&mut Rated<K>]) -> Halting<Vec
 
 /// The half of the hash that does not choose the slot.
 fn fingerprint<K: Key>(key: K) -> u32 {
-    (key.scrambled() >> 32) as u32 | 1
+    (key.hash64() >> 32) as u32 | 1
 }
 
 /// Exact at powers of two and linear between, which is quick and the same on every machine.

@@ -8,12 +8,12 @@ use std::cmp::Reverse;
 
 use hashbrown::HashMap;
 use pathfinding::directed::astar::astar;
-use slidebox_core::engine::{Atlas, PlacementId, Shift};
+use slidebox_core::engine::{Board, PlacementId, Shift};
 
 use super::regions::Regions;
-use crate::bounds::distances::{Distances, ends};
-use crate::context::Context;
 use crate::error::Halting;
+use crate::heuristic::distances::Distances;
+use crate::runtime::Stop;
 use crate::solve::beam::Floor;
 
 const STEP: u32 = 4;
@@ -22,7 +22,7 @@ const TIGHTNESS: f32 = 80.0;
 /// What a step costs more for each time that a beam has failed to make it.
 const FAILURE: u32 = 40;
 /// The weight of the heuristic in weighted A*. Where one takes too long, the next is tried.
-const GREEDS: [u32; 3] = [24, 100, 1200];
+const WEIGHTS: [u32; 3] = [24, 100, 1200];
 /// The pieces that one search may try to move.
 const MOST_TRIES: usize = 4500;
 
@@ -43,17 +43,13 @@ pub struct Abstraction {
 
 impl Abstraction {
     /// The pattern is the classes of the goal, and those of at most `obstacles` of the largest other pieces.
-    pub fn new(atlas: &Atlas, obstacles: usize) -> Self {
-        let mut is_in_pattern = vec![false; atlas.classes.len()];
-        for end in ends(atlas) {
-            is_in_pattern[atlas.placement(end).class] = true;
+    pub fn new(board: &Board, obstacles: usize) -> Self {
+        let mut is_in_pattern = vec![false; board.classes.len()];
+        for target in board.targets() {
+            is_in_pattern[board[target].class] = true;
         }
-        let mut others: Vec<_> = atlas
-            .start
-            .iter()
-            .map(|&id| atlas.placement(id))
-            .filter(|piece| !is_in_pattern[piece.class])
-            .collect();
+        let mut others: Vec<_> =
+            board.start.iter().map(|&id| &board[id]).filter(|piece| !is_in_pattern[piece.class]).collect();
         others.sort_by_key(|piece| Reverse(piece.cells.len()));
         let largest_left_out = others.get(obstacles).map_or(1, |piece| piece.cells.len());
         for piece in others {
@@ -62,8 +58,8 @@ impl Abstraction {
         Self { is_in_pattern, failures: HashMap::new() }
     }
 
-    pub fn includes(&self, atlas: &Atlas, id: PlacementId) -> bool {
-        self.is_in_pattern[atlas.placement(id).class]
+    pub fn includes(&self, board: &Board, id: PlacementId) -> bool {
+        self.is_in_pattern[board[id].class]
     }
 
     pub fn note_failure(&mut self, step: Shift) {
@@ -73,27 +69,27 @@ impl Abstraction {
     /// The pattern's placements before each step to the goal and after the last, if a plan is found soon.
     pub fn plan(
         &self,
-        context: &Context,
-        (atlas, floor): (&Atlas, &Floor),
+        stop: &Stop,
+        (board, floor): (&Board, &Floor),
         ids: &[PlacementId],
         work: &mut u64,
     ) -> Halting<Option<Vec<Vec<PlacementId>>>> {
-        let pattern: Vec<_> = ids.iter().copied().filter(|&id| self.includes(atlas, id)).collect();
-        let distances = Distances::in_steps(atlas).among(atlas, &pattern);
+        let pattern: Vec<_> = ids.iter().copied().filter(|&id| self.includes(board, id)).collect();
+        let distances = Distances::in_steps(board).among(board, &pattern);
         let start =
-            AbstractPosition { holes: Regions::between(atlas, floor, &pattern).holes(atlas, ids), pattern };
-        for greed in GREEDS {
+            AbstractPosition { holes: Regions::between(board, floor, &pattern).holes(board, ids), pattern };
+        for weight in WEIGHTS {
             let mut tries = 0;
             let successors = |position: &AbstractPosition| {
                 tries += position.pattern.len();
-                let goes_on = tries <= MOST_TRIES && context.poll().is_ok();
-                let successors = if goes_on { self.successors(atlas, floor, position) } else { Vec::new() };
-                *work += successors.len() as u64 * atlas.floor.len() as u64;
+                let goes_on = tries <= MOST_TRIES && stop.poll().is_ok();
+                let successors = if goes_on { self.successors(board, floor, position) } else { Vec::new() };
+                *work += successors.len() as u64 * board.floor.len() as u64;
                 successors
             };
             let distance = |position: &AbstractPosition| distances.total(&position.pattern);
-            let plan = astar(&start, successors, |it| greed * distance(it), |it| distance(it) == 0);
-            context.poll()?;
+            let plan = astar(&start, successors, |it| weight * distance(it), |it| distance(it) == 0);
+            stop.poll()?;
             if let Some((plan, _)) = plan {
                 return Ok(Some(plan.into_iter().map(|position| position.pattern).collect()));
             }
@@ -103,21 +99,20 @@ impl Abstraction {
 
     fn successors(
         &self,
-        atlas: &Atlas,
+        board: &Board,
         floor: &Floor,
         position: &AbstractPosition,
     ) -> Vec<(AbstractPosition, u32)> {
-        let before = Regions::between(atlas, floor, &position.pattern);
-        let steps = (position.pattern.iter()).flat_map(|&from| {
-            atlas.placement(from).steps.into_iter().flatten().map(move |to| Shift { from, to })
-        });
+        let before = Regions::between(board, floor, &position.pattern);
+        let steps = (position.pattern.iter())
+            .flat_map(|&from| board[from].steps.into_iter().flatten().map(move |to| Shift { from, to }));
         let take = |step: Shift| {
-            let spare = before.spend(atlas, &position.holes, step)?;
+            let spare = before.spend(board, &position.holes, step)?;
             let mut pattern = position.pattern.clone();
             step.apply(&mut pattern);
-            let holes = Regions::between(atlas, floor, &pattern).inherit(&before, spare);
+            let holes = Regions::between(board, floor, &pattern).inherit(&before, spare);
             let failures = self.failures.get(&step).unwrap_or(&0);
-            let cost = STEP + (TIGHTNESS * before.tightness(atlas, step)) as u32 + FAILURE * failures;
+            let cost = STEP + (TIGHTNESS * before.tightness(board, step)) as u32 + FAILURE * failures;
             Some((AbstractPosition { pattern, holes }, cost))
         };
         steps.filter_map(take).collect()

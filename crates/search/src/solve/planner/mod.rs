@@ -1,4 +1,4 @@
-//! Finds some solution where a direct beam drowns in moves that do not matter.
+//! Finds some solution where a direct beam spends itself on moves that do not matter.
 //!
 //! Each round plans for the largest pieces in an [`abstraction`], and a beam makes as much of that plan real as
 //! it can. A step that fails costs more in later plans, which then go round it.
@@ -8,14 +8,14 @@ mod refinement;
 mod regions;
 
 use fastrand::Rng;
-use slidebox_core::engine::{Atlas, Key, PlacementId, Shift, Space};
+use slidebox_core::engine::{Board, Key, PlacementId, Shift, Space};
 
 use self::abstraction::Abstraction;
 use self::refinement::Refinement;
-use super::beam::{Beam, Floor, Penalty, Stage, Weights};
-use crate::bounds::distances::Distances;
-use crate::context::Context;
+use super::beam::{Beam, Clearance, Floor, Penalty, Weights};
 use crate::error::Halting;
+use crate::heuristic::distances::Distances;
+use crate::store::Resources;
 
 const WEIGHTS: Weights = Weights {
     step: 30.0,
@@ -58,11 +58,11 @@ struct Attempt {
 }
 
 impl Attempt {
-    fn new(atlas: &Atlas, obstacles: usize) -> Self {
+    fn new(board: &Board, obstacles: usize) -> Self {
         Self {
-            abstraction: Abstraction::new(atlas, obstacles),
+            abstraction: Abstraction::new(board, obstacles),
             rounds: Vec::new(),
-            position: atlas.sorted_start(),
+            position: board.sorted_start(),
             least_distance: u32::MAX,
             rounds_in_vain: 0,
             failures: 0,
@@ -75,10 +75,10 @@ impl Attempt {
     }
 
     /// Takes back the last step of the pattern, which has shut the holes in, and all the moves since.
-    fn retreat(&mut self, atlas: &Atlas) {
+    fn retreat(&mut self, board: &Board) {
         while let Some(moves) = self.rounds.pop() {
             moves.iter().rev().for_each(|shift| shift.reversed().apply(&mut self.position));
-            if let Some(step) = moves.iter().rposition(|shift| self.abstraction.includes(atlas, shift.from)) {
+            if let Some(step) = moves.iter().rposition(|shift| self.abstraction.includes(board, shift.from)) {
                 self.abstraction.note_failure(moves[step]);
                 return self.advance(moves[..step].to_vec());
             }
@@ -87,13 +87,13 @@ impl Attempt {
 }
 
 impl Planner {
-    pub fn new(atlas: &Atlas, obstacles: usize, width: usize) -> Self {
+    pub fn new(board: &Board, obstacles: usize, width: usize) -> Self {
         Self {
-            floor: Floor::new(atlas),
-            distances: Distances::in_steps(atlas),
+            floor: Floor::new(board),
+            distances: Distances::in_steps(board),
             obstacles,
             width,
-            attempt: Attempt::new(atlas, obstacles),
+            attempt: Attempt::new(board, obstacles),
             has_restarted: false,
         }
     }
@@ -110,16 +110,17 @@ impl Planner {
     /// Plans and refines once, and gives the solution if that ends the attempt with one.
     pub fn round<K: Key>(
         &mut self,
-        context: &Context,
+        resources: Resources,
         space: &Space<K>,
         rng: &mut Rng,
         work: &mut u64,
     ) -> Halting<Option<Vec<Shift>>> {
-        let (atlas, attempt) = (&**space.atlas(), &mut self.attempt);
-        *work += Stage::price(atlas).1;
-        let Some(plan) = attempt.abstraction.plan(context, (atlas, &self.floor), &attempt.position, work)?
+        let (board, attempt) = (&**space.board(), &mut self.attempt);
+        *work += Clearance::cost(board).1;
+        let Some(plan) =
+            attempt.abstraction.plan(resources.stop, (board, &self.floor), &attempt.position, work)?
         else {
-            self.restart(atlas);
+            self.restart(board);
             return Ok(None);
         };
         // A plan with obstacles has other ways to try. One without has to get through where it is.
@@ -136,27 +137,27 @@ impl Planner {
         if attempt.rounds_in_vain > 0 {
             weights.radius = rng.u16(1..=4);
         }
-        let mut refinement = Refinement::new((atlas, &self.floor), &attempt.abstraction, &plan, &weights);
+        let mut refinement = Refinement::new((board, &self.floor), &attempt.abstraction, &plan, &weights);
         let _lease =
-            context.memory.reserve(refinement.stages() * Stage::price(atlas).0 + space.table_bytes())?;
-        let confined = space.confined(|id| refinement.is_open[id as usize]);
-        let arrival = beam.search(context, &confined, &attempt.position, &mut refinement)?;
-        *work += arrival.work + refinement.stages() as u64 * Stage::price(atlas).1;
+            resources.memory.reserve(refinement.stages() * Clearance::cost(board).0 + space.table_bytes())?;
+        let confined = space.confined(|id| refinement.is_open[id]);
+        let result = beam.search(resources, &confined, &attempt.position, &mut refinement)?;
+        *work += result.work + refinement.stages() as u64 * Clearance::cost(board).1;
 
         let mut reached = attempt.position.clone();
-        Shift::apply_all(&arrival.path, &mut reached);
+        Shift::apply_all(&result.path, &mut reached);
         let done = refinement.progress(&reached).unwrap_or(0);
         // Even without a step, holes and small pieces that have been gathered leave the board looser.
-        if done > 0 || arrival.is_finished || self.obstacles > 0 {
-            attempt.advance(arrival.path);
+        if done > 0 || result.is_finished || self.obstacles > 0 {
+            attempt.advance(result.path);
         }
-        if arrival.is_finished {
+        if result.is_finished {
             let path = attempt.rounds.concat();
-            self.restart(atlas);
+            self.restart(board);
             return Ok(Some(path));
         }
-        if done == 0 && arrival.kept_all && arrival.died_out {
-            attempt.retreat(atlas);
+        if done == 0 && result.kept_all && result.died_out {
+            attempt.retreat(board);
         } else if done + 1 < refinement.stages()
             && let Some(step) = Shift::between(&plan[done], &plan[done + 1])
         {
@@ -168,13 +169,13 @@ impl Planner {
             if distance < attempt.least_distance { 0 } else { attempt.rounds_in_vain + 1 };
         attempt.least_distance = distance.min(attempt.least_distance);
         if attempt.rounds_in_vain > PATIENCE {
-            self.restart(atlas);
+            self.restart(board);
         }
         Ok(None)
     }
 
-    fn restart(&mut self, atlas: &Atlas) {
+    fn restart(&mut self, board: &Board) {
         (self.width, self.has_restarted) = (self.width.saturating_mul(2), true);
-        self.attempt = Attempt::new(atlas, self.obstacles);
+        self.attempt = Attempt::new(board, self.obstacles);
     }
 }

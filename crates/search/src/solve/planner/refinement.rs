@@ -1,17 +1,17 @@
 //! Refines a plan into moves: a beam that makes room for each of its steps in turn.
 
 use hashbrown::HashMap;
-use slidebox_core::engine::{Atlas, Finish, PlacementId, Shift};
+use slidebox_core::engine::{Board, PlacementId, Shift};
 
 use super::abstraction::Abstraction;
-use crate::solve::beam::{Floor, Rater, Rating, Stage, Weights, entered, signature};
+use crate::solve::beam::{Clearance, Evaluation, Evaluator, Floor, Weights, entered, signature};
 
 /// The most steps that one beam takes on.
 const HORIZON: usize = 32;
 
-/// Rates a position by how far along the plan it is, and by the room for the next step.
+/// Evaluates a position by how far along the plan it is, and by the room for the next step.
 pub struct Refinement {
-    stages: Vec<Stage>,
+    stages: Vec<Clearance>,
     /// By the sum of a pattern's signatures, its place in the plan.
     index: HashMap<u32, usize>,
     /// By placement; 0 outside the pattern.
@@ -27,44 +27,40 @@ pub struct Refinement {
 impl Refinement {
     /// For as much of `plan` as takes place in one room and comes to no pattern twice.
     pub fn new(
-        (atlas, floor): (&Atlas, &Floor),
+        (board, floor): (&Board, &Floor),
         abstraction: &Abstraction,
         plan: &[Vec<PlacementId>],
         weights: &Weights,
     ) -> Self {
         let steps = plan.windows(2).filter_map(|pair| Shift::between(&pair[0], &pair[1]));
         let mut lane: Vec<Vec<_>> =
-            steps.map(|step| entered(atlas, step).map(|cell| (cell, 1.0)).collect()).collect();
-        if let Finish::Exit { doorways, .. } = &atlas.finish {
-            let doorway = doorways.iter().find(|doorway| plan[plan.len() - 1].contains(&doorway.from));
-            lane.extend(doorway.map(|doorway| doorway.clear.iter().map(|&cell| (cell, 1.0)).collect()));
-        }
+            steps.map(|step| entered(board, step).map(|cell| (cell, 1.0)).collect()).collect();
+        let doorway = board.doorways().iter().find(|doorway| plan[plan.len() - 1].contains(&doorway.from));
+        lane.extend(doorway.map(|doorway| doorway.clear.iter().map(|&cell| (cell, 1.0)).collect()));
         let ungated = |step: &Vec<(usize, f32)>| -> Vec<_> {
-            step.iter().map(|&(cell, _)| cell).filter(|&cell| !floor.is_gate[cell]).collect()
+            step.iter().map(|&(cell, _)| cell).filter(|&cell| !floor.gates.contains(cell)).collect()
         };
         let first = lane.iter().map(ungated).find(|cells| !cells.is_empty()).unwrap_or_default();
-        let room = floor.distances(&first, &floor.is_gate);
+        let room = floor.distances(&first, &floor.gates);
         let is_in_room = |cell: &usize| room[*cell] != u16::MAX;
 
-        let ids = || 0..atlas.placements.len() as PlacementId;
-        let is_free = |id| !abstraction.includes(atlas, id);
+        let ids = || board.each().map(|(id, _)| id);
+        let is_free = |id| !abstraction.includes(board, id);
         let mut refinement = Self {
             stages: Vec::new(),
             index: HashMap::new(),
-            signatures: ids().map(|id| if is_free(id) { 0 } else { signature(id, 2) }).collect(),
+            signatures: ids().map(|id| if is_free(id) { 0 } else { signature(id.0, 2) }).collect(),
             step_cost: weights.step,
             ends_at_exit: false,
-            is_open: ids()
-                .map(|id| is_free(id) && atlas.placement(id).cells.iter().any(is_in_room))
-                .collect(),
+            is_open: ids().map(|id| is_free(id) && board[id].cells.iter().any(is_in_room)).collect(),
         };
         for (nth, pattern) in plan.iter().enumerate().take(HORIZON + 1) {
             if refinement.index.try_insert(refinement.signature(pattern), nth).is_err() {
                 break;
             }
-            refinement.stages.push(Stage::new(atlas, floor, weights, pattern, &lane[nth..]));
+            refinement.stages.push(Clearance::new(board, floor, weights, pattern, &lane[nth..]));
             for &id in pattern {
-                refinement.is_open[id as usize] = true;
+                refinement.is_open[id] = true;
             }
             if lane.get(nth).is_some_and(|step| !ungated(step).iter().all(is_in_room)) {
                 break;
@@ -84,16 +80,16 @@ impl Refinement {
     }
 
     fn signature(&self, ids: &[PlacementId]) -> u32 {
-        ids.iter().fold(0, |sum, &id| sum.wrapping_add(self.signatures[id as usize]))
+        ids.iter().fold(0, |sum, &id| sum.wrapping_add(self.signatures[id]))
     }
 }
 
-impl Rater for Refinement {
-    fn rate(&self, ids: &[PlacementId]) -> Option<Rating> {
+impl Evaluator for Refinement {
+    fn evaluate(&self, ids: &[PlacementId]) -> Option<Evaluation> {
         let done = self.progress(ids)?;
         let to_go = (self.stages.len() - 1 - done) as u32 + u32::from(self.ends_at_exit);
-        let rating =
-            Rating { cost: self.step_cost * to_go as f32, to_go, niches: [signature(done as u32, 3); 3] };
-        Some(self.stages[done].refine(ids, rating))
+        let evaluation =
+            Evaluation { cost: self.step_cost * to_go as f32, to_go, niches: [signature(done as u32, 3); 3] };
+        Some(self.stages[done].refine(ids, evaluation))
     }
 }

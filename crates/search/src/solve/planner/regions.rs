@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use slidebox_core::engine::{Atlas, PlacementId, Shift};
+use slidebox_core::engine::{Board, PlacementId, Shift};
 
 use crate::solve::beam::{Floor, entered};
 
@@ -18,10 +18,11 @@ pub struct Regions {
 
 impl Regions {
     /// The regions between the pieces at `pattern`.
-    pub fn between(atlas: &Atlas, floor: &Floor, pattern: &[PlacementId]) -> Self {
-        let mut region_of: Vec<_> =
-            floor.is_gate.iter().map(|&is_gate| if is_gate { GATE } else { UNSEEN }).collect();
-        for &cell in pattern.iter().flat_map(|&id| &atlas.placement(id).cells) {
+    pub fn between(board: &Board, floor: &Floor, pattern: &[PlacementId]) -> Self {
+        let mut region_of: Vec<_> = (0..board.floor.len())
+            .map(|cell| if floor.gates.contains(cell) { GATE } else { UNSEEN })
+            .collect();
+        for &cell in pattern.iter().flat_map(|&id| &board[id].cells) {
             region_of[cell] = COVERED;
         }
         let (mut sizes, mut pending) = (Vec::new(), Vec::with_capacity(region_of.len()));
@@ -47,17 +48,17 @@ impl Regions {
     }
 
     /// The holes of each region, in the position with the placements `ids`.
-    pub fn holes(&self, atlas: &Atlas, ids: &[PlacementId]) -> Vec<u16> {
+    pub fn holes(&self, board: &Board, ids: &[PlacementId]) -> Vec<u16> {
         let mut holes = self.sizes.clone();
-        let covered = ids.iter().flat_map(|&id| &atlas.placement(id).cells).map(|&cell| self.region_of[cell]);
+        let covered = ids.iter().flat_map(|&id| &board[id].cells).map(|&cell| self.region_of[cell]);
         covered.filter(|&region| region < UNSEEN).for_each(|region| holes[region as usize] -= 1);
         holes
     }
 
     /// What is left of `holes` once `step` has taken those that it needs, if there are enough.
-    pub fn spend(&self, atlas: &Atlas, holes: &[u16], step: Shift) -> Option<Vec<u16>> {
+    pub fn spend(&self, board: &Board, holes: &[u16], step: Shift) -> Option<Vec<u16>> {
         let mut spare = holes.to_vec();
-        for cell in entered(atlas, step) {
+        for cell in entered(board, step) {
             match self.region_of[cell] {
                 GATE => {}
                 COVERED => return None,
@@ -68,8 +69,8 @@ impl Regions {
     }
 
     /// The share of their regions that `step` takes. In a small region, other pieces have nowhere to go.
-    pub fn tightness(&self, atlas: &Atlas, step: Shift) -> f32 {
-        let sizes = entered(atlas, step).filter_map(|cell| self.sizes.get(self.region_of[cell] as usize));
+    pub fn tightness(&self, board: &Board, step: Shift) -> f32 {
+        let sizes = entered(board, step).filter_map(|cell| self.sizes.get(self.region_of[cell] as usize));
         sizes.map(|&size| f32::from(size).recip()).sum()
     }
 

@@ -1,33 +1,30 @@
 //! Shortens a path by joining two moves of one piece into one, or into none.
 //!
-//! A search that wanders moves many pieces for no reason, and the moves of one piece lie far apart, where no
+//! A search that seeks novelty moves many pieces for no reason, and the moves of one piece lie far apart, where no
 //! beam would connect them. Leaving a piece where it was and replaying the moves in between finds them at any
 //! distance.
 
-use std::ops::ControlFlow;
+use slidebox_core::engine::{Board, CellSet, Key, PlacementId, Shift, Space};
 
-use slidebox_core::engine::{Atlas, Key, PlacementId, Shift, Space};
-
-use crate::context::Context;
 use crate::error::Halting;
-use crate::solve::beam::Floor;
+use crate::runtime::Stop;
 
 /// Merges the moves of a path to a finished position until no more can be.
-pub fn merge<K: Key>(context: &Context, space: &Space<K>, mut path: Vec<Shift>) -> Halting<Vec<Shift>> {
-    let (atlas, is_finished) = (space.atlas(), |ids: &[PlacementId]| space.is_finished(ids));
-    let mut end = atlas.sorted_start();
+pub fn merge<K: Key>(space: &Space<K>, mut path: Vec<Shift>, stop: &Stop) -> Halting<Vec<Shift>> {
+    let (board, is_finished) = (space.board(), |ids: &[PlacementId]| space.is_finished(space.encode(ids)));
+    let mut end = board.sorted_start();
     Shift::apply_all(&path, &mut end);
     loop {
         let mut pass = Pass {
             shifts: path.iter().copied().map(Some).collect(),
-            board: Board { atlas, is_covered: Floor::covered(atlas, &atlas.start) },
+            occupancy: Occupancy { board, covered: board.covered(&board.start) },
             end: &mut end,
             is_finished: &is_finished,
         };
         for now in 0..path.len() {
-            context.poll()?;
+            stop.poll()?;
             while pass.shifts[now].is_some_and(|shift| pass.absorb(now, shift)) {}
-            pass.shifts[now].into_iter().for_each(|shift| pass.board.force(shift));
+            pass.shifts[now].into_iter().for_each(|shift| pass.occupancy.force(shift));
         }
         let merged: Vec<_> = pass.shifts.into_iter().flatten().collect();
         if std::mem::replace(&mut path, merged).len() == path.len() {
@@ -41,7 +38,7 @@ struct Pass<'a> {
     /// `None` where a move has been dropped.
     shifts: Vec<Option<Shift>>,
     /// As it is before the current move.
-    board: Board<'a>,
+    occupancy: Occupancy<'a>,
     /// The last position.
     end: &'a mut Vec<PlacementId>,
     is_finished: &'a dyn Fn(&[PlacementId]) -> bool,
@@ -52,15 +49,15 @@ impl Pass<'_> {
     fn absorb(&mut self, now: usize, first: Shift) -> bool {
         let sequel = (now + 1..self.shifts.len())
             .find_map(|time| Some((time, self.shifts[time].filter(|shift| shift.from == first.to)?.to)));
-        let (mut waited, end) = (self.board.clone(), sequel.map_or(self.shifts.len(), |(time, _)| time));
+        let (mut waited, end) = (self.occupancy.clone(), sequel.map_or(self.shifts.len(), |(time, _)| time));
         // The piece can wait where it is until this time.
         let latest = self.replay(&mut waited, now + 1, end);
         let Some((_, to)) = sequel else { return latest == end && self.leave_undone(now, first) };
         let joined = Shift { from: first.from, to };
-        let is_possible = |time: usize, mut board: Board| {
-            (board.play(joined) && self.replay(&mut board, time, end) == end).then_some(time)
+        let is_possible = |time: usize, mut occupancy: Occupancy| {
+            (occupancy.play(joined) && self.replay(&mut occupancy, time, end) == end).then_some(time)
         };
-        let Some(time) = is_possible(latest, waited).or_else(|| is_possible(now + 1, self.board.clone()))
+        let Some(time) = is_possible(latest, waited).or_else(|| is_possible(now + 1, self.occupancy.clone()))
         else {
             return false;
         };
@@ -82,36 +79,30 @@ impl Pass<'_> {
     }
 
     /// Plays the moves from time `begin`, and gives the time of the first that is illegal, or else `end`.
-    fn replay(&self, board: &mut Board, begin: usize, end: usize) -> usize {
-        (begin..end).find(|&time| self.shifts[time].is_some_and(|shift| !board.play(shift))).unwrap_or(end)
+    fn replay(&self, occupancy: &mut Occupancy, begin: usize, end: usize) -> usize {
+        (begin..end)
+            .find(|&time| self.shifts[time].is_some_and(|shift| !occupancy.play(shift)))
+            .unwrap_or(end)
     }
 }
 
 #[derive(Clone)]
-struct Board<'a> {
-    atlas: &'a Atlas,
-    is_covered: Vec<bool>,
+struct Occupancy<'a> {
+    board: &'a Board,
+    covered: CellSet,
 }
 
-impl Board<'_> {
+impl Occupancy<'_> {
     /// Makes the move if it is legal. Staying in place is.
     fn play(&mut self, Shift { from, to }: Shift) -> bool {
-        self.cover(from, false);
-        let is_free = |id| !self.atlas.placement(id).cells.iter().any(|&cell| self.is_covered[cell]);
-        let arrive =
-            |step: Shift, _| if step.to == to { ControlFlow::Break(()) } else { ControlFlow::Continue(()) };
-        let is_legal =
-            from == to || is_free(to) && self.atlas.each_destination(from, is_free, arrive).is_break();
-        self.cover(if is_legal { to } else { from }, true);
+        self.board.cover(from, &mut self.covered, false);
+        let is_legal = from == to || self.board.can_move(Shift { from, to }, &self.covered);
+        self.board.cover(if is_legal { to } else { from }, &mut self.covered, true);
         is_legal
     }
 
     fn force(&mut self, shift: Shift) {
-        self.cover(shift.from, false);
-        self.cover(shift.to, true);
-    }
-
-    fn cover(&mut self, id: PlacementId, is_covered: bool) {
-        self.atlas.placement(id).cells.iter().for_each(|&cell| self.is_covered[cell] = is_covered);
+        self.board.cover(shift.from, &mut self.covered, false);
+        self.board.cover(shift.to, &mut self.covered, true);
     }
 }

@@ -1,14 +1,14 @@
-//! Rates a position by its distance to the positions of a known path.
+//! Evaluates a position by its distance to the positions of a known path.
 //!
 //! Toward the goal, most pieces have nowhere to be. Toward a *waypoint* every piece has a destination, so
 //! distance says far more. The cost is the least, over a window of waypoints, of the estimated distance there plus
 //! the path's moves from there on. The window slides along as the beam advances.
 
 use fastrand::Rng;
-use slidebox_core::engine::{Atlas, PlacementId, Reach, Shift};
+use slidebox_core::engine::{Board, PlacementId, Reach, Shift};
 
-use crate::bounds::distances::spread;
-use crate::solve::beam::{Rater, Rating, signature};
+use crate::heuristic::distances::slides_to;
+use crate::solve::beam::{Evaluation, Evaluator, signature};
 
 /// The waypoints in view. Their distances lie side by side, so that they are added up together.
 const WINDOW: usize = 32;
@@ -38,7 +38,7 @@ impl Guidance {
 }
 
 pub struct Waypoints<'a> {
-    atlas: &'a Atlas,
+    board: &'a Board,
     guidance: Guidance,
     /// Each with the moves of the path up to it.
     positions: Vec<(usize, Vec<PlacementId>)>,
@@ -50,7 +50,7 @@ pub struct Waypoints<'a> {
     onward: [u16; WINDOW],
     /// By placement; 0 for small pieces.
     signatures: Vec<u32>,
-    /// The depth of the positions that are being rated.
+    /// The depth of the positions that are being evaluated.
     depth: usize,
     /// The moves of the path up to the farthest waypoint that the leader has aimed for.
     pub reached: usize,
@@ -58,34 +58,32 @@ pub struct Waypoints<'a> {
 
 impl<'a> Waypoints<'a> {
     /// Along `path`, which sets out from the ascending placements `start`.
-    pub fn new(atlas: &'a Atlas, guidance: Guidance, start: &[PlacementId], path: &[Shift]) -> Self {
+    pub fn new(board: &'a Board, guidance: Guidance, start: &[PlacementId], path: &[Shift]) -> Self {
         let (mut waypoints, mut ids) = (vec![(0, start.to_vec())], start.to_vec());
         for stretch in path.chunks(guidance.stride) {
             Shift::apply_all(stretch, &mut ids);
             waypoints.push((waypoints[waypoints.len() - 1].0 + stretch.len(), ids.clone()));
         }
-        let signatures = (0..)
-            .zip(&atlas.placements)
-            .map(|(id, it)| if it.cells.len() > 2 { signature(id, 0) } else { 0 });
-        let mut rater = Self {
-            atlas,
+        let signatures = board.each().map(|(id, it)| if it.cells.len() > 2 { signature(id.0, 0) } else { 0 });
+        let mut evaluator = Self {
+            board,
             guidance,
             positions: waypoints,
             first: 0,
-            distances: vec![[0; WINDOW]; atlas.placements.len()],
+            distances: vec![[0; WINDOW]; board.placements.len()],
             onward: [0; WINDOW],
             signatures: signatures.collect(),
             depth: 0,
             reached: 0,
         };
-        (0..WINDOW).for_each(|waypoint| rater.load(waypoint));
-        rater
+        (0..WINDOW).for_each(|waypoint| evaluator.load(waypoint));
+        evaluator
     }
 
     /// The memory that following a path of this length may take.
-    pub fn bytes(atlas: &Atlas, length: usize) -> usize {
-        atlas.placements.len() * size_of::<[u16; WINDOW + 2]>()
-            + length * (size_of_val(&atlas.start[..]) + 32)
+    pub fn bytes(board: &Board, length: usize) -> usize {
+        board.placements.len() * size_of::<[u16; WINDOW + 2]>()
+            + length * (size_of_val(&board.start[..]) + 32)
     }
 
     /// The moves of the path up to this position, if it is a waypoint.
@@ -99,11 +97,11 @@ impl<'a> Waypoints<'a> {
     }
 
     fn load(&mut self, waypoint: usize) {
-        let steps = spread(self.atlas, self.waypoint(waypoint).1.clone(), Reach::Line(1), |_| true);
+        let steps = slides_to(self.board, &self.waypoint(waypoint).1, 1, |_| true);
         // Where a move can cover many cells, only the first of them counts in full.
-        let further = if self.atlas.reach == Reach::Line(1) { 1.0 } else { 0.5 };
+        let further = if self.board.reach == Reach::Line(1) { 1.0 } else { 0.5 };
         for ((distances, steps), placement) in
-            self.distances.iter_mut().zip(steps).zip(&self.atlas.placements)
+            self.distances.iter_mut().zip(steps).zip(&self.board.placements)
         {
             let weight = match placement.cells.len() {
                 1 => self.guidance.single,
@@ -122,7 +120,7 @@ impl<'a> Waypoints<'a> {
     #[inline]
     fn aim(&self, ids: &[PlacementId]) -> (usize, u16) {
         let mut totals = self.onward;
-        for distances in ids.iter().map(|&id| &self.distances[id as usize]) {
+        for distances in ids.iter().map(|&id| &self.distances[id]) {
             totals = std::array::from_fn(|place| totals[place].saturating_add(distances[place]));
         }
         let least = totals.iter().copied().fold(u16::MAX, u16::min);
@@ -131,13 +129,13 @@ impl<'a> Waypoints<'a> {
     }
 }
 
-impl Rater for Waypoints<'_> {
+impl Evaluator for Waypoints<'_> {
     /// A position that is a waypoint has a known solution, and the length of that is what it has to go.
-    fn rate(&self, ids: &[PlacementId]) -> Option<Rating> {
+    fn evaluate(&self, ids: &[PlacementId]) -> Option<Evaluation> {
         let (waypoint, distance) = self.aim(ids);
         let onward = self.waypoint(usize::MAX).0 - self.waypoint(waypoint).0;
-        let fine = ids.iter().fold(0, |sum: u32, &id| sum.wrapping_add(self.signatures[id as usize]));
-        Some(Rating {
+        let fine = ids.iter().fold(0, |sum: u32, &id| sum.wrapping_add(self.signatures[id]));
+        Some(Evaluation {
             cost: onward as f32 + f32::from(distance) / UNIT,
             to_go: if distance == 0 { (self.depth + onward) as u32 } else { u32::MAX },
             niches: [fine, 0, signature(waypoint as u32, 3)],

@@ -7,9 +7,9 @@ use fastrand::Rng;
 use slidebox_core::engine::{Key, PlacementId, Shift, Space};
 
 use super::Tiles;
-use crate::context::Context;
 use crate::error::Halting;
-use crate::solve::beam::{Arrival, Beam, Penalty, Rater, Rating, signature};
+use crate::solve::beam::{Beam, BeamResult, Evaluation, Evaluator, Penalty, signature};
+use crate::store::Resources;
 
 /// One beam finishes a rectangle of at most this many cells.
 const LAST_STAGE: usize = 36;
@@ -37,39 +37,39 @@ impl Tiles {
     /// Searches with beams of this width, and with weights that `rng` varies if there is one.
     pub fn search<K: Key>(
         &self,
-        context: &Context,
+        resources: Resources,
         space: &Space<K>,
         start: &[PlacementId],
         width: usize,
         rng: Option<&mut Rng>,
-    ) -> Halting<Arrival> {
+    ) -> Halting<BeamResult> {
         // Wide beams do better nearer to plain Manhattan distance.
         let variation = rng.map_or(1.0, |rng| 1.1 - 0.7 * rng.f32());
         let (lines, mut position) = (self.lines(self.home()), start.to_vec());
-        let _lease = context.memory.reserve(space.atlas().placements.len() * size_of::<Share>())?;
+        let _lease = resources.memory.reserve(space.board().placements.len() * size_of::<Share>())?;
         let (mut path, mut work, mut due) = (Vec::new(), 0, 0);
         loop {
             let is_last =
                 lines[due..].iter().map(Vec::len).sum::<usize>() <= LAST_STAGE || due + 1 == lines.len();
-            let mut rater = Distance::new(self, &lines, due, is_last, variation);
+            let mut evaluator = Distance::new(self, &lines, due, is_last, variation);
             let penalties = [if is_last { Penalty::NONE } else { PENALTY }, Penalty::NONE, Penalty::NONE];
             let beam =
                 Beam { width, penalties, seeks_novelty: false, patience: PATIENCE, max_depth: usize::MAX };
-            let mut stage = beam.search(context, space, &position, &mut rater)?;
+            let mut stage = beam.search(resources, space, &position, &mut evaluator)?;
             Shift::apply_all(&stage.path, &mut position);
             if stage.to_go > 0 && !stage.is_finished {
                 // A narrow beam can stall a few tiles short, and placing never does.
                 let count = if is_last { lines.len() } else { due + 1 };
-                let rest = self.starting_at(space.atlas(), &position).place_lines(count).unwrap_or_default();
+                let rest = self.starting_at(space.board(), &position).place_lines(count).unwrap_or_default();
                 Shift::apply_all(&rest, &mut position);
                 stage.path.extend(rest);
                 stage.kept_all = false;
             }
             path.append(&mut stage.path);
-            work += stage.work + rater.shares.len() as u64;
-            let is_finished = space.is_finished(&position);
+            work += stage.work + evaluator.shares.len() as u64;
+            let is_finished = space.is_finished(space.encode(&position));
             if is_finished || is_last {
-                return Ok(Arrival {
+                return Ok(BeamResult {
                     path,
                     is_finished,
                     kept_all: stage.kept_all && due == 0,
@@ -82,7 +82,7 @@ impl Tiles {
     }
 }
 
-/// What a tile on one cell adds to a rating.
+/// What a tile on one cell adds to an evaluation.
 #[derive(Clone, Copy, Default)]
 struct Share {
     cost: f32,
@@ -117,13 +117,8 @@ impl<'a> Distance<'a> {
         for (nth, line) in lines.iter().enumerate() {
             let urgency = match nth.checked_sub(due) {
                 None => DISTURBED,
-                Some(later) => {
-                    if is_last {
-                        0.0
-                    } else {
-                        URGENCY * URGENCY_DECAY.powi(later as i32)
-                    }
-                }
+                Some(_) if is_last => 0.0,
+                Some(later) => URGENCY * URGENCY_DECAY.powi(later as i32),
             };
             let is_due = is_last || nth <= due;
             for (home, class) in line.iter().filter_map(|&home| Some((home, tiles.goal[home]?))) {
@@ -133,9 +128,9 @@ impl<'a> Distance<'a> {
                     let bit = |is_in_line: bool, place: usize| {
                         u32::from(is_in_line && nth >= due).unbounded_shl(place as u32)
                     };
-                    shares[id as usize] = Share {
+                    shares[id] = Share {
                         cost: powers[distance] + urgency * distance as f32,
-                        niche: if is_due { signature(id, 0) } else { 0 },
+                        niche: if is_due { signature(id.0, 0) } else { 0 },
                         cell: cell as u16,
                         to_go: if is_due { distance as u16 } else { 0 },
                         along: [bit(rows_off == 0, col), bit(cols_off == 0, row)],
@@ -151,7 +146,7 @@ impl<'a> Distance<'a> {
     fn conflicts(&self, ids: &[PlacementId]) -> u32 {
         let Tiles { rows, cols, .. } = *self.tiles;
         let mut by_cell = [[0; 2]; 256];
-        for share in ids.iter().map(|&id| &self.shares[id as usize]) {
+        for share in ids.iter().map(|&id| &self.shares[id]) {
             by_cell[share.cell as usize % 256] = share.along;
         }
         let count = |first: usize, stride: usize, length: usize, axis: usize| {
@@ -170,9 +165,9 @@ impl<'a> Distance<'a> {
     }
 }
 
-impl Rater for Distance<'_> {
-    fn rate(&self, ids: &[PlacementId]) -> Option<Rating> {
-        let shares = || ids.iter().map(|&id| &self.shares[id as usize]);
+impl Evaluator for Distance<'_> {
+    fn evaluate(&self, ids: &[PlacementId]) -> Option<Evaluation> {
+        let shares = || ids.iter().map(|&id| &self.shares[id]);
         let (mut cost, mut to_go, mut niche) = (0.0, 0, 0_u32);
         let mut blank = self.places.len() * (self.places.len() - 1) / 2;
         for share in shares() {
@@ -186,6 +181,6 @@ impl Rater for Distance<'_> {
             cost +=
                 APPROACH * f32::from(due.map(|[y, x]| y.abs_diff(row) + x.abs_diff(col)).min().unwrap_or(0));
         }
-        Some(Rating { cost, to_go, niches: [niche.wrapping_add(blank as u32), 0, 0] })
+        Some(Evaluation { cost, to_go, niches: [niche.wrapping_add(blank as u32), 0, 0] })
     }
 }

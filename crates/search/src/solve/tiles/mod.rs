@@ -4,7 +4,7 @@ mod beam;
 mod placing;
 
 use slidebox_core::Axis;
-use slidebox_core::engine::{Atlas, Finish, PlacementId};
+use slidebox_core::engine::{Board, Finish, PlacementId};
 
 /// A board whose pieces are single cells that can each go anywhere on a rectangle of at least two by two.
 pub struct Tiles {
@@ -17,36 +17,36 @@ pub struct Tiles {
 }
 
 impl Tiles {
-    pub fn recognise(atlas: &Atlas) -> Option<Self> {
-        let (Finish::Goal(targets), [first, .., last]) = (&atlas.finish, &atlas.floor[..]) else {
+    pub fn recognise(board: &Board) -> Option<Self> {
+        let (Finish::Goal(targets), [first, .., last]) = (&board.finish, &board.floor[..]) else {
             return None;
         };
         let (rows, cols, cells) =
-            (last.row + 1 - first.row, (last.col + 1).checked_sub(first.col)?, atlas.floor.len());
+            (last.row + 1 - first.row, (last.col + 1).checked_sub(first.col)?, board.floor.len());
         let is_rectangle = rows.min(cols) >= 2
             && rows * cols == cells
-            && atlas.floor.iter().all(|cell| (first.col..=last.col).contains(&cell.col));
-        let are_tiles = atlas.placements.len() == atlas.classes.len() * cells
-            && atlas
+            && board.floor.iter().all(|cell| (first.col..=last.col).contains(&cell.col));
+        let are_tiles = board.placements.len() == board.classes.len() * cells
+            && board
                 .puzzle
                 .pieces()
                 .iter()
                 .all(|piece| piece.cells().len() == 1 && piece.axis() == Axis::Free);
-        (is_rectangle && are_tiles && atlas.start.len() < cells).then(|| Self {
+        (is_rectangle && are_tiles && board.start.len() < cells).then(|| Self {
             rows,
             cols,
-            start: by_cell(atlas, &atlas.start),
-            goal: by_cell(atlas, targets),
+            start: by_cell(board, &board.start),
+            goal: by_cell(board, targets),
         })
     }
 
     /// The same tiles, begun at the placements `ids`.
-    fn starting_at(&self, atlas: &Atlas, ids: &[PlacementId]) -> Self {
-        Self { start: by_cell(atlas, ids), goal: self.goal.clone(), ..*self }
+    fn starting_at(&self, board: &Board, ids: &[PlacementId]) -> Self {
+        Self { start: by_cell(board, ids), goal: self.goal.clone(), ..*self }
     }
 
     fn placement(&self, class: usize, cell: usize) -> PlacementId {
-        (class * self.start.len() + cell) as PlacementId
+        PlacementId((class * self.start.len() + cell) as u32)
     }
 
     /// The rows and the columns between two cells.
@@ -81,8 +81,8 @@ impl Tiles {
 }
 
 /// The class that `ids` have on each cell.
-fn by_cell(atlas: &Atlas, ids: &[PlacementId]) -> Vec<Option<usize>> {
-    let mut classes = vec![None; atlas.floor.len()];
-    ids.iter().map(|&id| atlas.placement(id)).for_each(|tile| classes[tile.cells[0]] = Some(tile.class));
+fn by_cell(board: &Board, ids: &[PlacementId]) -> Vec<Option<usize>> {
+    let mut classes = vec![None; board.floor.len()];
+    ids.iter().map(|&id| &board[id]).for_each(|tile| classes[tile.cells[0]] = Some(tile.class));
     classes
 }

@@ -21,7 +21,7 @@ impl Tiles {
         let Some((homes, blank)) = self.assign() else { return self.place_after_a_step(count) };
         let lines = self.lines(homes[blank]);
         let tiles = self.start.iter().copied().zip(homes).collect();
-        let mut board = Board {
+        let mut grid = Grid {
             rectangle: self,
             tiles,
             blank,
@@ -32,18 +32,18 @@ impl Tiles {
         for line in edges.iter().take(count) {
             let (singly, pair) = line.split_at(line.len() - 2);
             for &cell in singly {
-                board.bring(&[cell])?;
-                board.is_locked[cell] = true;
+                grid.bring(&[cell])?;
+                grid.is_locked[cell] = true;
             }
-            board.bring(&pair[..1])?;
-            board.bring(pair)?;
-            (board.is_locked[pair[0]], board.is_locked[pair[1]]) = (true, true);
+            grid.bring(&pair[..1])?;
+            grid.bring(pair)?;
+            (grid.is_locked[pair[0]], grid.is_locked[pair[1]]) = (true, true);
         }
         if count > edges.len() {
-            let blank_home = board.tiles[board.blank].1;
-            board.bring(&corner.iter().copied().filter(|&cell| cell != blank_home).collect::<Vec<_>>())?;
+            let blank_home = grid.tiles[grid.blank].1;
+            grid.bring(&corner.iter().copied().filter(|&cell| cell != blank_home).collect::<Vec<_>>())?;
         }
-        Some(board.path)
+        Some(grid.path)
     }
 
     /// Two holes that start on different colours cannot trade roles, which may leave no even assignment. After any
@@ -104,7 +104,7 @@ impl Tiles {
     }
 }
 
-struct Board<'a> {
+struct Grid<'a> {
     rectangle: &'a Tiles,
     /// By cell, the class and the home of what is there.
     tiles: Vec<(Option<usize>, usize)>,
@@ -113,7 +113,7 @@ struct Board<'a> {
     path: Vec<Shift>,
 }
 
-impl Board<'_> {
+impl Grid<'_> {
     /// Brings up to three tiles to these homes, by a search in which the other tiles are all alike.
     fn bring(&mut self, homes: &[usize]) -> Option<()> {
         let Tiles { cols, .. } = *self.rectangle;

@@ -1,0 +1,35 @@
+//! Quantities as people type them.
+
+use std::time::Duration;
+
+use bytesize::ByteSize;
+
+pub fn parse_size(text: &str) -> Result<u64, &'static str> {
+    text.parse::<ByteSize>().map(|size| size.as_u64()).or(Err("give a size, as in 500MB or 2GiB"))
+}
+
+/// A bare number is in seconds.
+pub fn parse_duration(text: &str) -> Result<Duration, &'static str> {
+    [("ms", 0.001), ("s", 1.0), ("m", 60.0), ("h", 3600.0), ("", 1.0)]
+        .into_iter()
+        .find_map(|(unit, seconds)| Some(text.strip_suffix(unit)?.trim().parse::<f64>().ok()? * seconds))
+        .and_then(|seconds| Duration::try_from_secs_f64(seconds).ok())
+        .ok_or("give a time, as in 30, 1.5s, 500ms, 5m or 2h")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn durations_take_units_and_refuse_nonsense() {
+        for (text, millis) in
+            [("2", 2000), ("1.5s", 1500), ("250ms", 250), ("2m", 120_000), ("1h", 3_600_000)]
+        {
+            assert_eq!(parse_duration(text), Ok(Duration::from_millis(millis)));
+        }
+        for text in ["", "-1", "nan", "inf", "1e99", "3 days"] {
+            assert!(parse_duration(text).is_err(), "{text}");
+        }
+    }
+}

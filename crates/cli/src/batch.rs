@@ -1,0 +1,135 @@
+//! Many boards at once, with results in the order of the input.
+//!
+//! Workers each *try* a board on one thread. Most boards end within the trial. One that does not is run
+//! again when its turn comes, with every thread and all the memory.
+
+use std::collections::BTreeMap;
+use std::io::{self, Write};
+use std::thread;
+use std::time::Duration;
+
+use crossbeam_channel::{Receiver, RecvTimeoutError, Sender, bounded, select};
+use slidebox_search::Limit;
+use slidebox_search::text::{counted, duration, grouped, rate};
+
+use crate::args::{BoardArgs, EngineFlags};
+use crate::input::{self, Board, Entries, Entry};
+use crate::interrupt;
+use crate::output::meter::Meter;
+use crate::output::status::Status;
+use crate::output::{Output, Transcript};
+use crate::trial::Trial;
+
+/// The boards that may be in hand at once, for each worker.
+const WINDOW: usize = 32;
+const POLL: Duration = Duration::from_millis(50);
+
+pub type Job<'a> = &'a (dyn Fn(&Board, &mut Output, &Meter) -> io::Result<Status> + Sync);
+
+/// An entry, with its result unless the trial was cut short.
+type Tried = (Entry, Option<(Status, Transcript)>);
+
+pub struct Batch<'a> {
+    pub input: &'a BoardArgs,
+    pub engine: &'a EngineFlags,
+    pub job: Job<'a>,
+}
+
+impl Batch<'_> {
+    pub fn run(&self, entries: Entries, output: &mut Output) -> io::Result<Status> {
+        let workers = self.engine.thread_count();
+        let (to_workers, work) = bounded(WINDOW * workers);
+        let (to_printer, turns) = bounded(WINDOW * workers);
+        // It is never joined, since it may be waiting for input when there is nothing more to print.
+        thread::Builder::new().spawn(move || {
+            for entry in entries {
+                let (result, turn) = bounded(1);
+                if to_printer.send(turn).is_err() || to_workers.send((entry, result)).is_err() {
+                    break;
+                }
+            }
+        })?;
+        output.begin_table();
+        let blank = output.recording();
+        let (work, blank) = (&work, &blank);
+        interrupt::deferred(|_| {
+            thread::scope(|scope| {
+                let (_printing, has_stopped) = bounded::<()>(0);
+                for _ in 0..workers {
+                    let has_stopped = has_stopped.clone();
+                    thread::Builder::new()
+                        .spawn_scoped(scope, move || self.try_boards(work, &has_stopped, blank, workers))?;
+                }
+                self.print(&turns, output)
+            })
+        })
+    }
+
+    fn try_boards(
+        &self,
+        work: &Receiver<(Entry, Sender<Tried>)>,
+        has_stopped: &Receiver<()>,
+        blank: &Output,
+        workers: usize,
+    ) {
+        while let Some((entry, result)) =
+            select! { recv(work) -> task => task.ok(), recv(has_stopped) -> _ => None }
+        {
+            let (mut output, meter) = (blank.recording(), Meter::for_trial(Trial::new(self.engine, workers)));
+            let status = self.run_one(&entry, &mut output, &meter).ok();
+            let status =
+                status.filter(|&status| meter.trial.as_ref().is_some_and(|trial| trial.stands(status)));
+            result.send((entry, status.map(|status| (status, output.into_transcript())))).ok();
+        }
+    }
+
+    pub fn run_one(&self, entry: &Entry, output: &mut Output, meter: &Meter) -> io::Result<Status> {
+        match entry.parse(&self.input.rules) {
+            Ok(board) => (self.job)(&board, output, meter),
+            Err(failure) => output.fail(&failure),
+        }
+    }
+
+    fn print(&self, turns: &Receiver<Receiver<Tried>>, output: &mut Output) -> io::Result<Status> {
+        let (meter, total) = (Meter::new(output.flags, self.engine), input::total_size(&self.input.boards));
+        let (mut worst, mut tally, mut boards) = (Status::Complete, BTreeMap::new(), 0);
+        while let Some((entry, tried)) = wait(turns).and_then(|turn| wait(&turn)) {
+            let status = if let Some((status, transcript)) = tried {
+                meter.print_above(transcript.has_diagnostics(), || output.play(&transcript))?;
+                status
+            } else {
+                meter.clear();
+                self.run_one(&entry, output, &Meter::new(output.flags, self.engine))?
+            };
+            worst = worst.worst(status);
+            *tally.entry(status.word()).or_insert(0_u64) += 1;
+            boards += 1;
+            meter.batch(boards, entry.offset, total);
+        }
+        meter.clear();
+        if !output.flags.quiet {
+            let (time, tally) =
+                (meter.elapsed(), tally.iter().map(|(word, count)| format!("{} {word}", grouped(count))));
+            let (count, rate) = (counted(boards, "board"), rate(boards, time));
+            writeln!(
+                io::stderr(),
+                "{count} in {}, {rate}: {}",
+                duration(time),
+                tally.collect::<Vec<_>>().join(", ")
+            )
+            .ok();
+        }
+        Ok(if interrupt::was_requested() { Status::Limit(Limit::Interrupt) } else { worst })
+    }
+}
+
+/// The next message, or `None` at the end or on Ctrl-C.
+fn wait<T>(channel: &Receiver<T>) -> Option<T> {
+    while !interrupt::was_requested() {
+        match channel.recv_timeout(POLL) {
+            Err(RecvTimeoutError::Timeout) => {}
+            result => return result.ok(),
+        }
+    }
+    None
+}

@@ -1,0 +1,271 @@
+//! Every place where each class of piece can stand, and the steps between those places.
+
+use std::collections::BTreeSet;
+use std::ops::Index;
+
+use super::{CellSet, Class, Placement, PlacementId};
+use crate::{Cell, Direction, Metric, Objective, Piece, Puzzle, Terrain};
+
+/// How far one move may take a piece.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Reach {
+    /// Up to this many cells in a straight line.
+    Line(usize),
+    /// Along any free path.
+    Anywhere,
+}
+
+/// A way for the hero to leave the board.
+#[derive(Debug)]
+pub struct Doorway {
+    /// The threshold: where the hero stands before its last step.
+    pub from: PlacementId,
+    /// The last step, as an index into [`Direction::ALL`].
+    pub direction: usize,
+    /// The cells that no other piece may cover.
+    pub clear: Vec<usize>,
+}
+
+/// What ends the puzzle.
+#[derive(Debug)]
+pub enum Finish {
+    /// Nothing: there is no objective, or walls alone rule it out.
+    Never,
+    /// All of these placements, ascending, are occupied.
+    Goal(Vec<PlacementId>),
+    /// The only piece of class `hero` takes one of the doorways.
+    Exit {
+        /// The hero's class.
+        hero: usize,
+        /// The ways out.
+        doorways: Vec<Doorway>,
+    },
+}
+
+/// The geometry of a puzzle, as tables. Index it by a [`PlacementId`].
+///
+/// Only placements that a piece could reach on an otherwise empty board are listed, and only the cells
+/// that they cover are numbered. Walls, axis locks and gates therefore cost nothing during a search.
+#[derive(Debug)]
+pub struct Board {
+    /// The puzzle described.
+    pub puzzle: Puzzle,
+    /// The cells that some placement covers, in reading order.
+    pub floor: Vec<Cell>,
+    /// The classes, numbered as in the puzzle.
+    pub classes: Vec<Class>,
+    /// Every placement of every class.
+    pub placements: Vec<Placement>,
+    /// Where each of the puzzle's pieces starts.
+    pub start: Vec<PlacementId>,
+    /// What one move may do.
+    pub reach: Reach,
+    /// What ends the puzzle.
+    pub finish: Finish,
+}
+
+impl Board {
+    /// Tabulates a puzzle.
+    pub fn new(puzzle: &Puzzle) -> Self {
+        let class_count = puzzle.pieces().iter().map(|piece| piece.class() + 1).max().unwrap_or(0);
+        let mut classes = Vec::new();
+        let mut footprints = Vec::new();
+        for class in 0..class_count {
+            let members: Vec<_> = puzzle.pieces().iter().filter(|piece| piece.class() == class).collect();
+            let first = footprints.len() as u32;
+            footprints
+                .extend(reachable_footprints(puzzle, &members).into_iter().map(|cells| (members[0], cells)));
+            let (pieces, area) = (members.len(), members[0].cells().len());
+            classes.push(Class { pieces, area, ids: first..footprints.len() as u32 });
+        }
+        let floor: BTreeSet<Cell> = footprints.iter().flat_map(|(_, cells)| cells).copied().collect();
+        let mut board = Self {
+            puzzle: puzzle.clone(),
+            reach: reach(puzzle, floor.len()),
+            floor: floor.into_iter().collect(),
+            classes,
+            placements: Vec::new(),
+            start: Vec::new(),
+            finish: Finish::Never,
+        };
+        board.placements = (footprints.iter())
+            .map(|(piece, cells)| Placement {
+                class: piece.class(),
+                anchor: cells[0],
+                cells: board.number(cells),
+                steps: [None; 4],
+            })
+            .collect();
+        for (id, (piece, cells)) in footprints.iter().enumerate() {
+            board.placements[id].steps = Direction::ALL
+                .map(|direction| board.find(piece.class(), step(puzzle, piece, cells, direction)?[0]));
+        }
+        board.start =
+            puzzle.pieces().iter().filter_map(|piece| board.find(piece.class(), piece.cells()[0])).collect();
+        board.finish = board.locate_finish();
+        board
+    }
+
+    /// Every placement, with its id.
+    pub fn each(&self) -> impl Iterator<Item = (PlacementId, &Placement)> {
+        (0..).map(PlacementId).zip(&self.placements)
+    }
+
+    /// The cells that pieces at these placements cover.
+    #[inline]
+    pub fn covered<const W: usize>(&self, ids: &[PlacementId]) -> CellSet<W> {
+        CellSet::of(ids.iter().flat_map(|&id| &self[id].cells))
+    }
+
+    /// Adds the cells of a piece at `id` to `cells`, or removes them.
+    #[inline]
+    pub fn cover(&self, id: PlacementId, cells: &mut CellSet, is_covered: bool) {
+        self[id].cells.iter().for_each(|&cell| cells.set(cell, is_covered));
+    }
+
+    /// Whether a piece at `id` would cover none of `blocked`.
+    #[inline]
+    pub fn fits(&self, id: PlacementId, blocked: &CellSet) -> bool {
+        !self[id].cells.iter().any(|&cell| blocked.contains(cell))
+    }
+
+    /// The placement of `class` at `anchor`, if a piece could ever stand there.
+    pub fn find(&self, class: usize, anchor: Cell) -> Option<PlacementId> {
+        let range = &self.classes[class].ids;
+        let placements = &self.placements[range.start as usize..range.end as usize];
+        let index = placements.binary_search_by_key(&anchor, |placement| placement.anchor).ok()?;
+        Some(PlacementId(range.start + index as u32))
+    }
+
+    /// The moves that remain from a finished position: one to leave by an exit, none at a goal.
+    pub fn closing_moves(&self) -> usize {
+        usize::from(matches!(self.finish, Finish::Exit { .. }))
+    }
+
+    /// Whether the move that brings the hero to a doorway can be the one that leaves by it.
+    pub fn leaves_in_passing(&self) -> bool {
+        self.closing_moves() > 0 && self.reach != Reach::Line(1)
+    }
+
+    /// The ways out; none unless the puzzle has an exit.
+    pub fn doorways(&self) -> &[Doorway] {
+        if let Finish::Exit { doorways, .. } = &self.finish { doorways } else { &[] }
+    }
+
+    /// The goal's placements, or those from which the hero steps out.
+    pub fn targets(&self) -> Vec<PlacementId> {
+        match &self.finish {
+            Finish::Goal(goal) => goal.clone(),
+            _ => self.doorways().iter().map(|doorway| doorway.from).collect(),
+        }
+    }
+
+    /// The indices of those cells that are in [`Self::floor`].
+    fn number(&self, cells: &[Cell]) -> Vec<usize> {
+        cells.iter().filter_map(|cell| self.floor.binary_search(cell).ok()).collect()
+    }
+
+    fn locate_finish(&self) -> Finish {
+        let class_of = |piece: usize| self.puzzle.pieces()[piece].class();
+        match self.puzzle.objective() {
+            None => Finish::Never,
+            Some(Objective::Goal(targets)) => (targets.iter())
+                .map(|target| self.find(class_of(target.piece), target.anchor))
+                .collect::<Option<BTreeSet<_>>>()
+                .map_or(Finish::Never, |goal| Finish::Goal(goal.into_iter().collect())),
+            Some(&Objective::Exit { hero }) => {
+                let piece = &self.puzzle.pieces()[hero];
+                let doorways: Vec<_> = self.classes[piece.class()]
+                    .placements()
+                    .flat_map(|from| (0..4).filter_map(move |direction| self.doorway(piece, from, direction)))
+                    .collect();
+                if doorways.is_empty() {
+                    Finish::Never
+                } else {
+                    Finish::Exit { hero: piece.class(), doorways }
+                }
+            }
+        }
+    }
+
+    /// The hero leaves if its next step enters an exit and every one of its cells can run on into one.
+    fn doorway(&self, hero: &Piece, from: PlacementId, direction: usize) -> Option<Doorway> {
+        let heading = Direction::ALL[direction];
+        if !hero.axis().allows(heading) {
+            return None;
+        }
+        let mut crossed = Vec::new();
+        let mut touches_exit = false;
+        for &index in &self[from].cells {
+            let mut cell = self.puzzle.neighbour(self.floor[index], heading)?;
+            touches_exit |= self.puzzle.terrain(cell) == Terrain::Exit;
+            while self.puzzle.terrain(cell) != Terrain::Exit {
+                if self.puzzle.terrain(cell) == Terrain::Wall {
+                    return None;
+                }
+                crossed.push(cell);
+                cell = self.puzzle.neighbour(cell, heading)?;
+            }
+        }
+        touches_exit.then(|| Doorway { from, direction, clear: self.number(&crossed) })
+    }
+}
+
+impl Index<PlacementId> for Board {
+    type Output = Placement;
+
+    #[inline]
+    fn index(&self, id: PlacementId) -> &Placement {
+        &self.placements[id]
+    }
+}
+
+fn reach(puzzle: &Puzzle, floor_cells: usize) -> Reach {
+    let longest = puzzle.rows().max(puzzle.cols());
+    let covered: usize = puzzle.pieces().iter().map(|piece| piece.cells().len()).sum();
+    match puzzle.metric() {
+        // A piece that steps into the only hole leaves it behind, and can only step back or out by an exit.
+        _ if floor_cells == covered + 1 && puzzle.hero().is_none() => Reach::Line(1),
+        Metric::Steps => Reach::Line(1),
+        Metric::Slides => Reach::Line(puzzle.max_slide().map_or(longest, |cap| cap.min(longest))),
+        Metric::Moves => Reach::Anywhere,
+    }
+}
+
+/// The cells that `piece` covers after one step from `cells`, if the terrain allows the step.
+fn step(puzzle: &Puzzle, piece: &Piece, cells: &[Cell], direction: Direction) -> Option<Vec<Cell>> {
+    let open = |cell: &Cell| match puzzle.terrain(*cell) {
+        Terrain::Floor => true,
+        Terrain::Gate => piece.passes_gates(),
+        Terrain::Wall | Terrain::Exit => false,
+    };
+    if !piece.axis().allows(direction) {
+        return None;
+    }
+    cells.iter().map(|&cell| puzzle.neighbour(cell, direction).filter(open)).collect()
+}
+
+fn reachable_footprints(puzzle: &Puzzle, members: &[&Piece]) -> BTreeSet<Vec<Cell>> {
+    let mut found = BTreeSet::new();
+    let mut pending: Vec<_> = members.iter().map(|piece| piece.cells().to_vec()).collect();
+    while let Some(cells) = pending.pop() {
+        if !found.contains(&cells) {
+            pending.extend(Direction::ALL.iter().filter_map(|&way| step(puzzle, members[0], &cells, way)));
+            found.insert(cells);
+        }
+    }
+    found
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn with_one_hole_and_no_exit_every_move_is_a_step() {
+        let reach = |text| Board::new(&Puzzle::parse(text).unwrap()).reach;
+        assert_eq!(reach("start:\nab\nc."), Reach::Line(1));
+        assert_eq!(reach("start:\nab\n.."), Reach::Anywhere);
+        assert_eq!(reach("hero: a\nstart:\nba.@"), Reach::Anywhere);
+    }
+}

@@ -1,0 +1,141 @@
+//! How far the goal pieces are from their places, with no other piece in the way.
+//!
+//! A class with `k` targets must bring `k` different pieces to them, so the sum of its `k` smallest
+//! distances to any target is a lower bound. One move changes that sum by at most one.
+
+use slidebox_core::engine::{Board, PlacementId, Reach};
+
+/// The distance of a placement that walls cut off.
+pub const UNREACHABLE: u16 = u16::MAX;
+
+pub struct Distances {
+    /// From each placement to the nearest target of its class.
+    to_target: Vec<u16>,
+    quotas: Vec<Quota>,
+}
+
+/// A class that must bring `count` of the pieces in `slots` to a target.
+struct Quota {
+    slots: std::ops::Range<usize>,
+    count: usize,
+}
+
+impl Distances {
+    /// A consistent heuristic for the moves to a finished position.
+    pub fn in_moves(board: &Board) -> Self {
+        let (stride, most) = if let Reach::Line(limit) = board.reach { (limit, UNREACHABLE) } else { (1, 1) };
+        let mut to_target = slides_to(board, &board.targets(), stride, |_| true);
+        for moves in to_target.iter_mut().filter(|moves| (1..UNREACHABLE).contains(moves)) {
+            *moves = most.min(*moves) - u16::from(board.leaves_in_passing());
+        }
+        Self::new(board, to_target)
+    }
+
+    pub fn in_steps(board: &Board) -> Self {
+        Self::new(board, slides_to(board, &board.targets(), 1, |_| true))
+    }
+
+    /// Rows plus columns, straight through walls.
+    pub fn manhattan(board: &Board) -> Self {
+        let targets: Vec<_> = board.targets().into_iter().map(|id| &board[id]).collect();
+        let to_target = board.placements.iter().map(|from| {
+            let own = targets.iter().filter(|to| to.class == from.class);
+            let cells = own
+                .map(|to| to.anchor.row.abs_diff(from.anchor.row) + to.anchor.col.abs_diff(from.anchor.col));
+            cells.min().map_or(UNREACHABLE, |cells| cells as u16)
+        });
+        Self::new(board, to_target.collect())
+    }
+
+    fn new(board: &Board, to_target: Vec<u16>) -> Self {
+        let (targets, mut quotas, mut first) = (board.targets(), Vec::new(), 0);
+        for class in &board.classes {
+            let count = targets.iter().filter(|id| class.has(**id)).count().min(class.pieces);
+            quotas.extend((count > 0).then_some(Quota { slots: first..first + class.pieces, count }));
+            first += class.pieces;
+        }
+        Self { to_target, quotas }
+    }
+
+    /// For positions that have only the classes of `ids`, which ascend and include those of the goal.
+    pub fn among(mut self, board: &Board, ids: &[PlacementId]) -> Self {
+        let all = board.sorted_start();
+        for Quota { slots, .. } in &mut self.quotas {
+            let class = board[all[slots.start]].class;
+            let first = ids.partition_point(|&id| board[id].class < class);
+            *slots = first..first + slots.len();
+        }
+        self
+    }
+
+    /// Whether walls keep some class from bringing enough of the pieces at `ids` to a target.
+    pub fn is_cut_off(&self, ids: &[PlacementId]) -> bool {
+        let can_arrive = |id: &&PlacementId| self.to_target[**id] != UNREACHABLE;
+        self.quotas
+            .iter()
+            .any(|quota| ids[quota.slots.clone()].iter().filter(can_arrive).count() < quota.count)
+    }
+
+    /// The distance of the piece at `id`.
+    pub fn of(&self, id: PlacementId) -> u16 {
+        self.to_target[id]
+    }
+
+    /// Visits the pieces that are bound for the targets in the position with the ascending placements `ids`.
+    #[inline]
+    pub fn each_nearest(&self, ids: &[PlacementId], mut visit: impl FnMut(PlacementId)) {
+        for Quota { slots, count } in &self.quotas {
+            let class = &ids[slots.clone()];
+            if *count == class.len() {
+                class.iter().copied().for_each(&mut visit);
+            } else {
+                let mut ranked = class.to_vec();
+                ranked.sort_by_key(|&id| self.of(id));
+                ranked[..*count].iter().copied().for_each(&mut visit);
+            }
+        }
+    }
+
+    /// The distance of that position.
+    pub fn total(&self, ids: &[PlacementId]) -> u32 {
+        let mut total = 0;
+        self.each_nearest(ids, |id| total += u32::from(self.of(id)));
+        total
+    }
+}
+
+/// The slides of at most `stride` cells from each placement to the nearest of `sources`, over open placements.
+pub fn slides_to(
+    board: &Board,
+    sources: &[PlacementId],
+    stride: usize,
+    is_open: impl Fn(PlacementId) -> bool,
+) -> Vec<u16> {
+    let is_open = &is_open;
+    distances_from(board.placements.len(), sources.iter().map(|id| id.0 as usize).collect(), |from| {
+        let rays = (0..4).flat_map(move |way| board.ray(PlacementId(from as u32), way, is_open).take(stride));
+        rays.map(|step| step.to.0 as usize)
+    })
+}
+
+/// The distance of each of `count` vertices of a small graph from the nearest of those in `reached`.
+pub fn distances_from<I: Iterator<Item = usize>>(
+    count: usize,
+    mut reached: Vec<usize>,
+    neighbours: impl Fn(usize) -> I,
+) -> Vec<u16> {
+    let (mut distances, mut done) = (vec![UNREACHABLE; count], 0);
+    for &source in &reached {
+        distances[source] = 0;
+    }
+    while let Some(&from) = reached.get(done) {
+        neighbours(from).for_each(|to| {
+            if distances[to] == UNREACHABLE {
+                distances[to] = distances[from] + 1;
+                reached.push(to);
+            }
+        });
+        done += 1;
+    }
+    distances
+}

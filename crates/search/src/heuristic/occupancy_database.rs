@@ -1,0 +1,157 @@
+//! The distances to the goal in an [`Occupancy`] abstraction.
+//!
+//! Its finished positions cannot be listed and searched back from, as a pattern database's are: once a goal piece
+//! has left its box, the holes that it leaves make far more positions than all the rest. So one search finds the
+//! positions that the start reaches before any finished one, and a second measures those backward.
+
+use std::sync::Arc;
+use std::sync::atomic::AtomicU16;
+use std::sync::atomic::Ordering::Relaxed;
+
+use hashbrown::HashMap;
+use parking_lot::Mutex;
+use slidebox_core::engine::{Expander, Key, Space};
+
+use super::DEAD_END;
+use super::occupancy::Occupancy;
+use crate::bfs::Bfs;
+use crate::error::Halting;
+use crate::runtime::Lease;
+use crate::store::{Filter, Problem, Resources, Tally};
+
+/// Generous, since a map that doubles holds both its tables for a moment.
+const BYTES_PER_POSITION: usize = 120;
+
+pub struct OccupancyDatabase<K> {
+    space: Space<K>,
+    abstraction: Arc<Occupancy>,
+    distances: Distances,
+    _lease: Lease,
+}
+
+impl<K: Key> OccupancyDatabase<K> {
+    /// `None` if it would hold more than `capacity` positions.
+    pub fn new(
+        resources: Resources,
+        space: &Space<K>,
+        abstraction: Occupancy,
+        capacity: u64,
+    ) -> Halting<Option<Self>> {
+        let abstraction = Arc::new(abstraction);
+        // A search that uses symmetry may store either image of a position.
+        let starts =
+            [space.start(), space.image(space.start())].map(|key| abstraction.project(&space.decode(key)));
+        let built = measure(resources, &abstraction, starts.to_vec(), capacity)?;
+        Ok(built.map(|(distances, lease)| Self {
+            space: space.clone(),
+            abstraction,
+            distances,
+            _lease: lease,
+        }))
+    }
+
+    pub fn len(&self) -> u64 {
+        self.distances.0.len() as u64
+    }
+
+    /// The distance of each key. Those that are not here get 0, which is within one of their neighbours that are.
+    pub fn distances(&self, keys: &[K]) -> Vec<u16> {
+        let mut projected = Vec::with_capacity(keys.len());
+        self.space.decode_each(keys, |_, ids| projected.push(self.abstraction.project(ids)));
+        projected
+            .iter()
+            .map(|key| self.distances.0.get(key).map_or(0, |distance| distance.load(Relaxed)))
+            .collect()
+    }
+}
+
+fn measure(
+    resources: Resources,
+    abstraction: &Arc<Occupancy>,
+    starts: Vec<u128>,
+    capacity: u64,
+) -> Halting<Option<(Distances, Lease)>> {
+    let search = |ends_at_finish, mut seeds: Vec<u128>| {
+        seeds.sort_unstable();
+        seeds.dedup();
+        Bfs::over(
+            resources,
+            &(Arc::new(Graph { abstraction: Arc::clone(abstraction), ends_at_finish }) as _),
+            seeds,
+            None,
+        )
+    };
+    let (positions, mut finished, mut lease) =
+        (Mutex::new(HashMap::new()), Vec::new(), resources.memory.charge(0));
+    let mut forward = search(true, starts);
+    loop {
+        let most = positions.lock().len() + forward.frontier() as usize;
+        if most as u64 > capacity {
+            return Ok(None);
+        }
+        lease.resize(most * BYTES_PER_POSITION)?;
+        forward.each_batch(|keys| positions.lock().extend(keys.iter().map(|&key| (key, DEAD_END.into()))))?;
+        finished.extend_from_slice(forward.finished());
+        if forward.advance(None)?.is_break() {
+            break;
+        }
+    }
+    drop(forward);
+    let mut distances = Distances(positions.into_inner());
+    distances.admit(0, 0, &finished, &mut Vec::new())?;
+    let mut backward = search(false, finished);
+    while backward.advance(Some(&mut distances))?.is_continue() {}
+    lease.resize(distances.0.allocation_size())?;
+    Ok(Some((distances, lease)))
+}
+
+/// As a filter, it keeps the positions that it holds, and records their depths.
+struct Distances(HashMap<u128, AtomicU16>);
+
+impl Filter<u128> for Distances {
+    fn admit(&self, _: usize, depth: usize, keys: &[u128], kept: &mut Vec<u128>) -> Halting<()> {
+        for (&key, distance) in keys.iter().filter_map(|key| self.0.get_key_value(key)) {
+            distance.store(depth.min(usize::from(DEAD_END - 1)) as u16, Relaxed);
+            kept.push(key);
+        }
+        Ok(())
+    }
+
+    fn weight(&self) -> u64 {
+        8
+    }
+}
+
+#[derive(Clone)]
+struct Graph {
+    abstraction: Arc<Occupancy>,
+    /// A finished position then has no successors, and one beside it has only that one. Those two kinds may
+    /// recur in later layers, since their edges go one way.
+    ends_at_finish: bool,
+}
+
+impl Expander<u128> for Graph {
+    fn expand(&mut self, keys: &[u128], out: &mut Vec<u128>) {
+        let ends = |key: u128| self.ends_at_finish && self.abstraction.is_finished(key);
+        for &key in keys.iter().filter(|&&key| !ends(key)) {
+            let first = out.len();
+            self.abstraction.expand(key, out);
+            if let Some(&end) = out[first..].iter().find(|&&key| ends(key)) {
+                out.splice(first.., [end]);
+            }
+        }
+    }
+}
+
+impl Problem<u128> for Graph {
+    fn expander(&self) -> Box<dyn Expander<u128>> {
+        Box::new(self.clone())
+    }
+
+    fn tally(&self, keys: &[u128], tally: &mut Tally<u128>) {
+        tally.positions += keys.len() as u64;
+        tally
+            .finished
+            .extend(keys.iter().filter(|&&key| self.ends_at_finish && self.abstraction.is_finished(key)));
+    }
+}

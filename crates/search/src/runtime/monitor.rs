@@ -1,0 +1,119 @@
+//! Keeps the running record from which progress and statistics are made. A search only ever writes to it.
+
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
+use std::time::Duration;
+
+use web_time::Instant;
+
+use crossbeam_utils::CachePadded;
+use parking_lot::Mutex;
+
+use crate::{Activity, Progress, Stats};
+
+const REPORT_INTERVAL: Duration = Duration::from_millis(50);
+
+pub struct Monitor {
+    began: Instant,
+    record: Mutex<Record>,
+    /// Every worker adds to this, so it has a cache line to itself.
+    layer_done: CachePadded<AtomicU64>,
+    /// Held during a report, so that reports never overlap and no worker waits for one.
+    last_report: Mutex<Duration>,
+}
+
+#[derive(Default)]
+struct Record {
+    progress: Progress,
+    activity_began: Duration,
+    /// Present while the layers that are reported are those of a table or a beam, and not of the search itself.
+    subsearch: Option<Activity>,
+    times: Vec<(Activity, Duration)>,
+    notes: Vec<String>,
+}
+
+impl Monitor {
+    pub fn new() -> Self {
+        Self {
+            began: Instant::now(),
+            record: Mutex::default(),
+            layer_done: CachePadded::default(),
+            last_report: Mutex::default(),
+        }
+    }
+
+    fn elapsed(&self) -> Duration {
+        self.began.elapsed()
+    }
+
+    /// Charges the time since the last switch to the activity that is ending.
+    pub fn switch_to(&self, activity: Activity) {
+        let (mut record, now) = (self.record.lock(), self.elapsed());
+        let activity = record.subsearch.unwrap_or(activity);
+        let ended = std::mem::replace(&mut record.progress.activity, activity);
+        let spent = now.saturating_sub(std::mem::replace(&mut record.activity_began, now));
+        match record.times.iter_mut().find(|(known, _)| *known == ended) {
+            Some((_, total)) => *total += spent,
+            None => record.times.push((ended, spent)),
+        }
+    }
+
+    /// Charges all of `work` to one activity, and takes no notes from it.
+    pub fn during<T>(&self, activity: Activity, work: impl FnOnce() -> T) -> T {
+        let outer = self.record.lock().subsearch.replace(activity);
+        self.switch_to(activity);
+        let result = work();
+        self.record.lock().subsearch = outer;
+        result
+    }
+
+    pub fn show_bounds(&self, lower: usize, upper: Option<usize>) {
+        let progress = &mut self.record.lock().progress;
+        (progress.lower_bound, progress.best_length) = (Some(lower), upper);
+    }
+
+    pub fn begin_layer(&self, depth: usize, size: u64) {
+        self.layer_done.store(0, Relaxed);
+        let progress = &mut self.record.lock().progress;
+        (progress.depth, progress.layer_size) = (depth, size);
+    }
+
+    pub fn add_done(&self, positions: u64) {
+        self.layer_done.fetch_add(positions, Relaxed);
+    }
+
+    pub fn add_visited(&self, positions: u64) {
+        self.record.lock().progress.positions += positions;
+    }
+
+    pub fn note(&self, note: impl Into<String>) {
+        let (mut record, note) = (self.record.lock(), note.into());
+        if record.subsearch.is_none() && !record.notes.contains(&note) {
+            record.notes.push(note);
+        }
+    }
+
+    pub fn report_if_due(&self, report: impl FnOnce(Progress)) {
+        let elapsed = self.elapsed();
+        if let Some(mut last) = self.last_report.try_lock().filter(|last| elapsed >= **last + REPORT_INTERVAL)
+        {
+            *last = elapsed;
+            let progress = self.record.lock().progress.clone();
+            let layer_done = self.layer_done.load(Relaxed).min(progress.layer_size);
+            report(Progress { layer_done, elapsed, ..progress });
+        }
+    }
+
+    pub fn stats(&self) -> Stats {
+        let activity = self.record.lock().progress.activity;
+        self.switch_to(activity);
+        let record = self.record.lock();
+        Stats {
+            visited: record.progress.positions,
+            elapsed: record.activity_began,
+            times: record.times.clone(),
+            notes: record.notes.clone(),
+            ..Stats::default()
+        }
+    }
+}

@@ -1,0 +1,144 @@
+//! The threads of one search, started only when there is enough work for them.
+
+use std::num::NonZeroUsize;
+use std::sync::OnceLock;
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
+use std::thread::available_parallelism;
+
+use crossbeam_utils::CachePadded;
+use parking_lot::Mutex;
+use rayon::{ThreadPool, ThreadPoolBuildError, ThreadPoolBuilder};
+
+use super::{Stop, Thresholds};
+use crate::Error;
+use crate::error::Halting;
+
+/// Waking a thread costs about as much as expanding a few hundred positions.
+const POSITIONS_PER_WORKER: u64 = 600;
+
+pub struct Workers<'a> {
+    stop: &'a Stop<'a>,
+    positions_per_worker: u64,
+    threads: OnceLock<usize>,
+    /// The threads that help the caller's.
+    helpers: OnceLock<Result<ThreadPool, ThreadPoolBuildError>>,
+    used: AtomicUsize,
+}
+
+impl<'a> Workers<'a> {
+    pub fn new(threads: Option<NonZeroUsize>, stop: &'a Stop<'a>, thresholds: Thresholds) -> Self {
+        Self {
+            stop,
+            positions_per_worker: thresholds.of(POSITIONS_PER_WORKER),
+            threads: threads.map(|threads| OnceLock::from(threads.get())).unwrap_or_default(),
+            helpers: OnceLock::new(),
+            used: 1.into(),
+        }
+    }
+
+    pub fn threads(&self) -> usize {
+        *self.threads.get_or_init(|| available_parallelism().map_or(1, NonZeroUsize::get))
+    }
+
+    /// The most workers that have run at once.
+    pub fn used(&self) -> usize {
+        self.used.load(Relaxed)
+    }
+
+    /// How many workers this many positions can keep busy.
+    pub fn wanted_for(&self, positions: u64) -> usize {
+        match positions / self.positions_per_worker {
+            0 | 1 => 1,
+            shares => self.threads().min(shares as usize),
+        }
+    }
+
+    /// The result of `work` for each number below `count`, on as many threads as `positions` can keep busy.
+    pub fn map<T: Send>(
+        &self,
+        count: usize,
+        positions: u64,
+        work: impl Fn(usize) -> Halting<T> + Sync,
+    ) -> Halting<Vec<T>> {
+        self.map_with(&mut vec![(); self.wanted_for(positions)], count, |(), index| work(index))
+    }
+
+    /// As [`Self::map`], on each of `items`.
+    pub fn map_mut<I: Send, T: Send>(
+        &self,
+        items: &mut [I],
+        positions: u64,
+        work: impl Fn(&mut I) -> Halting<T> + Sync,
+    ) -> Halting<Vec<T>> {
+        let items: Vec<_> = items.iter_mut().map(Mutex::new).collect();
+        self.map(items.len(), positions, |index| work(&mut items[index].lock()))
+    }
+
+    /// As [`Self::map`], with a thread for each of `states`.
+    pub fn map_with<S: Send, T: Send>(
+        &self,
+        states: &mut [S],
+        count: usize,
+        work: impl Fn(&mut S, usize) -> Halting<T> + Sync,
+    ) -> Halting<Vec<T>> {
+        let results: Vec<_> = (0..count).map(|index| (index, Mutex::new(None))).collect();
+        let queue = WorkQueue::new(&results);
+        self.run(states, |state| {
+            while let Some((index, result)) = queue.take() {
+                let outcome = self.stop.poll().and_then(|()| work(state, *index));
+                *result.lock() = Some(outcome.inspect_err(|_| queue.clear())?);
+            }
+            Ok(())
+        })?;
+        Ok(results.into_iter().filter_map(|(_, result)| result.into_inner()).collect())
+    }
+
+    /// Runs `work` on each state at once, the first on this thread, and waits for them all.
+    pub fn run<S: Send>(&self, states: &mut [S], work: impl Fn(&mut S) -> Halting<()> + Sync) -> Halting<()> {
+        let states: Vec<_> = states.iter_mut().map(Mutex::new).collect();
+        self.run_numbered(states.len(), &|worker| work(&mut states[worker].lock()))
+    }
+
+    /// Not generic, so that the thread pool's code is compiled once.
+    fn run_numbered(&self, count: usize, work: &(dyn Fn(usize) -> Halting<()> + Sync)) -> Halting<()> {
+        if count <= 1 {
+            return (0..count).try_for_each(work);
+        }
+        self.used.fetch_max(count, Relaxed);
+        let start = || ThreadPoolBuilder::new().num_threads(self.threads() - 1).build();
+        let helpers =
+            self.helpers.get_or_init(start).as_ref().map_err(|cause| Error::Threads(cause.to_string()))?;
+        let failure = OnceLock::new();
+        let attempt = &|worker| drop(work(worker).map_err(|halt| failure.set(halt)));
+        helpers.in_place_scope(|scope| {
+            (1..count).for_each(|worker| scope.spawn(move |_| attempt(worker)));
+            attempt(0);
+        });
+        failure.into_inner().map_or(Ok(()), Err)
+    }
+}
+
+/// Deals out the items of a list, each to one worker.
+pub struct WorkQueue<'a, T> {
+    items: &'a [T],
+    next: CachePadded<AtomicUsize>,
+}
+
+impl<'a, T> WorkQueue<'a, T> {
+    pub fn new(items: &'a [T]) -> Self {
+        Self { items, next: CachePadded::default() }
+    }
+
+    pub fn take(&self) -> Option<&'a T> {
+        self.items.get(self.next.fetch_add(1, Relaxed))
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.next.load(Relaxed) >= self.items.len()
+    }
+
+    fn clear(&self) {
+        self.next.store(self.items.len(), Relaxed);
+    }
+}

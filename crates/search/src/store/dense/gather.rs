@@ -1,0 +1,156 @@
+//! Makes one block of the next layer, by pulling from the rows that lead to each of its rows.
+
+use std::hint::select_unpredictable;
+
+use multiversion::multiversion;
+use prefetch_index::prefetch_index;
+use slidebox_core::engine::{BranchlessVec, CellSet, Key};
+
+use super::layer::{BLOCK, Layer};
+use super::sparse_map::SparseMap;
+use super::tables::{ColumnTable, Crossing, EDGE_CHUNK, Edge, Link, Tables};
+
+/// The positions whose edges are collected at a time, so that the edges stay in the first-level cache.
+const BATCH: usize = 128;
+
+/// The layers that the next one is made from.
+#[derive(Clone, Copy)]
+pub struct Sources<'a> {
+    pub current: &'a Layer,
+    /// Those whose positions are not new.
+    pub known: &'a [Layer],
+}
+
+/// One worker's buffers.
+pub struct Gatherer {
+    /// A column has been seen in this row if its mark equals `stamp`, so nothing is cleared between rows.
+    marks: Vec<u8>,
+    stamp: u8,
+    crossing: BranchlessVec<u32>,
+    edges: Vec<Edge>,
+    /// The new columns of the block's rows, end to end.
+    pub fresh: BranchlessVec<u32>,
+}
+
+impl Gatherer {
+    pub fn new(most_columns: usize) -> Self {
+        let marks = vec![0; most_columns + 1];
+        Self {
+            marks,
+            stamp: 0,
+            crossing: BranchlessVec::new(0),
+            edges: Vec::new(),
+            fresh: BranchlessVec::new(0),
+        }
+    }
+
+    /// Fills [`Self::fresh`], and returns where each row starts in it.
+    pub fn gather<K: Key>(&mut self, tables: &Tables<K>, sources: Sources, block: usize) -> [u32; BLOCK + 1] {
+        let rows = &tables.blocks[block].0;
+        // Finding all the lists first lets their cache misses overlap.
+        let lists: Vec<&[u32]> = (rows.iter().flat_map(|row| &row.links))
+            .map(|link| sources.current.row(link.source as usize))
+            .inspect(|columns| prefetch_index(columns, 0))
+            .collect();
+        let mut lists = lists.into_iter();
+        let mut starts = [0; BLOCK + 1];
+        self.fresh.clear();
+        for (offset, row) in rows.iter().enumerate() {
+            let (index, table) = (block * BLOCK + offset, &tables.columns[row.group as usize]);
+            self.begin_row(sources.known.iter().map(|layer| layer.row(index)));
+            for (link, columns) in row.links.iter().zip(&mut lists).filter(|(_, columns)| !columns.is_empty())
+            {
+                self.follow(link, &tables.columns[link.group as usize], table, columns);
+            }
+            for columns in sources.current.row(index).chunks(BATCH) {
+                let edges = collect_edges(table, columns, &mut self.edges);
+                let (overhangs, overhang) = (&*table.overhangs, row.overhang);
+                let judge = move |edge: Edge| (edge.column(), overhangs[edge.overhang()] & overhang == 0);
+                offer(&mut self.marks, self.stamp, &mut self.fresh, edges, judge);
+            }
+            starts[offset + 1] = self.fresh.len() as u32;
+        }
+        starts[rows.len()..].fill(self.fresh.len() as u32);
+        starts
+    }
+
+    fn begin_row<'a>(&mut self, known: impl Iterator<Item = &'a [u32]>) {
+        let marks = &mut self.marks[..];
+        let stamp = self.stamp.checked_add(1).unwrap_or_else(|| {
+            marks.fill(0);
+            1
+        });
+        marks[marks.len() - 1] = stamp;
+        known.flatten().for_each(|&column| marks[column as usize] = stamp);
+        self.stamp = stamp;
+    }
+
+    fn follow(&mut self, link: &Link, source: &ColumnTable, target: &ColumnTable, columns: &[u32]) {
+        let Self { marks, stamp, crossing, fresh, .. } = self;
+        let (cells, clear) = (&source.cells[..], link.clear);
+        let is_clear = move |column: u32| cells[column as usize].is_disjoint(clear);
+        let map = match link.crossing {
+            None if clear == CellSet::EMPTY => {
+                return offer(marks, *stamp, fresh, columns, |column| (column, true));
+            }
+            None => return offer(marks, *stamp, fresh, columns, |column| (column, is_clear(column))),
+            Some(Crossing::Up(index)) => &source.maps[usize::from(index)].without,
+            Some(Crossing::Down(index)) => &target.maps[usize::from(index)].with,
+        };
+        select_mapped(map, columns, crossing);
+        if clear == CellSet::EMPTY {
+            offer(marks, *stamp, fresh, crossing, |column| (map.get(column), true));
+        } else {
+            offer(marks, *stamp, fresh, crossing, |column| (map.get(column), is_clear(column)));
+        }
+    }
+}
+
+/// Keeps the columns that `judge` finds legal and that have not been seen. An illegal one is sent to the
+/// last mark, which is always set.
+#[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
+fn offer<T: Copy, F: Fn(T) -> (u32, bool)>(
+    marks: &mut [u8],
+    stamp: u8,
+    fresh: &mut BranchlessVec<u32>,
+    items: &[T],
+    judge: F,
+) {
+    let (mut fresh, last) = (fresh.tail(items.len()), marks.len() - 1);
+    for &item in items {
+        let (column, is_legal) = judge(item);
+        let mark =
+            std::mem::replace(&mut marks[select_unpredictable(is_legal, column as usize, last)], stamp);
+        fresh.push_if(column, mark != stamp);
+    }
+}
+
+#[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
+fn select_mapped(map: &SparseMap, columns: &[u32], mapped: &mut BranchlessVec<u32>) {
+    let mut mapped = mapped.refill(columns.len());
+    for &column in columns {
+        mapped.push_if(column, map.contains(column));
+    }
+}
+
+/// Copies whole chunks and lets each list overwrite the excess of the last, so that the lengths of the
+/// lists seldom decide a branch and their cache misses overlap.
+#[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
+fn collect_edges<'a>(table: &ColumnTable, columns: &[u32], room: &'a mut Vec<Edge>) -> &'a [Edge] {
+    room.resize(room.len().max(columns.len() * table.most_edges + EDGE_CHUNK), Edge::default());
+    let (starts, edges, room) = (&table.starts[..], &table.edges[..], &mut room[..]);
+    let mut len = 0;
+    for &column in columns {
+        let (start, end) = (starts[column as usize] as usize, starts[column as usize + 1] as usize);
+        let mut copied = 0;
+        loop {
+            room[len + copied..][..EDGE_CHUNK].copy_from_slice(&edges[start + copied..][..EDGE_CHUNK]);
+            copied += EDGE_CHUNK;
+            if start + copied >= end {
+                break;
+            }
+        }
+        len += end - start;
+    }
+    &room[..len]
+}

@@ -1,0 +1,59 @@
+//! One layer, as a list of columns for each row.
+
+use slidebox_core::engine::Key;
+
+use super::numbering::Numbering;
+use crate::error::Halting;
+use crate::runtime::{Budget, Lease, Workers};
+
+/// The rows that are stored, and worked on, together.
+pub const BLOCK: usize = 64;
+
+pub struct Block {
+    /// The columns of row `n` are `columns[starts[n]..starts[n + 1]]`.
+    starts: [u32; BLOCK + 1],
+    columns: Box<[u32]>,
+    _lease: Lease,
+}
+
+impl Block {
+    pub fn new(memory: &Budget, starts: &[u32; BLOCK + 1], columns: &[u32]) -> Halting<Self> {
+        let lease = memory.reserve(size_of::<Self>() + size_of_val(columns))?;
+        Ok(Self { starts: *starts, columns: columns.into(), _lease: lease })
+    }
+}
+
+pub struct Layer {
+    pub blocks: Vec<Block>,
+}
+
+impl Layer {
+    /// The layer that holds these split keys. Their columns are looked up row by row, which stays in cache.
+    pub fn of<K: Key>(
+        numbering: &Numbering<K>,
+        mut split: Vec<(u32, K)>,
+        workers: &Workers,
+        memory: &Budget,
+    ) -> Halting<Self> {
+        split.sort_unstable_by_key(|&(row, _)| row);
+        let blocks = workers.map(numbering.rows.div_ceil(BLOCK), split.len() as u64, |block| {
+            let bounds: [usize; BLOCK + 1] = std::array::from_fn(|offset| {
+                split.partition_point(|&(row, _)| (row as usize) < block * BLOCK + offset)
+            });
+            let columns: Vec<_> =
+                split[bounds[0]..bounds[BLOCK]].iter().map(|&key| numbering.column(key)).collect();
+            Block::new(memory, &bounds.map(|bound| (bound - bounds[0]) as u32), &columns)
+        })?;
+        Ok(Self { blocks })
+    }
+
+    #[inline(always)]
+    pub fn row(&self, row: usize) -> &[u32] {
+        let block = &self.blocks[row / BLOCK];
+        &block.columns[block.starts[row % BLOCK] as usize..block.starts[row % BLOCK + 1] as usize]
+    }
+
+    pub fn block_len(&self, block: usize) -> usize {
+        self.blocks[block].columns.len()
+    }
+}

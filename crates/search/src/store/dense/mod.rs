@@ -1,0 +1,202 @@
+//! Layers of numbered positions, for boards whose legal arrangements can be counted.
+//!
+//! Cut the board at a cell. The pieces anchored above the cut make a position's *row*, and the rest its
+//! *column*. There are only about as many of each as the square root of the number of positions, so their
+//! moves can be tabulated:
+//!
+//! ```text
+//!   a a . b      a move above the cut keeps the column and changes the row,
+//!   . c . b
+//!   - c - -      a move across it changes both, through a map of columns,
+//!   d . e e      and a move below it changes the column alone.
+//! ```
+//!
+//! Each row of the next layer pulls from the rows that lead to it, and a mark for each column drops the
+//! duplicates. Nothing is hashed, locked or unpacked, and a position takes four bytes.
+#![expect(clippy::inline_always, reason = "only inlined code is compiled for the CPU chosen at run time")]
+
+mod counting;
+mod gather;
+mod geometry;
+mod layer;
+mod numbering;
+mod sparse_map;
+mod tables;
+
+use std::sync::Arc;
+
+use crossbeam_utils::CachePadded;
+use parking_lot::Mutex;
+use slidebox_core::engine::Key;
+
+pub use self::counting::{Arrangements, Cut};
+use self::gather::{Gatherer, Sources};
+pub use self::geometry::Geometry;
+use self::layer::{BLOCK, Block, Layer};
+use self::numbering::Numbering;
+use self::tables::Tables;
+use super::sharded::{self, Shard, Sharded};
+use super::{Positions, Resources, Run, Store, Tally};
+use crate::error::Halting;
+use crate::runtime::{Budget, Monitor, Workers};
+use crate::{Activity, Layers, Limit};
+
+const BYTES_PER_COLUMN: u64 = 64;
+
+pub struct Dense<K> {
+    problem: Arc<Positions<K>>,
+    tables: Tables<K>,
+    /// The depth of the first of `layers`.
+    first_depth: usize,
+    layers: Vec<Layer>,
+    gatherers: Vec<CachePadded<(Gatherer, Tally<K>)>>,
+}
+
+impl<K: Key> Dense<K> {
+    /// Builds the tables, and takes the last two layers from `sharded`.
+    pub fn take_over(
+        resources: Resources,
+        problem: &Arc<Positions<K>>,
+        arrangements: Arrangements,
+        cut: Cut,
+        sharded: &mut Sharded<K>,
+    ) -> Halting<Self> {
+        let (Resources { memory, stop, workers, .. }, space) = (resources, &problem.space);
+        // Unless they were asked for, the tables must leave as much again for the layers.
+        let share = if resources.layers == Layers::Dense { 1 } else { 2 };
+        if cut.cost() >= 1 << 26 || !memory.is_within(cut.cost() * BYTES_PER_COLUMN, share) {
+            return Err(Limit::Memory.into());
+        }
+        let _lease = memory.reserve(arrangements.bytes())?;
+        let numbering = Numbering::new(space.without_symmetry(), arrangements, cut, workers, memory)?;
+        let tables = Tables::new(numbering, cut.cost(), workers, memory, stop)?;
+
+        let first_depth = sharded.layers.len().saturating_sub(2);
+        let layers = (first_depth..sharded.layers.len()).map(|depth| {
+            let parts = Mutex::new(Vec::new());
+            sharded.each_batch(depth, &|keys| {
+                let images =
+                    keys.iter().filter_map(|&key| Some(space.image(key)).filter(|&image| image != key));
+                let mut split = Vec::new();
+                tables.numbering.split(keys, &mut split);
+                tables.numbering.split(&images.collect::<Vec<_>>(), &mut split);
+                let lease = memory.reserve(2 * size_of_val(&split[..]))?;
+                parts.lock().push((split, lease));
+                Ok(())
+            })?;
+            let parts = parts.into_inner();
+            Layer::of(
+                &tables.numbering,
+                parts.iter().flat_map(|(split, _)| split).copied().collect(),
+                workers,
+                memory,
+            )
+        });
+        let layers = layers.collect::<Halting<_>>()?;
+        sharded.truncate(first_depth);
+        Ok(Self { problem: Arc::clone(problem), tables, first_depth, layers, gatherers: Vec::new() })
+    }
+
+    /// Turns every layer back into keys, for `sharded` to carry on from.
+    pub fn hand_back(mut self, resources: Resources, sharded: &mut Sharded<K>) -> Halting<()> {
+        resources.monitor.switch_to(Activity::Storing);
+        (self.gatherers, self.tables.columns, self.tables.blocks) = (Vec::new(), Vec::new(), Vec::new());
+        sharded.layers.resize_with(self.first_depth, sharded::Layer::empty);
+        for index in 0..self.layers.len() {
+            let mut shard = Shard::EMPTY;
+            let list = Mutex::new(if index + 1 == self.layers.len() {
+                &mut shard.unexpanded
+            } else {
+                &mut shard.expanded
+            });
+            self.each_batch(resources.workers, self.first_depth + index, &|keys| {
+                let canonical = keys.iter().copied().filter(|&key| self.problem.space.canonical(key) == key);
+                let mut runs = Vec::new();
+                Run::store(resources.storage(), &canonical.collect::<Vec<_>>(), &mut runs)?;
+                list.lock().append(&mut runs);
+                Ok(())
+            })?;
+            self.layers[index].blocks = Vec::new();
+            sharded.layers.push(sharded::Layer::of(shard));
+        }
+        Ok(())
+    }
+
+    /// Whether the layer at `depth` is held here.
+    pub fn holds(&self, depth: usize) -> bool {
+        depth >= self.first_depth
+    }
+
+    /// Adds the next layer, from a current one of `size` positions.
+    pub fn expand(
+        &mut self,
+        size: u64,
+        workers: &Workers,
+        memory: &Budget,
+        monitor: &Monitor,
+    ) -> Halting<Tally<K>> {
+        monitor.switch_to(Activity::Expanding);
+        let (tables, problem) = (&self.tables, &*self.problem);
+        let active = workers.wanted_for((size + tables.numbering.rows as u64) / 4);
+        let most_columns = tables.columns.iter().map(|table| table.cells.len()).max().unwrap_or(0);
+        self.gatherers.resize_with(active, || (Gatherer::new(most_columns), Tally::EMPTY).into());
+
+        let last = self.layers.len() - 1;
+        let known = &self.layers[last.saturating_sub(1)..last + usize::from(!problem.is_bipartite)];
+        let sources = Sources { current: &self.layers[last], known };
+        let blocks = workers.map_with(&mut self.gatherers, tables.blocks.len(), |worker, block| {
+            let (gatherer, tally) = &mut **worker;
+            let starts = gatherer.gather(tables, sources, block);
+            monitor.add_done(sources.current.block_len(block) as u64);
+            tally.positions += gatherer.fresh.len() as u64;
+            if problem.tests_goal {
+                let mut keys = Vec::with_capacity(gatherer.fresh.len());
+                for (row, span) in
+                    (block * BLOCK..).zip(starts.windows(2)).filter(|(_, span)| span[0] < span[1])
+                {
+                    keys.extend(
+                        tables.numbering.keys(row, &gatherer.fresh[span[0] as usize..span[1] as usize]),
+                    );
+                }
+                problem.space.select_finished(&keys, &mut tally.finished);
+            }
+            Block::new(memory, &starts, &gatherer.fresh)
+        })?;
+
+        self.layers.push(Layer { blocks });
+        if !problem.needs_paths && last > 0 {
+            self.layers.remove(0);
+            self.first_depth += 1;
+        }
+        let mut tally = Tally::sum(self.gatherers.iter_mut().map(|worker| &mut worker.1));
+        tally.finished.retain(|&key| problem.space.canonical(key) == key);
+        Ok(tally)
+    }
+
+    pub fn each_batch(
+        &self,
+        workers: &Workers,
+        depth: usize,
+        visit: &(dyn Fn(&[K]) -> Halting<()> + Sync),
+    ) -> Halting<()> {
+        let (layer, numbering) = (&self.layers[depth - self.first_depth], &self.tables.numbering);
+        let visits = workers.map(layer.blocks.len(), numbering.rows as u64, |block| {
+            let rows = block * BLOCK..numbering.rows.min((block + 1) * BLOCK);
+            visit(&rows.flat_map(|row| numbering.keys(row, layer.row(row))).collect::<Vec<_>>())
+        });
+        visits.map(drop)
+    }
+
+    /// Those of `keys` that lie in the layer at `depth`, without repeats.
+    pub fn members(&self, depth: usize, mut keys: Vec<K>) -> Vec<K> {
+        keys.sort_unstable();
+        keys.dedup();
+        let mut addresses = Vec::new();
+        self.tables.numbering.split(&keys, &mut addresses);
+        let layer = &self.layers[depth - self.first_depth];
+        let is_held =
+            |split: (u32, K)| layer.row(split.0 as usize).contains(&self.tables.numbering.column(split));
+        let held = keys.into_iter().zip(addresses).filter(|&(_, split)| is_held(split));
+        held.map(|(key, _)| key).collect()
+    }
+}

@@ -1,0 +1,261 @@
+//! Every move of a board, tabulated by rows and by columns.
+
+use std::collections::BTreeMap;
+
+use hashbrown::HashMap;
+use slidebox_core::engine::{CellSet, Key, PlacementId};
+
+use super::layer::BLOCK;
+use super::numbering::{Group, Numbering};
+use super::sparse_map::SparseMap;
+use crate::Limit;
+use crate::error::Halting;
+use crate::runtime::{Budget, Lease, Stop, Workers};
+
+const COLUMN_BITS: u32 = 22;
+const OVERHANGS: usize = 1 << (32 - COLUMN_BITS);
+
+/// A move below the cut: the column that it leads to, and an index into [`ColumnTable::overhangs`].
+#[derive(Clone, Copy, Default)]
+pub struct Edge(u32);
+
+impl Edge {
+    #[inline(always)]
+    pub fn column(self) -> u32 {
+        self.0 % (1 << COLUMN_BITS)
+    }
+
+    #[inline(always)]
+    pub fn overhang(self) -> usize {
+        (self.0 >> COLUMN_BITS) as usize
+    }
+}
+
+/// The moves within and out of one group's columns.
+pub struct ColumnTable {
+    /// The cells that each column covers.
+    pub cells: Vec<CellSet<1>>,
+    /// The edges of column `n` are `edges[starts[n]..starts[n + 1]]`. Padding follows the last.
+    pub starts: Vec<u32>,
+    pub edges: Vec<Edge>,
+    pub most_edges: usize,
+    /// The cells that a move needs clear, from the cut on, as far as a piece from above can reach.
+    pub overhangs: Box<[u32; OVERHANGS]>,
+    /// For each placement from which a piece can rise across the cut, ascending.
+    pub maps: Vec<Maps>,
+    _lease: Lease,
+}
+
+/// Pairs the columns that have a placement with the columns of a lighter group that differ only by it.
+pub struct Maps {
+    placement: PlacementId,
+    pub without: SparseMap,
+    pub with: SparseMap,
+}
+
+impl ColumnTable {
+    fn maps_for(&self, placement: PlacementId) -> Option<u16> {
+        self.maps.binary_search_by_key(&placement, |maps| maps.placement).ok().map(|index| index as u16)
+    }
+}
+
+/// A move across the cut, with an index into the maps of the group that has the piece below.
+#[derive(Clone, Copy)]
+pub enum Crossing {
+    Up(u16),
+    Down(u16),
+}
+
+/// A move that leads into a row from another.
+#[derive(Clone, Copy)]
+pub struct Link {
+    pub source: u32,
+    /// The source's group.
+    pub group: u32,
+    pub crossing: Option<Crossing>,
+    /// The cells below the cut that the source's column must leave clear.
+    pub clear: CellSet<1>,
+}
+
+pub struct Row {
+    pub group: u32,
+    /// The cells that its pieces cover, from the cut on.
+    pub overhang: u32,
+    pub links: Box<[Link]>,
+}
+
+pub struct Tables<K> {
+    pub numbering: Numbering<K>,
+    pub columns: Vec<ColumnTable>,
+    /// The rows, in blocks.
+    pub blocks: Vec<(Vec<Row>, Lease)>,
+}
+
+/// Edges are copied this many at a time, whatever the length of the list.
+pub const EDGE_CHUNK: usize = 16;
+
+impl<K: Key> Tables<K> {
+    pub fn new(
+        mut numbering: Numbering<K>,
+        work: u64,
+        workers: &Workers,
+        memory: &Budget,
+        stop: &Stop,
+    ) -> Halting<Self> {
+        let groups = &numbering.groups;
+        let columns = workers
+            .map(groups.len(), work, |group| column_table(&numbering, &groups[group], memory, stop))?;
+        let blocks = workers.map(numbering.rows.div_ceil(BLOCK), work, |block| {
+            let rows = block * BLOCK..numbering.rows.min((block + 1) * BLOCK);
+            let rows: Vec<_> = rows.map(|row| link_row(&numbering, &columns, row)).collect();
+            let bytes = rows.iter().map(|row| size_of::<Row>() + size_of_val(&*row.links)).sum();
+            Ok((rows, memory.reserve(bytes)?))
+        })?;
+        numbering.forget_placements()?;
+        Ok(Self { numbering, columns, blocks })
+    }
+}
+
+/// A bit for each of the first cells from the cut on.
+fn past_cut(CellSet([cells]): CellSet<1>, cut: usize) -> u32 {
+    (cells >> cut) as u32
+}
+
+/// Sets `edited` to the ascending `ids` without `lifted` and with `dropped`.
+fn edit<'a>(
+    edited: &'a mut Vec<PlacementId>,
+    ids: &[PlacementId],
+    lifted: Option<PlacementId>,
+    dropped: Option<PlacementId>,
+) -> &'a [PlacementId] {
+    edited.clear();
+    edited.extend(ids.iter().filter(|&&id| Some(id) != lifted));
+    if let Some(dropped) = dropped {
+        edited.insert(edited.partition_point(|&id| id < dropped), dropped);
+    }
+    edited
+}
+
+fn column_table<K: Key>(
+    numbering: &Numbering<K>,
+    group: &Group<K>,
+    memory: &Budget,
+    stop: &Stop,
+) -> Halting<ColumnTable> {
+    let Numbering { space, geometry, cut, groups, .. } = numbering;
+    let (mut cells, mut starts, mut edges) =
+        (Vec::with_capacity(group.columns.len()), Vec::with_capacity(group.columns.len() + 1), Vec::new());
+    starts.push(0);
+    let mut lifts = BTreeMap::<PlacementId, (usize, Vec<(u32, u32)>)>::new();
+    let (mut edited, mut overhangs) = (Vec::new(), HashMap::new());
+    let reach = geometry
+        .footprints
+        .iter()
+        .filter(|footprint| footprint.anchor < *cut)
+        .fold(CellSet::EMPTY, |reach, footprint| reach | footprint.cells);
+    for column in 0..group.columns.len() {
+        if column % 4096 == 0 {
+            stop.poll()?;
+        }
+        let ids = group.columns.ids(column);
+        let covered = geometry.covered_by(ids);
+        for &id in ids {
+            let footprint = &geometry.footprints[id];
+            let mut can_rise = false;
+            for &(to, touched) in &footprint.moves {
+                if numbering.is_above(to) {
+                    can_rise = true;
+                } else if touched.is_disjoint(covered - footprint.cells) {
+                    let part = space.trailing_part(edit(&mut edited, ids, Some(id), Some(to)));
+                    let column = group.columns.find(part).expect("a move leads to a legal arrangement");
+                    let unused = overhangs.len() as u32;
+                    let overhang = *overhangs.entry(past_cut(touched & reach, *cut)).or_insert(unused);
+                    edges.push(Edge(column | overhang << COLUMN_BITS));
+                }
+            }
+            if let Some(lighter) =
+                can_rise.then(|| numbering.group_with(group.below.without(footprint))).flatten()
+            {
+                let part = space.trailing_part(edit(&mut edited, ids, Some(id), None));
+                let without = groups[lighter].columns.find(part).expect("fewer pieces still fit");
+                lifts.entry(id).or_insert((lighter, Vec::new())).1.push((column as u32, without));
+            }
+        }
+        cells.push(covered);
+        starts.push(edges.len() as u32);
+    }
+    edges.extend([Edge::default(); EDGE_CHUNK]);
+    edges.shrink_to_fit();
+
+    if overhangs.len() > OVERHANGS || cells.len() > 1 << COLUMN_BITS {
+        return Err(Limit::Memory.into());
+    }
+    let mut listed_overhangs = Box::new([0; OVERHANGS]);
+    for (overhang, index) in overhangs {
+        listed_overhangs[index as usize] = overhang;
+    }
+    let maps: Vec<_> = lifts
+        .into_iter()
+        .map(|(placement, (lighter, mut pairs))| {
+            let without = SparseMap::new(cells.len(), pairs.iter().copied());
+            pairs.sort_unstable_by_key(|&(_, without)| without);
+            let with = SparseMap::new(
+                groups[lighter].columns.len(),
+                pairs.iter().map(|&(with, without)| (without, with)),
+            );
+            Maps { placement, without, with }
+        })
+        .collect();
+    let map_bytes: usize = maps.iter().map(|maps| maps.with.bytes() + maps.without.bytes()).sum();
+    Ok(ColumnTable {
+        _lease: memory.reserve(12 * cells.len() + 4 * OVERHANGS + size_of_val(&edges[..]) + map_bytes)?,
+        most_edges: starts.windows(2).map(|span| (span[1] - span[0]) as usize).max().unwrap_or(0),
+        overhangs: listed_overhangs,
+        cells,
+        starts,
+        edges,
+        maps,
+    })
+}
+
+/// Every move can be undone, so the moves into a row are those out of it, backward.
+fn link_row<K: Key>(numbering: &Numbering<K>, columns: &[ColumnTable], row: usize) -> Row {
+    let (geometry, own) = (&numbering.geometry, numbering.group_of(row));
+    let group = &numbering.groups[own];
+    let ids = group.rows.ids(row - group.first_row as usize);
+    let covered = geometry.covered_by(ids);
+    let mut edited = Vec::new();
+    let mut link = |from: PlacementId, to: PlacementId, touched: CellSet<1>| {
+        let piece = &geometry.footprints[from];
+        let (lifted, dropped) =
+            (numbering.is_above(from).then_some(from), numbering.is_above(to).then_some(to));
+        let (source_group, crossing) = match (lifted, dropped) {
+            (Some(_), Some(_)) => (own, None),
+            (Some(_), None) => {
+                let heavier = numbering.group_with(group.below.with(piece))?;
+                (heavier, Some(Crossing::Up(columns[heavier].maps_for(to)?)))
+            }
+            _ => (
+                numbering.group_with(group.below.without(piece))?,
+                Some(Crossing::Down(columns[own].maps_for(from)?)),
+            ),
+        };
+        let source = numbering.row(source_group, edit(&mut edited, ids, lifted, dropped))?;
+        // A map already knows whether there is room for the piece that it adds.
+        let checked = if lifted.is_some() { CellSet::EMPTY } else { piece.cells };
+        let clear =
+            (touched - geometry.footprints[to].cells - checked) & CellSet([u64::MAX << numbering.cut]);
+        Some(Link { source, group: source_group as u32, crossing, clear })
+    };
+    let mut links = Vec::new();
+    for &from in ids.iter().chain(columns[own].maps.iter().map(|maps| &maps.placement)) {
+        let (footprint, is_above) = (&geometry.footprints[from], numbering.is_above(from));
+        let others = if is_above { covered - footprint.cells } else { covered };
+        let moves = footprint
+            .moves
+            .iter()
+            .filter(|&&(to, touched)| touched.is_disjoint(others) && (is_above || numbering.is_above(to)));
+        links.extend(moves.filter_map(|&(to, touched)| link(from, to, touched)));
+    }
+    Row { group: own as u32, overhang: past_cut(covered, numbering.cut), links: links.into() }
+}

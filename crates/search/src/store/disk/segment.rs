@@ -1,0 +1,122 @@
+//! A file that blocks of bytes are appended to, from any thread, and that lasts as long as any of them.
+
+use std::fs::{self, File};
+use std::io;
+#[cfg(unix)]
+use std::os::unix::fs::FileExt;
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicU64};
+
+use parking_lot::Mutex;
+
+use super::Disk;
+use crate::Error;
+use crate::error::Halting;
+use crate::runtime::Lease;
+use crate::store::version1::Address;
+
+pub struct Segment {
+    file: File,
+    /// The file's path, or for a scratch file its folder.
+    path: PathBuf,
+    /// The number in its name. A scratch file has none.
+    number: Option<u32>,
+    /// Whether the last save refers to it, so that it must outlive the search.
+    pub(super) is_saved: AtomicBool,
+    /// How much of it is known to have reached the disk.
+    flushed: AtomicU64,
+    /// Its length, as a charge to the disk budget.
+    extent: Mutex<Lease>,
+}
+
+pub struct Block {
+    pub(super) segment: Arc<Segment>,
+    pub(super) address: Address,
+}
+
+impl Segment {
+    pub(super) fn new(disk: &Disk, file: File, path: PathBuf, number: Option<u32>, len: u64) -> Arc<Self> {
+        let extent = Mutex::new(disk.budget.charge(len as usize));
+        Arc::new(Self { file, path, number, is_saved: (len > 0).into(), flushed: len.into(), extent })
+    }
+
+    pub fn len(&self) -> u64 {
+        self.extent.lock().bytes()
+    }
+
+    pub(super) fn flush(&self, disk: &Disk) -> Halting<()> {
+        if self.flushed.swap(self.len(), Relaxed) == self.len() {
+            return Ok(());
+        }
+        disk.attempt(&self.path, || self.file.sync_data())
+    }
+
+    pub fn append(self: &Arc<Self>, disk: &Disk, bytes: &[u8]) -> Halting<Block> {
+        let mut extent = self.extent.lock();
+        let offset = extent.bytes();
+        extent.resize(offset as usize + bytes.len()).map_err(|_| {
+            disk.give_up(format!("the files would pass the limit of {} bytes", disk.budget.limit()))
+        })?;
+        drop(extent);
+        disk.attempt(&self.path, || self.file.write_all_at(bytes, offset))?;
+        let (len, checksum) = (bytes.len() as u32, crc32fast::hash(bytes));
+        Ok(Block {
+            segment: Arc::clone(self),
+            address: Address { segment: self.number.unwrap_or(0), offset, len, checksum },
+        })
+    }
+}
+
+impl Drop for Segment {
+    fn drop(&mut self) {
+        if self.number.is_some() && !self.is_saved.load(Relaxed) {
+            // One that will not go now goes when the search is next resumed.
+            fs::remove_file(&self.path).ok();
+        }
+    }
+}
+
+impl Block {
+    /// Reads the block, and checks that it is what was written.
+    pub fn read(&self, bytes: &mut Vec<u8>) -> Halting<()> {
+        let Address { offset, len, checksum, .. } = self.address;
+        bytes.resize(len as usize, 0);
+        let cause = match self.segment.file.read_exact_at(bytes, offset) {
+            Ok(()) if crc32fast::hash(bytes) == checksum => return Ok(()),
+            Ok(()) => format!("the block at byte {offset} fails its checksum"),
+            Err(error) if error.kind() == io::ErrorKind::UnexpectedEof => "it is cut short".to_owned(),
+            Err(error) => error.to_string(),
+        };
+        Err(Error::Damaged { file: self.segment.path.clone(), cause }.into())
+    }
+}
+
+#[cfg(not(unix))]
+use portable::FileExt;
+
+/// Seeks and then reads or writes, one thread at a time, where the system has no call that does both.
+#[cfg(not(unix))]
+mod portable {
+    use std::io::{Read, Result, Seek, SeekFrom, Write};
+
+    static CURSOR: parking_lot::Mutex<()> = parking_lot::Mutex::new(());
+
+    pub trait FileExt {
+        fn write_all_at(&self, bytes: &[u8], offset: u64) -> Result<()>;
+        fn read_exact_at(&self, bytes: &mut [u8], offset: u64) -> Result<()>;
+    }
+
+    impl FileExt for std::fs::File {
+        fn write_all_at(mut self: &Self, bytes: &[u8], offset: u64) -> Result<()> {
+            let _cursor = CURSOR.lock();
+            self.seek(SeekFrom::Start(offset)).and_then(|_| self.write_all(bytes))
+        }
+
+        fn read_exact_at(mut self: &Self, bytes: &mut [u8], offset: u64) -> Result<()> {
+            let _cursor = CURSOR.lock();
+            self.seek(SeekFrom::Start(offset)).and_then(|_| self.read_exact(bytes))
+        }
+    }
+}

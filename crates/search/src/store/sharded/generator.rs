@@ -1,0 +1,180 @@
+//! One worker's expansion of the frontier, into a bucket for each shard.
+
+use std::mem;
+
+use prefetch_index::prefetch_index;
+use slidebox_core::engine::{Expander, Key};
+
+use super::layer::Sharding;
+use super::partition::Outgoing;
+use crate::error::Halting;
+use crate::runtime::{Budget, Lease, Monitor, Stop, WorkQueue};
+use crate::store::run::{Reader, Run};
+
+/// The keys expanded at a time, so that their neighbours stay in the first-level cache.
+const BATCH: usize = 64;
+
+/// A share of the work of one layer.
+pub enum Task<'a, K> {
+    /// Keys whose neighbours go in the buckets.
+    Expand(&'a Run<K>),
+    /// Keys that go in the buckets themselves.
+    Offer(&'a Run<K>),
+}
+
+/// The buckets are all of one size, in one buffer that is reused from layer to layer. Hashing fills them evenly,
+/// so the first to overflow means that they are full.
+pub struct Generator<'a, K> {
+    expander: Box<dyn Expander<K>>,
+    /// Present if other processes own some of the neighbours.
+    pub outgoing: Option<Outgoing<'a, K>>,
+    stop: &'a Stop<'a>,
+    monitor: &'a Monitor,
+    positions_per_key: f64,
+    sharding: Sharding,
+    slots: Vec<K>,
+    bucket_size: usize,
+    filled: Vec<usize>,
+    /// Keys still to expand, and neighbours that found no room, when the buckets filled.
+    unexpanded: Vec<K>,
+    overflow: Vec<K>,
+    neighbours: Vec<K>,
+    reader: Reader<K>,
+    lease: Lease,
+}
+
+impl<'a, K: Key> Generator<'a, K> {
+    pub fn new(
+        expander: Box<dyn Expander<K>>,
+        outgoing: Option<Outgoing<'a, K>>,
+        memory: &Budget,
+        stop: &'a Stop<'a>,
+        monitor: &'a Monitor,
+    ) -> Self {
+        Self {
+            expander,
+            outgoing,
+            stop,
+            monitor,
+            positions_per_key: 1.0,
+            sharding: Sharding::WHOLE,
+            slots: Vec::new(),
+            bucket_size: 0,
+            filled: Vec::new(),
+            unexpanded: Vec::new(),
+            overflow: Vec::new(),
+            neighbours: Vec::new(),
+            reader: Reader::NEW,
+            lease: memory.charge(0),
+        }
+    }
+
+    /// Makes room for about `keys` keys, and unless memory is tight for some growth too.
+    pub fn prepare(
+        &mut self,
+        sharding: Sharding,
+        keys: usize,
+        is_tight: bool,
+        positions_per_key: f64,
+    ) -> Halting<()> {
+        // An odd number of cache lines keeps the buckets from competing for the same cache sets.
+        self.bucket_size = ((keys / sharding.count() / 8).max(4) | 1) * 8;
+        (self.sharding, self.positions_per_key) = (sharding, positions_per_key);
+        self.filled.resize(sharding.count(), 0);
+        let slots = self.bucket_size * sharding.count();
+        if slots > self.slots.len() || is_tight && slots < self.slots.len() / 4 * 3 {
+            self.slots = Vec::new();
+            let roomy = slots + if is_tight { 0 } else { slots / 4 };
+            self.lease.resize(roomy * size_of::<K>())?;
+            self.slots = vec![K::ZERO; roomy];
+        }
+        Ok(())
+    }
+
+    pub fn release(&mut self) -> Halting<()> {
+        self.slots = Vec::new();
+        self.lease.resize(0)
+    }
+
+    pub fn bytes(&self) -> u64 {
+        self.lease.bytes()
+    }
+
+    pub fn len(&self) -> usize {
+        self.filled.iter().sum()
+    }
+
+    pub fn bucket(&self, shard: usize) -> &[K] {
+        &self.slots[shard * self.bucket_size..][..self.filled[shard]]
+    }
+
+    pub fn has_unexpanded(&self) -> bool {
+        !self.unexpanded.is_empty()
+    }
+
+    pub fn is_full(&self) -> bool {
+        !self.overflow.is_empty()
+    }
+
+    /// Whether so many keys from other processes have found no room that it should accept no more.
+    pub fn is_behind(&self) -> bool {
+        self.outgoing.as_ref().is_some_and(|outgoing| outgoing.is_small_beside(self.overflow.len()))
+    }
+
+    /// Empties the buckets, and puts in what did not fit.
+    pub fn clear(&mut self) {
+        self.filled.fill(0);
+        let overflow = mem::take(&mut self.overflow);
+        self.distribute(&overflow);
+    }
+
+    /// Does tasks until they or the room run out.
+    pub fn fill(&mut self, tasks: &WorkQueue<Task<K>>) -> Halting<()> {
+        let mut neighbours = mem::take(&mut self.neighbours);
+        while !self.is_full() && !self.outgoing.as_ref().is_some_and(Outgoing::is_full) {
+            neighbours.clear();
+            if self.unexpanded.is_empty() {
+                self.stop.poll()?;
+                match tasks.take() {
+                    Some(Task::Expand(run)) => self.unexpanded.extend_from_slice(self.reader.read(run)?),
+                    Some(Task::Offer(run)) => neighbours.extend_from_slice(self.reader.read(run)?),
+                    None => break,
+                }
+                self.monitor.add_done((self.unexpanded.len() as f64 * self.positions_per_key) as u64);
+            }
+            let rest = self.unexpanded.len().saturating_sub(BATCH);
+            self.expander.expand(&self.unexpanded[rest..], &mut neighbours);
+            self.unexpanded.truncate(rest);
+            if let Some(outgoing) = &mut self.outgoing {
+                outgoing.divert(&mut neighbours);
+            }
+            self.distribute(&neighbours);
+        }
+        self.neighbours = neighbours;
+        Ok(())
+    }
+
+    /// Adds the keys that another process has sent.
+    pub fn accept(&mut self, bytes: &[u8]) {
+        if let Some(outgoing) = self.outgoing.take() {
+            outgoing.decode(bytes, |keys| self.distribute(keys));
+            self.outgoing = Some(outgoing);
+        }
+    }
+
+    fn distribute(&mut self, keys: &[K]) {
+        let (sharding, bucket_size) = (self.sharding, self.bucket_size);
+        let (slots, filled) = (&mut self.slots[..], &mut self.filled[..]);
+        for &key in keys {
+            let shard = sharding.shard_of(key);
+            let count = filled[shard];
+            if count < bucket_size {
+                filled[shard] = count + 1;
+                slots[shard * bucket_size + count] = key;
+                prefetch_index(&*slots, shard * bucket_size + count + 16);
+            } else {
+                self.overflow.push(key);
+            }
+        }
+    }
+}

@@ -1,0 +1,171 @@
+//! One layer's keys, by shard.
+
+use slidebox_core::engine::Key;
+
+use crate::error::Halting;
+use crate::runtime::{Budget, Thresholds, Workers};
+use crate::store::run::{Reader, Run, Storage, total};
+
+/// A key set holds about three shards, and should fit the second-level cache.
+const SHARD_BYTES: u64 = 32 << 10;
+/// With more buckets than this, filling them misses the cache more than deduplicating does.
+pub const MOST_SHARD_BITS: u32 = 12;
+/// The memory that each shard needs for its buckets to be worth filling, and for its runs' records.
+const BUDGET_PER_SHARD: u64 = 128 << 10;
+
+/// Splits keys by the top bits of their hash, so a finer sharding only ever splits a coarser one's shards.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Sharding {
+    pub bits: u32,
+}
+
+impl Sharding {
+    pub const WHOLE: Self = Self { bits: 0 };
+
+    pub fn for_layer<K>(keys: u64, workers: usize, memory: &Budget, thresholds: Thresholds) -> Self {
+        let for_cache = keys * size_of::<K>() as u64 / thresholds.of(SHARD_BYTES).max(256);
+        let for_balance = if workers > 1 { 8 * workers as u64 } else { 1 };
+        let mut bits = for_cache.max(for_balance).next_power_of_two().ilog2().min(MOST_SHARD_BITS);
+        while bits > 0 && !memory.is_within(BUDGET_PER_SHARD << bits, 1) {
+            bits -= 1;
+        }
+        Self { bits }
+    }
+
+    pub fn count(self) -> usize {
+        1 << self.bits
+    }
+
+    #[inline]
+    pub fn shard_of<K: Key>(self, key: K) -> usize {
+        (key.hash64() >> 32 << self.bits >> 32) as usize
+    }
+}
+
+/// The keys of one shard of a layer, all distinct.
+pub struct Shard<K> {
+    pub expanded: Vec<Run<K>>,
+    pub unexpanded: Vec<Run<K>>,
+}
+
+impl<K: Key> Shard<K> {
+    pub const EMPTY: Self = Self { expanded: Vec::new(), unexpanded: Vec::new() };
+
+    pub fn len(&self) -> u64 {
+        total(&self.expanded) + total(&self.unexpanded)
+    }
+
+    pub fn runs(&self) -> impl Iterator<Item = &Run<K>> {
+        self.expanded.iter().chain(&self.unexpanded)
+    }
+
+    /// Divides the keys among the `parts` shards of `sharding` that this one covers.
+    fn split(&mut self, storage: Storage, sharding: Sharding, parts: usize) -> Halting<Vec<Self>> {
+        let longest = (Run::<K>::MOST_KEYS * 8 / parts).max(Run::<K>::MOST_KEYS / 16);
+        let divide = |runs: &mut Vec<Run<K>>| {
+            let mut parts_made: Vec<_> = (0..parts).map(|_| (Vec::new(), Vec::new())).collect();
+            let mut reader = Reader::NEW;
+            for run in runs.drain(..) {
+                for &key in reader.read(&run)? {
+                    let (keys, runs) = &mut parts_made[sharding.shard_of(key) & (parts - 1)];
+                    keys.push(key);
+                    if keys.len() >= longest {
+                        Run::store(storage, &std::mem::take(keys), runs)?;
+                    }
+                }
+            }
+            parts_made
+                .into_iter()
+                .map(|(keys, mut runs)| Run::store(storage, &keys, &mut runs).map(|()| runs))
+                .collect::<Halting<Vec<_>>>()
+        };
+        let pairs = divide(&mut self.expanded)?.into_iter().zip(divide(&mut self.unexpanded)?);
+        Ok(pairs.map(|(expanded, unexpanded)| Self { expanded, unexpanded }).collect())
+    }
+}
+
+pub struct Layer<K> {
+    pub sharding: Sharding,
+    pub shards: Vec<Shard<K>>,
+    /// Each is false only where that is sure.
+    pub has_plain_runs: bool,
+    pub has_runs_in_memory: bool,
+}
+
+impl<K: Key> Layer<K> {
+    pub fn of(shard: Shard<K>) -> Self {
+        Self {
+            sharding: Sharding::WHOLE,
+            shards: vec![shard],
+            has_plain_runs: true,
+            has_runs_in_memory: true,
+        }
+    }
+
+    pub fn empty() -> Self {
+        Self::of(Shard::EMPTY)
+    }
+
+    pub fn len(&self) -> u64 {
+        self.shards.iter().map(Shard::len).sum()
+    }
+
+    /// Adds keys that it does not hold, to be expanded.
+    pub fn add(&mut self, storage: Storage, keys: &[K]) -> Halting<()> {
+        if keys.is_empty() {
+            return Ok(());
+        }
+        let mut divided = vec![Vec::new(); self.shards.len()];
+        for &key in keys {
+            divided[self.sharding.shard_of(key)].push(key);
+        }
+        (self.shards.iter_mut().zip(divided))
+            .try_for_each(|(shard, keys)| Run::store(storage, &keys, &mut shard.unexpanded))
+    }
+
+    /// Splits the shards to match a sharding that is at least as fine.
+    pub fn reshard(&mut self, sharding: Sharding, workers: &Workers, storage: Storage) -> Halting<()> {
+        if sharding != self.sharding {
+            let parts = sharding.count() / self.sharding.count();
+            let shards = self.map_shards(workers, |shard| shard.split(storage, sharding, parts))?;
+            let shards = shards.into_iter().flatten().collect();
+            *self = Self { sharding, shards, has_plain_runs: true, has_runs_in_memory: true };
+        }
+        Ok(())
+    }
+
+    /// Packs the keys that are in memory.
+    pub fn compact(&mut self, workers: &Workers, memory: &Budget) -> Halting<()> {
+        if std::mem::take(&mut self.has_plain_runs) {
+            self.map_shards(workers, |shard| {
+                Run::compact(memory, &mut shard.expanded)?;
+                Run::compact(memory, &mut shard.unexpanded)
+            })?;
+        }
+        Ok(())
+    }
+
+    /// Moves the keys to disk.
+    pub fn evict(&mut self, workers: &Workers, storage: Storage) -> Halting<()> {
+        if std::mem::take(&mut self.has_runs_in_memory) {
+            self.compact(workers, storage.memory)?;
+            self.map_shards(workers, |shard| {
+                shard
+                    .expanded
+                    .iter_mut()
+                    .chain(&mut shard.unexpanded)
+                    .try_for_each(|run| run.evict(storage.disk))
+            })?;
+        }
+        Ok(())
+    }
+
+    fn map_shards<T: Send>(
+        &mut self,
+        workers: &Workers,
+        work: impl Fn(&mut Shard<K>) -> Halting<T> + Sync,
+    ) -> Halting<Vec<T>> {
+        let positions = self.len() / 8;
+        workers.map_mut(&mut self.shards, positions, work)
+    }
+}

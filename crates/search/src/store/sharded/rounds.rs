@@ -1,0 +1,171 @@
+//! The workers' buffers, and the rounds in which they make a layer.
+
+use crossbeam_utils::CachePadded;
+use slidebox_core::engine::Key;
+
+use super::deduplicator::{Deduplicator, Step};
+use super::exchange::exchange;
+use super::generator::{Generator, Task};
+use super::{Partition, Sharding};
+use crate::Activity;
+use crate::error::Halting;
+use crate::runtime::{Thresholds, WorkQueue};
+use crate::store::{Problem, Resources, Run, Tally};
+
+/// Buckets may always take this many bytes, if the budget allows, however small the layer.
+const BUCKETS_FLOOR: u64 = 32 << 20;
+/// Buckets may take one part in this many of the budget.
+const BUCKETS_SHARE: u64 = 4;
+const SMALL_LAYER: u64 = 64 << 20;
+/// The least of the budget that a worker needs for its buffers.
+const BUDGET_PER_WORKER: u64 = 4 << 20;
+
+/// How much work a layer is.
+#[derive(Clone, Copy)]
+pub struct Load {
+    /// The keys to expand, the keys that come from an open list, and the size of the layers around them.
+    pub parents: u64,
+    pub reopened: u64,
+    pub size: u64,
+    /// How many positions' worth of work each parent is.
+    pub weight: u64,
+    /// Whether to spend time to save memory.
+    pub saves_memory: bool,
+}
+
+impl Load {
+    /// While layers are this small, saving memory takes only seconds. Past it, time is what there is least of.
+    pub fn is_small<K>(keys: u64, thresholds: Thresholds) -> bool {
+        keys * size_of::<K>() as u64 <= thresholds.of(SMALL_LAYER)
+    }
+}
+
+pub struct Rounds<'a, K> {
+    resources: Resources<'a>,
+    generators: Vec<CachePadded<Generator<'a, K>>>,
+    deduplicators: Vec<CachePadded<Deduplicator<'a, K>>>,
+    /// How many of each are at work on this layer.
+    active: usize,
+    /// Neighbours for each key in the last layer expanded, which sizes the buckets for the next.
+    pub branching: f64,
+    /// Whether the buckets are so small that reading the known layers in every round would cost too much.
+    spills: bool,
+}
+
+impl<'a, K: Key> Rounds<'a, K> {
+    pub fn new(resources: Resources<'a>) -> Self {
+        Self {
+            resources,
+            generators: Vec::new(),
+            deduplicators: Vec::new(),
+            active: 0,
+            branching: 8.0,
+            spills: false,
+        }
+    }
+
+    /// Puts to work as many as the load and the budget can keep busy, and says how many.
+    pub fn assign_workers(
+        &mut self,
+        load: Load,
+        problem: &dyn Problem<K>,
+        partition: Option<Partition<'a>>,
+    ) -> usize {
+        let Resources { memory, stop, workers, monitor, .. } = self.resources;
+        self.active = workers.wanted_for(load.parents * load.weight + (load.size + load.reopened) / 16);
+        while self.active > 1 && !memory.is_within(self.active as u64 * BUDGET_PER_WORKER, 1) {
+            self.active -= 1;
+        }
+        for worker in self.generators.len()..self.active {
+            let outgoing = partition.map(|partition| partition.outgoing(workers.threads(), memory));
+            self.generators.push(Generator::new(problem.expander(), outgoing, memory, stop, monitor).into());
+            self.deduplicators.push(Deduplicator::new(worker, self.resources.storage(), stop).into());
+        }
+        self.active
+    }
+
+    /// The bytes that the buckets should have, and whether to spill them. Each round reads the known layers
+    /// again, so more is faster.
+    fn bucket_bytes(&self, load: Load) -> (u64, bool) {
+        let (Resources { memory, disk, thresholds, .. }, width) = (self.resources, size_of::<K>() as f64);
+        let generated = (load.parents as f64 * self.branching + load.reopened as f64) * width;
+        let layers = if load.saves_memory { 1.5 } else { (self.branching / 4.0).clamp(1.5, 6.0) };
+        let most = thresholds.of(BUCKETS_FLOOR).max((load.size as f64 * width * layers) as u64);
+        let wanted = most.min((1.25 * generated) as u64);
+        if memory.is_within(wanted, BUCKETS_SHARE) {
+            return (wanted, false);
+        }
+        let allowed = memory.limit() / BUCKETS_SHARE;
+        (allowed, disk.is_allowed() && generated / allowed as f64 > (self.branching / 2.0).max(6.0))
+    }
+
+    /// The memory that [`Self::allocate`] may add.
+    pub fn memory_wanted(&self, load: Load) -> u64 {
+        self.bucket_bytes(load)
+            .0
+            .saturating_sub(self.generators.iter().map(|generator| generator.bytes()).sum())
+    }
+
+    /// Readies the buckets. For progress, each key that is expanded counts as `positions_per_key`.
+    pub fn allocate(&mut self, load: Load, sharding: Sharding, positions_per_key: f64) -> Halting<()> {
+        let bytes;
+        (bytes, self.spills) = self.bucket_bytes(load);
+        let is_tight = !self.resources.memory.is_within(2 * bytes, BUCKETS_SHARE);
+        let (active, idle) = self.generators.split_at_mut(self.active);
+        idle.iter_mut().filter(|_| is_tight).try_for_each(|generator| generator.release())?;
+        let keys = bytes as usize / size_of::<K>() / self.active;
+        active
+            .iter_mut()
+            .try_for_each(|generator| generator.prepare(sharding, keys, is_tight, positions_per_key))
+    }
+
+    /// Does all the tasks, and adds the new keys that come of them to the step's targets.
+    pub fn run(
+        &mut self,
+        step: &Step<K>,
+        load: Load,
+        tasks: &WorkQueue<Task<K>>,
+        partition: Option<Partition>,
+    ) -> Halting<Tally<K>> {
+        let (Resources { disk, workers, monitor, .. }, storage) = (self.resources, self.resources.storage());
+        let (generators, deduplicators) =
+            (&mut self.generators[..self.active], &mut self.deduplicators[..self.active]);
+        let scratch = self.spills.then(|| disk.scratch()).transpose()?;
+        let (mut generated, mut exchanging, mut is_last_round) = (0, partition, false);
+        while !is_last_round {
+            monitor.switch_to(Activity::Expanding);
+            workers.run(generators, |generator| {
+                generator.clear();
+                generator.fill(tasks)
+            })?;
+            if let Some(Partition { peers, .. }) = exchanging
+                && !exchange(peers, workers, monitor, generators, tasks)?
+            {
+                exchanging = None;
+            }
+            generated += generators.iter().map(|generator| generator.len() as u64).sum::<u64>();
+            let has_backlog =
+                generators.iter().any(|generator| generator.has_unexpanded() || generator.is_full());
+            is_last_round = tasks.is_empty() && !has_backlog && exchanging.is_none();
+
+            let scratch = scratch.as_ref().filter(|_| !is_last_round);
+            monitor.switch_to(if scratch.is_some() { Activity::Storing } else { Activity::Sifting });
+            workers.map_with(deduplicators, step.targets.len(), |deduplicator, shard| {
+                let buckets: Vec<_> = generators.iter().map(|generator| generator.bucket(shard)).collect();
+                match scratch {
+                    Some(scratch) => Run::spill(
+                        storage,
+                        scratch,
+                        &buckets.concat(),
+                        &mut step.targets[shard].lock().spilled,
+                    ),
+                    None => deduplicator.deduplicate(step, shard, &buckets),
+                }
+            })?;
+        }
+        if load.parents > 0 {
+            self.branching = (generated - load.reopened) as f64 / load.parents as f64;
+        }
+        Ok(Tally::sum(deduplicators.iter_mut().map(|deduplicator| &mut deduplicator.tally)))
+    }
+}

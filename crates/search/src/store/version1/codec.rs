@@ -1,0 +1,110 @@
+//! Ascending keys as the gaps between them, in an exponential Golomb code.
+//!
+//! The first two bytes hold the *order*, which is the length in bits of the median gap. Bits follow, from
+//! the lowest of each byte. A gap of at most `order` bits is a one and then those `order` bits. A longer
+//! gap is a zero for each bit beyond the order, a one, and then all its bits but the highest.
+
+use slidebox_core::engine::Key;
+
+/// The most bits that are moved at once: a word, less the bits of a partly used byte.
+const CHUNK: u32 = 56;
+
+/// Packs keys that ascend.
+pub fn pack<K: Key>(keys: &[K]) -> Vec<u8> {
+    let gap = |index: usize| keys[index].minus(index.checked_sub(1).map_or(K::ZERO, |before| keys[before]));
+    let mut sample: Vec<_> =
+        (0..keys.len()).step_by(keys.len() / 31 + 1).map(|index| gap(index).bit_length()).collect();
+    sample.sort_unstable();
+    let order = sample.get(sample.len() / 2).copied().unwrap_or(0);
+
+    let mut writer = Writer { bytes: Vec::with_capacity(size_of_val(keys) + 16), pending: 0, pending_len: 0 };
+    writer.put(order.into(), 16);
+    for gap in (0..keys.len()).map(gap) {
+        let excess = gap.bit_length().saturating_sub(order);
+        (0..excess / CHUNK).for_each(|_| writer.put(0, CHUNK));
+        writer.put(1 << (excess % CHUNK), excess % CHUNK + 1);
+        let (len, mut shift) = (order + excess.saturating_sub(1), 0);
+        while shift < len {
+            writer.put(gap.bits_from(shift), (len - shift).min(CHUNK));
+            shift += CHUNK;
+        }
+    }
+    writer.put(0, 7);
+    writer.bytes
+}
+
+/// Appends the `count` keys that [`pack`] wrote.
+pub fn unpack<K: Key>(bytes: &[u8], count: usize, out: &mut Vec<K>) {
+    let peek = |bit: usize| {
+        let rest = &bytes[bit / 8..];
+        let word = rest
+            .first_chunk()
+            .copied()
+            .unwrap_or_else(|| std::array::from_fn(|index| rest.get(index).copied().unwrap_or(0)));
+        u64::from_le_bytes(word) >> (bit % 8)
+    };
+    let (order, mut bit, mut key) = (u32::from(peek(0) as u16), 16, K::ZERO);
+    out.extend((0..count).map(|_| {
+        let mut excess = 0;
+        loop {
+            let zeros = peek(bit + excess as usize).trailing_zeros().min(CHUNK);
+            excess += zeros;
+            if zeros < CHUNK {
+                break;
+            }
+        }
+        bit += excess as usize + 1;
+        let (len, mut shift) = (order + excess.saturating_sub(1), 0);
+        key = key.plus(K::shifted(u64::from(excess > 0), len));
+        while shift < len {
+            let bits = peek(bit + shift as usize) & ((1 << (len - shift).min(CHUNK)) - 1);
+            key = key.plus(K::shifted(bits, shift));
+            shift += CHUNK;
+        }
+        bit += len as usize;
+        key
+    }));
+}
+
+struct Writer {
+    bytes: Vec<u8>,
+    pending: u64,
+    pending_len: u32,
+}
+
+impl Writer {
+    #[inline]
+    fn put(&mut self, bits: u64, len: u32) {
+        self.pending |= (bits & ((1 << len) - 1)) << self.pending_len;
+        self.pending_len += len;
+        let (end, whole) = (self.bytes.len(), self.pending_len / 8);
+        self.bytes.extend_from_slice(&self.pending.to_le_bytes());
+        self.bytes.truncate(end + whole as usize);
+        self.pending >>= 8 * whole;
+        self.pending_len %= 8;
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn keys_with_gaps_of_every_size_come_back() {
+        let mut rng = fastrand::Rng::with_seed(5);
+        for _ in 0..2000 {
+            let (count, spread) = (rng.usize(..40), rng.u32(1..128));
+            let mut keys: Vec<u128> = (0..count).map(|_| rng.u128(..) >> rng.u32(spread..128)).collect();
+            let mut back = Vec::<u128>::new();
+            keys.sort_unstable();
+            unpack(&pack(&keys), count, &mut back);
+            assert_eq!(back, keys);
+        }
+    }
+
+    #[test]
+    fn the_code_is_as_documented() {
+        // Gaps of 2, 3 and 9: order 2, then 1 01, 1 11 and 001 100.
+        assert_eq!(pack(&[2_u64, 5, 14]), [2, 0, 0b0011_1101, 0b0000_0011]);
+    }
+}

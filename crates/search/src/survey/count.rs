@@ -1,0 +1,70 @@
+//! Counts the reachable positions, layer by layer.
+
+use slidebox_core::engine::{Key, Space};
+
+use crate::bfs::{Bfs, Resumed};
+use crate::error::{Halting, catch_limit};
+use crate::runtime::Peers;
+use crate::store::{Positions, Resources};
+use crate::{Error, Limit, Stats};
+
+/// The sizes of the layers around the start.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Count {
+    /// The number of positions at each distance from the start. Every layer listed is whole.
+    pub layers: Vec<u64>,
+    /// The limit that was reached, or `None` if these are all the reachable positions.
+    pub stopped: Option<Limit>,
+    /// What it cost.
+    pub stats: Stats,
+}
+
+impl Count {
+    /// The positions in all the layers.
+    pub fn positions(&self) -> u64 {
+        self.layers.iter().sum()
+    }
+
+    /// The distance of the last layer from the start.
+    pub fn depth(&self) -> usize {
+        self.layers.len().saturating_sub(1)
+    }
+}
+
+pub fn count<K: Key>(
+    resources: Resources,
+    peers: &Peers,
+    space: &Space<K>,
+    ignores_symmetry: bool,
+    max_depth: Option<usize>,
+) -> Result<Count, Error> {
+    let (mut problem, mut layers) = (Positions::counting(space), vec![1]);
+    if !ignores_symmetry {
+        problem.use_symmetry(resources.monitor);
+    }
+    let resumed = Bfs::from_start(resources, problem, peers, &[("maximum depth", format!("{max_depth:?}"))]);
+    let counted = resumed.and_then(|resumed| deepen(resumed, max_depth.unwrap_or(usize::MAX), &mut layers));
+    let stopped = catch_limit(peers.announce(counted))?.unwrap_or_else(Some);
+    Ok(Count { layers, stopped, stats: resources.stats() })
+}
+
+fn deepen<K: Key>(
+    Resumed { mut bfs, mut checkpoints, .. }: Resumed<K>,
+    max_depth: usize,
+    layers: &mut Vec<u64>,
+) -> Halting<Option<Limit>> {
+    loop {
+        // A resumed count may already be deeper than this one is asked to go.
+        layers.extend(&bfs.sizes()[layers.len()..=bfs.depth().min(max_depth)]);
+        if bfs.depth() >= max_depth || checkpoints.is_due()? {
+            checkpoints.save(&mut bfs, None, 0)?;
+        }
+        if bfs.depth() >= max_depth {
+            return Ok(Some(Limit::Depth));
+        }
+        if bfs.advance(None)?.is_break() {
+            return Ok(None);
+        }
+    }
+}

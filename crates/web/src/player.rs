@@ -1,0 +1,22 @@
+//! A solution as one HTML file.
+
+use slidebox_core::{Move, Puzzle};
+use slidebox_draw::{Scene, escaped};
+
+use crate::protocol::film;
+
+/// One file that plays the solution offline.
+pub fn player(name: &str, summary: &str, puzzle: &Puzzle, moves: &[Move]) -> String {
+    let (name, summary) = (escaped(name), escaped(summary));
+    let (film, board) = (escaped(&film(puzzle, moves).to_string()), Scene::new(puzzle).standalone());
+    let (style, script) = (include_str!("../page/player.css"), include_str!("../page/player.js"));
+    format!(
+        "<!doctype html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n\
+         <meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n\
+         <title>{name}</title>\n<link rel=\"icon\" href=\"data:,\">\n<style>\n{style}</style>\n\
+         <main class=\"solo\">\n<h1>{name}</h1>\n<p>{summary}</p>\n<div id=\"stage\" class=\"stage\" data-film=\"{film}\">{board}</div>\n\
+         <div id=\"controls\"></div>\n</main>\n<script type=\"module\">\n{script}\n\
+         const stage = document.getElementById(\"stage\");\n\
+         new Player(stage, document.getElementById(\"controls\"), JSON.parse(stage.dataset.film));\n</script>\n</html>\n"
+    )
+}

@@ -1,0 +1,85 @@
+//! What the page asks that needs no search. The server keeps no game: each request carries its own.
+
+use serde::Deserialize;
+use serde_json::{Value, json};
+use slidebox_core::{BoardTexts, Format, Move, Position, Puzzle, Terrain};
+use slidebox_draw::{Scene, grid};
+
+const MOST_STEPS: usize = 20_000;
+
+#[derive(Deserialize)]
+struct Request {
+    /// The text of a board, in any format.
+    board: String,
+    format: Option<String>,
+    metric: Option<String>,
+    #[serde(default)]
+    moves: Vec<String>,
+}
+
+/// A puzzle, and where some legal moves have led.
+pub struct Game {
+    pub puzzle: Puzzle,
+    pub position: Position,
+    format: Format,
+    length: usize,
+}
+
+impl Game {
+    pub fn read(body: &[u8]) -> Result<Self, String> {
+        fn text(error: impl std::fmt::Display) -> String {
+            format!("{error}")
+        }
+        let request: Request = serde_json::from_slice(body).map_err(text)?;
+        let format = request.format.map(|name| name.parse()).transpose().map_err(text)?;
+        let mut boards =
+            format.into_iter().fold(BoardTexts::new(request.board.as_bytes()), BoardTexts::format);
+        let board = boards.next().ok_or("there is no board here")?;
+        let mut puzzle = board.parse().map_err(text)?;
+        if let Some(next) = boards.next() {
+            return Err(format!("line {}: a second board starts here; paste one at a time", next.line()));
+        }
+        if let Some(metric) = request.metric {
+            puzzle = puzzle.with_metric(metric.parse().map_err(text)?);
+        }
+        let moves: Vec<Move> =
+            request.moves.iter().map(|word| word.parse()).collect::<Result<_, _>>().map_err(text)?;
+        if moves.iter().map(|played| played.path.len()).sum::<usize>() > MOST_STEPS {
+            return Err(format!("a game may have at most {MOST_STEPS} steps"));
+        }
+        let replay = puzzle.verify(&moves).map_err(text)?;
+        let (position, length) = (replay.position().clone(), replay.length(puzzle.metric()));
+        Ok(Self { puzzle, position, format: board.format().unwrap_or(Format::Board), length })
+    }
+
+    /// The board as it was understood: to look at, to edit and to save.
+    pub fn show(&self) -> Value {
+        let puzzle = &self.puzzle;
+        let pieces = puzzle.pieces().iter().enumerate().map(|(index, piece)| {
+            let target = puzzle.targets().iter().find(|target| target.piece == index);
+            let shift = target.map(|target| {
+                [
+                    target.anchor.row as i64 - piece.anchor().row as i64,
+                    target.anchor.col as i64 - piece.anchor().col as i64,
+                ]
+            });
+            json!({"label": piece.label(), "goal": shift})
+        });
+        json!({
+            "name": puzzle.name(),
+            "format": self.format.name(),
+            "metric": puzzle.metric().name(),
+            "text": puzzle.to_string(),
+            "svg": Scene::new(puzzle).standalone(),
+            "grid": grid(puzzle, &puzzle.start(), Terrain::symbol),
+            "pieces": pieces.collect::<Vec<_>>(),
+            "solvable": puzzle.objective().is_some(),
+        })
+    }
+
+    /// Where the moves have led.
+    pub fn state(&self) -> Value {
+        let played = slidebox_core::text::length(self.length, self.puzzle.metric());
+        json!({"solved": self.position.is_solved(&self.puzzle), "played": played})
+    }
+}

@@ -1,0 +1,141 @@
+//! The routes, and the checks on each request. Everything that they can send is compiled in.
+
+use std::convert::Infallible;
+use std::net::IpAddr;
+use std::sync::Arc;
+
+use axum::body::{Body, Bytes};
+use axum::extract::{DefaultBodyLimit, FromRequest, Request, State};
+use axum::http::uri::Authority;
+use axum::http::{HeaderMap, StatusCode, header};
+use axum::middleware::{Next, from_fn};
+use axum::response::{IntoResponse, Response};
+use axum::routing::{get, post};
+use axum::{Extension, Router};
+use serde_json::Value;
+use slidebox_core::MAX_BOARD_BYTES;
+use slidebox_search::Cancel;
+use tokio::sync::{Semaphore, mpsc};
+use tokio::task::spawn_blocking;
+use tokio_stream::StreamExt;
+use tokio_stream::wrappers::ReceiverStream;
+use tower_http::timeout::TimeoutLayer;
+
+use super::REQUEST_TIME;
+use crate::protocol::{self, Boards, Game, Question, Solver};
+
+const MOST_SEARCHES: usize = 2;
+const SCRIPT: &str = "text/javascript; charset=utf-8";
+const STYLE: &str = "text/css; charset=utf-8";
+const POLICY: &str =
+    "default-src 'self'; img-src data:; base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
+const ASSETS: [(&str, &str, &str); 8] = [
+    ("/", "text/html; charset=utf-8", include_str!("../../page/index.html")),
+    ("/player.css", STYLE, include_str!("../../page/player.css")),
+    ("/app.css", STYLE, include_str!("../../page/app.css")),
+    ("/player.js", SCRIPT, include_str!("../../page/player.js")),
+    ("/app.js", SCRIPT, include_str!("../../page/app.js")),
+    ("/api.js", SCRIPT, include_str!("../../page/api.js")),
+    ("/editor.js", SCRIPT, include_str!("../../page/editor.js")),
+    ("/game.js", SCRIPT, include_str!("../../page/game.js")),
+];
+
+/// The other end of one connection.
+#[derive(Clone)]
+pub struct Client {
+    pub server_address: IpAddr,
+    pub has_gone: Cancel,
+}
+
+pub fn router(solver: Solver, boards: Boards) -> Router {
+    let missing = async || refuse(StatusCode::NOT_FOUND, "there is nothing here");
+    let with_asset = |router: Router<_>, (path, kind, content)| {
+        router.route(path, get(async move || ([(header::CONTENT_TYPE, kind)], content)))
+    };
+    (ASSETS.into_iter().fold(Router::new(), with_asset))
+        .route("/api/boards", get(async move || json(&protocol::boards(boards))))
+        .route("/api/show", post(async |game: Game| json(&game.show())))
+        .route("/api/play", post(async |game: Game| json(&game.state())))
+        .route("/api/solve", post(search).layer(Extension(Question::Solve)))
+        .route("/api/hint", post(search).layer(Extension(Question::Hint)))
+        .fallback(missing)
+        .method_not_allowed_fallback(missing)
+        .layer(DefaultBodyLimit::max(2 * MAX_BOARD_BYTES))
+        .layer(TimeoutLayer::with_status_code(StatusCode::REQUEST_TIMEOUT, REQUEST_TIME))
+        .layer(from_fn(guard))
+        .with_state((Arc::new(solver), Arc::new(Semaphore::new(MOST_SEARCHES))))
+}
+
+async fn guard(Extension(client): Extension<Client>, request: Request, next: Next) -> impl IntoResponse {
+    let mut response = if is_from_our_page(request.headers(), client.server_address) {
+        next.run(request).await
+    } else {
+        refuse(StatusCode::FORBIDDEN, "the Host or the Origin is not this server's")
+    };
+    if response.status() == StatusCode::REQUEST_TIMEOUT {
+        response = refuse(response.status(), "the request came too slowly");
+    }
+    (
+        [
+            (header::CONTENT_SECURITY_POLICY, POLICY),
+            (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
+            (header::CACHE_CONTROL, "no-store"),
+        ],
+        response,
+    )
+}
+
+/// Another site's page must not drive this server, whether under its own origin or by pointing its own name at
+/// this machine.
+fn is_from_our_page(headers: &HeaderMap, server_address: IpAddr) -> bool {
+    let Some(host) = headers.get(header::HOST).and_then(|host| host.to_str().ok()) else { return false };
+    let Ok(authority) = host.parse::<Authority>() else { return false };
+    let name = authority.host().trim_matches(['[', ']']);
+    let is_own = |address: IpAddr| address.is_loopback() || address == server_address.to_canonical();
+    (name.eq_ignore_ascii_case("localhost") || name.parse().is_ok_and(is_own))
+        && headers.get_all(header::ORIGIN).iter().all(|origin| *origin == format!("http://{host}"))
+}
+
+impl<S: Send + Sync> FromRequest<S> for Game {
+    type Rejection = Response;
+
+    async fn from_request(request: Request, state: &S) -> Result<Self, Response> {
+        let body = Bytes::from_request(request, state).await.map_err(|error| match error.status() {
+            status @ StatusCode::PAYLOAD_TOO_LARGE => refuse(status, "the request is over 2 MiB"),
+            status => refuse(status, &error.body_text()),
+        })?;
+        let game = spawn_blocking(move || Self::read(&body)).await;
+        game.map_err(|error| refuse(StatusCode::INTERNAL_SERVER_ERROR, &error.to_string()))?
+            .map_err(|cause| refuse(StatusCode::BAD_REQUEST, &cause))
+    }
+}
+
+/// Streams lines of progress, and then the result.
+async fn search(
+    State((solver, slots)): State<(Arc<Solver>, Arc<Semaphore>)>,
+    Extension(question): Extension<Question>,
+    Extension(client): Extension<Client>,
+    game: Game,
+) -> Response {
+    let Ok(slot) = slots.try_acquire_owned() else {
+        return refuse(StatusCode::TOO_MANY_REQUESTS, "other searches are running; try again when they end");
+    };
+    let (lines, receiver) = mpsc::channel(8);
+    spawn_blocking(move || {
+        // A report that a slow reader has no room for is not worth waiting to send.
+        let result =
+            solver.answer(question, &game, client.has_gone, &|progress| drop(lines.try_send(progress)));
+        drop(slot);
+        lines.blocking_send(result).ok();
+    });
+    let lines = ReceiverStream::new(receiver).map(|line| Ok::<_, Infallible>(format!("{line}\n")));
+    ([(header::CONTENT_TYPE, "application/x-ndjson")], Body::from_stream(lines)).into_response()
+}
+
+fn json(value: &Value) -> Response {
+    ([(header::CONTENT_TYPE, "application/json")], value.to_string()).into_response()
+}
+
+fn refuse(status: StatusCode, message: &str) -> Response {
+    (status, json(&protocol::error(message))).into_response()
+}
