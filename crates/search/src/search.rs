@@ -14,21 +14,23 @@ use crate::bfs::Paths;
 use crate::error::{Halting, catch_limit};
 use crate::options::Strategy;
 use crate::runtime::{Budget, Lease, Monitor, Network, Peers, Stop, Thresholds, Workers};
-use crate::solve::solve;
-use crate::store::Resources;
+use crate::solve::Solver;
 use crate::store::disk::Disk;
+use crate::store::{Positions, Resources};
 use crate::survey::{count, endings, graph, hardest, hints};
 use crate::{
     Algorithm, Cancel, Count, Error, GraphItem, GraphScope, Hardest, Hints, Layers, Progress, Report,
     Solution, Solutions, Stats, Survey,
 };
 
-/// Evaluates `$body` on the puzzle's space, at whatever width its keys have.
-macro_rules! on_space {
-    ($search:expr, $resources:expr, |$space:ident| $body:expr) => {
-        with_space!($search.puzzle, |$space| {
-            let _tables = charge_tables($resources, $space);
-            $body
+/// Evaluates `$body` with the search's resources, on the puzzle's space at whatever width its keys have.
+macro_rules! run {
+    ($search:ident.$method:ident, |$resources:ident, $peers:pat_param, $space:ident| $body:expr) => {
+        $search.$method(|$resources, $peers| {
+            with_space!($search.puzzle, |$space| {
+                let _tables = charge_tables($resources, $space);
+                $body
+            })
         })
     };
 }
@@ -205,15 +207,10 @@ impl<'a> Search<'a> {
     /// # Errors
     /// If the system refuses something that the search needs, or the work directory cannot be used.
     pub fn count(&self, max_depth: Option<usize>) -> Result<Count, Error> {
-        let ignores_symmetry = self.options.strategy.ignores_symmetry;
-        self.run(|resources, peers| {
-            on_space!(self, resources, |space| count::count(
-                resources,
-                peers,
-                space,
-                ignores_symmetry,
-                max_depth
-            ))
+        let uses_symmetry = !self.options.strategy.ignores_symmetry;
+        run!(self.with_resources, |resources, peers, space| {
+            let problem = Positions::counting(space).using_symmetry(uses_symmetry, resources.monitor);
+            count::count(resources, peers, problem, max_depth)
         })
     }
 
@@ -288,9 +285,8 @@ impl<'a> Search<'a> {
     /// # Errors
     /// As for [`Self::solve`].
     pub fn hints(&self) -> Result<Survey<Hints>, Error> {
-        self.survey(true, |resources, _| {
-            on_space!(self, resources, |space| hints::tabulate(resources, space))
-        })
+        self.check_has_objective()?;
+        run!(self.survey, |resources, _, space| hints::tabulate(resources, space))
     }
 
     /// Finds the reachable position that is farthest from being solved, or `None` if there is no solution.
@@ -298,7 +294,8 @@ impl<'a> Search<'a> {
     /// # Errors
     /// As for [`Self::solve`].
     pub fn hardest(&self) -> Result<Survey<Option<Hardest>>, Error> {
-        self.survey(true, |resources, _| on_space!(self, resources, |space| hardest::find(resources, space)))
+        self.check_has_objective()?;
+        run!(self.survey, |resources, _, space| hardest::find(resources, space))
     }
 
     /// Gives `receive` the nodes and edges of the graph of positions, in order of depth, until it breaks.
@@ -315,20 +312,24 @@ impl<'a> Search<'a> {
 
     // These two are not generic, so that the search is compiled here and not again in every caller.
     fn stream_graph(&self, scope: GraphScope, receive: graph::Receiver) -> Result<Survey<()>, Error> {
-        self.survey(scope == GraphScope::Shortest, |resources, peers| {
-            on_space!(self, resources, |space| match scope {
-                GraphScope::Reachable => graph::reachable(resources, space, receive),
-                GraphScope::Shortest =>
-                    graph::shortest(resources, peers, space, self.options.strategy, receive),
-            })
-        })
+        if scope == GraphScope::Reachable {
+            return run!(self.survey, |resources, _, space| graph::reachable(resources, space, receive));
+        }
+        self.check_has_objective()?;
+        let (strategy, paths) = (self.options.strategy, Paths::All);
+        run!(self.survey, |resources, peers, space| graph::shortest(
+            Solver { resources, peers, space, strategy, paths },
+            receive
+        ))
     }
 
     fn list_endings(&self, receive: endings::Receiver) -> Result<Survey<()>, Error> {
-        self.check_can_list()?;
-        self.survey(true, |resources, _| {
-            on_space!(self, resources, |space| endings::list(resources, space, receive))
-        })
+        self.check_can_list().and(self.check_has_objective())?;
+        run!(self.survey, |resources, _, space| endings::list(resources, space, receive))
+    }
+
+    fn check_has_objective(&self) -> Result<(), Error> {
+        self.puzzle.objective().map(drop).ok_or(Error::NoObjective)
     }
 
     fn is_saved_or_shared(&self) -> bool {
@@ -336,43 +337,29 @@ impl<'a> Search<'a> {
     }
 
     fn check_can_list(&self) -> Result<(), Error> {
-        matches!(self.options.strategy.algorithm, Algorithm::Auto | Algorithm::Bfs)
-            .then_some(())
-            .ok_or(Error::CannotList)
+        let can_list = matches!(self.options.strategy.algorithm, Algorithm::Auto | Algorithm::Bfs);
+        can_list.then_some(()).ok_or(Error::CannotList)
     }
 
     fn run_solver(&self, paths: Paths) -> Result<Report<Solutions>, Error> {
-        self.puzzle.objective().ok_or(Error::NoObjective)?;
-        self.run(|resources, peers| {
-            let outcome = on_space!(self, resources, |space| solve(
-                resources,
-                peers,
-                space,
-                self.options.strategy,
-                paths
-            ))?;
-            Ok(Report { outcome, stats: resources.stats() })
+        self.check_has_objective()?;
+        run!(self.with_resources, |resources, peers, space| {
+            let solver = Solver { resources, peers, space, strategy: self.options.strategy, paths };
+            Ok(Report { outcome: solver.solve()?, stats: resources.stats() })
         })
     }
 
-    fn survey<T>(
-        &self,
-        needs_objective: bool,
-        work: impl FnOnce(Resources, &Peers) -> Halting<T>,
-    ) -> Result<Survey<T>, Error> {
+    fn survey<T>(&self, work: impl FnOnce(Resources, &Peers) -> Halting<T>) -> Result<Survey<T>, Error> {
         if self.is_saved_or_shared() {
             return Err(Error::CannotSaveOrShare);
         }
-        if needs_objective && self.puzzle.objective().is_none() {
-            return Err(Error::NoObjective);
-        }
-        self.run(|resources, peers| {
+        self.with_resources(|resources, peers| {
             Ok(Survey { answer: catch_limit(work(resources, peers))?, stats: resources.stats() })
         })
     }
 
     /// Sets up what a search runs on, for as long as `work` takes.
-    pub(crate) fn run<T>(
+    pub(crate) fn with_resources<T>(
         &self,
         work: impl FnOnce(Resources, &Peers) -> Result<T, Error>,
     ) -> Result<T, Error> {
@@ -394,10 +381,8 @@ impl<'a> Search<'a> {
         };
         let stop = &Stop::new(options.cancel.clone(), options.timeout, &report_progress);
         let workers = &Workers::new(options.threads, stop, thresholds);
-        work(
-            Resources { memory, disk, stop, workers, monitor, layers, thresholds },
-            &Peers::new(options.cluster.as_deref(), stop),
-        )
+        let peers = &Peers::new(options.cluster.as_deref(), stop);
+        work(Resources { memory, disk, stop, workers, monitor, layers, thresholds }, peers)
     }
 }
 

@@ -164,24 +164,16 @@ impl EngineFlags {
             LayersFlag::Sharded => Layers::Sharded,
             LayersFlag::Dense => Layers::Dense,
         });
-        if let Some(width) = self.width {
-            search = search.width(width);
-        }
-        if let Some(threads) = self.resources.threads.map(usize::from).and_then(NonZeroUsize::new) {
-            search = search.threads(threads);
-        }
-        if let Some(bytes) = self.resources.memory {
-            search = search.memory(bytes);
-        }
-        if let Some(bytes) = self.resources.disk {
-            search = search.disk(bytes);
-        }
-        if let Some(folder) = &self.work_dir {
-            search = search.work_dir(folder);
-        }
-        if let Some(timeout) = self.resources.timeout {
-            search = search.timeout(timeout);
-        }
+        let ResourceFlags { threads, memory, disk, timeout, .. } = self.resources;
+        search = self.width.into_iter().fold(search, Search::width);
+        search = threads
+            .and_then(|count| NonZeroUsize::new(count.into()))
+            .into_iter()
+            .fold(search, Search::threads);
+        search = memory.into_iter().fold(search, Search::memory);
+        search = disk.into_iter().fold(search, Search::disk);
+        search = timeout.into_iter().fold(search, Search::timeout);
+        search = self.work_dir.iter().fold(search, Search::work_dir);
         self.cluster.apply(search)
     }
 }

@@ -51,12 +51,8 @@ pub fn run(args: &CountArgs, board: &Board, output: &mut Output, meter: &Meter) 
     output.emit(&counted)?;
     stats::print(&count.stats, output);
     let Some(path) = &args.output else { return Ok(counted.status) };
-    let plot = slidebox_draw::plot(
-        &board.name,
-        &counted.summary(str::to_owned),
-        counted.metric.name(),
-        &count.layers,
-    );
+    let summary = counted.summary(str::to_owned);
+    let plot = slidebox_draw::plot(&board.name, &summary, counted.metric.name(), &count.layers);
     save(path, &plot, counted.status, output)
 }
 

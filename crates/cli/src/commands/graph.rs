@@ -65,13 +65,8 @@ pub fn run(args: &GraphArgs, output: &mut Output) -> io::Result<Status> {
     let status = survey
         .answer
         .map_or_else(Status::Limit, |()| if nodes == 0 { Status::Unsolvable } else { Status::Complete });
-    output.emit(&Written {
-        name: &board.name,
-        status,
-        nodes,
-        edges,
-        cost: Cost::new(&survey.stats, output.flags),
-    })?;
+    let cost = Cost::new(&survey.stats, output.flags);
+    output.emit(&Written { name: &board.name, status, nodes, edges, cost })?;
     stats::print(&survey.stats, output);
     Ok(status)
 }

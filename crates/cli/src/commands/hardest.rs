@@ -4,6 +4,7 @@ use std::io;
 
 use serde::Serialize;
 use slidebox_core::Metric;
+use slidebox_search::Hardest;
 use slidebox_search::text::{counted, length};
 
 use super::answer::Answer;
@@ -41,15 +42,8 @@ pub fn run(engine: &EngineFlags, board: &Board, output: &mut Output, meter: &Met
         Ok(Some(hardest)) => {
             let board = puzzle.starting_from(&hardest.position).to_string();
             let (status, metric) = (Status::Complete, puzzle.metric());
-            output.emit(&Found {
-                name,
-                status,
-                metric,
-                length: hardest.length,
-                ties: hardest.ties,
-                board,
-                cost,
-            })?;
+            let Hardest { length, ties, .. } = hardest;
+            output.emit(&Found { name, status, metric, length, ties, board, cost })?;
             status
         }
         unfound => {

@@ -45,13 +45,8 @@ impl Meter {
 
     /// A meter that shows nothing.
     pub fn for_trial(trial: Trial) -> Self {
-        Self {
-            trial: Some(trial),
-            enabled: false,
-            owes_notice: false.into(),
-            began: Instant::now(),
-            bar: Mutex::default(),
-        }
+        let quiet = OutputFlags { quiet: true, ..OutputFlags::default() };
+        Self { trial: Some(trial), ..Self::new(quiet, &EngineFlags::default()) }
     }
 
     pub fn elapsed(&self) -> Duration {

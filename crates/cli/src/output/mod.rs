@@ -55,6 +55,7 @@ impl Transcript {
     }
 }
 
+#[derive(Default)]
 pub struct Output {
     pub flags: OutputFlags,
     /// Whether results are left out, because another process prints them.
@@ -69,14 +70,7 @@ pub struct Output {
 
 impl Output {
     pub fn new(flags: OutputFlags) -> Self {
-        Self {
-            flags,
-            is_muted: false,
-            is_table: false,
-            has_written: false,
-            divider: String::new(),
-            transcript: None,
-        }
+        Self { flags, ..Self::default() }
     }
 
     pub fn muted() -> Self {

@@ -4,6 +4,8 @@ use std::fmt::Debug;
 use std::hash::Hash;
 use std::ops::{BitAnd, BitOr};
 
+use bnum::BUint;
+
 /// An unsigned integer wide enough for one position, with a bit to spare.
 pub trait Key:
     Copy + Ord + Hash + Debug + Send + Sync + BitAnd<Output = Self> + BitOr<Output = Self> + 'static
@@ -30,31 +32,33 @@ pub trait Key:
     /// A hash whose high and low bits are both well mixed.
     ///
     /// Saved searches are sharded by it, so it is part of their format.
-    fn hash64(self) -> u64;
+    #[inline]
+    fn hash64(self) -> u64 {
+        (0..Self::BITS / 64).rev().fold(0, |hash, word| mix(hash ^ self.bits_from(64 * word)))
+    }
 }
 
 /// Multiplies by the golden ratio and folds the two halves of the product together.
 #[inline]
-pub(super) fn mix(word: u64) -> u64 {
+fn mix(word: u64) -> u64 {
     let product = u128::from(word) * 0x9e37_79b9_7f4a_7c15;
     (product >> 64) as u64 ^ product as u64
 }
 
-macro_rules! native_key {
-    ($type:ty, $hash:expr) => {
-        #[allow(clippy::unnecessary_cast, clippy::cast_lossless, reason = "true of one width only")]
-        impl Key for $type {
+macro_rules! key {
+    ([$($generics:tt)*] $type:ty, $shifted:expr, $bits_from:expr) => {
+        impl<$($generics)*> Key for $type {
             const BITS: u32 = <$type>::BITS;
-            const ZERO: Self = 0;
+            const ZERO: Self = <$type>::MIN;
             const NONE: Self = <$type>::MAX;
 
             #[inline]
             fn shifted(value: u64, shift: u32) -> Self {
-                (value as Self) << shift
+                $shifted(value, shift)
             }
             #[inline]
             fn bits_from(&self, shift: u32) -> u64 {
-                (*self >> shift) as u64
+                $bits_from(self, shift)
             }
             #[inline]
             fn plus(self, other: Self) -> Self {
@@ -68,13 +72,23 @@ macro_rules! native_key {
             fn bit_length(self) -> u32 {
                 Self::BITS - self.leading_zeros()
             }
-            #[inline]
-            fn hash64(self) -> u64 {
-                $hash(self)
-            }
         }
     };
 }
 
-native_key!(u64, mix);
-native_key!(u128, |key: u128| mix(mix((key >> 64) as u64) ^ key as u64));
+key!([] u64, |value, shift| value << shift, |key, shift| key >> shift);
+key!([] u128, |value, shift| u128::from(value) << shift, |key: &u128, shift| (key >> shift) as u64);
+// These touch two words, where the library's shifts would move them all.
+key!(
+    [const N: usize] BUint<N>,
+    |value, shift: u32| {
+        let pair = u128::from(value) << (shift % 64);
+        let mut words = [0; N];
+        words[shift as usize / 64..].iter_mut().zip([pair, pair >> 64]).for_each(|(word, half)| *word = half as u64);
+        Self::from_digits(words)
+    },
+    |key: &Self, shift: u32| {
+        let word = |index: u32| u128::from(key.digits().get(index as usize).copied().unwrap_or(0));
+        ((word(shift / 64 + 1) << 64 | word(shift / 64)) >> (shift % 64)) as u64
+    }
+);

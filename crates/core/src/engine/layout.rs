@@ -187,11 +187,8 @@ impl<K: Key> Layout<K> {
             let mut tail = still_unsettled.refill(unsettled.len());
             for &(index, play) in &**unsettled {
                 let to = play.to();
-                let onward = LaneMove::new(
-                    to,
-                    play.slot() - 1 + 2 * usize::from(to > batch.origin(play)),
-                    play.lane(),
-                );
+                let slot = play.slot() - 1 + 2 * usize::from(to > batch.origin(play));
+                let onward = LaneMove::new(to, slot, play.lane());
                 let (overtaken, goes_on) = Batch::inspect(slots, onward);
                 let swap = change(play.slot(), to, overtaken).plus(change(onward.slot(), overtaken, to));
                 out[index] = out[index].plus(swap);

@@ -20,7 +20,6 @@ mod packing;
 mod placement;
 mod route;
 mod space;
-mod wide;
 
 pub use board::{Board, Doorway, Finish, Reach};
 pub use branchless::BranchlessVec;
@@ -30,4 +29,3 @@ pub use key::Key;
 pub use placement::{Class, Placement, PlacementId};
 pub use route::Shift;
 pub use space::{AnySpace, Space};
-pub use wide::Wide;

@@ -3,6 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use bnum::BUint;
 use smallvec::SmallVec;
 
 use super::batch::{Batch, LANES};
@@ -13,7 +14,6 @@ use super::mirror::Mirror;
 use super::movegen::Bitboards;
 use super::packing::pack;
 use super::route::Shift;
-use super::wide::Wide;
 use super::{Board, Finish, PlacementId};
 use crate::Puzzle;
 
@@ -23,9 +23,9 @@ use crate::Puzzle;
 pub enum AnySpace {
     Bits64(Space<u64>),
     Bits128(Space<u128>),
-    Bits256(Space<Wide<4>>),
-    Bits640(Space<Wide<10>>),
-    Bits2560(Space<Wide<40>>),
+    Bits256(Space<BUint<4>>),
+    Bits640(Space<BUint<10>>),
+    Bits2560(Space<BUint<40>>),
 }
 
 impl AnySpace {

@@ -22,13 +22,15 @@ pub enum Paths {
 /// For each depth, the keys there that lie on the wanted paths, ascending.
 pub struct Backtrace<K> {
     pub layers: Vec<Vec<K>>,
-    _lease: Lease,
+    pub paths: Paths,
+    pub lease: Lease,
 }
 
 impl<K: Key> Backtrace<K> {
     /// One path.
     pub fn of_path(path: &[K], memory: &Budget) -> Self {
-        Self { layers: path.iter().map(|&key| vec![key]).collect(), _lease: memory.charge(size_of_val(path)) }
+        let layers = path.iter().map(|&key| vec![key]).collect();
+        Self { layers, paths: Paths::One, lease: memory.charge(size_of_val(path)) }
     }
 
     /// The paths from the seeds to `ends`, which are ascending and `length` moves from them.
@@ -55,6 +57,6 @@ impl<K: Key> Backtrace<K> {
             layers.push(std::mem::replace(&mut layer, parents));
         }
         layers.reverse();
-        Ok(Self { layers, _lease: lease })
+        Ok(Self { layers, paths, lease })
     }
 }

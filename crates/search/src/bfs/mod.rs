@@ -1,6 +1,6 @@
 //! The level loop: breadth-first search, one whole layer at a time.
 //!
-//! A [`Store`] holds the layers and a [`Filter`] chooses the successors to keep. Counting, proving, pattern
+//! A [`Store`] holds the layers and a [`Filter`](crate::store::Filter) chooses the successors to keep. Counting, proving, pattern
 //! databases, beams and surveys differ only in those, and in what they do between two calls of [`Bfs::advance`].
 
 mod backtrace;
@@ -16,7 +16,7 @@ pub use self::checkpoint::Resumed;
 use crate::error::Halting;
 use crate::runtime::{Facts, Monitor, Peers};
 use crate::store::sharded::{Partition, Sharded};
-use crate::store::{Adaptive, Filter, Positions, Problem, Resources, Store, Tally, version1};
+use crate::store::{Adaptive, Positions, Problem, Pruning, Resources, Store, Tally, version1};
 
 pub struct Bfs<'a, K> {
     problem: Arc<dyn Problem<K>>,
@@ -97,7 +97,7 @@ impl<'a, K: Key> Bfs<'a, K> {
 
     /// Moves on to the next layer, of the positions that `filter` keeps, or breaks if there are none. When the
     /// frontier is empty, it goes back to the first depth at which the filter's open list has keys due.
-    pub fn advance(&mut self, mut filter: Option<&mut dyn Filter<K>>) -> Halting<ControlFlow<()>> {
+    pub fn advance(&mut self, mut filter: Pruning<K>) -> Halting<ControlFlow<()>> {
         loop {
             if self.frontier == 0 {
                 let Some(open) = filter.as_mut().and_then(|filter| filter.open_list()) else { break };
@@ -106,11 +106,7 @@ impl<'a, K: Key> Bfs<'a, K> {
                 self.depth = due - 1;
             }
             self.monitor.begin_layer(self.depth, self.frontier);
-            let tally = self.store.expand(
-                self.depth,
-                self.frontier,
-                filter.as_mut().map(|filter| &mut **filter as _),
-            )?;
+            let tally = self.store.expand(self.depth, self.frontier, filter.as_deref_mut())?;
             if tally.positions > 0 {
                 self.depth += 1;
                 self.record(tally);

@@ -100,11 +100,8 @@ impl Dataflow {
         let thread = thread::Builder::new().name("dataflow".to_owned()).spawn(move || {
             let allocator = Allocator::Tcp(builders.remove(0).build());
             // A worker with no clock never sleeps.
-            run(
-                Worker::new(WorkerConfig::default(), allocator, Some(Instant::now())),
-                &outgoing,
-                demultiplexer,
-            );
+            let worker = Worker::new(WorkerConfig::default(), allocator, Some(Instant::now()));
+            run(worker, &outgoing, demultiplexer);
             // Waits for the others to hang up too. Closing sooner could destroy what they have yet to read.
             drop(network);
         })?;

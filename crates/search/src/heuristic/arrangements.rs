@@ -68,12 +68,8 @@ impl<'a> Partial<'a> {
             if self.board.fits(id, &self.blocked) {
                 self.placed.push(id);
                 self.board.cover(id, &mut self.blocked, true);
-                self.complete(
-                    rest,
-                    if rest.first() == Some(class) { id } else { PlacementId(0) },
-                    patience,
-                    visit,
-                )?;
+                let next = if rest.first() == Some(class) { id } else { PlacementId(0) };
+                self.complete(rest, next, patience, visit)?;
                 self.board.cover(id, &mut self.blocked, false);
                 self.placed.pop();
             }

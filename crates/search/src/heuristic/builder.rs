@@ -28,15 +28,8 @@ pub struct HeuristicBuilder<'a, K> {
 
 impl<'a, K: Key> HeuristicBuilder<'a, K> {
     pub fn new(resources: Resources<'a>, space: &Space<K>) -> Self {
-        let selector = PatternSelector::new(space);
-        Self {
-            resources,
-            space: space.clone(),
-            selector,
-            built: Vec::new(),
-            sums: Vec::new(),
-            occupancy: None,
-        }
+        let (selector, space) = (PatternSelector::new(space), space.clone());
+        Self { resources, space, selector, built: Vec::new(), sums: Vec::new(), occupancy: None }
     }
 
     /// As many of `entries` as the memory has room for.

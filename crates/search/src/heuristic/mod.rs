@@ -15,6 +15,7 @@ mod parity;
 mod pattern_database;
 mod patterns;
 #[cfg(test)]
+#[path = "../../tests/search/heuristics.rs"]
 mod tests;
 
 use std::fmt;

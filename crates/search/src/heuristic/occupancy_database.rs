@@ -38,16 +38,34 @@ impl<K: Key> OccupancyDatabase<K> {
         capacity: u64,
     ) -> Halting<Option<Self>> {
         let abstraction = Arc::new(abstraction);
+        let search = |ends_at_finish, mut seeds: Vec<u128>| {
+            seeds.sort_unstable();
+            seeds.dedup();
+            let graph = Graph { abstraction: Arc::clone(&abstraction), ends_at_finish };
+            Bfs::over(resources, &(Arc::new(graph) as _), seeds, None)
+        };
         // A search that uses symmetry may store either image of a position.
-        let starts =
-            [space.start(), space.image(space.start())].map(|key| abstraction.project(&space.decode(key)));
-        let built = measure(resources, &abstraction, starts.to_vec(), capacity)?;
-        Ok(built.map(|(distances, lease)| Self {
-            space: space.clone(),
-            abstraction,
-            distances,
-            _lease: lease,
-        }))
+        let starts = [space.start(), space.image(space.start())];
+        let mut forward = search(true, starts.map(|key| abstraction.project(&space.decode(key))).to_vec());
+        let (positions, mut finished) = (Mutex::new(HashMap::new()), Vec::new());
+        let mut lease = resources.memory.charge(0);
+        while forward.frontier() > 0 {
+            let most = positions.lock().len() + forward.frontier() as usize;
+            if most as u64 > capacity {
+                return Ok(None);
+            }
+            lease.resize(most * BYTES_PER_POSITION)?;
+            forward
+                .each_batch(|keys| positions.lock().extend(keys.iter().map(|&key| (key, DEAD_END.into()))))?;
+            finished.extend_from_slice(forward.finished());
+            _ = forward.advance(None)?;
+        }
+        let mut distances = Distances(positions.into_inner());
+        distances.admit(0, 0, &finished, &mut Vec::new())?;
+        let mut backward = search(false, finished);
+        while backward.advance(Some(&mut distances))?.is_continue() {}
+        lease.resize(distances.0.allocation_size())?;
+        Ok(Some(Self { space: space.clone(), abstraction, distances, _lease: lease }))
     }
 
     pub fn len(&self) -> u64 {
@@ -63,46 +81,6 @@ impl<K: Key> OccupancyDatabase<K> {
             .map(|key| self.distances.0.get(key).map_or(0, |distance| distance.load(Relaxed)))
             .collect()
     }
-}
-
-fn measure(
-    resources: Resources,
-    abstraction: &Arc<Occupancy>,
-    starts: Vec<u128>,
-    capacity: u64,
-) -> Halting<Option<(Distances, Lease)>> {
-    let search = |ends_at_finish, mut seeds: Vec<u128>| {
-        seeds.sort_unstable();
-        seeds.dedup();
-        Bfs::over(
-            resources,
-            &(Arc::new(Graph { abstraction: Arc::clone(abstraction), ends_at_finish }) as _),
-            seeds,
-            None,
-        )
-    };
-    let (positions, mut finished, mut lease) =
-        (Mutex::new(HashMap::new()), Vec::new(), resources.memory.charge(0));
-    let mut forward = search(true, starts);
-    loop {
-        let most = positions.lock().len() + forward.frontier() as usize;
-        if most as u64 > capacity {
-            return Ok(None);
-        }
-        lease.resize(most * BYTES_PER_POSITION)?;
-        forward.each_batch(|keys| positions.lock().extend(keys.iter().map(|&key| (key, DEAD_END.into()))))?;
-        finished.extend_from_slice(forward.finished());
-        if forward.advance(None)?.is_break() {
-            break;
-        }
-    }
-    drop(forward);
-    let mut distances = Distances(positions.into_inner());
-    distances.admit(0, 0, &finished, &mut Vec::new())?;
-    let mut backward = search(false, finished);
-    while backward.advance(Some(&mut distances))?.is_continue() {}
-    lease.resize(distances.0.allocation_size())?;
-    Ok(Some((distances, lease)))
 }
 
 /// As a filter, it keeps the positions that it holds, and records their depths.

@@ -12,7 +12,7 @@ use crate::error::Halting;
 const ALWAYS_AVAILABLE: u64 = 8 << 20;
 
 /// Clones share one account.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Budget(Arc<Account>);
 
 #[derive(Default)]

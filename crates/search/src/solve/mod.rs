@@ -4,7 +4,6 @@ mod anytime;
 mod at_start;
 mod beam;
 mod bounds;
-mod nodes;
 mod planner;
 mod proof;
 mod schedule;
@@ -27,92 +26,75 @@ use crate::runtime::Peers;
 use crate::store::Resources;
 use crate::{Algorithm, Error, Limit, Outcome};
 
-pub(crate) fn solve<K: Key>(
-    resources: Resources,
-    peers: &Peers,
-    space: &Space<K>,
-    strategy: Strategy,
-    paths: Paths,
-) -> Result<Outcome<Solutions>, Error> {
-    let mut bounds = Bounds::new(space.board(), resources.disk, resources.monitor);
-    if !is_plainly_unsolvable(space.board()) {
-        bounds.raise_lower(least_depth(space));
-    } else if !peers.is_cluster() && resources.disk.save_path.is_none() {
-        // Otherwise it must first be checked that the other processes, or the save, have the same puzzle.
-        return Ok(Outcome::Unsolvable);
-    }
-    let outcome = match strategy.algorithm {
-        Algorithm::Auto | Algorithm::Bfs => by_proof(resources, peers, space, strategy, paths, &mut bounds),
-        Algorithm::Beam if !space.is_finished(space.start()) => {
-            by_beams(resources, space, strategy, &mut bounds)
-        }
-        algorithm => by_textbook(resources, space, algorithm, &mut bounds),
-    };
-    Ok(catch_limit(outcome)?.unwrap_or_else(|limit| bounds.unproven(Some(limit))))
+/// One request for solutions.
+#[derive(Clone, Copy)]
+pub(crate) struct Solver<'a, K> {
+    pub resources: Resources<'a>,
+    pub peers: &'a Peers<'a>,
+    pub space: &'a Space<K>,
+    pub strategy: Strategy,
+    pub paths: Paths,
 }
 
-fn by_proof<K: Key>(
-    resources: Resources,
-    peers: &Peers,
-    space: &Space<K>,
-    strategy: Strategy,
-    paths: Paths,
-    bounds: &mut Bounds,
-) -> Halting<Outcome<Solutions>> {
-    let mut anytime = Anytime::new(resources, space);
-    let proof = peers.announce(proof::prove(resources, peers, space, strategy, paths, &mut anytime, bounds));
-    let limit = match catch_limit(proof)? {
-        Ok(solutions) => return Ok(solutions.map_or(Outcome::Unsolvable, Outcome::Optimal)),
-        Err(limit) => limit,
-    };
-    // The proof has given its memory back, so beams have all of it.
-    if limit == Limit::Memory && strategy.algorithm == Algorithm::Auto && peers.count() == 1 {
-        anytime.revive();
-        let goes_on =
-            |anytime: &Anytime<K>, _: &Bounds| resources.stop.timeout.is_some() || anytime.is_paying();
-        let rest = anytime.place_tiles(bounds).and_then(|()| anytime.run(bounds, u64::MAX, goes_on));
-        if catch_limit(rest)? == Err(Limit::Interrupt) {
-            return Err(Limit::Interrupt.into());
+impl<K: Key> Solver<'_, K> {
+    pub fn solve(self) -> Result<Outcome<Solutions>, Error> {
+        let mut anytime = Anytime::new(self.resources, self.space);
+        if !is_plainly_unsolvable(self.space.board()) {
+            anytime.bounds.raise_lower(least_depth(self.space));
+        } else if self.is_alone_and_unsaved() {
+            // Otherwise it must first be checked that the other processes, or the save, have the same puzzle.
+            return Ok(Outcome::Unsolvable);
         }
-    }
-    Err(limit.into())
-}
-
-fn by_beams<K: Key>(
-    resources: Resources,
-    space: &Space<K>,
-    strategy: Strategy,
-    bounds: &mut Bounds,
-) -> Halting<Outcome<Solutions>> {
-    let mut anytime = Anytime::new(resources, space);
-    bounds.raise_lower(heuristic_at_start(resources, space)?);
-    if let Some(width) = strategy.width {
-        anytime.run_beam(bounds, width.get())?;
-    } else {
-        anytime.place_tiles(bounds)?;
-        let goes_on = |anytime: &Anytime<K>, bounds: &Bounds| {
-            bounds.upper().is_none() || anytime.is_paying() || strategy.effort.is_some()
+        let outcome = match self.strategy.algorithm {
+            Algorithm::Auto | Algorithm::Bfs => self.by_proof(&mut anytime),
+            Algorithm::Beam if !self.space.is_finished(self.space.start()) => self.by_beams(&mut anytime),
+            _ => self.by_textbook(&mut anytime.bounds),
         };
-        anytime.run(bounds, strategy.effort.unwrap_or(u64::MAX), goes_on)?;
+        Ok(catch_limit(outcome)?.unwrap_or_else(|limit| anytime.bounds.unproven(Some(limit))))
     }
-    Ok(bounds.unproven(anytime.exhaustion.filter(|_| bounds.upper().is_none())))
-}
 
-fn by_textbook<K: Key>(
-    resources: Resources,
-    space: &Space<K>,
-    algorithm: Algorithm,
-    bounds: &mut Bounds,
-) -> Halting<Outcome<Solutions>> {
-    let Resources { memory, stop, monitor, .. } = resources;
-    let Some(path) = textbook::best_first(space, algorithm, bounds, memory, stop, monitor)? else {
-        return Ok(Outcome::Unsolvable);
-    };
-    if algorithm == Algorithm::AStar || path.len() == 1 {
-        return Solutions::along(space, &Backtrace::of_path(&path, memory), Paths::One, memory, stop)
-            .map(Outcome::Optimal);
+    fn is_alone_and_unsaved(self) -> bool {
+        !self.peers.is_cluster() && self.resources.disk.save_path.is_none()
     }
-    bounds.offer(&space.shifts(&path))?;
-    bounds.raise_lower(heuristic_at_start(resources, space)?);
-    Ok(bounds.unproven(None))
+
+    fn by_proof(self, anytime: &mut Anytime<K>) -> Halting<Outcome<Solutions>> {
+        let limit = match catch_limit(self.peers.announce(self.prove(anytime)))? {
+            Ok(solutions) => return Ok(solutions.map_or(Outcome::Unsolvable, Outcome::Optimal)),
+            Err(limit) => limit,
+        };
+        // The proof has given its memory back, so beams have all of it.
+        if limit == Limit::Memory && self.strategy.algorithm == Algorithm::Auto && self.peers.count() == 1 {
+            anytime.revive();
+            let goes_on = |anytime: &Anytime<K>| self.resources.stop.timeout.is_some() || anytime.is_paying();
+            let rest = anytime.place_tiles().and_then(|()| anytime.run(u64::MAX, goes_on));
+            if catch_limit(rest)? == Err(Limit::Interrupt) {
+                return Err(Limit::Interrupt.into());
+            }
+        }
+        Err(limit.into())
+    }
+
+    fn by_beams(self, anytime: &mut Anytime<K>) -> Halting<Outcome<Solutions>> {
+        let Strategy { width, effort, .. } = self.strategy;
+        anytime.bounds.raise_lower(heuristic_at_start(self.resources, self.space)?);
+        if let Some(width) = width {
+            anytime.run_beam(width.get())?;
+        } else {
+            anytime.place_tiles()?;
+            let goes_on = |it: &Anytime<K>| it.bounds.upper().is_none() || it.is_paying() || effort.is_some();
+            anytime.run(effort.unwrap_or(u64::MAX), goes_on)?;
+        }
+        Ok(anytime.bounds.unproven(anytime.exhaustion.filter(|_| anytime.bounds.upper().is_none())))
+    }
+
+    fn by_textbook(self, bounds: &mut Bounds) -> Halting<Outcome<Solutions>> {
+        let Some(path) = self.best_first(bounds)? else { return Ok(Outcome::Unsolvable) };
+        if self.strategy.algorithm == Algorithm::AStar || path.len() == 1 {
+            let backtrace = Backtrace::of_path(&path, self.resources.memory);
+            return Solutions::along(self.space, backtrace, self.resources.stop).map(Outcome::Optimal);
+        }
+        bounds.offer(&self.space.shifts(&path))?;
+        bounds.raise_lower(heuristic_at_start(self.resources, self.space)?);
+        Ok(bounds.unproven(None))
+    }
 }

@@ -4,88 +4,77 @@ use slidebox_core::engine::{Key, Space};
 
 use super::anytime::{Anytime, Effort};
 use super::schedule::HeuristicSchedule;
-use super::{Bounds, Solutions, is_plainly_unsolvable};
+use super::{Solutions, Solver, is_plainly_unsolvable};
 use crate::bfs::{Backtrace, Bfs, Paths, Resumed};
 use crate::error::Halting;
 use crate::heuristic::FLimit;
-use crate::options::Strategy;
-use crate::runtime::Peers;
 use crate::store::{OpenList, Positions, Resources};
 use crate::{Algorithm, Layers};
 
-/// `None` is a proof that there is no solution.
-pub fn prove<K: Key>(
-    resources: Resources,
-    peers: &Peers,
-    space: &Space<K>,
-    strategy: Strategy,
-    paths: Paths,
-    anytime: &mut Anytime<K>,
-    bounds: &mut Bounds,
-) -> Halting<Option<Solutions>> {
-    let Resources { memory, disk, stop, workers, monitor, layers, thresholds } = resources;
-    let mut problem = Positions::solving(space);
-    if !strategy.ignores_symmetry {
-        problem.use_symmetry(monitor);
-    }
-    let settings = [
-        ("algorithm", format!("{:?}", strategy.algorithm)),
-        ("number of solutions wanted", (paths == Paths::All).to_string()),
-    ];
-    let space = &problem.space.clone();
-    let resumed = Bfs::from_start(resources, problem, peers, &settings);
-    // A limit may come while the layers are still being read.
-    bounds.restore()?;
-    let Resumed { mut bfs, mut checkpoints, lower_bound, open_list } = resumed?;
-    bounds.share(peers)?;
-    if is_plainly_unsolvable(space.board()) {
-        return Ok(None);
-    }
-    bounds.raise_lower(lower_bound.saturating_sub(space.board().closing_moves()));
-    anytime.reseed(peers.rank());
+impl<K: Key> Solver<'_, K> {
+    /// `None` is a proof that there is no solution.
+    pub(super) fn prove(self, anytime: &mut Anytime<K>) -> Halting<Option<Solutions>> {
+        let Self { resources, peers, space, strategy, paths } = self;
+        let Resources { memory, stop, workers, monitor, layers, thresholds, .. } = resources;
+        let problem = Positions::solving(space).using_symmetry(!strategy.ignores_symmetry, monitor);
+        let settings = [
+            ("algorithm", format!("{:?}", strategy.algorithm)),
+            ("number of solutions wanted", (paths == Paths::All).to_string()),
+        ];
+        let space = &problem.space.clone();
+        let resumed = Bfs::from_start(resources, problem, peers, &settings);
+        // A limit may come while the layers are still being read.
+        anytime.bounds.restore()?;
+        let Resumed { mut bfs, mut checkpoints, lower_bound, open_list } = resumed?;
+        anytime.bounds.share(peers)?;
+        if is_plainly_unsolvable(space.board()) {
+            return Ok(None);
+        }
+        anytime.bounds.raise_lower(lower_bound.saturating_sub(space.board().closing_moves()));
+        anytime.reseed(peers.rank());
 
-    let (is_auto, is_alone) =
-        (strategy.algorithm == Algorithm::Auto, !peers.is_cluster() && disk.save_path.is_none());
-    let mut schedule =
-        HeuristicSchedule::new(resources, space, is_auto && !(layers == Layers::Dense && is_alone));
-    let (mut effort, mut increment) = (Effort::new(stop.timeout, thresholds), Increment::default());
-    let new_filter = |open| FLimit::new(open, resources.storage(), workers.threads());
-    let mut filter = open_list.map(new_filter);
-    while bfs.finished().is_empty() {
-        if filter.is_none() {
-            bounds.raise_lower(bfs.depth() + 1);
+        let is_auto = strategy.algorithm == Algorithm::Auto;
+        let stays_dense = layers == Layers::Dense && self.is_alone_and_unsaved();
+        let mut schedule = HeuristicSchedule::new(resources, space, is_auto && !stays_dense);
+        let (mut effort, mut increment) = (Effort::new(stop.timeout, thresholds), Increment::default());
+        let new_filter = |open| FLimit::new(open, resources.storage(), workers.threads());
+        let mut filter = open_list.map(new_filter);
+        while bfs.finished().is_empty() {
+            if filter.is_none() {
+                anytime.bounds.raise_lower(bfs.depth() + 1);
+            }
+            if is_auto {
+                anytime.keep_pace(&mut effort, next_work(&bfs, space), peers)?;
+            }
+            if filter.is_none()
+                && let Some(heuristic) = schedule.next(&bfs, false, peers)?
+            {
+                filter.insert(new_filter(OpenList::EMPTY)).set_heuristic(heuristic);
+            }
+            if let (Some(filter), Some(incumbent)) = (&mut filter, anytime.bounds.incumbent()) {
+                filter.upper_bound = incumbent.len();
+            }
+            if checkpoints.is_due()? {
+                checkpoints.save(&mut bfs, filter.as_mut().map(|it| &mut it.open), anytime.bounds.lower())?;
+            }
+            if bfs.advance(filter.as_mut().map(|filter| filter as _))?.is_continue() {
+                continue;
+            }
+            // A pass is over, so no solution is shorter than the least f-value that is open.
+            let Some(filter) = &mut filter else { return Ok(None) };
+            let Some(least) = peers.least(filter.open.least_f_value())? else { return Ok(None) };
+            anytime.bounds.raise_lower(least);
+            if let Some(heuristic) = schedule.next(&bfs, true, peers)? {
+                filter.set_heuristic(heuristic);
+            } else if least > filter.open.f_limit {
+                let raised = filter.open.f_limit + increment.next(bfs.visited());
+                filter.open.f_limit = raised.max(least).min(filter.upper_bound);
+            }
         }
-        if is_auto {
-            anytime.keep_pace(&mut effort, next_work(&bfs, space), bounds, peers)?;
-        }
-        if filter.is_none()
-            && let Some(heuristic) = schedule.next(&bfs, false, peers)?
-        {
-            filter.insert(new_filter(OpenList::EMPTY)).set_heuristic(heuristic);
-        }
-        if let (Some(filter), Some(incumbent)) = (&mut filter, bounds.incumbent()) {
-            filter.upper_bound = incumbent.len();
-        }
-        if checkpoints.is_due()? {
-            checkpoints.save(&mut bfs, filter.as_mut().map(|filter| &mut filter.open), bounds.lower())?;
-        }
-        if bfs.advance(filter.as_mut().map(|filter| filter as _))?.is_continue() {
-            continue;
-        }
-        // A pass is over, so no solution is shorter than the least f-value that is open.
-        let Some(filter) = &mut filter else { return Ok(None) };
-        let Some(least) = peers.least(filter.open.least_f_value())? else { return Ok(None) };
-        bounds.raise_lower(least);
-        if let Some(heuristic) = schedule.next(&bfs, true, peers)? {
-            filter.set_heuristic(heuristic);
-        } else if least > filter.open.f_limit {
-            let raised = filter.open.f_limit + increment.next(bfs.visited());
-            filter.open.f_limit = raised.max(least).min(filter.upper_bound);
-        }
+        anytime.bounds.raise_lower(bfs.depth());
+        let backtrace = Backtrace::new(&bfs, bfs.finished().to_vec(), bfs.depth(), paths, memory)?;
+        Solutions::along(space, backtrace, stop).map(Some)
     }
-    bounds.raise_lower(bfs.depth());
-    let backtrace = Backtrace::new(&bfs, bfs.finished().to_vec(), bfs.depth(), paths, memory)?;
-    Solutions::along(space, &backtrace, paths, memory, stop).map(Some)
 }
 
 /// About how many words of keys the next layer will take to generate.

@@ -10,7 +10,7 @@ use slidebox_core::engine::{Board, Key, Shift, Space};
 
 use crate::bfs::{Backtrace, Paths};
 use crate::error::Halting;
-use crate::runtime::{Budget, Stop};
+use crate::runtime::Stop;
 
 /// Moves that solve a puzzle, in its own labels.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -54,17 +54,12 @@ struct Layer {
 
 impl Solutions {
     /// Follows the backtrace forward from the start. It may use symmetry; the solutions never do.
-    pub(crate) fn along<K: Key>(
-        space: &Space<K>,
-        backtrace: &Backtrace<K>,
-        paths: Paths,
-        memory: &Budget,
-        stop: &Stop,
-    ) -> Halting<Self> {
-        let (mut expander, mut lease, mut bytes) = (space.without_symmetry().expander(), memory.charge(0), 0);
+    pub(crate) fn along<K: Key>(space: &Space<K>, backtrace: Backtrace<K>, stop: &Stop) -> Halting<Self> {
+        let Backtrace { layers: wanted, paths, mut lease } = backtrace;
+        let (mut expander, mut bytes) = (space.without_symmetry().expander(), lease.bytes() as usize);
         let (mut positions, mut neighbours) = (vec![space.start()], Vec::new());
         let mut layers = Vec::new();
-        for wanted in &backtrace.layers[1..] {
+        for wanted in &wanted[1..] {
             let mut layer = Layer { starts: vec![0], moves: Vec::new(), destinations: 0 };
             let mut numbers: HashMap<K, Option<usize>> =
                 wanted.iter().flat_map(|&key| [(key, None), (space.image(key), None)]).collect();

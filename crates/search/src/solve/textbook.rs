@@ -3,114 +3,91 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use slidebox_core::engine::{Key, Space};
+use hashbrown::DefaultHashBuilder;
+use indexmap::IndexMap;
+use slidebox_core::engine::{Key, PlacementId};
 
-use super::Bounds;
-use super::nodes::{NodeId, Nodes};
-use crate::Algorithm;
+use super::{Bounds, Solver};
 use crate::error::Halting;
 use crate::heuristic::distances::Distances;
-use crate::runtime::{Budget, Lease, Monitor, Stop};
+use crate::store::Resources;
+use crate::{Algorithm, Limit};
 
 /// Positions generated between polls.
 const POLL_INTERVAL: usize = 2048;
 
-/// The least is taken first.
-#[derive(PartialEq, Eq, PartialOrd, Ord)]
-struct Entry {
-    cost: u32,
-    distance: u32,
-    id: NodeId,
+/// Nodes are numbered in the order of their arrival. The first is its own parent.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct NodeId(u32);
+
+#[derive(Clone, Copy)]
+struct Node {
+    parent: NodeId,
+    depth: u32,
 }
 
-struct Queue {
-    algorithm: Algorithm,
-    heap: BinaryHeap<Reverse<Entry>>,
-    lease: Lease,
-}
-
-impl Queue {
-    fn push(&mut self, id: NodeId, depth: u32, distance: u32) -> Halting<()> {
-        if self.heap.len() == self.heap.capacity() {
-            let extra = self.heap.len().max(64);
-            self.lease.resize((2 * self.heap.len() + extra) * size_of::<Entry>())?;
-            self.heap.reserve_exact(extra);
-            self.lease.resize(self.heap.capacity() * size_of::<Entry>())?;
-        }
-        let cost = match self.algorithm {
-            Algorithm::AStar => depth + distance,
-            Algorithm::Greedy => distance,
-            _ => !id.0,
+impl<K: Key> Solver<'_, K> {
+    /// A path to a finished position, or `None` once it has shown that there is none.
+    pub(super) fn best_first(self, bounds: &mut Bounds) -> Halting<Option<Vec<K>>> {
+        let (Resources { memory, stop, monitor, .. }, space) = (self.resources, self.space);
+        let (is_astar, heuristic) = match self.strategy.algorithm {
+            Algorithm::AStar => (true, Some(Distances::in_moves(space.board()))),
+            Algorithm::Greedy => (false, Some(Distances::manhattan(space.board()))),
+            _ => (false, None),
         };
-        self.heap.push(Reverse(Entry { cost, distance, id }));
-        Ok(())
-    }
-}
-
-/// A path to a finished position, or `None` once it has shown that there is none.
-pub fn best_first<K: Key>(
-    space: &Space<K>,
-    algorithm: Algorithm,
-    bounds: &mut Bounds,
-    memory: &Budget,
-    stop: &Stop,
-    monitor: &Monitor,
-) -> Halting<Option<Vec<K>>> {
-    let (is_astar, distances) = match algorithm {
-        Algorithm::AStar => (true, Some(Distances::in_moves(space.board()))),
-        Algorithm::Greedy => (false, Some(Distances::manhattan(space.board()))),
-        _ => (false, None),
-    };
-    let mut nodes = Nodes::new(memory);
-    let mut queue = Queue { algorithm, heap: BinaryHeap::new(), lease: memory.charge(0) };
-    let distance = distances.as_ref().map_or(0, |distances| distances.total(&space.decode(space.start())));
-    queue.push(nodes.add(space.start(), None)?, 0, distance)?;
-    monitor.add_visited(1);
-    let (mut expander, mut keys, mut since_poll) = (space.expander(), Vec::new(), POLL_INTERVAL);
-    let (mut children, mut child_distances) = (Vec::new(), Vec::new());
-    while let Some(Reverse(Entry { cost, distance, id })) = queue.heap.pop() {
-        let node = nodes[id];
-        if is_astar {
-            if cost > node.depth + distance {
+        // The least entry of the open list is taken first.
+        let entry = |id: NodeId, depth: u32, ids: &[PlacementId]| {
+            let h_value = heuristic.as_ref().map_or(!id.0, |heuristic| heuristic.total(ids));
+            Reverse((if is_astar { depth + h_value } else { h_value }, h_value, id))
+        };
+        let mut nodes = IndexMap::<K, Node, DefaultHashBuilder>::default();
+        nodes.insert(space.start(), Node { parent: NodeId(0), depth: 0 });
+        let mut open = BinaryHeap::from([entry(NodeId(0), 0, &space.decode(space.start()))]);
+        monitor.add_visited(1);
+        let (mut expander, mut keys, mut children) = (space.expander(), Vec::new(), Vec::new());
+        let (mut lease, mut since_poll) = (memory.charge(0), POLL_INTERVAL);
+        while let Some(Reverse((f_value, h_value, id))) = open.pop() {
+            let (&key, &Node { depth, .. }) = nodes.get_index(id.0 as usize).expect("no node is removed");
+            if is_astar && f_value > depth + h_value {
                 continue;
             }
-            bounds.raise_lower(cost as usize);
-        }
-        if (!is_astar || distance == 0) && space.is_finished(node.key) {
-            return Ok(Some(nodes.path_to(id)));
-        }
-        if since_poll >= POLL_INTERVAL {
-            since_poll = 0;
-            stop.poll()?;
-        }
-        keys.clear();
-        expander.expand(&[node.key], &mut keys);
-        since_poll += keys.len();
-
-        let known = nodes.len();
-        children.clear();
-        for &key in &keys {
-            match nodes.find(key) {
-                None => children.push(nodes.add(key, Some(id))?),
-                Some(child) if is_astar && nodes[child].depth > node.depth + 1 => {
-                    nodes.set_parent(child, id);
-                    children.push(child);
-                }
-                Some(_) => {}
+            bounds.raise_lower(if is_astar { f_value as usize } else { 0 });
+            if (!is_astar || h_value == 0) && space.is_finished(key) {
+                let ids = std::iter::successors(Some(id.0 as usize), |&id| {
+                    (id > 0).then(|| nodes[id].parent.0 as usize)
+                });
+                return Ok(Some(
+                    ids.map(|id| nodes.keys()[id]).collect::<Vec<_>>().into_iter().rev().collect(),
+                ));
             }
-        }
-        monitor.add_visited((nodes.len() - known) as u64);
-
-        child_distances.clear();
-        if let Some(distances) = &distances {
+            if since_poll >= POLL_INTERVAL {
+                // A list that doubles holds both its buffers for a moment.
+                let room = |len: usize| 3 * (len + POLL_INTERVAL).next_power_of_two() / 2;
+                lease.resize(room(nodes.len()) * (size_of::<K>() + 32) + room(open.len()) * 12)?;
+                u32::try_from(2 * nodes.len()).map_err(|_| Limit::Memory)?;
+                stop.poll()?;
+                since_poll = 0;
+            }
             keys.clear();
-            keys.extend(children.iter().map(|&child| nodes[child].key));
-            space.decode_each(&keys, |_, ids| child_distances.push(distances.total(ids)));
+            expander.expand(&[key], &mut keys);
+            since_poll += keys.len();
+            let (known, child) = (nodes.len(), Node { parent: id, depth: depth + 1 });
+            keys.retain(|&key| {
+                let place = nodes.entry(key);
+                let (index, node) = (place.index(), place.or_insert(child));
+                let is_open = index >= known || is_astar && node.depth > child.depth;
+                if is_open {
+                    *node = child;
+                    children.push(NodeId(index as u32));
+                }
+                is_open
+            });
+            monitor.add_visited((nodes.len() - known) as u64);
+            let mut children = children.drain(..);
+            space.decode_each(&keys, |_, ids| {
+                open.extend(children.next().map(|id| entry(id, child.depth, ids)))
+            });
         }
-        child_distances.resize(children.len(), 0);
-        for (&child, &distance) in children.iter().zip(&child_distances) {
-            queue.push(child, node.depth + 1, distance)?;
-        }
+        Ok(None)
     }
-    Ok(None)
 }

@@ -9,7 +9,7 @@ use slidebox_core::engine::Key;
 
 use super::dense::{Arrangements, Cut, Dense, Geometry};
 use super::sharded::{Layer, Sharded};
-use super::{Filter, Positions, Resources, Store, Tally};
+use super::{Positions, Pruning, Resources, Store, Tally, Visitor};
 use crate::error::{Halt, Halting};
 use crate::{Activity, Layers, Limit};
 
@@ -118,12 +118,7 @@ impl<'a, K: Key> Adaptive<'a, K> {
 }
 
 impl<K: Key> Store<K> for Adaptive<'_, K> {
-    fn expand(
-        &mut self,
-        depth: usize,
-        frontier: u64,
-        filter: Option<&mut dyn Filter<K>>,
-    ) -> Halting<Tally<K>> {
+    fn expand(&mut self, depth: usize, frontier: u64, filter: Pruning<K>) -> Halting<Tally<K>> {
         if filter.is_some() { self.stay_sharded() } else { self.consider(depth, frontier) }?;
         if let Stage::Dense(dense) = &mut self.stage {
             let Resources { memory, disk, workers, monitor, .. } = self.resources;
@@ -144,7 +139,7 @@ impl<K: Key> Store<K> for Adaptive<'_, K> {
         }
     }
 
-    fn each_batch(&self, depth: usize, visit: &(dyn Fn(&[K]) -> Halting<()> + Sync)) -> Halting<()> {
+    fn each_batch(&self, depth: usize, visit: Visitor<K>) -> Halting<()> {
         match self.dense_at(depth) {
             Some(dense) => dense.each_batch(self.resources.workers, depth, visit),
             None => self.sharded.each_batch(depth, visit),

@@ -20,23 +20,23 @@ use crate::error::Halting;
 use crate::runtime::{Budget, Monitor, Stop, Thresholds, Workers};
 use crate::{Layers, Stats};
 
+/// Takes keys, from any thread.
+pub type Visitor<'a, K> = &'a (dyn Fn(&[K]) -> Halting<()> + Sync);
+/// A filter, or none to keep every position.
+pub type Pruning<'a, 'b, K> = Option<&'a mut (dyn Filter<K> + 'b)>;
+
 /// The layers of one search. Every move can be undone, so a neighbour of layer `d` lies in layer `d - 1`, `d`
 /// or `d + 1`, and only those are searched for duplicates.
 pub trait Store<K> {
     /// Expands the `frontier` positions at `depth` that have not been expanded. Their new neighbours join the
     /// next layer, if `filter` admits them.
-    fn expand(
-        &mut self,
-        depth: usize,
-        frontier: u64,
-        filter: Option<&mut dyn Filter<K>>,
-    ) -> Halting<Tally<K>>;
+    fn expand(&mut self, depth: usize, frontier: u64, filter: Pruning<K>) -> Halting<Tally<K>>;
 
     /// Those of `keys` that lie in the layer at `depth`, without repeats.
     fn members(&self, depth: usize, keys: Vec<K>) -> Halting<Vec<K>>;
 
     /// Calls `visit`, from any thread, with all the keys of the layer at `depth`.
-    fn each_batch(&self, depth: usize, visit: &(dyn Fn(&[K]) -> Halting<()> + Sync)) -> Halting<()>;
+    fn each_batch(&self, depth: usize, visit: Visitor<K>) -> Halting<()>;
 
     /// The keys generated for each one expanded, or `None` while positions are numbered and no keys are made.
     fn branching(&self) -> Option<f64>;

@@ -62,13 +62,8 @@ pub struct Positions<K> {
 
 impl<K: Key> Positions<K> {
     pub fn counting(space: &Space<K>) -> Self {
-        Self {
-            space: space.clone(),
-            needs_paths: false,
-            tests_goal: false,
-            counts_images: true,
-            is_bipartite: false,
-        }
+        let space = space.clone();
+        Self { space, needs_paths: false, tests_goal: false, counts_images: true, is_bipartite: false }
     }
 
     pub fn solving(space: &Space<K>) -> Self {
@@ -76,11 +71,10 @@ impl<K: Key> Positions<K> {
     }
 
     /// Lets mirror images share a key, if that cannot change the answer.
-    pub fn use_symmetry(&mut self, monitor: &Monitor) {
-        if let Some(space) = self.space.with_symmetry(self.counts_images, self.tests_goal) {
-            monitor.note("mirror symmetry");
-            self.space = space;
-        }
+    pub fn using_symmetry(self, is_allowed: bool, monitor: &Monitor) -> Self {
+        let space =
+            is_allowed.then(|| self.space.with_symmetry(self.counts_images, self.tests_goal)).flatten();
+        Self { space: space.inspect(|_| monitor.note("mirror symmetry")).unwrap_or(self.space), ..self }
     }
 
     /// Makes `seeds` canonical and distinct, and works out whether the search from them is bipartite. A single

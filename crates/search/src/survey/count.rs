@@ -1,6 +1,6 @@
 //! Counts the reachable positions, layer by layer.
 
-use slidebox_core::engine::{Key, Space};
+use slidebox_core::engine::Key;
 
 use crate::bfs::{Bfs, Resumed};
 use crate::error::{Halting, catch_limit};
@@ -35,36 +35,26 @@ impl Count {
 pub fn count<K: Key>(
     resources: Resources,
     peers: &Peers,
-    space: &Space<K>,
-    ignores_symmetry: bool,
+    problem: Positions<K>,
     max_depth: Option<usize>,
 ) -> Result<Count, Error> {
-    let (mut problem, mut layers) = (Positions::counting(space), vec![1]);
-    if !ignores_symmetry {
-        problem.use_symmetry(resources.monitor);
-    }
     let resumed = Bfs::from_start(resources, problem, peers, &[("maximum depth", format!("{max_depth:?}"))]);
-    let counted = resumed.and_then(|resumed| deepen(resumed, max_depth.unwrap_or(usize::MAX), &mut layers));
-    let stopped = catch_limit(peers.announce(counted))?.unwrap_or_else(Some);
+    let (max_depth, mut layers) = (max_depth.unwrap_or(usize::MAX), vec![1]);
+    let counted = peers.announce(resumed.and_then(|resumed| deepen(resumed, max_depth, &mut layers)));
+    let stopped = catch_limit(counted)?.err().or((layers.len() > max_depth).then_some(Limit::Depth));
     Ok(Count { layers, stopped, stats: resources.stats() })
 }
 
-fn deepen<K: Key>(
-    Resumed { mut bfs, mut checkpoints, .. }: Resumed<K>,
-    max_depth: usize,
-    layers: &mut Vec<u64>,
-) -> Halting<Option<Limit>> {
+fn deepen<K: Key>(resumed: Resumed<K>, max_depth: usize, layers: &mut Vec<u64>) -> Halting<()> {
+    let Resumed { mut bfs, mut checkpoints, .. } = resumed;
     loop {
         // A resumed count may already be deeper than this one is asked to go.
         layers.extend(&bfs.sizes()[layers.len()..=bfs.depth().min(max_depth)]);
         if bfs.depth() >= max_depth || checkpoints.is_due()? {
             checkpoints.save(&mut bfs, None, 0)?;
         }
-        if bfs.depth() >= max_depth {
-            return Ok(Some(Limit::Depth));
-        }
-        if bfs.advance(None)?.is_break() {
-            return Ok(None);
+        if bfs.depth() >= max_depth || bfs.advance(None)?.is_break() {
+            return Ok(());
         }
     }
 }

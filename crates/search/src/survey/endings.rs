@@ -21,7 +21,7 @@ pub fn list<K: Key>(resources: Resources, space: &Space<K>, receive: Receiver) -
     loop {
         for &ending in bfs.finished() {
             let backtrace = Backtrace::new(&bfs, vec![ending], bfs.depth(), Paths::One, memory)?;
-            let solution = Solutions::along(space, &backtrace, Paths::One, memory, stop)?.first();
+            let solution = Solutions::along(space, backtrace, stop)?.first();
             if receive(solution, &resources.stats()).is_break() {
                 return Ok(());
             }

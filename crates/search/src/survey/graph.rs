@@ -6,11 +6,10 @@ use parking_lot::Mutex;
 use slidebox_core::Position;
 use slidebox_core::engine::{Key, Space};
 
-use crate::bfs::{Bfs, Paths};
+use crate::bfs::Bfs;
 use crate::error::Halting;
-use crate::options::Strategy;
-use crate::runtime::{Peers, Stop};
-use crate::solve::solve;
+use crate::runtime::Stop;
+use crate::solve::Solver;
 use crate::store::{Positions, Resources};
 use crate::{Algorithm, Limit, Outcome};
 
@@ -59,22 +58,18 @@ pub fn reachable<K: Key>(resources: Resources, space: &Space<K>, receive: Receiv
     }
 }
 
-pub fn shortest<K: Key>(
-    resources: Resources,
-    peers: &Peers,
-    space: &Space<K>,
-    strategy: Strategy,
-    receive: Receiver,
-) -> Halting<()> {
-    let algorithm = if strategy.algorithm == Algorithm::Bfs { Algorithm::Bfs } else { Algorithm::Auto };
-    let solutions = match solve(resources, peers, space, Strategy { algorithm, ..strategy }, Paths::All)? {
+pub fn shortest<K: Key>(mut solver: Solver<K>, receive: Receiver) -> Halting<()> {
+    if solver.strategy.algorithm != Algorithm::Bfs {
+        solver.strategy.algorithm = Algorithm::Auto;
+    }
+    let solutions = match solver.solve()? {
         Outcome::Optimal(solutions) => solutions,
         Outcome::Unsolvable => return Ok(()),
         Outcome::Feasible { stopped, .. } => return Err(stopped.unwrap_or(Limit::Width).into()),
         Outcome::Stopped { limit, .. } => return Err(limit.into()),
     };
-    let mut sender = Sender::new(space, GraphScope::Shortest, resources.stop, receive);
-    for (depth, layer) in solutions.positions(space).enumerate() {
+    let mut sender = Sender::new(solver.space, GraphScope::Shortest, solver.resources.stop, receive);
+    for (depth, layer) in solutions.positions(solver.space).enumerate() {
         if sender.send(depth, layer)?.is_break() {
             break;
         }

@@ -25,11 +25,8 @@ pub struct Survey<T> {
 
 /// Retrograde analysis: a search outward from all the finished positions that the start can reach.
 fn from_the_finish<'a, K: Key>(resources: Resources<'a>, space: &Space<K>) -> Halting<Bfs<'a, K>> {
-    let mut bfs = Bfs::new(
-        resources,
-        Positions { tests_goal: true, ..Positions::counting(space) },
-        vec![space.start()],
-    );
+    let problem = Positions { tests_goal: true, ..Positions::counting(space) };
+    let mut bfs = Bfs::new(resources, problem, vec![space.start()]);
     let (mut finished, mut lease) = (Vec::new(), resources.memory.charge(0));
     loop {
         lease.resize(3 * size_of::<K>() * (finished.len() + bfs.finished().len()))?;

@@ -6,6 +6,7 @@
 use std::time::Duration;
 
 use crate::runtime::Thresholds;
+use crate::solve::Bounds;
 
 /// A proof that ends within this much work pays for nothing else.
 const HEAD_START: u64 = 1 << 26;
@@ -34,19 +35,13 @@ impl Effort {
     }
 
     /// Records that the proof is about to do `work`, and gives the allowance for everything else.
-    pub fn grant(
-        &mut self,
-        work: u64,
-        lower_bound: usize,
-        upper_bound: Option<usize>,
-        is_paying: bool,
-    ) -> u64 {
+    pub fn grant(&mut self, work: u64, bounds: &Bounds, is_paying: bool) -> u64 {
         let total = self.proof_work() + work;
-        self.history.push((total, lower_bound));
-        let is_in_reach = upper_bound.is_some_and(|upper_bound| self.is_in_reach(upper_bound));
+        self.history.push((total, bounds.lower()));
+        let is_in_reach = bounds.upper().is_some_and(|upper_bound| self.is_in_reach(upper_bound));
         // With a deadline that the proof will miss, the solution is the answer.
         let share = match (self.has_deadline, is_in_reach) {
-            (true, false) if is_paying || upper_bound.is_none() => 8.0,
+            (true, false) if is_paying || bounds.upper().is_none() => 8.0,
             (true, false) => 1.0,
             (true, true) => 0.25,
             (false, false) if is_paying => 0.5,

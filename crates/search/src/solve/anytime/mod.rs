@@ -40,10 +40,11 @@ const TILES_HEAD_START: u64 = 1 << 20;
 
 pub struct Anytime<'a, K> {
     resources: Resources<'a>,
+    pub bounds: Bounds<'a>,
     /// Why no wider beam is to be tried.
     pub exhaustion: Option<Limit>,
     /// Without symmetry.
-    space: Space<K>,
+    space: &'a Space<K>,
     tiles: Option<Tiles>,
     /// Without obstacles and with them.
     planners: [Option<Planner>; 2],
@@ -55,7 +56,7 @@ pub struct Anytime<'a, K> {
 }
 
 impl<'a, K: Key> Anytime<'a, K> {
-    pub fn new(resources: Resources<'a>, space: &Space<K>) -> Self {
+    pub fn new(resources: Resources<'a>, space: &'a Space<K>) -> Self {
         let (branching, pieces) = (branching(space), space.board().start.len());
         let first_width = FIRST_WIDTH.min(FIRST_PIECES / pieces).min(FIRST_MOVES.div_ceil(branching));
         let tiles = Tiles::recognise(space.board());
@@ -73,8 +74,9 @@ impl<'a, K: Key> Anytime<'a, K> {
         });
         Self {
             resources,
+            bounds: Bounds::new(space.board(), resources.disk, resources.monitor),
             exhaustion: None,
-            space: space.clone(),
+            space,
             tiles,
             planners: [None, None],
             portfolio,
@@ -92,7 +94,7 @@ impl<'a, K: Key> Anytime<'a, K> {
     /// Lets the methods that ran out of memory try again.
     pub fn revive(&mut self) {
         if self.exhaustion.take_if(|limit| *limit == Limit::Memory).is_some() {
-            self.portfolio = Self::new(self.resources, &self.space).portfolio;
+            self.portfolio = Self::new(self.resources, self.space).portfolio;
         }
     }
 
@@ -102,51 +104,37 @@ impl<'a, K: Key> Anytime<'a, K> {
     }
 
     /// Catches up with a proof that is about to do `work`, by the share that `effort` grants.
-    pub fn keep_pace(
-        &mut self,
-        effort: &mut Effort,
-        work: u64,
-        bounds: &mut Bounds,
-        peers: &Peers,
-    ) -> Halting<()> {
-        let allowance = effort.grant(work, bounds.lower(), bounds.upper(), self.is_paying());
+    pub fn keep_pace(&mut self, effort: &mut Effort, work: u64, peers: &Peers) -> Halting<()> {
+        let allowance = effort.grant(work, &self.bounds, self.is_paying());
         if effort.proof_work() >= TILES_HEAD_START || allowance > 0 {
-            self.place_tiles(bounds)?;
+            self.place_tiles()?;
         }
         // The processes of a cluster take their turns together, so that none waits for another.
-        self.run(bounds, peers.gather(allowance)?[0], |_, _| true)?;
-        bounds.share(peers)
+        self.run(peers.gather(allowance)?[0], |_| true)?;
+        self.bounds.share(peers)
     }
 
     /// Solves a rectangle of tiles, which takes next to no search. It does nothing once there is a solution.
-    pub fn place_tiles(&mut self, bounds: &mut Bounds) -> Halting<()> {
-        let tiles = self.tiles.as_ref().filter(|_| bounds.incumbent().is_none());
+    pub fn place_tiles(&mut self) -> Halting<()> {
+        let tiles = self.tiles.as_ref().filter(|_| self.bounds.incumbent().is_none());
         let Some(path) = tiles.and_then(Tiles::place) else { return Ok(()) };
-        self.merge_and_offer(bounds, &path).map(drop)
+        self.merge_and_offer(&path).map(drop)
     }
 
     /// Runs one direct beam of this width.
-    pub fn run_beam(&mut self, bounds: &mut Bounds, width: usize) -> Halting<()> {
-        let result = self.direct(bounds, &[], width, false)?;
-        if result.is_finished { self.merge_and_offer(bounds, &result.path).map(drop) } else { Ok(()) }
+    pub fn run_beam(&mut self, width: usize) -> Halting<()> {
+        let result = self.direct(&[], width, false)?;
+        if result.is_finished { self.merge_and_offer(&result.path).map(drop) } else { Ok(()) }
     }
 
     /// Works until it has done `allowance` in all, or `goes_on` says no, or there is nothing more to find.
-    pub fn run(
-        &mut self,
-        bounds: &mut Bounds,
-        allowance: u64,
-        goes_on: impl Fn(&Self, &Bounds) -> bool,
-    ) -> Halting<()> {
-        while self.portfolio.work() < allowance
-            && self.exhaustion != Some(Limit::Width)
-            && goes_on(self, bounds)
-        {
-            if bounds.upper().is_some_and(|upper| upper <= bounds.lower()) {
+    pub fn run(&mut self, allowance: u64, goes_on: impl Fn(&Self) -> bool) -> Halting<()> {
+        while self.portfolio.work() < allowance && self.exhaustion != Some(Limit::Width) && goes_on(self) {
+            if self.bounds.upper().is_some_and(|upper| upper <= self.bounds.lower()) {
                 break;
             }
-            let Some(method) = self.portfolio.next(bounds.incumbent().map(<[_]>::len)) else { break };
-            match self.resources.monitor.during(Activity::Hunting, || self.take_turn(bounds, method)) {
+            let Some(method) = self.portfolio.next(self.bounds.incumbent().map(<[_]>::len)) else { break };
+            match self.resources.monitor.during(Activity::Hunting, || self.take_turn(method)) {
                 Err(Halt::Limit(Limit::Memory)) => {
                     self.portfolio.record(method).is_retired = true;
                     self.exhaustion = Some(Limit::Memory);
@@ -157,20 +145,17 @@ impl<'a, K: Key> Anytime<'a, K> {
         Ok(())
     }
 
-    fn take_turn(&mut self, bounds: &mut Bounds, method: Method) -> Halting<()> {
+    fn take_turn(&mut self, method: Method) -> Halting<()> {
         let width = self.portfolio.record(method).width;
         // Layers that would take memory from the proof, or have to go to disk, are not worth having.
-        let layers = bounds.incumbent().map_or(500, |best| best.len().min(500));
-        if !self
-            .resources
-            .memory
-            .is_within((width as u64).saturating_mul((layers * size_of::<K>()) as u64), 4)
-        {
+        let layers = self.bounds.incumbent().map_or(500, |best| best.len().min(500));
+        let bytes = (width as u64).saturating_mul((layers * size_of::<K>()) as u64);
+        if !self.resources.memory.is_within(bytes, 4) {
             return Err(Limit::Memory.into());
         }
         let found = match method {
             Method::Direct => {
-                let result = self.direct(bounds, &[], width, true)?;
+                let result = self.direct(&[], width, true)?;
                 self.exhaustion = (result.kept_all && (result.died_out || result.is_finished))
                     .then_some(Limit::Width)
                     .or(self.exhaustion);
@@ -180,9 +165,9 @@ impl<'a, K: Key> Anytime<'a, K> {
                 result.is_finished.then_some(result.path)
             }
             Method::Branching => {
-                let best = bounds.incumbent().unwrap_or_default();
+                let best = self.bounds.incumbent().unwrap_or_default();
                 let prefix = best[..best.len() * self.rng.usize(1..7) / 10].to_vec();
-                let result = self.direct(bounds, &prefix, width, true)?;
+                let result = self.direct(&prefix, width, true)?;
                 let record = self.portfolio.record(method);
                 record.width = if width < SERIOUS_WIDTH / 2 { 2 * width } else { width + width / 8 };
                 record.work += result.work;
@@ -190,11 +175,8 @@ impl<'a, K: Key> Anytime<'a, K> {
             }
             Method::Novelty => {
                 // It goes further each time, and no wider.
-                let result = seek_novelty(
-                    self.resources,
-                    &self.space,
-                    NOVELTY_REACH * width / self.portfolio.branching,
-                )?;
+                let layers = NOVELTY_REACH * width / self.portfolio.branching;
+                let result = seek_novelty(self.resources, self.space, layers)?;
                 let record = self.portfolio.record(method);
                 record.width = 2 * width;
                 record.work += result.work;
@@ -208,33 +190,22 @@ impl<'a, K: Key> Anytime<'a, K> {
                     Planner::new(self.space.board(), if has_obstacles { OBSTACLES } else { 0 }, width)
                 });
                 let record = self.portfolio.record(method);
-                let found = planner.round(self.resources, &self.space, &mut self.rng, &mut record.work)?;
+                let found = planner.round(self.resources, self.space, &mut self.rng, &mut record.work)?;
                 (record.width, record.is_stalled) = (planner.width(), planner.is_stalled());
                 found
             }
-            Method::Shortening => return self.shorten_incumbent(bounds, width),
+            Method::Shortening => return self.shorten_incumbent(width),
         };
-        found.map_or(Ok(()), |path| self.shorten_new(bounds, method, &path, width))
+        found.map_or(Ok(()), |path| self.shorten_new(method, &path, width))
     }
 
     /// Runs a direct beam from the end of `prefix`.
-    fn direct(
-        &mut self,
-        bounds: &Bounds,
-        prefix: &[Shift],
-        width: usize,
-        is_varied: bool,
-    ) -> Halting<BeamResult> {
+    fn direct(&mut self, prefix: &[Shift], width: usize, is_varied: bool) -> Halting<BeamResult> {
         let mut start = self.space.board().sorted_start();
         Shift::apply_all(prefix, &mut start);
         if let Some(tiles) = self.tiles.as_ref().filter(|tiles| tiles.are_distinct()) {
-            return tiles.search(
-                self.resources,
-                &self.space,
-                &start,
-                width,
-                is_varied.then_some(&mut self.rng),
-            );
+            let rng = is_varied.then_some(&mut self.rng);
+            return tiles.search(self.resources, self.space, &start, width, rng);
         }
         let direct = match (is_varied, self.rng.bool()) {
             (false, _) => Direct::STANDARD,
@@ -242,8 +213,9 @@ impl<'a, K: Key> Anytime<'a, K> {
             (true, true) => self.best_settings.0.mutated(&mut self.rng),
         };
         // A solution that is somewhat longer than the incumbent may shorten to a better one.
-        let max_depth = bounds.incumbent().map_or(usize::MAX, |best| (best.len() - prefix.len()) * 9 / 8);
-        let result = direct.search(self.resources, &self.space, &start, (width, max_depth))?;
+        let max_depth =
+            self.bounds.incumbent().map_or(usize::MAX, |best| (best.len() - prefix.len()) * 9 / 8);
+        let result = direct.search(self.resources, self.space, &start, (width, max_depth))?;
         let length = prefix.len() + result.path.len();
         if result.is_finished && length < self.best_settings.1 {
             self.best_settings = (direct, length);
@@ -251,34 +223,26 @@ impl<'a, K: Key> Anytime<'a, K> {
         Ok(result)
     }
 
-    fn shorten_incumbent(&mut self, bounds: &mut Bounds, width: usize) -> Halting<()> {
-        let path = bounds.incumbent().unwrap_or_default().to_vec();
+    fn shorten_incumbent(&mut self, width: usize) -> Halting<()> {
+        let path = self.bounds.incumbent().unwrap_or_default().to_vec();
         let record = self.portfolio.record(Method::Shortening);
-        let shorter = shorten(self.resources, &self.space, &path, width, &mut self.rng, &mut record.work)?;
+        let shorter = shorten(self.resources, self.space, &path, width, &mut self.rng, &mut record.work)?;
         record.best = Some(shorter.len()).filter(|&length| length < path.len());
         if record.best.is_none() {
             record.width += width.div_ceil(4);
         }
-        self.offer(bounds, &shorter)
+        self.offer(&shorter)
     }
 
     /// Shortens a new solution for as long as that pays, with beams much narrower than the one that found it.
-    fn shorten_new(
-        &mut self,
-        bounds: &mut Bounds,
-        method: Method,
-        path: &[Shift],
-        width: usize,
-    ) -> Halting<()> {
-        let (mut path, width) = (self.merge_and_offer(bounds, path)?, (width / 8).max(FIRST_WIDTH));
-        let is_hopeful = |length: usize, best: Option<&[Shift]>| {
-            best.is_none_or(|best| length <= best.len() + best.len() / 2)
-        };
+    fn shorten_new(&mut self, method: Method, path: &[Shift], width: usize) -> Halting<()> {
+        let (mut path, width) = (self.merge_and_offer(path)?, (width / 8).max(FIRST_WIDTH));
+        let is_hopeful = |length, best: Option<&[_]>| best.is_none_or(|best| length <= best.len() * 3 / 2);
         let mut failures = 0;
-        while failures < 2 && self.tiles.is_none() && is_hopeful(path.len(), bounds.incumbent()) {
+        while failures < 2 && self.tiles.is_none() && is_hopeful(path.len(), self.bounds.incumbent()) {
             let work = &mut self.portfolio.record(method).work;
-            let shorter = shorten(self.resources, &self.space, &path, width, &mut self.rng, work)?;
-            self.offer(bounds, &shorter)?;
+            let shorter = shorten(self.resources, self.space, &path, width, &mut self.rng, work)?;
+            self.offer(&shorter)?;
             failures += usize::from(shorter.len() + path.len() / 50 >= path.len());
             path = shorter;
         }
@@ -288,16 +252,16 @@ impl<'a, K: Key> Anytime<'a, K> {
     }
 
     /// If a limit comes while it is being merged, the path is offered as it is.
-    fn merge_and_offer(&mut self, bounds: &mut Bounds, path: &[Shift]) -> Halting<Vec<Shift>> {
-        let merged = merge(&self.space, path.to_vec(), self.resources.stop);
-        self.offer(bounds, merged.as_deref().unwrap_or(path))?;
+    fn merge_and_offer(&mut self, path: &[Shift]) -> Halting<Vec<Shift>> {
+        let merged = merge(self.space, path.to_vec(), self.resources.stop);
+        self.offer(merged.as_deref().unwrap_or(path))?;
         merged
     }
 
-    fn offer(&mut self, bounds: &mut Bounds, path: &[Shift]) -> Halting<()> {
+    fn offer(&mut self, path: &[Shift]) -> Halting<()> {
         let board = self.space.board();
         debug_assert!(Solution::replayed(board, path).is_some(), "a wrong path for\n{}", board.puzzle);
-        if bounds.offer(path)? {
+        if self.bounds.offer(path)? {
             self.work_at_improvement = self.portfolio.work();
         }
         Ok(())

@@ -93,9 +93,7 @@ fn approach<K: Key>(
     let board = space.board();
     let (distances, (bytes, work)) = (Distances::in_steps(board), Clearance::cost(board));
     let mut leaders = 0;
-    distances.each_nearest(start, |id| {
-        leaders += board.classes[board[id].class].placements().len();
-    });
+    distances.each_nearest(start, |id| leaders += board.classes[board[id].class].placements().len());
     let has_clearances = leaders * bytes <= MOST_CLEARANCE_BYTES;
     let _lease = resources.memory.reserve(if has_clearances { leaders * bytes } else { 0 })?;
     let clearances = board.placements.iter().filter(|_| has_clearances).map(|_| OnceLock::new()).collect();
@@ -155,10 +153,7 @@ impl Evaluator for Approach<'_> {
             Evaluation { cost: self.weights.step * steps as f32, to_go: steps + 1, niches: [coarse; 3] };
         let leader = farthest.1;
         let build = || Clearance::new(self.board, &self.floor, &self.weights, &[leader], &self.lane(leader));
-        Some(
-            self.clearances
-                .get(leader.0 as usize)
-                .map_or(evaluation, |cell| cell.get_or_init(build).refine(ids, evaluation)),
-        )
+        let Some(clearance) = self.clearances.get(leader.0 as usize) else { return Some(evaluation) };
+        Some(clearance.get_or_init(build).refine(ids, evaluation))
     }
 }

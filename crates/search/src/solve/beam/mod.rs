@@ -106,11 +106,8 @@ impl Beam {
     ) -> Halting<BeamResult> {
         resources.monitor.during(Activity::Hunting, || {
             let (Resources { memory, workers, .. }, start) = (resources, space.encode(start));
-            let mut bfs = Bfs::new(
-                resources,
-                Positions { tests_goal: false, ..Positions::solving(space) },
-                vec![start],
-            );
+            let problem = Positions { tests_goal: false, ..Positions::solving(space) };
+            let mut bfs = Bfs::new(resources, problem, vec![start]);
             let mut selection = Selection::new(space, self, evaluator, start, memory, workers)?;
             while !selection.is_over() && bfs.advance(Some(&mut selection))?.is_continue() {}
 

@@ -86,7 +86,7 @@ impl<'a, K: Key> Selection<'a, K> {
         let slots = (SLOTS_PER_POSITION * beam.width.min(1 << 20)).next_power_of_two().max(LEAST_SLOTS);
         let (ids, placements) = (space.decode(start), &space.board().placements);
         let to_go = evaluator.evaluate(&ids).map_or(u32::MAX, |evaluation| evaluation.to_go);
-        let work = evaluator.follow(0, &ids);
+        let (work, is_unfinished) = (evaluator.follow(0, &ids), !space.is_finished(start));
         let least_size = placements.iter().map(|placement| placement.cells.len().min(2)).max();
         Ok(Self {
             _lease: memory.reserve(2 * slots * size_of::<u32>())?,
@@ -101,10 +101,7 @@ impl<'a, K: Key> Selection<'a, K> {
                 .iter()
                 .map(|placement| Some(placement.cells.len()) >= least_size)
                 .collect(),
-            nearest: (
-                Nearness { is_unfinished: !space.is_finished(start), to_go, cost: u32::MAX, key: start },
-                0,
-            ),
+            nearest: (Nearness { is_unfinished, to_go, cost: u32::MAX, key: start }, 0),
             least_cost: u32::MAX,
             branching: 1,
             depth: 0,

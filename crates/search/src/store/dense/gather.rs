@@ -35,13 +35,8 @@ pub struct Gatherer {
 impl Gatherer {
     pub fn new(most_columns: usize) -> Self {
         let marks = vec![0; most_columns + 1];
-        Self {
-            marks,
-            stamp: 0,
-            crossing: BranchlessVec::new(0),
-            edges: Vec::new(),
-            fresh: BranchlessVec::new(0),
-        }
+        let [crossing, fresh] = [0; 2].map(BranchlessVec::new);
+        Self { marks, stamp: 0, crossing, edges: Vec::new(), fresh }
     }
 
     /// Fills [`Self::fresh`], and returns where each row starts in it.

@@ -71,12 +71,8 @@ impl Geometry {
                 })
             });
             anchored[anchor].push(id);
-            footprints.push(Footprint {
-                anchor,
-                cells,
-                field: classes[placement.class].0,
-                moves: moves.collect(),
-            });
+            let (field, moves) = (classes[placement.class].0, moves.collect());
+            footprints.push(Footprint { anchor, cells, field, moves });
         }
         let pieces = space
             .decode(space.start())

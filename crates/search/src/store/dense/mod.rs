@@ -36,7 +36,7 @@ use self::layer::{BLOCK, Block, Layer};
 use self::numbering::Numbering;
 use self::tables::Tables;
 use super::sharded::{self, Shard, Sharded};
-use super::{Positions, Resources, Run, Store, Tally};
+use super::{Positions, Resources, Run, Store, Tally, Visitor};
 use crate::error::Halting;
 use crate::runtime::{Budget, Monitor, Workers};
 use crate::{Activity, Layers, Limit};
@@ -85,12 +85,8 @@ impl<K: Key> Dense<K> {
                 Ok(())
             })?;
             let parts = parts.into_inner();
-            Layer::of(
-                &tables.numbering,
-                parts.iter().flat_map(|(split, _)| split).copied().collect(),
-                workers,
-                memory,
-            )
+            let split = parts.iter().flat_map(|(split, _)| split).copied().collect();
+            Layer::of(&tables.numbering, split, workers, memory)
         });
         let layers = layers.collect::<Halting<_>>()?;
         sharded.truncate(first_depth);
@@ -173,12 +169,7 @@ impl<K: Key> Dense<K> {
         Ok(tally)
     }
 
-    pub fn each_batch(
-        &self,
-        workers: &Workers,
-        depth: usize,
-        visit: &(dyn Fn(&[K]) -> Halting<()> + Sync),
-    ) -> Halting<()> {
+    pub fn each_batch(&self, workers: &Workers, depth: usize, visit: Visitor<K>) -> Halting<()> {
         let (layer, numbering) = (&self.layers[depth - self.first_depth], &self.tables.numbering);
         let visits = workers.map(layer.blocks.len(), numbering.rows as u64, |block| {
             let rows = block * BLOCK..numbering.rows.min((block + 1) * BLOCK);

@@ -24,6 +24,7 @@ const SEGMENTS: u64 = 8;
 /// ...unless it is this small.
 const SMALL_SEGMENT: u64 = 1 << 20;
 
+#[derive(Default)]
 pub struct Disk {
     pub budget: Budget,
     cap: Option<u64>,
@@ -41,16 +42,8 @@ pub struct Disk {
 
 impl Disk {
     pub fn new(cap: Option<u64>, save_path: Option<PathBuf>, failing_write: Option<u64>) -> Self {
-        Self {
-            budget: Budget::new(None),
-            cap,
-            save_path,
-            folder: OnceLock::new(),
-            work_dir: OnceLock::new(),
-            open_segment: Mutex::default(),
-            fault: OnceLock::new(),
-            writes_until_failure: failing_write.unwrap_or(u64::MAX).into(),
-        }
+        let writes_until_failure = failing_write.unwrap_or(u64::MAX).into();
+        Self { cap, save_path, writes_until_failure, ..Self::default() }
     }
 
     pub fn is_allowed(&self) -> bool {

@@ -1,15 +1,13 @@
 //! A file that blocks of bytes are appended to, from any thread, and that lasts as long as any of them.
 
 use std::fs::{self, File};
-use std::io;
-#[cfg(unix)]
-use std::os::unix::fs::FileExt;
+use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
 
-use parking_lot::Mutex;
+use parking_lot::{Mutex, MutexGuard};
 
 use super::Disk;
 use crate::Error;
@@ -18,7 +16,7 @@ use crate::runtime::Lease;
 use crate::store::version1::Address;
 
 pub struct Segment {
-    file: File,
+    file: Mutex<File>,
     /// The file's path, or for a scratch file its folder.
     path: PathBuf,
     /// The number in its name. A scratch file has none.
@@ -38,7 +36,7 @@ pub struct Block {
 
 impl Segment {
     pub(super) fn new(disk: &Disk, file: File, path: PathBuf, number: Option<u32>, len: u64) -> Arc<Self> {
-        let extent = Mutex::new(disk.budget.charge(len as usize));
+        let (file, extent) = (Mutex::new(file), Mutex::new(disk.budget.charge(len as usize)));
         Arc::new(Self { file, path, number, is_saved: (len > 0).into(), flushed: len.into(), extent })
     }
 
@@ -46,11 +44,16 @@ impl Segment {
         self.extent.lock().bytes()
     }
 
+    fn at(&self, offset: u64) -> io::Result<MutexGuard<'_, File>> {
+        let mut file = self.file.lock();
+        file.seek(SeekFrom::Start(offset)).map(|_| file)
+    }
+
     pub(super) fn flush(&self, disk: &Disk) -> Halting<()> {
         if self.flushed.swap(self.len(), Relaxed) == self.len() {
             return Ok(());
         }
-        disk.attempt(&self.path, || self.file.sync_data())
+        disk.attempt(&self.path, || self.file.lock().sync_data())
     }
 
     pub fn append(self: &Arc<Self>, disk: &Disk, bytes: &[u8]) -> Halting<Block> {
@@ -60,12 +63,10 @@ impl Segment {
             disk.give_up(format!("the files would pass the limit of {} bytes", disk.budget.limit()))
         })?;
         drop(extent);
-        disk.attempt(&self.path, || self.file.write_all_at(bytes, offset))?;
+        disk.attempt(&self.path, || self.at(offset)?.write_all(bytes))?;
         let (len, checksum) = (bytes.len() as u32, crc32fast::hash(bytes));
-        Ok(Block {
-            segment: Arc::clone(self),
-            address: Address { segment: self.number.unwrap_or(0), offset, len, checksum },
-        })
+        let address = Address { segment: self.number.unwrap_or(0), offset, len, checksum };
+        Ok(Block { segment: Arc::clone(self), address })
     }
 }
 
@@ -83,40 +84,12 @@ impl Block {
     pub fn read(&self, bytes: &mut Vec<u8>) -> Halting<()> {
         let Address { offset, len, checksum, .. } = self.address;
         bytes.resize(len as usize, 0);
-        let cause = match self.segment.file.read_exact_at(bytes, offset) {
+        let cause = match self.segment.at(offset).and_then(|mut file| file.read_exact(bytes)) {
             Ok(()) if crc32fast::hash(bytes) == checksum => return Ok(()),
             Ok(()) => format!("the block at byte {offset} fails its checksum"),
             Err(error) if error.kind() == io::ErrorKind::UnexpectedEof => "it is cut short".to_owned(),
             Err(error) => error.to_string(),
         };
         Err(Error::Damaged { file: self.segment.path.clone(), cause }.into())
-    }
-}
-
-#[cfg(not(unix))]
-use portable::FileExt;
-
-/// Seeks and then reads or writes, one thread at a time, where the system has no call that does both.
-#[cfg(not(unix))]
-mod portable {
-    use std::io::{Read, Result, Seek, SeekFrom, Write};
-
-    static CURSOR: parking_lot::Mutex<()> = parking_lot::Mutex::new(());
-
-    pub trait FileExt {
-        fn write_all_at(&self, bytes: &[u8], offset: u64) -> Result<()>;
-        fn read_exact_at(&self, bytes: &mut [u8], offset: u64) -> Result<()>;
-    }
-
-    impl FileExt for std::fs::File {
-        fn write_all_at(mut self: &Self, bytes: &[u8], offset: u64) -> Result<()> {
-            let _cursor = CURSOR.lock();
-            self.seek(SeekFrom::Start(offset)).and_then(|_| self.write_all(bytes))
-        }
-
-        fn read_exact_at(mut self: &Self, bytes: &mut [u8], offset: u64) -> Result<()> {
-            let _cursor = CURSOR.lock();
-            self.seek(SeekFrom::Start(offset)).and_then(|_| self.read_exact(bytes))
-        }
     }
 }

@@ -48,14 +48,8 @@ impl WorkDir {
             TryLockError::Error(error) => refuse(error.to_string()),
         })?;
         let header = version1::header(&identity);
-        let work_dir = Self {
-            path: path.to_owned(),
-            lock,
-            identity,
-            header,
-            next_number: 0.into(),
-            saved: Mutex::default(),
-        };
+        let (next_number, saved) = Default::default();
+        let work_dir = Self { path: path.to_owned(), lock, identity, header, next_number, saved };
         let state = work_dir.read(INDEX)?;
         for (file, number) in work_dir.own_files().map_err(|error| refuse(error.to_string()))? {
             work_dir.next_number.fetch_max(number.map_or(0, |number| number.saturating_add(1)), Relaxed);

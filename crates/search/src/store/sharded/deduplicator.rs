@@ -43,14 +43,8 @@ pub struct Deduplicator<'a, K> {
 
 impl<'a, K: Key> Deduplicator<'a, K> {
     pub fn new(worker: usize, storage: Storage<'a>, stop: &'a Stop<'a>) -> Self {
-        Self {
-            worker,
-            storage,
-            stop,
-            set: KeySet::new(storage.memory),
-            reader: Reader::NEW,
-            tally: Tally::EMPTY,
-        }
+        let set = KeySet::new(storage.memory);
+        Self { worker, storage, stop, set, reader: Reader::NEW, tally: Tally::EMPTY }
     }
 
     pub fn deduplicate(&mut self, step: &Step<K>, index: usize, buckets: &[&[K]]) -> Halting<()> {

@@ -94,12 +94,8 @@ pub struct Layer<K> {
 
 impl<K: Key> Layer<K> {
     pub fn of(shard: Shard<K>) -> Self {
-        Self {
-            sharding: Sharding::WHOLE,
-            shards: vec![shard],
-            has_plain_runs: true,
-            has_runs_in_memory: true,
-        }
+        let shards = vec![shard];
+        Self { sharding: Sharding::WHOLE, shards, has_plain_runs: true, has_runs_in_memory: true }
     }
 
     pub fn empty() -> Self {

@@ -30,7 +30,7 @@ pub use self::layer::{Layer, MOST_SHARD_BITS, Shard, Sharding};
 pub use self::partition::Partition;
 use self::rounds::{Load, Rounds};
 use super::run::{Reader, Run, total};
-use super::{Filter, OpenList, Problem, Resources, Store, Tally};
+use super::{OpenList, Problem, Pruning, Resources, Store, Tally, Visitor};
 use crate::Activity;
 use crate::error::Halting;
 use crate::runtime::WorkQueue;
@@ -108,12 +108,7 @@ impl<'a, K: Key> Sharded<'a, K> {
 }
 
 impl<K: Key> Store<K> for Sharded<'_, K> {
-    fn expand(
-        &mut self,
-        depth: usize,
-        frontier: u64,
-        mut filter: Option<&mut dyn Filter<K>>,
-    ) -> Halting<Tally<K>> {
+    fn expand(&mut self, depth: usize, frontier: u64, mut filter: Pruning<K>) -> Halting<Tally<K>> {
         let (Resources { memory, workers, thresholds, .. }, storage) =
             (self.resources, self.resources.storage());
         self.layers.resize_with(self.layers.len().max(depth + 2), Layer::empty);
@@ -185,7 +180,7 @@ impl<K: Key> Store<K> for Sharded<'_, K> {
         }
     }
 
-    fn each_batch(&self, depth: usize, visit: &(dyn Fn(&[K]) -> Halting<()> + Sync)) -> Halting<()> {
+    fn each_batch(&self, depth: usize, visit: Visitor<K>) -> Halting<()> {
         let (layer, workers) = (&self.layers[depth], self.resources.workers);
         let runs: Vec<_> = layer.shards.iter().flat_map(Shard::runs).collect();
         let mut readers: Vec<_> = (0..workers.wanted_for(layer.len())).map(|_| Reader::NEW).collect();

@@ -54,14 +54,8 @@ pub struct Rounds<'a, K> {
 
 impl<'a, K: Key> Rounds<'a, K> {
     pub fn new(resources: Resources<'a>) -> Self {
-        Self {
-            resources,
-            generators: Vec::new(),
-            deduplicators: Vec::new(),
-            active: 0,
-            branching: 8.0,
-            spills: false,
-        }
+        let (generators, deduplicators) = Default::default();
+        Self { resources, generators, deduplicators, active: 0, branching: 8.0, spills: false }
     }
 
     /// Puts to work as many as the load and the budget can keep busy, and says how many.

@@ -1,9 +1,11 @@
 //! Each heuristic against the true distance, at every position of generated boards.
+//!
+//! It needs private items, so it is compiled into the library as a module of `heuristic`.
 
-#[path = "../../tests/search/generate.rs"]
+#[path = "generate.rs"]
 #[expect(dead_code, reason = "it serves other tests too")]
 mod generate;
-#[path = "../../tests/search/naive.rs"]
+#[path = "naive.rs"]
 #[expect(dead_code, reason = "it serves other tests too")]
 mod naive;
 
@@ -68,10 +70,11 @@ fn every_heuristic_is_admissible_and_consistent() {
         );
         for space in [Some(space.clone()), space.with_symmetry(false, true)].into_iter().flatten() {
             let canonical: Vec<_> = keys.iter().map(|&key| space.canonical(key)).collect();
-            let built = Search::new(&space.board().puzzle).lower_thresholds().run(|resources, _| {
-                let mut builder = HeuristicBuilder::new(resources, &space);
-                Ok([20, 300, 5000].map(|entries| builder.improve(entries).unwrap()))
-            });
+            let built =
+                Search::new(&space.board().puzzle).lower_thresholds().with_resources(|resources, _| {
+                    let mut builder = HeuristicBuilder::new(resources, &space);
+                    Ok([20, 300, 5000].map(|entries| builder.improve(entries).unwrap()))
+                });
             for whole in built.unwrap().into_iter().flatten() {
                 check("occupancy", &Heuristic { sums: Vec::new(), ..whole.clone() }.of(&canonical));
                 for sum in &whole.sums {
@@ -91,7 +94,7 @@ fn databases_built_on_dense_layers_are_the_same() {
     each_board(300, |space, _, keys| {
         for pattern in PatternSelector::new(space).sums(2000).concat() {
             let [on_sharded, on_dense] = [Layers::Sharded, Layers::Dense].map(|layers| {
-                Search::new(&space.board().puzzle).layers(layers).run(|resources, _| {
+                Search::new(&space.board().puzzle).layers(layers).with_resources(|resources, _| {
                     let mut distances = vec![0; keys.len()];
                     PatternDatabase::new(resources, space, &pattern)
                         .unwrap()
