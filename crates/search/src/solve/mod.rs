@@ -48,7 +48,7 @@ impl<K: Key> Solver<'_, K> {
         let outcome = match self.strategy.algorithm {
             Algorithm::Auto | Algorithm::Bfs => self.by_proof(&mut anytime),
             Algorithm::Beam if !self.space.is_finished(self.space.start()) => self.by_beams(&mut anytime),
-            _ => self.by_textbook(&mut anytime.bounds),
+            _ => self.by_best_first(&mut anytime.bounds),
         };
         Ok(catch_limit(outcome)?.unwrap_or_else(|limit| anytime.bounds.unproven(Some(limit))))
     }
@@ -64,8 +64,9 @@ impl<K: Key> Solver<'_, K> {
         };
         // The proof has given its memory back, so beams have all of it.
         if limit == Limit::Memory && self.strategy.algorithm == Algorithm::Auto && self.peers.count() == 1 {
-            anytime.revive();
-            let goes_on = |anytime: &Anytime<K>| self.resources.stop.timeout.is_some() || anytime.is_paying();
+            anytime.retry_after_memory_limit();
+            let goes_on =
+                |anytime: &Anytime<K>| self.resources.stop.timeout.is_some() || anytime.is_improving();
             let rest = anytime.place_tiles().and_then(|()| anytime.run(u64::MAX, goes_on));
             if catch_limit(rest)? == Err(Limit::Interrupt) {
                 return Err(Limit::Interrupt.into());
@@ -81,13 +82,14 @@ impl<K: Key> Solver<'_, K> {
             anytime.run_beam(width.get())?;
         } else {
             anytime.place_tiles()?;
-            let goes_on = |it: &Anytime<K>| it.bounds.upper().is_none() || it.is_paying() || effort.is_some();
+            let goes_on =
+                |it: &Anytime<K>| it.bounds.upper().is_none() || it.is_improving() || effort.is_some();
             anytime.run(effort.unwrap_or(u64::MAX), goes_on)?;
         }
-        Ok(anytime.bounds.unproven(anytime.exhaustion.filter(|_| anytime.bounds.upper().is_none())))
+        Ok(anytime.bounds.unproven(anytime.stopped_by.filter(|_| anytime.bounds.upper().is_none())))
     }
 
-    fn by_textbook(self, bounds: &mut Bounds) -> Halting<Outcome<Solutions>> {
+    fn by_best_first(self, bounds: &mut Bounds) -> Halting<Outcome<Solutions>> {
         let Some(path) = self.best_first(bounds)? else { return Ok(Outcome::Unsolvable) };
         if self.strategy.algorithm == Algorithm::AStar || path.len() == 1 {
             let backtrace = Backtrace::of_path(&path, self.resources.memory);

@@ -44,7 +44,7 @@ impl<K: Key> Solver<'_, K> {
                 anytime.bounds.raise_lower(bfs.depth() + 1);
             }
             if is_auto {
-                anytime.keep_pace(&mut effort, next_work(&bfs, space), peers)?;
+                anytime.run_share(&mut effort, next_work(&bfs, space), peers)?;
             }
             if filter.is_none()
                 && let Some(heuristic) = schedule.next(&bfs, false, peers)?

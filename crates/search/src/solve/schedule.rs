@@ -10,7 +10,7 @@ use crate::store::Resources;
 
 /// A search that ends within this many positions builds no database.
 const FIRST_HEURISTIC: u64 = 100_000;
-const YOUNG_SEARCH: u64 = 1_000_000;
+const SMALL_SEARCH: u64 = 1_000_000;
 /// Databases may hold one entry for this many positions searched.
 const POSITIONS_PER_ENTRY: u64 = 10;
 
@@ -56,10 +56,10 @@ impl<'a, K: Key> HeuristicSchedule<'a, K> {
 }
 
 /// Pruning costs time for every position. A heuristic spares about as many of the last layers as it gives the
-/// start, so it is worth it if those layers are most of the search. A young search grows fastest, which flatters
+/// start, so it is worth it if those layers are most of the search. A small search grows fastest, which flatters
 /// the heuristic, and it loses little by waiting, so it asks for more.
 fn pays<K: Key>(at_start: u16, bfs: &Bfs<K>) -> bool {
     let spared: u64 = bfs.sizes().iter().rev().take(at_start.into()).sum();
-    let least_share = if bfs.visited() < YOUNG_SEARCH { 0.9 } else { 2.0 / 3.0 };
+    let least_share = if bfs.visited() < SMALL_SEARCH { 0.9 } else { 2.0 / 3.0 };
     spared as f64 >= least_share * bfs.visited() as f64
 }

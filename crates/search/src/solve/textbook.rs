@@ -85,7 +85,7 @@ impl<K: Key> Solver<'_, K> {
             monitor.add_visited((nodes.len() - known) as u64);
             let mut children = children.drain(..);
             space.decode_each(&keys, |_, ids| {
-                open.extend(children.next().map(|id| entry(id, child.depth, ids)))
+                open.extend(children.next().map(|id| entry(id, child.depth, ids)));
             });
         }
         Ok(None)

@@ -35,16 +35,16 @@ impl Effort {
     }
 
     /// Records that the proof is about to do `work`, and gives the allowance for everything else.
-    pub fn grant(&mut self, work: u64, bounds: &Bounds, is_paying: bool) -> u64 {
+    pub fn grant(&mut self, work: u64, bounds: &Bounds, is_improving: bool) -> u64 {
         let total = self.proof_work() + work;
         self.history.push((total, bounds.lower()));
         let is_in_reach = bounds.upper().is_some_and(|upper_bound| self.is_in_reach(upper_bound));
         // With a deadline that the proof will miss, the solution is the answer.
         let share = match (self.has_deadline, is_in_reach) {
-            (true, false) if is_paying || bounds.upper().is_none() => 8.0,
+            (true, false) if is_improving || bounds.upper().is_none() => 8.0,
             (true, false) => 1.0,
             (true, true) => 0.25,
-            (false, false) if is_paying => 0.5,
+            (false, false) if is_improving => 0.5,
             (false, _) => 0.05,
         };
         self.allowance += (share * work.min(total.saturating_sub(self.head_start)) as f64) as u64;

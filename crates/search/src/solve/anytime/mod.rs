@@ -33,7 +33,7 @@ const NOVELTY_REACH: usize = 1024;
 /// The pieces that [`Method::Planning`] plans for, besides those of the goal.
 const OBSTACLES: usize = 2;
 /// Widening pays until it has done this many times the work that found the incumbent, and at least this much.
-const PERSEVERANCE: u64 = 16;
+const STALL_FACTOR: u64 = 16;
 const LEAST_WORK: u64 = 1 << 27;
 /// Tiles are placed once a proof has done this much work, which is about what placing a few dozen takes.
 const TILES_HEAD_START: u64 = 1 << 20;
@@ -42,7 +42,7 @@ pub struct Anytime<'a, K> {
     resources: Resources<'a>,
     pub bounds: Bounds<'a>,
     /// Why no wider beam is to be tried.
-    pub exhaustion: Option<Limit>,
+    pub stopped_by: Option<Limit>,
     /// Without symmetry.
     space: &'a Space<K>,
     tiles: Option<Tiles>,
@@ -75,7 +75,7 @@ impl<'a, K: Key> Anytime<'a, K> {
         Self {
             resources,
             bounds: Bounds::new(space.board(), resources.disk, resources.monitor),
-            exhaustion: None,
+            stopped_by: None,
             space,
             tiles,
             planners: [None, None],
@@ -92,20 +92,20 @@ impl<'a, K: Key> Anytime<'a, K> {
     }
 
     /// Lets the methods that ran out of memory try again.
-    pub fn revive(&mut self) {
-        if self.exhaustion.take_if(|limit| *limit == Limit::Memory).is_some() {
+    pub fn retry_after_memory_limit(&mut self) {
+        if self.stopped_by.take_if(|limit| *limit == Limit::Memory).is_some() {
             self.portfolio = Self::new(self.resources, self.space).portfolio;
         }
     }
 
     /// Whether wider beams are still likely to find a shorter solution, or a first one.
-    pub fn is_paying(&self) -> bool {
-        self.portfolio.work() < LEAST_WORK.max(PERSEVERANCE * self.work_at_improvement)
+    pub fn is_improving(&self) -> bool {
+        self.portfolio.work() < LEAST_WORK.max(STALL_FACTOR * self.work_at_improvement)
     }
 
     /// Catches up with a proof that is about to do `work`, by the share that `effort` grants.
-    pub fn keep_pace(&mut self, effort: &mut Effort, work: u64, peers: &Peers) -> Halting<()> {
-        let allowance = effort.grant(work, &self.bounds, self.is_paying());
+    pub fn run_share(&mut self, effort: &mut Effort, work: u64, peers: &Peers) -> Halting<()> {
+        let allowance = effort.grant(work, &self.bounds, self.is_improving());
         if effort.proof_work() >= TILES_HEAD_START || allowance > 0 {
             self.place_tiles()?;
         }
@@ -129,7 +129,7 @@ impl<'a, K: Key> Anytime<'a, K> {
 
     /// Works until it has done `allowance` in all, or `goes_on` says no, or there is nothing more to find.
     pub fn run(&mut self, allowance: u64, goes_on: impl Fn(&Self) -> bool) -> Halting<()> {
-        while self.portfolio.work() < allowance && self.exhaustion != Some(Limit::Width) && goes_on(self) {
+        while self.portfolio.work() < allowance && self.stopped_by != Some(Limit::Width) && goes_on(self) {
             if self.bounds.upper().is_some_and(|upper| upper <= self.bounds.lower()) {
                 break;
             }
@@ -137,7 +137,7 @@ impl<'a, K: Key> Anytime<'a, K> {
             match self.resources.monitor.during(Activity::Hunting, || self.take_turn(method)) {
                 Err(Halt::Limit(Limit::Memory)) => {
                     self.portfolio.record(method).is_retired = true;
-                    self.exhaustion = Some(Limit::Memory);
+                    self.stopped_by = Some(Limit::Memory);
                 }
                 other => other?,
             }
@@ -156,9 +156,9 @@ impl<'a, K: Key> Anytime<'a, K> {
         let found = match method {
             Method::Direct => {
                 let result = self.direct(&[], width, true)?;
-                self.exhaustion = (result.kept_all && (result.died_out || result.is_finished))
+                self.stopped_by = (result.kept_all && (result.died_out || result.is_finished))
                     .then_some(Limit::Width)
-                    .or(self.exhaustion);
+                    .or(self.stopped_by);
                 let record = self.portfolio.record(method);
                 record.width = if width < SERIOUS_WIDTH { 3 * width } else { width + width / 3 };
                 record.work += result.work;

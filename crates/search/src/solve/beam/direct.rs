@@ -73,17 +73,17 @@ impl Direct {
     ) -> Halting<BeamResult> {
         let patience = (PATIENCE / branching(space)).max(LEAST_PATIENCE);
         let beam = Beam { width, penalties: self.penalties, seeks_novelty: false, patience, max_depth };
-        approach(resources, space, start, beam, self.weights)
+        toward_goal(resources, space, start, beam, self.weights)
     }
 }
 
 /// Explores for this many layers with a narrow beam. Its solutions are very long, but merge well.
 pub fn seek_novelty<K: Key>(resources: Resources, space: &Space<K>, layers: usize) -> Halting<BeamResult> {
     let beam = Beam { max_depth: layers, ..Beam::exploring(NOVELTY_WIDTH, layers) };
-    approach(resources, space, &space.board().sorted_start(), beam, Weights::EXPLORING)
+    toward_goal(resources, space, &space.board().sorted_start(), beam, Weights::EXPLORING)
 }
 
-fn approach<K: Key>(
+fn toward_goal<K: Key>(
     resources: Resources,
     space: &Space<K>,
     start: &[PlacementId],
@@ -97,14 +97,14 @@ fn approach<K: Key>(
     let has_clearances = leaders * bytes <= MOST_CLEARANCE_BYTES;
     let _lease = resources.memory.reserve(if has_clearances { leaders * bytes } else { 0 })?;
     let clearances = board.placements.iter().filter(|_| has_clearances).map(|_| OnceLock::new()).collect();
-    let mut evaluator = Approach { board, floor: Floor::new(board), weights, distances, clearances };
+    let mut evaluator = GoalEvaluator { board, floor: Floor::new(board), weights, distances, clearances };
     let result = beam.search(resources, space, start, &mut evaluator)?;
     let built = evaluator.clearances.iter().filter_map(OnceLock::get).count() as u64;
     Ok(BeamResult { work: result.work + built * work, ..result })
 }
 
 /// Evaluates a position by the goal pieces' distances, and by the room for the one that has farthest to go.
-struct Approach<'a> {
+struct GoalEvaluator<'a> {
     board: &'a Board,
     floor: Floor,
     weights: Weights,
@@ -113,7 +113,7 @@ struct Approach<'a> {
     clearances: Vec<OnceLock<Clearance>>,
 }
 
-impl Approach<'_> {
+impl GoalEvaluator<'_> {
     /// The lane of all the shortest routes from `leader`, with an even chance of each way at each fork.
     fn lane(&self, leader: PlacementId) -> Vec<Vec<(usize, f32)>> {
         let (board, mut lane) = (self.board, Vec::new());
@@ -140,7 +140,7 @@ impl Approach<'_> {
     }
 }
 
-impl Evaluator for Approach<'_> {
+impl Evaluator for GoalEvaluator<'_> {
     fn evaluate(&self, ids: &[PlacementId]) -> Option<Evaluation> {
         let (mut steps, mut coarse, mut farthest) = (0, 0_u32, (0, PlacementId(0)));
         self.distances.each_nearest(ids, |id| {

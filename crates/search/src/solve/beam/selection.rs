@@ -35,7 +35,7 @@ struct Candidate {
 
 /// The least is the nearest. A finished position comes before any other.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct Nearness<K> {
+struct Rank<K> {
     is_unfinished: bool,
     to_go: u32,
     cost: u32,
@@ -46,7 +46,7 @@ struct Nearness<K> {
 struct Evaluated<K> {
     keys: Vec<K>,
     candidates: Vec<Candidate>,
-    nearest: Option<Nearness<K>>,
+    nearest: Option<Rank<K>>,
     lease: Lease,
 }
 
@@ -63,7 +63,7 @@ pub struct Selection<'a, K> {
     /// By placement, whether it can make a position novel. Single cells are too many and matter too little.
     is_notable: Vec<bool>,
     /// The nearest position so far, and its depth.
-    nearest: (Nearness<K>, usize),
+    nearest: (Rank<K>, usize),
     least_cost: u32,
     /// The candidates for each position that the last layer kept.
     branching: u64,
@@ -101,7 +101,7 @@ impl<'a, K: Key> Selection<'a, K> {
                 .iter()
                 .map(|placement| Some(placement.cells.len()) >= least_size)
                 .collect(),
-            nearest: (Nearness { is_unfinished, to_go, cost: u32::MAX, key: start }, 0),
+            nearest: (Rank { is_unfinished, to_go, cost: u32::MAX, key: start }, 0),
             least_cost: u32::MAX,
             branching: 1,
             depth: 0,
@@ -112,7 +112,7 @@ impl<'a, K: Key> Selection<'a, K> {
     }
 
     pub fn is_over(&self) -> bool {
-        let Nearness { is_unfinished, to_go, .. } = self.nearest.0;
+        let Rank { is_unfinished, to_go, .. } = self.nearest.0;
         let last_depth = self.beam.max_depth.min(self.depth_of_progress + self.beam.patience);
         !is_unfinished || to_go == 0 || self.depth >= last_depth
     }
@@ -137,7 +137,7 @@ impl<'a, K: Key> Selection<'a, K> {
     }
 
     /// Notes whether this layer has come nearer than any before.
-    fn track(&mut self, nearest: Nearness<K>, least_cost: u32) {
+    fn track(&mut self, nearest: Rank<K>, least_cost: u32) {
         if nearest.to_go < self.nearest.0.to_go || least_cost < self.least_cost {
             self.depth_of_progress = self.depth;
         }
@@ -217,7 +217,7 @@ impl<K: Key> Filter<K> for Selection<'_, K> {
         let mut finished = Vec::new();
         self.space.select_finished(&held[first..], &mut finished);
         let mut least =
-            finished.into_iter().min().map(|key| Nearness { is_unfinished: false, to_go: 0, cost: 0, key });
+            finished.into_iter().min().map(|key| Rank { is_unfinished: false, to_go: 0, cost: 0, key });
         let mut index = first as u32;
         self.space.decode_each(&held[first..], |key, ids| {
             if let Some(mut evaluation) = self.evaluator.evaluate(ids) {
@@ -229,7 +229,7 @@ impl<K: Key> Filter<K> for Selection<'_, K> {
                 let cost = ((PRECISION * evaluation.cost) as i32).saturating_add(1 << 30).max(0) as u32;
                 let order = u64::from(cost) << 32 | u64::from(fingerprint(key));
                 candidates.push(Candidate { order, niches: evaluation.niches, worker: worker as u32, index });
-                let own = Nearness { is_unfinished: true, to_go: evaluation.to_go, cost, key };
+                let own = Rank { is_unfinished: true, to_go: evaluation.to_go, cost, key };
                 least = Some(least.map_or(own, |least| least.min(own)));
             }
             index += 1;
