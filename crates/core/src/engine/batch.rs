@@ -3,12 +3,14 @@
 use super::PlacementId;
 
 /// The most positions in a batch.
-pub(super) const LANES: usize = 64;
+pub const LANES: usize = 64;
 
 /// For each slot, its placement in each position. Slots count from 1, between two sentinels that no piece
 /// overtakes.
-pub(super) struct Batch {
+pub struct Batch {
+    /// Lanes past the last position hold valid placements of no meaning.
     pub slots: Vec<[PlacementId; LANES]>,
+    /// How many positions it holds.
     pub lanes: usize,
 }
 
@@ -19,7 +21,7 @@ pub(super) struct LaneMove(u64);
 impl LaneMove {
     #[inline(always)]
     pub fn new(to: PlacementId, slot: usize, lane: usize) -> Self {
-        Self(u64::from(to.0) << 32 | (slot as u64) << 8 | lane as u64)
+        Self(u64::from(to.0) << 32 | (slot * LANES + lane) as u64)
     }
 
     #[inline(always)]
@@ -29,7 +31,7 @@ impl LaneMove {
 
     #[inline(always)]
     pub fn slot(self) -> usize {
-        usize::from((self.0 >> 8) as u8)
+        usize::from((self.0 as usize / LANES) as u8)
     }
 
     #[inline(always)]
@@ -51,15 +53,10 @@ impl LaneMove {
 }
 
 impl Batch {
-    pub fn new(pieces: usize) -> Self {
+    pub(super) fn new(pieces: usize) -> Self {
         let mut slots = vec![[PlacementId(0); LANES]; pieces + 2];
         slots[pieces + 1] = [PlacementId(u32::MAX); LANES];
         Self { slots, lanes: 0 }
-    }
-
-    #[inline(always)]
-    pub fn pieces(&self) -> usize {
-        self.slots.len() - 2
     }
 
     /// The placements in one slot.
@@ -68,17 +65,10 @@ impl Batch {
         &self.slots[slot][..self.lanes]
     }
 
-    /// Where the moving piece stands.
+    /// Where the moving piece stands, and the pieces in the slots before and after it.
     #[inline(always)]
-    pub fn origin(&self, play: LaneMove) -> PlacementId {
-        self.slots[play.slot()][play.lane()]
-    }
-
-    /// Where the moving piece stands, and whether the move would put the placements out of order.
-    #[inline(always)]
-    pub fn inspect(slots: &[[PlacementId; LANES]], play: LaneMove) -> (PlacementId, bool) {
-        let around = &slots[..play.slot() + 2][play.slot() - 1..];
-        let (before, own, after) = (around[0][play.lane()], around[1][play.lane()], around[2][play.lane()]);
-        (own, (play.to() > after) | (play.to() < before))
+    pub(super) fn around(slots: &[[PlacementId; LANES]], play: LaneMove) -> [PlacementId; 3] {
+        let ids = &slots.as_flattened()[play.0 as u16 as usize - LANES..][..=2 * LANES];
+        [ids[0], ids[LANES], ids[2 * LANES]]
     }
 }

@@ -44,12 +44,11 @@ impl<T: Copy> BranchlessVec<T> {
         self.tail(most)
     }
 
-    /// Keeps all of `items`.
+    /// Adds `count` items, for the caller to overwrite.
     #[inline(always)]
-    pub fn append(&mut self, items: &[T]) {
-        let mut tail = self.tail(items.len());
-        tail.room[tail.len..][..items.len()].copy_from_slice(items);
-        tail.len += items.len();
+    pub fn grow(&mut self, count: usize) -> &mut [T] {
+        self.tail(count).len += count;
+        &mut self.room[self.len - count..self.len]
     }
 }
 

@@ -5,6 +5,7 @@
 //! makes the key canonical, and a move is one subtraction and one addition unless the piece overtakes
 //! another of its class.
 
+use std::hint::select_unpredictable;
 use std::mem;
 use std::ops::Range;
 
@@ -12,17 +13,17 @@ use super::batch::{Batch, LANES, LaneMove};
 use super::branchless::BranchlessVec;
 use super::key::Key;
 use super::packing::{Encoding, Field, binomial};
-use super::{Board, PlacementId};
+use super::{Board, PlacementId, Simd};
 
 /// Room for 255 slots, so that a `u8` indexes them unchecked.
 const SLOTS: usize = 256;
 
-/// The moves that have yet to reach their slot, each with the index of its key.
-pub(super) struct Overtaking([BranchlessVec<(usize, LaneMove)>; 2]);
+/// The moves that have yet to reach their slot, by index.
+pub(super) struct Overtaking([BranchlessVec<u32>; 2]);
 
 impl Overtaking {
     pub fn new() -> Self {
-        Self([(0, LaneMove::default()); 2].map(BranchlessVec::new))
+        Self([0; 2].map(BranchlessVec::new))
     }
 }
 
@@ -74,6 +75,7 @@ impl<K: Key> Layout<K> {
         for field in &fields {
             layout.add(board, field);
         }
+        layout.weights.resize(layout.weights.len().next_power_of_two(), K::ZERO);
         layout.fields = fields;
         layout
     }
@@ -131,8 +133,15 @@ impl<K: Key> Layout<K> {
     }
 
     /// Unpacks at most a batch of keys.
+    pub fn decode(&self, simd: Simd, keys: &[K], batch: &mut Batch) {
+        simd.run(
+            #[inline(always)]
+            || self.unpack(keys, batch),
+        );
+    }
+
     #[inline(always)]
-    pub fn decode(&self, keys: &[K], batch: &mut Batch) {
+    fn unpack(&self, keys: &[K], batch: &mut Batch) {
         batch.lanes = keys.len();
         for reader in &self.listed {
             for (id, key) in batch.slots[reader.slots.start].iter_mut().zip(keys) {
@@ -161,8 +170,22 @@ impl<K: Key> Layout<K> {
     }
 
     /// Writes the key that each move leads to. `keys` are those of `batch`.
-    #[inline(always)]
     pub fn play(
+        &self,
+        simd: Simd,
+        (keys, batch): (&[K; LANES], &Batch),
+        moves: &[LaneMove],
+        overtaking: &mut Overtaking,
+        out: &mut [K],
+    ) {
+        simd.run(
+            #[inline(always)]
+            || self.pack(keys, batch, moves, overtaking, out),
+        );
+    }
+
+    #[inline(always)]
+    fn pack(
         &self,
         keys: &[K; LANES],
         batch: &Batch,
@@ -170,29 +193,41 @@ impl<K: Key> Layout<K> {
         overtaking: &mut Overtaking,
         out: &mut [K],
     ) {
-        let (weights, slots) = (&self.weights[..], &batch.slots[..]);
+        let (slots, [unsettled, still_unsettled]) = (&batch.slots[..], &mut overtaking.0);
+        // The number of weights is a power of two, and the mask spares a check.
+        let (weights, mask) =
+            (&self.weights[..], self.weights.len().checked_sub(1).expect("there is a piece"));
         let change = |slot: usize, from: PlacementId, to: PlacementId| {
-            let row = self.weight_rows[slot];
-            weights[row.wrapping_add(to.0) as usize].minus(weights[row.wrapping_add(from.0) as usize])
+            let weight = |id: PlacementId| weights[self.weight_rows[slot].wrapping_add(id.0) as usize & mask];
+            weight(to).minus(weight(from))
         };
-        let [unsettled, still_unsettled] = &mut overtaking.0;
         let mut tail = unsettled.refill(moves.len());
         for (index, (&play, key)) in moves.iter().zip(&mut *out).enumerate() {
-            let (from, overtakes) = Batch::inspect(slots, play);
-            *key = keys[play.lane()].plus(change(play.slot(), from, play.to()));
-            tail.push_if((index, play), self.is_ordered[play.slot()] & overtakes);
+            let ([before, from, after], to) = (Batch::around(slots, play), play.to());
+            *key = keys[play.lane()].plus(change(play.slot(), from, to));
+            tail.push_if(index as u32, self.is_ordered[play.slot()] & ((to > after) | (to < before)));
         }
         drop(tail);
-        while !unsettled.is_empty() {
+        for distance in 1.. {
+            if unsettled.is_empty() {
+                break;
+            }
             let mut tail = still_unsettled.refill(unsettled.len());
-            for &(index, play) in &**unsettled {
-                let to = play.to();
-                let slot = play.slot() - 1 + 2 * usize::from(to > batch.origin(play));
-                let onward = LaneMove::new(to, slot, play.lane());
-                let (overtaken, goes_on) = Batch::inspect(slots, onward);
-                let swap = change(play.slot(), to, overtaken).plus(change(onward.slot(), overtaken, to));
-                out[index] = out[index].plus(swap);
-                tail.push_if((index, onward), goes_on);
+            for &index in &**unsettled {
+                let (play, key) = (moves[index as usize], &mut out[index as usize]);
+                let (to, is_forward) = (play.to(), play.to() > slots[play.slot()][play.lane()]);
+                let slot_at = |distance: usize| {
+                    play.slot().wrapping_add(select_unpredictable(
+                        is_forward,
+                        distance,
+                        distance.wrapping_neg(),
+                    )) % SLOTS
+                };
+                let (left, entered) = (slot_at(distance - 1), slot_at(distance));
+                let [before, overtaken, after] =
+                    Batch::around(slots, LaneMove::new(to, entered, play.lane()));
+                *key = key.plus(change(left, to, overtaken)).plus(change(entered, overtaken, to));
+                tail.push_if(index, (to > after) | (to < before));
             }
             drop(tail);
             mem::swap(unsettled, still_unsettled);

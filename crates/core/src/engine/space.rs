@@ -7,15 +7,15 @@ use bnum::BUint;
 use smallvec::SmallVec;
 
 use super::batch::{Batch, LANES};
-use super::expander::{Expander, MoveTables};
+use super::expander::{Expander, Pipeline};
 use super::key::Key;
 use super::layout::Layout;
 use super::mirror::Mirror;
-use super::movegen::Bitboards;
+use super::movegen::{MoveTables, tabulate};
 use super::packing::pack;
 use super::route::Shift;
-use super::{Board, Finish, PlacementId};
-use crate::Puzzle;
+use super::{Board, Finish, PlacementId, Simd};
+use crate::{MAX_CELLS, Puzzle};
 
 /// A [`Space`] with keys of any width.
 #[expect(missing_docs, reason = "each is named for its bits")]
@@ -29,15 +29,14 @@ pub enum AnySpace {
 }
 
 impl AnySpace {
-    /// Compiles `puzzle` with the narrowest keys and bitboards that hold it.
+    /// Compiles `puzzle` with the narrowest keys that hold it. The caps on cells are part of the saved format.
     pub fn new(puzzle: &Puzzle) -> Self {
         let board = &Arc::new(Board::new(puzzle));
-        (Space::new::<1>(board).or_else(|| Space::new::<2>(board)).map(Self::Bits64))
-            .or_else(|| Space::new::<1>(board).or_else(|| Space::new::<2>(board)).map(Self::Bits128))
-            .or_else(|| Space::new::<16>(board).map(Self::Bits128))
-            .or_else(|| Space::new::<2>(board).map(Self::Bits256))
-            .or_else(|| Space::new::<5>(board).map(Self::Bits640))
-            .or_else(|| Space::new::<16>(board).map(Self::Bits2560))
+        (Space::new(board, 128).map(Self::Bits64))
+            .or_else(|| Space::new(board, MAX_CELLS).map(Self::Bits128))
+            .or_else(|| Space::new(board, 128).map(Self::Bits256))
+            .or_else(|| Space::new(board, 320).map(Self::Bits640))
+            .or_else(|| Space::new(board, MAX_CELLS).map(Self::Bits2560))
             .expect("255 pieces on 1,024 cells take at most 2,550 bits")
     }
 }
@@ -62,22 +61,23 @@ macro_rules! with_space {
 pub struct Space<K> {
     board: Arc<Board>,
     layout: Arc<Layout<K>>,
-    moves: Arc<dyn MoveTables<K>>,
+    moves: Arc<dyn MoveTables>,
+    simd: Simd,
     mirror: Option<Arc<Mirror>>,
     /// A solved key has these values in these bits: the fields of the classes that the goal fixes.
     goal_bits: (K, K),
 }
 
 impl<K: Key> Space<K> {
-    fn new<const W: usize>(board: &Arc<Board>) -> Option<Self> {
-        if board.floor.len() > 64 * W {
+    fn new(board: &Arc<Board>, most_cells: usize) -> Option<Self> {
+        if board.floor.len() > most_cells {
             return None;
         }
         let layout = Layout::new(board, pack(board, K::BITS)?);
-        Some(Self::assemble(Arc::clone(board), layout, Arc::new(Bitboards::<W>::new(board, &|_| true))))
+        Some(Self::assemble(Arc::clone(board), layout, tabulate(board, &|_| true)))
     }
 
-    fn assemble(board: Arc<Board>, layout: Layout<K>, moves: Arc<dyn MoveTables<K>>) -> Self {
+    fn assemble(board: Arc<Board>, layout: Layout<K>, moves: Arc<dyn MoveTables>) -> Self {
         let (mut mask, mut value) = (K::ZERO, K::ZERO);
         if let Finish::Goal(goal) = &board.finish {
             for field in &layout.fields {
@@ -91,7 +91,14 @@ impl<K: Key> Space<K> {
                 }
             }
         }
-        Self { board, layout: Arc::new(layout), moves, mirror: None, goal_bits: (mask, value) }
+        Self {
+            board,
+            layout: Arc::new(layout),
+            moves,
+            simd: Simd::best(),
+            mirror: None,
+            goal_bits: (mask, value),
+        }
     }
 
     /// The easier puzzle that has only the pieces of `classes`. Its keys are this one's under [`Self::mask`].
@@ -105,7 +112,7 @@ impl<K: Key> Space<K> {
     /// The space in which pieces move only among open placements. Its keys are this one's, without symmetry.
     #[must_use]
     pub fn confined(&self, is_open: impl Fn(PlacementId) -> bool) -> Self {
-        Self { moves: self.moves.confined(&self.board, &is_open), ..self.without_symmetry() }
+        Self { moves: tabulate(&self.board, &is_open), ..self.without_symmetry() }
     }
 
     /// The space in which a position and its mirror image share one key, if a reflection preserves every
@@ -122,6 +129,12 @@ impl<K: Key> Space<K> {
     #[must_use]
     pub fn without_symmetry(&self) -> Self {
         Self { mirror: None, ..self.clone() }
+    }
+
+    /// The same space on other instructions, for tests and benchmarks.
+    #[must_use]
+    pub fn with_simd(&self, simd: Simd) -> Self {
+        Self { simd, ..self.clone() }
     }
 
     /// Whether mirror images share a key.
@@ -179,7 +192,7 @@ impl<K: Key> Space<K> {
     pub fn decode_each(&self, keys: &[K], mut visit: impl FnMut(K, &[PlacementId])) {
         let (mut batch, mut ids) = (Batch::new(self.layout.pieces), vec![PlacementId(0); self.layout.pieces]);
         for keys in keys.chunks(LANES) {
-            self.layout.decode(keys, &mut batch);
+            self.layout.decode(self.simd, keys, &mut batch);
             for (lane, &key) in (0..LANES).zip(keys) {
                 ids.iter_mut().zip(&batch.slots[1..]).for_each(|(id, slot)| *id = slot[lane]);
                 visit(key, &ids);
@@ -196,7 +209,7 @@ impl<K: Key> Space<K> {
 
     /// A generator of neighbours, for one thread to keep.
     pub fn expander(&self) -> Box<dyn Expander<K>> {
-        Arc::clone(&self.moves).expander(Arc::clone(&self.layout), self.mirror.clone())
+        Box::new(Pipeline::new(self.simd, &self.moves, &self.layout, self.mirror.as_ref()))
     }
 
     /// The share of a key that comes from the pieces at `ids`, which ascend and come first in their classes.
@@ -266,7 +279,9 @@ impl<K: Key> Space<K> {
                 }
             }
             &Finish::Exit { hero, .. } => match self.layout.class_slots[hero].clone().next() {
-                Some(slot) => self.moves.select_leaving(&self.layout, keys, slot, out),
+                Some(slot) => {
+                    Pipeline::new(self.simd, &self.moves, &self.layout, None).select_leaving(keys, slot, out)
+                }
                 None => out.extend_from_slice(keys),
             },
         }

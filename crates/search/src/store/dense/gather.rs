@@ -2,9 +2,8 @@
 
 use std::hint::select_unpredictable;
 
-use multiversion::multiversion;
 use prefetch_index::prefetch_index;
-use slidebox_core::engine::{BranchlessVec, CellSet, Key};
+use slidebox_core::engine::{BranchlessVec, CellSet, Key, Simd};
 
 use super::layer::{BLOCK, Layer};
 use super::sparse_map::SparseMap;
@@ -41,6 +40,19 @@ impl Gatherer {
 
     /// Fills [`Self::fresh`], and returns where each row starts in it.
     pub fn gather<K: Key>(&mut self, tables: &Tables<K>, sources: Sources, block: usize) -> [u32; BLOCK + 1] {
+        Simd::best().run(
+            #[inline(always)]
+            || self.gather_rows(tables, sources, block),
+        )
+    }
+
+    #[inline(always)]
+    fn gather_rows<K: Key>(
+        &mut self,
+        tables: &Tables<K>,
+        sources: Sources,
+        block: usize,
+    ) -> [u32; BLOCK + 1] {
         let rows = &tables.blocks[block].0;
         // Finding all the lists first lets their cache misses overlap.
         let lists: Vec<&[u32]> = (rows.iter().flat_map(|row| &row.links))
@@ -69,6 +81,7 @@ impl Gatherer {
         starts
     }
 
+    #[inline(always)]
     fn begin_row<'a>(&mut self, known: impl Iterator<Item = &'a [u32]>) {
         let marks = &mut self.marks[..];
         let stamp = self.stamp.checked_add(1).unwrap_or_else(|| {
@@ -80,6 +93,7 @@ impl Gatherer {
         self.stamp = stamp;
     }
 
+    #[inline(always)]
     fn follow(&mut self, link: &Link, source: &ColumnTable, target: &ColumnTable, columns: &[u32]) {
         let Self { marks, stamp, crossing, fresh, .. } = self;
         let (cells, clear) = (&source.cells[..], link.clear);
@@ -103,7 +117,7 @@ impl Gatherer {
 
 /// Keeps the columns that `judge` finds legal and that have not been seen. An illegal one is sent to the
 /// last mark, which is always set.
-#[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
+#[inline(always)]
 fn offer<T: Copy, F: Fn(T) -> (u32, bool)>(
     marks: &mut [u8],
     stamp: u8,
@@ -120,7 +134,7 @@ fn offer<T: Copy, F: Fn(T) -> (u32, bool)>(
     }
 }
 
-#[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
+#[inline(always)]
 fn select_mapped(map: &SparseMap, columns: &[u32], mapped: &mut BranchlessVec<u32>) {
     let mut mapped = mapped.refill(columns.len());
     for &column in columns {
@@ -130,7 +144,7 @@ fn select_mapped(map: &SparseMap, columns: &[u32], mapped: &mut BranchlessVec<u3
 
 /// Copies whole chunks and lets each list overwrite the excess of the last, so that the lengths of the
 /// lists seldom decide a branch and their cache misses overlap.
-#[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
+#[inline(always)]
 fn collect_edges<'a>(table: &ColumnTable, columns: &[u32], room: &'a mut Vec<Edge>) -> &'a [Edge] {
     room.resize(room.len().max(columns.len() * table.most_edges + EDGE_CHUNK), Edge::default());
     let (starts, edges, room) = (&table.starts[..], &table.edges[..], &mut room[..]);

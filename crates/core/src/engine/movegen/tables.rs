@@ -1,4 +1,4 @@
-//! Bitboard move generation, with no branch that depends on the position.
+//! Move generation for any board, by tables of placements.
 //!
 //! Each placement records the cells that a step in each direction would newly cover, so a step is legal
 //! when one AND is zero. A batch of positions goes through in rounds: the first finds the pieces that can
@@ -6,13 +6,11 @@
 
 use std::mem;
 use std::ops::Range;
+use std::sync::Arc;
 
-use multiversion::multiversion;
-
-use super::batch::{Batch, LANES, LaneMove};
-use super::branchless::BranchlessVec;
-use super::cell_set::CellSet;
-use super::{Board, PlacementId, Reach};
+use super::{MoveFinder, MoveTables};
+use crate::engine::batch::{Batch, LANES, LaneMove};
+use crate::engine::{Board, BranchlessVec, CellSet, PlacementId, Reach, Simd};
 
 /// The tables, indexed by placement.
 pub(super) struct Bitboards<const W: usize> {
@@ -80,8 +78,17 @@ impl<const W: usize> Bitboards<W> {
             reach: board.reach,
         }
     }
+}
 
-    pub fn table_bytes(&self) -> usize {
+impl<const W: usize> MoveTables for Bitboards<W> {
+    fn finder(self: Arc<Self>, simd: Simd) -> Box<dyn MoveFinder> {
+        let (piece, none) = (LaneMove::default(), CellSet::EMPTY);
+        let floods = [Flood { piece, others: none, pending: none, seen: none }; 2].map(BranchlessVec::new);
+        let [movers, rays, moves] = [piece; 3].map(BranchlessVec::new);
+        Box::new(Finder { boards: self, simd, occupied: [none; LANES], movers, rays, floods, moves })
+    }
+
+    fn bytes(&self) -> usize {
         self.cells.len() * (13 * size_of::<CellSet<W>>() + 5 * size_of::<PlacementId>())
     }
 }
@@ -96,42 +103,30 @@ struct Flood<const W: usize> {
     seen: CellSet<W>,
 }
 
-/// Buffers that are reused from batch to batch.
-pub(super) struct MoveFinder<const W: usize> {
+struct Finder<const W: usize> {
+    boards: Arc<Bitboards<W>>,
+    simd: Simd,
     occupied: [CellSet<W>; LANES],
     /// The pieces that can move, each with its own placement as the destination.
     movers: BranchlessVec<LaneMove>,
     rays: BranchlessVec<LaneMove>,
     floods: [BranchlessVec<Flood<W>>; 2],
-    pub moves: BranchlessVec<LaneMove>,
+    moves: BranchlessVec<LaneMove>,
 }
 
-impl<const W: usize> MoveFinder<W> {
-    pub fn new() -> Self {
-        let (piece, none) = (LaneMove::default(), CellSet::EMPTY);
-        let flood = Flood { piece, others: none, pending: none, seen: none };
-        Self {
-            occupied: [none; LANES],
-            movers: BranchlessVec::new(piece),
-            rays: BranchlessVec::new(piece),
-            floods: [flood; 2].map(BranchlessVec::new),
-            moves: BranchlessVec::new(piece),
-        }
+impl<const W: usize> MoveFinder for Finder<W> {
+    fn find_all(&mut self, batch: &Batch) -> &[LaneMove] {
+        self.find(batch, 1..batch.slots.len() - 1, self.boards.reach);
+        &self.moves
     }
 
-    /// Fills [`Self::moves`] with every move of the batch.
-    pub fn find_all(&mut self, boards: &Bitboards<W>, batch: &Batch) {
-        self.find(boards, batch, 1..batch.pieces() + 1, boards.reach);
-    }
-
-    /// A bit for each position from which the piece in slot `hero` can leave the board in one move.
-    pub fn leaving(&mut self, boards: &Bitboards<W>, batch: &Batch, hero: usize) -> u64 {
-        let approach = match boards.reach {
+    fn leaving(&mut self, batch: &Batch, hero: usize) -> u64 {
+        let approach = match self.boards.reach {
             Reach::Line(limit) => Reach::Line(limit - 1),
             Reach::Anywhere => Reach::Anywhere,
         };
-        self.find(boards, batch, hero..hero + 1, approach);
-        let mut leaving = 0;
+        self.find(batch, hero..hero + 1, approach);
+        let (boards, mut leaving) = (&self.boards, 0);
         for &(threshold, way, clear) in &boards.doorways {
             let is_open =
                 |lane: usize| clear.is_disjoint(self.occupied[lane] - boards.cells[batch.slot(hero)[lane]]);
@@ -143,23 +138,35 @@ impl<const W: usize> MoveFinder<W> {
         }
         leaving
     }
+}
 
-    fn find(&mut self, boards: &Bitboards<W>, batch: &Batch, slots: Range<usize>, reach: Reach) {
-        let Self { occupied, movers, rays, floods, moves } = self;
-        find_movers(boards, batch, slots, occupied, movers);
+impl<const W: usize> Finder<W> {
+    // Each stage is compiled as a function of its own, so that its loops have the registers to themselves.
+    fn find(&mut self, batch: &Batch, slots: Range<usize>, reach: Reach) {
+        let Self { boards, simd, occupied, movers, rays, floods, moves } = self;
+        simd.run(
+            #[inline(always)]
+            || find_movers(boards, batch, slots, occupied, movers),
+        );
         moves.clear();
         match reach {
             Reach::Line(0) => {}
             Reach::Line(limit) => {
-                step(boards, occupied, movers, moves);
-                slide(boards, batch, occupied, limit, rays, moves);
+                simd.run(
+                    #[inline(always)]
+                    || step(boards, occupied, movers, moves),
+                );
+                simd.run(
+                    #[inline(always)]
+                    || slide(boards, batch, occupied, limit, rays, moves),
+                );
             }
-            Reach::Anywhere => flood(boards, occupied, movers, floods, moves),
+            Reach::Anywhere => flood(*simd, boards, occupied, movers, floods, moves),
         }
     }
 }
 
-#[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
+#[inline(always)]
 fn find_movers<const W: usize>(
     boards: &Bitboards<W>,
     batch: &Batch,
@@ -170,7 +177,7 @@ fn find_movers<const W: usize>(
     let (cells, ahead) = (&boards.cells[..], &boards.ahead[..]);
     let occupied = &mut occupied[..batch.lanes];
     for (lane, occupied) in occupied.iter_mut().enumerate() {
-        let pieces = batch.slots[1..=batch.pieces()].iter().map(|slot| cells[slot[lane]]);
+        let pieces = batch.slots[1..batch.slots.len() - 1].iter().map(|slot| cells[slot[lane]]);
         *occupied = pieces.fold(CellSet::EMPTY, |all, cells| all | cells);
     }
     let mut movers = movers.refill(slots.len() * batch.lanes);
@@ -186,7 +193,7 @@ fn find_movers<const W: usize>(
     }
 }
 
-#[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
+#[inline(always)]
 fn step<const W: usize>(
     boards: &Bitboards<W>,
     occupied: &[CellSet<W>; LANES],
@@ -204,7 +211,7 @@ fn step<const W: usize>(
 }
 
 /// Adds to `moves`, which are single steps, their continuations of up to `limit` cells.
-#[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
+#[inline(always)]
 fn slide<const W: usize>(
     boards: &Bitboards<W>,
     batch: &Batch,
@@ -218,7 +225,7 @@ fn slide<const W: usize>(
         let shorter = &moves[first..];
         let mut tail = longer.refill(shorter.len());
         for &play in shorter {
-            let others = occupied[play.lane()] - boards.cells[batch.origin(play)];
+            let others = occupied[play.lane()] - boards.cells[batch.slots[play.slot()][play.lane()]];
             let (at, way) = (play.to(), play.way());
             let to = boards.steps[at][way];
             tail.push_if(
@@ -231,12 +238,12 @@ fn slide<const W: usize>(
             break;
         }
         first = moves.len();
-        moves.append(longer);
+        moves.grow(longer.len()).copy_from_slice(longer);
     }
 }
 
-#[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
 fn flood<const W: usize>(
+    simd: Simd,
     boards: &Bitboards<W>,
     occupied: &[CellSet<W>; LANES],
     movers: &[LaneMove],
@@ -256,16 +263,22 @@ fn flood<const W: usize>(
     }
     drop(tail);
     // The first round takes each piece to where it stands, which is no move.
-    spread(&boards.junctions, unfinished, floods, moves);
+    simd.run(
+        #[inline(always)]
+        || spread(&boards.junctions, unfinished, floods, moves),
+    );
     moves.clear();
     while !floods.is_empty() {
-        spread(&boards.junctions, floods, unfinished, moves);
+        simd.run(
+            #[inline(always)]
+            || spread(&boards.junctions, floods, unfinished, moves),
+        );
         mem::swap(floods, unfinished);
     }
 }
 
 /// Takes each flood to one of its pending placements.
-#[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
+#[inline(always)]
 fn spread<const W: usize>(
     junctions: &[Junction<W>],
     floods: &[Flood<W>],

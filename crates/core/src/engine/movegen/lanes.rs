@@ -1,0 +1,272 @@
+//! Move generation for a grid of one word, with each position in a vector lane.
+//!
+//! It takes one slot at a time. Where that piece *fits* is the free cells, shifted by each of its own cells and
+//! intersected. A step is a shift of where it has got to, masked by where it fits, and steps repeat until no lane
+//! gets further. It is all plain array code, which the compiler vectorises.
+
+use std::sync::Arc;
+use std::{array, mem};
+
+use super::{MoveFinder, MoveTables};
+use crate::Cell;
+use crate::engine::batch::{Batch, LANES, LaneMove};
+use crate::engine::{Board, BranchlessVec, PlacementId, Reach, Simd};
+
+/// The positions that flood together, in registers. With more, each waits longer for the one that goes farthest.
+const WIDTH: usize = 32;
+type Lanes = [u64; WIDTH];
+
+/// The rectangle around the floor, with a bit for each cell in reading order.
+pub(super) struct Grid {
+    cols: u32,
+    /// By placement. It is padded to a power of two, so that a mask spares a bounds check.
+    cells: Vec<u64>,
+    /// By placement.
+    classes: Vec<usize>,
+    shapes: Vec<Shape>,
+    /// By class and anchor.
+    placements: Vec<[PlacementId; 64]>,
+    /// The threshold's anchor, the direction, and the cells that must be clear.
+    doorways: Vec<(u64, usize, u64)>,
+    reach: Reach,
+}
+
+struct Shape {
+    /// Its other cells, as bits above its anchor.
+    offsets: Vec<u32>,
+    /// By direction, the anchors that a step can arrive at on an otherwise empty board.
+    arrivals: [u64; 4],
+    /// A move is one flood by each of these, which are `arrivals` with only some directions left in.
+    floods: Vec<[u64; 4]>,
+}
+
+impl Grid {
+    /// `None` if it takes more than a word.
+    pub fn new(board: &Board, is_open: &dyn Fn(PlacementId) -> bool) -> Option<Self> {
+        let (Cell { row: top, .. }, Cell { row: bottom, .. }) = (*board.floor.first()?, *board.floor.last()?);
+        let left = board.floor.iter().map(|cell| cell.col).min()?;
+        let cols = board.floor.iter().map(|cell| cell.col + 1 - left).max()?;
+        if (bottom + 1 - top) * cols > 64 {
+            return None;
+        }
+        let bit =
+            |&cell: &usize| ((board.floor[cell].row - top) * cols + board.floor[cell].col - left) as u32;
+        let bits = |cells: &[usize]| cells.iter().fold(0, |bits, cell| bits | 1_u64 << bit(cell));
+        let anchor = |id: PlacementId| bit(&board[id].cells[0]);
+        let mut placements = vec![[PlacementId(0); 64]; board.classes.len()];
+        board.each().for_each(|(id, placement)| placements[placement.class][anchor(id) as usize] = id);
+        let shapes = board.classes.iter().map(|class| {
+            let arrivals: [u64; 4] = array::from_fn(|way| {
+                let steps =
+                    class.placements().filter(|&id| is_open(id)).filter_map(|id| board[id].steps[way]);
+                steps.filter(|&to| is_open(to)).fold(0, |arrivals, to| arrivals | 1 << anchor(to))
+            });
+            let [up, down, left, right] = arrivals;
+            let mut floods = match board.reach {
+                Reach::Line(2..) => vec![[up, down, 0, 0], [0, 0, left, right]],
+                _ => vec![arrivals],
+            };
+            floods.retain(|&flood| flood != [0; 4]);
+            let offsets =
+                board[class.first()].cells[1..].iter().map(|cell| bit(cell) - anchor(class.first()));
+            Shape { offsets: offsets.collect(), arrivals, floods }
+        });
+        let mut cells: Vec<_> = board.placements.iter().map(|placement| bits(&placement.cells)).collect();
+        cells.resize(cells.len().next_power_of_two(), 0);
+        let doorways =
+            board.doorways().iter().map(|it| (1 << anchor(it.from), it.direction, bits(&it.clear)));
+        Some(Self {
+            // A single row has no steps up or down, and a shift by all 64 bits would overflow.
+            cols: cols as u32 % 64,
+            cells,
+            classes: board.placements.iter().map(|placement| placement.class).collect(),
+            shapes: shapes.collect(),
+            placements,
+            doorways: doorways.collect(),
+            reach: board.reach,
+        })
+    }
+
+    /// The anchors that the piece on `own` reaches in one to `limit` steps, or with a limit of 0 its own.
+    #[inline(always)]
+    fn flood(
+        &self,
+        shape: &Shape,
+        (own, occupied): (&Lanes, &Lanes),
+        arrivals: [u64; 4],
+        limit: usize,
+    ) -> Lanes {
+        let ([up, down, left, right], cols) = (arrivals, self.cols);
+        let mut reached = each(|lane| own[lane] & own[lane].wrapping_neg());
+        let free = each(|lane| own[lane] | !occupied[lane]);
+        // It never needs to come back to where it stands.
+        let mut fits = each(|lane| free[lane] & !reached[lane]);
+        for &offset in &shape.offsets {
+            fits = each(|lane| fits[lane] & free[lane] >> offset);
+        }
+        for _ in 0..limit {
+            let mut further = 0;
+            for lane in 0..WIDTH {
+                let old = reached[lane];
+                let steps = old >> cols & up | old << cols & down | old >> 1 & left | old << 1 & right;
+                reached[lane] = (old | steps) & fits[lane];
+                further |= reached[lane] & !old;
+            }
+            if further == 0 {
+                break;
+            }
+        }
+        reached
+    }
+}
+
+impl MoveTables for Grid {
+    fn finder(self: Arc<Self>, simd: Simd) -> Box<dyn MoveFinder> {
+        let none = LaneMove::default();
+        let (pending, moves) = ([(none, 0); 2].map(BranchlessVec::new), BranchlessVec::new(none));
+        Box::new(Finder { grid: self, simd, own: Vec::new(), occupied: [0; LANES], pending, moves })
+    }
+
+    fn bytes(&self) -> usize {
+        16 * self.cells.len() + size_of_val(&self.placements[..])
+    }
+}
+
+struct Finder {
+    grid: Arc<Grid>,
+    simd: Simd,
+    /// By slot, the cells of that piece in each position.
+    own: Vec<[u64; LANES]>,
+    occupied: [u64; LANES],
+    /// A piece, with its class for a destination, and the anchors of its destinations that have yet to be listed.
+    pending: [BranchlessVec<(LaneMove, u64)>; 2],
+    moves: BranchlessVec<LaneMove>,
+}
+
+impl Finder {
+    #[inline(always)]
+    fn occupy(&mut self, batch: &Batch) {
+        self.own.resize(batch.slots.len() - 1, [0; LANES]);
+        let (table, mut occupied) = (&self.grid.cells[..], [0; LANES]);
+        let mask = table.len().checked_sub(1).expect("a board has a piece");
+        for (own, ids) in self.own.iter_mut().zip(&batch.slots).skip(1) {
+            for first in (0..batch.lanes.min(LANES)).step_by(WIDTH).map(|first| first & (LANES - WIDTH)) {
+                (first..first + WIDTH).for_each(|lane| own[lane] = table[ids[lane].0 as usize & mask]);
+            }
+            (0..LANES).for_each(|lane| occupied[lane] |= own[lane]);
+        }
+        self.occupied = occupied;
+    }
+
+    /// Sets `all` to where the piece in `slot` can go in each position.
+    #[inline(always)]
+    fn destinations(
+        &self,
+        batch: &Batch,
+        slot: usize,
+        (arrivals, limit): ([u64; 4], usize),
+        all: &mut [u64; LANES],
+    ) {
+        let shape = self.shape(batch, slot);
+        let positions = self.own[slot].as_chunks().0.iter().zip(self.occupied.as_chunks().0);
+        for (all, position) in
+            all.as_chunks_mut().0.iter_mut().zip(positions).take(batch.lanes.div_ceil(WIDTH))
+        {
+            *all = self.grid.flood(shape, position, arrivals, limit);
+        }
+    }
+
+    #[inline(always)]
+    fn shape(&self, batch: &Batch, slot: usize) -> &Shape {
+        &self.grid.shapes[self.grid.classes[batch.slots[slot][0]]]
+    }
+
+    #[inline(always)]
+    fn find_destinations(&mut self, batch: &Batch) {
+        self.occupy(batch);
+        self.pending[0].clear();
+        let limit = if let Reach::Line(limit) = self.grid.reach { limit } else { usize::MAX };
+        let mut all = [0; LANES];
+        for slot in 1..self.own.len() {
+            let class = PlacementId(self.grid.classes[batch.slots[slot][0]] as u32);
+            for nth in 0..self.shape(batch, slot).floods.len() {
+                self.destinations(batch, slot, (self.shape(batch, slot).floods[nth], limit), &mut all);
+                let mut lanes = mask(batch, |lane| all[lane] != 0);
+                for piece in self.pending[0].grow(lanes.count_ones() as usize) {
+                    let lane = lanes.trailing_zeros() as usize % LANES;
+                    *piece = (LaneMove::new(class, slot, lane), all[lane]);
+                    lanes &= lanes.wrapping_sub(1);
+                }
+            }
+        }
+    }
+
+    /// Each round lists one destination of every piece that has any left.
+    #[inline(always)]
+    fn list_moves(&mut self) {
+        self.moves.clear();
+        let ([pending, rest], placements) = (&mut self.pending, &self.grid.placements[..]);
+        while !pending.is_empty() {
+            let mut tail = rest.refill(pending.len());
+            for (play, &(piece, bits)) in self.moves.grow(pending.len()).iter_mut().zip(&**pending) {
+                *play = piece.redirected(placements[piece.to()][bits.trailing_zeros() as usize % 64], 0);
+                let rest = bits & bits.wrapping_sub(1);
+                tail.push_if((piece, rest), rest != 0);
+            }
+            drop(tail);
+            mem::swap(pending, rest);
+        }
+    }
+}
+
+impl MoveFinder for Finder {
+    fn find_all(&mut self, batch: &Batch) -> &[LaneMove] {
+        self.simd.run(
+            #[inline(always)]
+            || self.find_destinations(batch),
+        );
+        self.simd.run(
+            #[inline(always)]
+            || self.list_moves(),
+        );
+        &self.moves
+    }
+
+    fn leaving(&mut self, batch: &Batch, hero: usize) -> u64 {
+        self.simd.run(
+            #[inline(always)]
+            || {
+                self.occupy(batch);
+                let (own, mut all, mut leaving) = (&self.own[hero], [0; LANES], 0);
+                for &(threshold, way, clear) in &self.grid.doorways {
+                    let arrivals = self.shape(batch, hero).arrivals;
+                    let approach = match self.grid.reach {
+                        Reach::Line(limit) => {
+                            (array::from_fn(|it| arrivals[it] * u64::from(it == way)), limit - 1)
+                        }
+                        Reach::Anywhere => (arrivals, usize::MAX),
+                    };
+                    self.destinations(batch, hero, approach, &mut all);
+                    let arrives =
+                        |lane: usize| (all[lane] | own[lane] & own[lane].wrapping_neg()) & threshold != 0;
+                    leaving |=
+                        mask(batch, |lane| arrives(lane) & (self.occupied[lane] & !own[lane] & clear == 0));
+                }
+                leaving
+            },
+        )
+    }
+}
+
+#[inline(always)]
+fn each(of_lane: impl Fn(usize) -> u64) -> Lanes {
+    let mut lanes = [0; WIDTH];
+    lanes.iter_mut().enumerate().for_each(|(lane, word)| *word = of_lane(lane));
+    lanes
+}
+
+/// A bit for each position that passes the test.
+#[inline(always)]
+fn mask(batch: &Batch, test: impl Fn(usize) -> bool) -> u64 {
+    (0..LANES).fold(0, |mask, lane| mask | u64::from(test(lane)) << lane) & u64::MAX >> (LANES - batch.lanes)
+}

@@ -1,0 +1,39 @@
+//! Finds the moves of a batch of positions, on bitboards, with no branch that depends on one position.
+//!
+//! A board whose grid fits one word has its positions in vector [`lanes`]. On a larger grid every shift would cross
+//! words, which measured slower than looking each step up in [`tables`], where only cells of the floor take a bit.
+
+mod lanes;
+mod tables;
+
+use std::sync::Arc;
+
+use self::lanes::Grid;
+use self::tables::Bitboards;
+use super::batch::{Batch, LaneMove};
+use super::{Board, PlacementId, Simd};
+
+/// A board's steps, in the form that one kind of [`MoveFinder`] needs.
+pub(super) trait MoveTables: Send + Sync {
+    fn finder(self: Arc<Self>, simd: Simd) -> Box<dyn MoveFinder>;
+    fn bytes(&self) -> usize;
+}
+
+/// It keeps its buffers from batch to batch.
+pub(super) trait MoveFinder: Send + Sync {
+    /// Every move of the batch.
+    fn find_all(&mut self, batch: &Batch) -> &[LaneMove];
+    /// A bit for each position from which the piece in slot `hero` can leave the board in one move.
+    fn leaving(&mut self, batch: &Batch, hero: usize) -> u64;
+}
+
+/// Tables by which pieces move only among open placements.
+pub(super) fn tabulate(board: &Board, is_open: &dyn Fn(PlacementId) -> bool) -> Arc<dyn MoveTables> {
+    match (Grid::new(board, is_open), board.floor.len().div_ceil(64)) {
+        (Some(grid), _) => Arc::new(grid),
+        (None, 1) => Arc::new(Bitboards::<1>::new(board, is_open)),
+        (None, 2) => Arc::new(Bitboards::<2>::new(board, is_open)),
+        (None, 3..=5) => Arc::new(Bitboards::<5>::new(board, is_open)),
+        (None, _) => Arc::new(Bitboards::<16>::new(board, is_open)),
+    }
+}
