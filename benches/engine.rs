@@ -5,7 +5,7 @@ use std::num::NonZeroUsize;
 
 use divan::counter::ItemsCount;
 use divan::{Bencher, bench};
-use slidebox_core::engine::{AnySpace, Space};
+use slidebox_core::engine::{AnySpace, Simd, Space};
 use slidebox_core::{Metric, Puzzle};
 use slidebox_search::{Layers, Outcome, Search};
 
@@ -41,10 +41,17 @@ fn unpack_and_pack_keys(bencher: Bencher) {
     });
 }
 
-#[bench(args = [(Metric::Steps, 41_948), (Metric::Slides, 44_423), (Metric::Moves, 47_151)])]
-fn generate_moves(bencher: Bencher, (metric, edges): (Metric, usize)) {
+/// Each metric with the number of Klotski's edges in it, on each instruction set.
+fn metrics_and_instructions() -> impl Iterator<Item = (Metric, usize, Simd)> {
+    [(Metric::Steps, 41_948), (Metric::Slides, 44_423), (Metric::Moves, 47_151)]
+        .into_iter()
+        .flat_map(|(metric, edges)| Simd::supported().into_iter().map(move |simd| (metric, edges, simd)))
+}
+
+#[bench(args = metrics_and_instructions())]
+fn generate_moves(bencher: Bencher, (metric, edges, simd): (Metric, usize, Simd)) {
     let (space, keys) = klotski(metric);
-    let (mut expander, mut neighbours) = (space.expander(), Vec::new());
+    let (mut expander, mut neighbours) = (space.with_simd(simd).expander(), Vec::new());
     bencher.counter(ItemsCount::new(keys.len())).bench_local(|| {
         neighbours.clear();
         expander.expand(&keys, &mut neighbours);

@@ -5,7 +5,7 @@
 
 use std::sync::LazyLock;
 
-use slidebox_core::engine::Atlas;
+use slidebox_core::engine::Board;
 use slidebox_core::{BoardTexts, Move, Puzzle};
 
 static FORMAT: LazyLock<Option<String>> = LazyLock::new(|| std::env::var("FORMAT").ok());
@@ -21,7 +21,7 @@ fn read_boards(boards: BoardTexts<&[u8]>) {
         match board.parse() {
             Ok(puzzle) => {
                 assert_eq!(Puzzle::parse(&puzzle.to_string()).as_ref(), Ok(&puzzle));
-                assert_eq!(Atlas::new(&puzzle).start.len(), puzzle.pieces().len());
+                assert_eq!(Board::new(&puzzle).start.len(), puzzle.pieces().len());
             }
             Err(error) => {
                 assert!(!(error.to_string() + &error.excerpt().concat()).contains(char::is_control))

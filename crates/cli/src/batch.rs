@@ -5,6 +5,7 @@
 
 use std::collections::BTreeMap;
 use std::io::{self, Write};
+use std::sync::{PoisonError, RwLock};
 use std::thread;
 use std::time::Duration;
 
@@ -51,6 +52,8 @@ impl Batch<'_> {
         })?;
         output.begin_table();
         let blank = output.recording();
+        // Trials wait while a board has every thread, since it may be building the tables that they need.
+        let machine = &RwLock::new(());
         let (work, blank) = (&work, &blank);
         interrupt::deferred(|_| {
             thread::scope(|scope| {
@@ -58,9 +61,9 @@ impl Batch<'_> {
                 for _ in 0..workers {
                     let has_stopped = has_stopped.clone();
                     thread::Builder::new()
-                        .spawn_scoped(scope, move || self.try_boards(work, &has_stopped, blank, workers))?;
+                        .spawn_scoped(scope, move || self.try_boards(work, &has_stopped, blank, machine))?;
                 }
-                self.print(&turns, output)
+                self.print(&turns, machine, output)
             })
         })
     }
@@ -70,11 +73,13 @@ impl Batch<'_> {
         work: &Receiver<(Entry, Sender<Tried>)>,
         has_stopped: &Receiver<()>,
         blank: &Output,
-        workers: usize,
+        machine: &RwLock<()>,
     ) {
+        let workers = self.engine.thread_count();
         while let Some((entry, result)) =
             select! { recv(work) -> task => task.ok(), recv(has_stopped) -> _ => None }
         {
+            let _share = machine.read().unwrap_or_else(PoisonError::into_inner);
             let (mut output, meter) = (blank.recording(), Meter::for_trial(Trial::new(self.engine, workers)));
             let status = self.run_one(&entry, &mut output, &meter).ok();
             let status =
@@ -90,7 +95,12 @@ impl Batch<'_> {
         }
     }
 
-    fn print(&self, turns: &Receiver<Receiver<Tried>>, output: &mut Output) -> io::Result<Status> {
+    fn print(
+        &self,
+        turns: &Receiver<Receiver<Tried>>,
+        machine: &RwLock<()>,
+        output: &mut Output,
+    ) -> io::Result<Status> {
         let (meter, total) = (Meter::new(output.flags, self.engine), input::total_size(&self.input.boards));
         let (mut worst, mut tally, mut boards) = (Status::Complete, BTreeMap::new(), 0);
         while let Some((entry, tried)) = wait(turns).and_then(|turn| wait(&turn)) {
@@ -99,6 +109,7 @@ impl Batch<'_> {
                 status
             } else {
                 meter.clear();
+                let _all = machine.write().unwrap_or_else(PoisonError::into_inner);
                 self.run_one(&entry, output, &Meter::new(output.flags, self.engine))?
             };
             worst = worst.worst(status);

@@ -22,7 +22,7 @@ impl Trial {
     /// One of `workers` that run at once, beside at most one board that has the whole budget.
     pub fn new(engine: &EngineFlags, workers: usize) -> Self {
         let share = engine.resources.memory.map_or(MEMORY, |memory| MEMORY.min(memory / workers as u64));
-        Self { memory: share, cancel: Cancel::new() }
+        Self { memory: share + engine.cache.bytes(), cancel: Cancel::new() }
     }
 
     pub fn confine<'a>(&'a self, search: Search<'a>) -> Search<'a> {

@@ -33,6 +33,7 @@ pub mod text;
 #[cfg(feature = "cluster")]
 pub use cluster::Cluster;
 pub use error::Error;
+pub use heuristic::HeuristicCache;
 pub use num_bigint::BigUint;
 pub use options::{Algorithm, Layers};
 pub use progress::{Activity, Progress, Stats};

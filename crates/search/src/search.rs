@@ -19,8 +19,8 @@ use crate::store::disk::Disk;
 use crate::store::{Positions, Resources};
 use crate::survey::{count, endings, graph, hardest, hints};
 use crate::{
-    Algorithm, Cancel, Count, Error, GraphItem, GraphScope, Hardest, Hints, Layers, Progress, Report,
-    Solution, Solutions, Stats, Survey,
+    Algorithm, Cancel, Count, Error, GraphItem, GraphScope, Hardest, HeuristicCache, Hints, Layers, Progress,
+    Report, Solution, Solutions, Stats, Survey,
 };
 
 /// Evaluates `$body` with the search's resources, on the puzzle's space at whatever width its keys have.
@@ -60,6 +60,7 @@ struct Options<'a> {
     failing_write: Option<u64>,
     timeout: Option<Duration>,
     cancel: Cancel,
+    cache: Option<HeuristicCache>,
     observer: Option<Arc<Observer<'a>>>,
 }
 
@@ -116,6 +117,25 @@ impl<'a> Search<'a> {
     #[doc(hidden)]
     pub fn lower_thresholds(mut self) -> Self {
         self.options.thresholds = Thresholds::Lowered;
+        self
+    }
+
+    /// Shares pattern databases with every search that has this cache. Puzzles with the same pieces, walls and goal then
+    /// build them once, and as large as all their work together pays for. It changes no answer.
+    ///
+    /// ```
+    /// # use slidebox_core::Puzzle;
+    /// # use slidebox_search::{HeuristicCache, Search};
+    /// let cache = HeuristicCache::new();
+    /// for (start, length) in [("8 6 7\n2 5 4\n3 0 1", 31), ("6 4 7\n8 5 0\n3 2 1", 31)] {
+    ///     let report = Search::new(&Puzzle::parse(start)?).cache(cache.clone()).solve()?;
+    ///     assert_eq!(report.outcome.solution().map(|solution| solution.length()), Some(length));
+    /// }
+    /// assert!(cache.bytes() > 0);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn cache(mut self, cache: HeuristicCache) -> Self {
+        self.options.cache = Some(cache);
         self
     }
 
@@ -316,9 +336,9 @@ impl<'a> Search<'a> {
             return run!(self.survey, |resources, _, space| graph::reachable(resources, space, receive));
         }
         self.check_has_objective()?;
-        let (strategy, paths) = (self.options.strategy, Paths::All);
+        let (strategy, paths, cache) = (self.options.strategy, Paths::All, self.options.cache.as_ref());
         run!(self.survey, |resources, peers, space| graph::shortest(
-            Solver { resources, peers, space, strategy, paths },
+            Solver { resources, peers, space, strategy, paths, cache },
             receive
         ))
     }
@@ -344,7 +364,8 @@ impl<'a> Search<'a> {
     fn run_solver(&self, paths: Paths) -> Result<Report<Solutions>, Error> {
         self.check_has_objective()?;
         run!(self.with_resources, |resources, peers, space| {
-            let solver = Solver { resources, peers, space, strategy: self.options.strategy, paths };
+            let (strategy, cache) = (self.options.strategy, self.options.cache.as_ref());
+            let solver = Solver { resources, peers, space, strategy, paths, cache };
             Ok(Report { outcome: solver.solve()?, stats: resources.stats() })
         })
     }

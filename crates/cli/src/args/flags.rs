@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use clap::{Args, ValueEnum};
 use slidebox_core::{BoardTexts, BuildError, Cell, Format, Metric, Puzzle};
-use slidebox_search::{Algorithm, Layers, Search};
+use slidebox_search::{Algorithm, HeuristicCache, Layers, Search};
 
 use super::cluster::ClusterFlags;
 use super::units;
@@ -83,6 +83,9 @@ pub struct EngineFlags {
     pub resources: ResourceFlags,
     #[command(flatten)]
     pub cluster: ClusterFlags,
+    /// What all the boards of one command share.
+    #[arg(skip)]
+    pub cache: HeuristicCache,
 }
 
 // Those of them that any search can use.
@@ -174,7 +177,7 @@ impl EngineFlags {
         search = disk.into_iter().fold(search, Search::disk);
         search = timeout.into_iter().fold(search, Search::timeout);
         search = self.work_dir.iter().fold(search, Search::work_dir);
-        self.cluster.apply(search)
+        self.cluster.apply(search.cache(self.cache.clone()))
     }
 }
 

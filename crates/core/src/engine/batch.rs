@@ -7,6 +7,7 @@ pub const LANES: usize = 64;
 
 /// For each slot, its placement in each position. Slots count from 1, between two sentinels that no piece
 /// overtakes.
+#[derive(Clone)]
 pub struct Batch {
     /// Lanes past the last position hold valid placements of no meaning.
     pub slots: Vec<[PlacementId; LANES]>,

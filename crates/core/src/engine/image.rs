@@ -8,6 +8,7 @@ use super::mirror::Mirror;
 use super::{PlacementId, Simd};
 
 /// It keeps its buffers from batch to batch.
+#[derive(Clone)]
 pub struct Image {
     /// The images of the last positions that it was given.
     pub batch: Batch,

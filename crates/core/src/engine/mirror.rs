@@ -20,17 +20,27 @@ pub(super) struct Mirror {
 impl Mirror {
     /// The left-to-right and top-to-bottom reflections, where they preserve every move.
     pub fn candidates(board: &Board) -> impl Iterator<Item = Self> {
-        let span = |coordinate: fn(&Cell) -> usize| {
-            let values = || board.floor.iter().map(coordinate);
-            values().min().unwrap_or(0) + values().max().unwrap_or(0)
-        };
-        let (rows, cols) = (span(|cell| cell.row), span(|cell| cell.col));
-        let sideways = Self::new(board, [0, 1, 3, 2], |cell| Cell { col: cols - cell.col, ..cell });
-        let upside_down = Self::new(board, [1, 0, 2, 3], |cell| Cell { row: rows - cell.row, ..cell });
-        sideways.into_iter().chain(upside_down)
+        (0..2).filter_map(|axis| Self::new(board, axis, false))
     }
 
-    fn new(board: &Board, directions: [usize; 4], reflect: impl Fn(Cell) -> Cell) -> Option<Self> {
+    /// The reflections, diagonal ones too, that preserve every move and the goal. They may swap goal pieces.
+    pub fn of_goal(board: &Board) -> impl Iterator<Item = Self> {
+        (0..4).filter_map(|axis| Self::new(board, axis, true)).filter(|mirror| mirror.keeps_finish(board))
+    }
+
+    fn new(board: &Board, axis: usize, follows_goal: bool) -> Option<Self> {
+        let span = |coordinate: fn(&Cell) -> usize| {
+            let values = || board.floor.iter().map(coordinate);
+            (values().min().unwrap_or(0), values().max().unwrap_or(0))
+        };
+        let ((top, bottom), (left, right)) = (span(|cell| cell.row), span(|cell| cell.col));
+        let directions = [[0, 1, 3, 2], [1, 0, 2, 3], [2, 3, 0, 1], [3, 2, 1, 0]][axis];
+        let reflect = |Cell { row, col }| match axis {
+            0 => Cell::new(row, left + right - col),
+            1 => Cell::new(top + bottom - row, col),
+            2 => Cell::new(top + col - left, left + row - top),
+            _ => Cell::new(top + right - col, left + bottom - row),
+        };
         let cells = board.floor.iter().map(|&cell| board.floor.binary_search(&reflect(cell)).ok());
         let mut mirror = Self {
             images: Vec::new(),
@@ -39,11 +49,18 @@ impl Mirror {
             cells: cells.collect::<Option<_>>()?,
         };
         let mut partners: Vec<usize> = Vec::new();
+        let targets = if follows_goal { board.targets() } else { Vec::new() };
         for class in 0..board.classes.len() {
-            // A class prefers itself, so that a goal piece is never swapped for a look-alike.
+            let target = targets.iter().find(|&&id| board[id].class == class);
+            let image = target.map(|&id| mirror.reflect_cells(&board[id].cells));
+            let by_goal = targets
+                .iter()
+                .find(|&&id| Some(&board[id].cells) == image.as_ref())
+                .map(|&id| board[id].class);
+            // Otherwise a class prefers itself, so that a goal piece is never swapped for a look-alike.
             let earlier = partners.iter().position(|&partner| partner == class);
             let unpaired = (class..board.classes.len()).filter(|other| !partners.contains(other));
-            let (partner, images) = (earlier.into_iter().chain(unpaired))
+            let (partner, images) = (earlier.into_iter().chain(by_goal).chain(unpaired))
                 .find_map(|other| Some((other, mirror.class_images(board, class, other)?)))?;
             partners.push(partner);
             mirror.images.extend(images);

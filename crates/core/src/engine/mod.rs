@@ -6,6 +6,7 @@
 //! This module serves `slidebox-search` alone and is not part of the stable API.
 
 #![expect(clippy::inline_always, reason = "only inlined code is compiled for the CPU chosen at run time")]
+#![expect(clippy::needless_bitwise_bool, reason = "`&&` and `||` may be compiled as branches")]
 
 mod batch;
 mod board;
@@ -30,6 +31,7 @@ pub use cell_set::CellSet;
 pub use expander::Expander;
 pub use image::Image;
 pub use key::Key;
+pub use packing::binomial;
 pub use placement::{Class, Placement, PlacementId};
 pub use route::Shift;
 pub use simd::Simd;

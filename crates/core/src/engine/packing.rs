@@ -71,7 +71,7 @@ fn bits_for(values: u64) -> u32 {
 }
 
 /// `n` choose `k`, or `u64::MAX` if that is larger.
-pub(super) fn binomial(n: usize, k: usize) -> u64 {
+pub fn binomial(n: usize, k: usize) -> u64 {
     let Some(rest) = n.checked_sub(k) else { return 0 };
     (0..k.min(rest))
         .try_fold(1, |product: u64, i| {

@@ -14,7 +14,7 @@ use super::mirror::Mirror;
 use super::movegen::{MoveTables, tabulate};
 use super::packing::pack;
 use super::route::Shift;
-use super::{Board, Finish, PlacementId, Simd};
+use super::{Board, Finish, Image, PlacementId, Simd};
 use crate::{MAX_CELLS, Puzzle};
 
 /// A [`Space`] with keys of any width.
@@ -190,14 +190,35 @@ impl<K: Key> Space<K> {
     /// Calls `visit` with each key and its placements, ascending.
     #[inline]
     pub fn decode_each(&self, keys: &[K], mut visit: impl FnMut(K, &[PlacementId])) {
-        let (mut batch, mut ids) = (Batch::new(self.layout.pieces), vec![PlacementId(0); self.layout.pieces]);
-        for keys in keys.chunks(LANES) {
-            self.layout.decode(self.simd, keys, &mut batch);
+        let mut ids = vec![PlacementId(0); self.layout.pieces];
+        self.decode_batches(keys, |keys, batch| {
             for (lane, &key) in (0..LANES).zip(keys) {
                 ids.iter_mut().zip(&batch.slots[1..]).for_each(|(id, slot)| *id = slot[lane]);
                 visit(key, &ids);
             }
+        });
+    }
+
+    /// Calls `visit` with as many keys at a time as make a batch, and their placements.
+    #[inline]
+    pub fn decode_batches(&self, keys: &[K], mut visit: impl FnMut(&[K], &Batch)) {
+        let mut batch = Batch::new(self.layout.pieces);
+        for keys in keys.chunks(LANES) {
+            self.layout.decode(self.simd, keys, &mut batch);
+            visit(keys, &batch);
         }
+    }
+
+    /// The slots of a batch that hold the pieces of `class`.
+    pub fn slots(&self, class: usize) -> Range<usize> {
+        self.layout.class_slots[class].clone()
+    }
+
+    /// A way to reflect batches, for each reflection that leaves every position as far from the goal as it was.
+    pub fn goal_images(&self) -> Vec<Image> {
+        Mirror::of_goal(&self.board)
+            .map(|mirror| Image::new(&Arc::new(mirror), &self.layout.class_slots, |_| true))
+            .collect()
     }
 
     /// The neighbours of one position. For many, keep an [`Self::expander`].
@@ -280,7 +301,7 @@ impl<K: Key> Space<K> {
             }
             &Finish::Exit { hero, .. } => match self.layout.class_slots[hero].clone().next() {
                 Some(slot) => {
-                    Pipeline::new(self.simd, &self.moves, &self.layout, None).select_leaving(keys, slot, out)
+                    Pipeline::new(self.simd, &self.moves, &self.layout, None).select_leaving(keys, slot, out);
                 }
                 None => out.extend_from_slice(keys),
             },

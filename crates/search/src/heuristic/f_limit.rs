@@ -34,10 +34,9 @@ struct Deferred<K> {
 }
 
 impl<'a, K: Key> FLimit<'a, K> {
-    /// It has no heuristic yet.
-    pub fn new(open: OpenList<K>, storage: Storage<'a>, workers: usize) -> Self {
+    pub fn new(heuristic: Heuristic<K>, open: OpenList<K>, storage: Storage<'a>, workers: usize) -> Self {
         let deferred = (0..workers).map(|_| Mutex::default()).collect();
-        Self { heuristic: Heuristic::ZERO, open, upper_bound: usize::MAX, storage, deferred }
+        Self { heuristic, open, upper_bound: usize::MAX, storage, deferred }
     }
 
     /// Changes the heuristic between passes. Every key in the open list is then due, to have its f-value revised.
@@ -56,7 +55,7 @@ impl<K: Key> Filter<K> for FLimit<'_, K> {
             let f_value = depth + usize::from(h_value);
             if f_value <= self.open.f_limit {
                 kept.push(key);
-            } else if self.open.f_limit < self.upper_bound {
+            } else if f_value <= self.upper_bound {
                 if deferred.len() <= f_value {
                     deferred.resize_with(f_value + 1, || Deferred { keys: Vec::new(), stored: Vec::new() });
                 }

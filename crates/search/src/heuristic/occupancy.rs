@@ -8,7 +8,7 @@
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
-use slidebox_core::engine::{Board, CellSet, Finish, PlacementId};
+use slidebox_core::engine::{Batch, Board, CellSet, Finish, LANES, PlacementId};
 
 /// The pattern's placements, ascending.
 type Pattern = smallvec::SmallVec<[PlacementId; 16]>;
@@ -55,10 +55,21 @@ impl Occupancy {
         (0..holes.count()).map(|nth| f64::from(room.count() - nth) / f64::from(nth + 1)).product()
     }
 
-    /// The abstract position of these ascending placements.
-    #[inline]
-    pub fn project(&self, ids: &[PlacementId]) -> u128 {
-        self.encode(self.covered(ids), ids.iter().filter(|&&id| self.is_in_pattern[id]))
+    /// The abstract position of each position. Lanes past the last have no meaning.
+    pub fn project(&self, batch: &Batch) -> [u128; LANES] {
+        let (mut keys, mut shift) = ([0; LANES], self.board.floor.len() as u32);
+        for ids in batch.slots[1..=self.board.start.len()].iter().rev() {
+            let lanes = keys.iter_mut().zip(&ids[..batch.lanes]);
+            let cells = |id: PlacementId| self.encode(self.cells[id], [].iter());
+            // A slot holds pieces of one class.
+            if self.is_in_pattern[ids[0]] {
+                lanes.for_each(|(key, &id)| *key |= cells(id) | u128::from(id.0) << shift);
+                shift += self.id_bits;
+            } else {
+                lanes.for_each(|(key, &id)| *key |= cells(id));
+            }
+        }
+        keys
     }
 
     /// Whether it is at the goal, or has the hero on the threshold of a clear doorway.

@@ -10,7 +10,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use hashbrown::HashMap;
 use parking_lot::Mutex;
-use slidebox_core::engine::{Expander, Key, Space};
+use slidebox_core::engine::{Batch, Expander, Key, LANES, Space};
 
 use super::DEAD_END;
 use super::occupancy::Occupancy;
@@ -22,16 +22,15 @@ use crate::store::{Filter, Problem, Resources, Tally};
 /// Generous, since a map that doubles holds both its tables for a moment.
 const BYTES_PER_POSITION: usize = 120;
 
-pub struct OccupancyDatabase<K> {
-    space: Space<K>,
+pub struct OccupancyDatabase {
     abstraction: Arc<Occupancy>,
     distances: Distances,
     _lease: Lease,
 }
 
-impl<K: Key> OccupancyDatabase<K> {
+impl OccupancyDatabase {
     /// `None` if it would hold more than `capacity` positions.
-    pub fn new(
+    pub fn new<K: Key>(
         resources: Resources,
         space: &Space<K>,
         abstraction: Occupancy,
@@ -45,8 +44,11 @@ impl<K: Key> OccupancyDatabase<K> {
             Bfs::over(resources, &(Arc::new(graph) as _), seeds, None)
         };
         // A search that uses symmetry may store either image of a position.
-        let starts = [space.start(), space.image(space.start())];
-        let mut forward = search(true, starts.map(|key| abstraction.project(&space.decode(key))).to_vec());
+        let mut starts = Vec::new();
+        space.decode_batches(&[space.start(), space.image(space.start())], |keys, batch| {
+            starts.extend(&abstraction.project(batch)[..keys.len()]);
+        });
+        let mut forward = search(true, starts);
         let (positions, mut finished) = (Mutex::new(HashMap::new()), Vec::new());
         let mut lease = resources.memory.charge(0);
         while forward.frontier() > 0 {
@@ -65,21 +67,20 @@ impl<K: Key> OccupancyDatabase<K> {
         let mut backward = search(false, finished);
         while backward.advance(Some(&mut distances))?.is_continue() {}
         lease.resize(distances.0.allocation_size())?;
-        Ok(Some(Self { space: space.clone(), abstraction, distances, _lease: lease }))
+        Ok(Some(Self { abstraction, distances, _lease: lease }))
     }
 
     pub fn len(&self) -> u64 {
         self.distances.0.len() as u64
     }
 
-    /// The distance of each key. Those that are not here get 0, which is within one of their neighbours that are.
-    pub fn distances(&self, keys: &[K]) -> Vec<u16> {
-        let mut projected = Vec::with_capacity(keys.len());
-        self.space.decode_each(keys, |_, ids| projected.push(self.abstraction.project(ids)));
-        projected
-            .iter()
-            .map(|key| self.distances.0.get(key).map_or(0, |distance| distance.load(Relaxed)))
-            .collect()
+    /// The distance of each position. Those that are not here get 0, which is within one of their neighbours that are.
+    pub fn distances(&self, batch: &Batch) -> [u16; LANES] {
+        let mut distances = [0; LANES];
+        for (distance, key) in distances.iter_mut().zip(&self.abstraction.project(batch)[..batch.lanes]) {
+            *distance = self.distances.0.get(key).map_or(0, |distance| distance.load(Relaxed));
+        }
+        distances
     }
 }
 

@@ -1,143 +1,148 @@
 //! The exact distance to the goal of every position of a pattern: the puzzle with only some of its pieces.
 
-use std::iter::repeat_with;
-use std::ops::Range;
-use std::sync::atomic::Ordering::Relaxed;
-use std::sync::atomic::{AtomicU8, AtomicU64};
+use std::sync::Arc;
 
-use prefetch_index::prefetch_index;
-use slidebox_core::engine::{Key, Space};
+use slidebox_core::engine::{Batch, Key, LANES, Space};
 
-use super::DEAD_END;
 use super::arrangements::each_finished;
 use super::patterns::Pattern;
+use super::ranking::Ranking;
+use super::table::Table;
+use super::zero_aware::{self, ZeroAwareRanking};
+use crate::Layers;
 use crate::bfs::Bfs;
 use crate::error::Halting;
-use crate::runtime::Lease;
 use crate::store::{Positions, Resources};
 
-/// What an entry may take, with the layers that fill it.
-pub const BYTES_PER_ENTRY: u64 = 32;
-const VACANT: u64 = u64::MAX;
-/// The slots that are fetched together, so that their cache misses overlap.
-const BATCH: usize = 32;
+/// A pattern with this many positions is searched on dense layers from the first, where they apply.
+const DENSE_FROM: u64 = 1 << 20;
 
-/// An open-addressed map, filled by all threads at once.
+/// A table, and how to rank the positions of one puzzle for it.
 pub struct PatternDatabase {
-    /// The stretches of a key that hold the pattern's pieces.
-    stretches: Vec<Range<u32>>,
-    keys: Box<[AtomicU64]>,
-    distances: Box<[AtomicU8]>,
-    len: u64,
-    /// The h-value of a position that is not here.
-    beyond: u16,
-    _lease: Lease,
+    pub table: Arc<Table>,
+    pub classes: Vec<usize>,
+    index: Index,
+}
+
+enum Index {
+    Plain(Ranking),
+    ZeroAware(ZeroAwareRanking),
 }
 
 impl PatternDatabase {
-    /// Searches back from all the solved arrangements. `None` if even those are too many.
-    pub fn new<K: Key>(resources: Resources, space: &Space<K>, pattern: &Pattern) -> Halting<Option<Self>> {
+    pub fn with_table<K: Key>(space: &Space<K>, classes: Vec<usize>, table: Arc<Table>) -> Self {
+        let index = match &table.regions {
+            Some(regions) => Index::ZeroAware(ZeroAwareRanking::new(space, &classes, Arc::clone(regions))),
+            None => Index::Plain(ranking(space, &classes)),
+        };
+        Self { table, classes, index }
+    }
+
+    /// Searches back from every finished arrangement. `None` if even those are too many.
+    pub fn of_all<K: Key>(
+        resources: Resources,
+        space: &Space<K>,
+        pattern: &Pattern,
+    ) -> Halting<Option<Self>> {
+        if let Some(bytes) = zero_aware::cost(space.board(), &pattern.classes) {
+            return Self::zero_aware(resources, space, pattern, bytes).map(Some);
+        }
         let (Resources { memory, stop, .. }, abstraction) = (resources, space.restricted(&pattern.classes));
-        let slots = (pattern.capacity + pattern.capacity / 4 + 1) as usize;
-        let (lease, mut seeds, mut seeds_lease) = (memory.reserve(9 * slots)?, Vec::new(), memory.charge(0));
+        let (mut seeds, mut lease) = (Vec::new(), memory.charge(0));
         let listed = each_finished(space.board(), &pattern.classes, 64 * pattern.capacity, |ids| {
             seeds.push(abstraction.encode(ids));
             let may_go_on = seeds.len() % 4096 != 0
-                || stop.poll().and_then(|()| seeds_lease.resize(2 * size_of_val(&seeds[..]))).is_ok();
+                || stop.poll().and_then(|()| lease.resize(2 * size_of_val(&seeds[..]))).is_ok();
             (may_go_on && seeds.len() as u64 <= pattern.capacity).then_some(())
         });
-        drop(seeds_lease);
         if listed.is_none() {
             return stop.poll().map(|()| None);
         }
-        let mut database = Self {
-            stretches: stretches(space, &pattern.classes),
-            keys: repeat_with(|| VACANT.into()).take(slots).collect(),
-            distances: repeat_with(AtomicU8::default).take(slots).collect(),
-            len: 0,
-            beyond: DEAD_END,
-            _lease: lease,
-        };
-        let mut bfs = Bfs::new(resources, Positions::counting(&abstraction), seeds);
-        loop {
-            let (depth, size) = (bfs.depth(), bfs.frontier());
-            let Some(distance) = u8::try_from(depth).ok().filter(|_| database.len + size <= pattern.capacity)
-            else {
-                database.beyond = depth as u16;
-                break;
-            };
-            bfs.each_batch(|keys| database.insert(keys, distance))?;
-            database.len += size;
-            // All that the next layer could tell is that it does not fit.
-            if database.len + size > pattern.capacity && size > 64 {
-                database.beyond = depth as u16 + 1;
-                break;
-            }
-            if bfs.advance(None)?.is_break() {
-                break;
-            }
+        Self::from_seeds(resources, space, pattern, seeds).map(Some)
+    }
+
+    fn zero_aware<K: Key>(
+        resources: Resources,
+        space: &Space<K>,
+        pattern: &Pattern,
+        bytes: u64,
+    ) -> Halting<Self> {
+        let (board, mut lease) = (space.board(), resources.memory.reserve(bytes as usize)?);
+        let (regions, graph) = zero_aware::tabulate(board, pattern.classes.len(), resources.stop)?;
+        lease.resize(regions.range() as usize + regions.bytes() + graph.bytes())?;
+
+        let targets: Vec<_> =
+            board.targets().iter().map(|&id| (board[id].class, board[id].cells[0])).collect();
+        let target_of =
+            |class: &usize| targets.iter().find(|(other, _)| other == class).map(|&(_, cell)| cell);
+        let holes = (0..board.floor.len()).filter(|&cell| targets.iter().all(|&(_, target)| target != cell));
+        let mut seeds =
+            regions.keys(&pattern.classes.iter().filter_map(target_of).collect::<Vec<_>>(), holes);
+        seeds.sort_unstable();
+        seeds.dedup();
+
+        let (regions, graph) = (Arc::new(regions), Arc::new(graph) as _);
+        let bfs = Bfs::over(resources, &graph, seeds, None);
+        let mut table = Table::new(regions.range(), regions.range());
+        table.fill(bfs, u64::MAX, |keys, insert| {
+            keys.chunks(LANES).for_each(|keys| {
+                insert(&keys.iter().map(|&key| regions.rank_of_key(key)).collect::<Vec<_>>());
+            });
+        })?;
+        table.regions = Some(regions);
+        Ok(Self::with_table(space, pattern.classes.clone(), Arc::new(table)))
+    }
+
+    /// Searches back from `seeds`, which are finished keys of the pattern.
+    pub fn from_seeds<K: Key>(
+        mut resources: Resources,
+        space: &Space<K>,
+        pattern: &Pattern,
+        seeds: Vec<K>,
+    ) -> Halting<Self> {
+        let (abstraction, capacity) = (space.restricted(&pattern.classes), pattern.capacity);
+        let ranking = ranking(&abstraction, &pattern.classes);
+        let _lease = resources.memory.reserve(ranking.range.min(10 * capacity) as usize)?;
+        if resources.layers == Layers::Auto && ranking.range <= capacity && ranking.range >= DENSE_FROM {
+            resources.layers = Layers::Dense;
         }
-        Ok(Some(database))
+        let mut table = Table::new(ranking.range, capacity);
+        table.fill(
+            Bfs::new(resources, Positions::counting(&abstraction), seeds),
+            capacity,
+            |keys, insert| {
+                abstraction.decode_batches(keys, |keys, batch| insert(&ranking.ranks(batch)[..keys.len()]));
+            },
+        )?;
+        Ok(Self::with_table(space, pattern.classes.clone(), Arc::new(table)))
     }
 
-    pub fn len(&self) -> u64 {
-        self.len
-    }
-
-    /// Adds each key's distance to its sum.
-    pub fn add_distances<K: Key>(&self, keys: &[K], sums: &mut [u16]) {
-        let mut sums = sums.iter_mut();
-        self.probe_each(keys, |code, mut slot| {
-            let distance = loop {
-                match self.keys[slot].load(Relaxed) {
-                    held if held == code => break self.distances[slot].load(Relaxed).into(),
-                    VACANT => break self.beyond,
-                    _ => slot = self.after(slot),
-                }
-            };
-            sums.next().into_iter().for_each(|sum| *sum = sum.saturating_add(distance));
-        });
-    }
-
-    fn insert<K: Key>(&self, keys: &[K], distance: u8) {
-        self.probe_each(keys, |code, mut slot| {
-            let claim = |slot: &AtomicU64| {
-                slot.load(Relaxed) == VACANT && slot.compare_exchange(VACANT, code, Relaxed, Relaxed).is_ok()
-            };
-            while !claim(&self.keys[slot]) {
-                slot = self.after(slot);
-            }
-            self.distances[slot].store(distance, Relaxed);
-        });
-    }
-
-    /// Calls `probe` with each key's pattern, as one word, and its first slot.
-    #[inline]
-    fn probe_each<K: Key>(&self, keys: &[K], mut probe: impl FnMut(u64, usize)) {
-        let mut fetched = [(0, 0); BATCH];
-        for keys in keys.chunks(BATCH) {
-            for (&key, fetched) in keys.iter().zip(&mut fetched) {
-                let code = self.stretches.iter().fold(0, |code, bits| {
-                    code << bits.len() | key.bits_from(bits.start) & ((1 << bits.len()) - 1)
-                });
-                let slot = ((u128::from(code.hash64().hash64()) * self.keys.len() as u128) >> 64) as usize;
-                prefetch_index(&self.keys[..], slot);
-                prefetch_index(&self.distances[..], slot);
-                *fetched = (code, slot);
-            }
-            fetched[..keys.len()].iter().for_each(|&(code, slot)| probe(code, slot));
+    /// Adds each position's distance to its sum.
+    pub fn add_distances(&self, batch: &Batch, sums: &mut [u16; LANES]) {
+        let (ranks, beyond) = (self.ranks(batch), self.table.beyond);
+        let (ranks, distance) =
+            (&ranks[..batch.lanes], |entry: u8| entry.checked_sub(1).map_or(beyond, u16::from));
+        self.table.prefetch(ranks);
+        for (sum, &rank) in sums.iter_mut().zip(ranks) {
+            *sum = sum.saturating_add(distance(self.table.get(rank)));
         }
     }
 
-    #[inline]
-    fn after(&self, slot: usize) -> usize {
-        if slot + 1 == self.keys.len() { 0 } else { slot + 1 }
+    /// Whether it has an entry for this position.
+    pub fn knows<K: Key>(&self, space: &Space<K>, key: K) -> bool {
+        let mut entry = 0;
+        space.decode_batches(&[key], |_, batch| entry = self.table.get(self.ranks(batch)[0]));
+        entry > 0
+    }
+
+    fn ranks(&self, batch: &Batch) -> [u64; LANES] {
+        match &self.index {
+            Index::Plain(ranking) => ranking.ranks(batch),
+            Index::ZeroAware(ranking) => ranking.ranks(batch),
+        }
     }
 }
 
-fn stretches<K: Key>(space: &Space<K>, classes: &[usize]) -> Vec<Range<u32>> {
-    let mut fields: Vec<_> = classes.iter().map(|&class| space.class_bits(class)).collect();
-    fields.retain(|field| !field.is_empty());
-    fields.sort_by_key(|field| field.start);
-    fields.chunk_by(|a, b| a.end == b.start).map(|run| run[0].start..run[run.len() - 1].end).collect()
+fn ranking<K: Key>(space: &Space<K>, classes: &[usize]) -> Ranking {
+    Ranking::new(space, classes).expect("only patterns that can be ranked are selected")
 }

@@ -1,19 +1,25 @@
 //! Chooses which pieces each database keeps: pattern selection.
 
 use std::cmp::Reverse;
+use std::mem::swap;
 use std::sync::Arc;
 
 use hashbrown::HashMap;
 use slidebox_core::Cell;
-use slidebox_core::engine::{Board, Key, Space};
+use slidebox_core::engine::{Key, Reach, Space};
 
 use super::arrangements::{estimate_all, estimate_finished};
+use super::cache::canonical_order;
 use super::occupancy::Occupancy;
+use super::ranking::Ranking;
+use super::zero_aware;
 
-/// A database's keys are one word, with a value to spare.
-const MOST_KEY_BITS: u32 = 63;
+/// An entry takes about this many times the time and the memory, unless ranks are compact and dense layers apply.
+pub const SPARSE_ENTRY_COST: u64 = 16;
 /// A search from the goal needs room to go at least a few layers deep.
 const ROOM_PER_SEED: f64 = 256.0;
+/// With more aimed classes than this, no proof is in reach, and better groups would not repay their search.
+const MOST_TO_TIGHTEN: usize = 36;
 
 /// What a pattern database is of.
 #[derive(Clone, PartialEq, Eq)]
@@ -24,12 +30,12 @@ pub struct Pattern {
     pub capacity: u64,
 }
 
-pub struct PatternSelector {
-    board: Arc<Board>,
-    key_bits: Vec<u32>,
-    /// A class and its mirror image join a pattern together, so that a position and its image, which may
-    /// share a key, have the same h-value. The lists below name only the first of each pair.
-    partners: Vec<usize>,
+pub struct PatternSelector<K> {
+    space: Space<K>,
+    /// The classes in an order that puzzles of one kind share.
+    pub order: Vec<usize>,
+    // A class and its mirror image join a pattern together, so that a position and its image, which may share a
+    // key, have the same h-value. The lists below name only the first of each pair.
     /// The classes that the goal or the exit is about, with a cell that they are bound for.
     aimed: Vec<(usize, Cell)>,
     /// The rest, the largest pieces first: those obstruct the most for the room that they take in a database.
@@ -37,42 +43,56 @@ pub struct PatternSelector {
     sizes: HashMap<Vec<usize>, f64>,
 }
 
-impl PatternSelector {
-    pub fn new<K: Key>(space: &Space<K>) -> Self {
-        let board = Arc::clone(space.board());
+impl<K: Key> PatternSelector<K> {
+    pub fn new(space: &Space<K>) -> Self {
+        let (board, order) = (space.board(), canonical_order(space.board()));
         let mut aimed: Vec<_> =
             board.targets().iter().map(|&id| (board[id].class, board[id].anchor)).collect();
         aimed.dedup_by_key(|&mut (class, _)| class);
         aimed.sort_by_key(|&(_, cell)| Reverse(cell));
-        let classes = 0..board.classes.len();
-        let mut obstacles: Vec<_> =
-            classes.clone().filter(|class| aimed.iter().all(|(other, _)| other != class)).collect();
-        obstacles.sort_by_key(|&class| Reverse(board.classes[class].area));
-        let partners: Vec<_> = classes.clone().map(|class| space.partner(class)).collect();
-        aimed.retain(|&(class, _)| class <= partners[class]);
-        obstacles.retain(|&class| class <= partners[class]);
-        let key_bits = classes.map(|class| space.class_bits(class).len() as u32).collect();
-        Self { board, key_bits, partners, aimed, obstacles, sizes: HashMap::new() }
+        let is_obstacle =
+            |&class: &usize| aimed.iter().all(|&(other, _)| other != class) && class <= space.partner(class);
+        let obstacles = order.iter().copied().filter(is_obstacle).collect();
+        aimed.retain(|&(class, _)| class <= space.partner(class));
+        Self { space: space.clone(), order, aimed, obstacles, sizes: HashMap::new() }
     }
 
-    /// Sets of disjoint patterns, with about `entries` positions in all.
-    pub fn sums(&mut self, entries: u64) -> Vec<Vec<Pattern>> {
+    /// Whether the goal is about most of the classes.
+    pub fn is_mostly_aimed(&self) -> bool {
+        self.aimed.len() > self.obstacles.len()
+    }
+
+    /// Disjoint patterns, with about `entries` positions in all.
+    pub fn additive(&mut self, entries: u64) -> Vec<Pattern> {
         let mut groups = self.group_aimed(entries as f64);
         // Several databases must share the allowance.
         let room = entries as f64 / groups.len().clamp(1, 4) as f64;
         if groups.len() > 1 {
             groups = self.group_aimed(room);
+            self.tighten(&mut groups);
         }
         for obstacle in self.obstacles.clone() {
             groups.iter_mut().any(|group| self.try_add(group, obstacle, room));
         }
-        let sum = groups
+        groups
             .into_iter()
-            .map(|classes| Pattern { capacity: (2.0 * self.size(&classes)) as u64 + 64, classes });
-        let mut plan = vec![sum.collect::<Vec<_>>()];
-        plan.extend(self.perimeter(entries).map(|pattern| vec![pattern]));
-        plan.retain(|sum| !sum.is_empty());
-        plan
+            .map(|classes| Pattern { capacity: (2.0 * self.size(&classes)) as u64 + 64, classes })
+            .collect()
+    }
+
+    /// The aimed classes with the obstacles added one by one, for as long as that leaves some out and can be ranked.
+    /// Each comes with about how many arrangements it has.
+    pub fn chain(&mut self) -> Vec<(Vec<usize>, f64)> {
+        let aimed: Vec<_> = self.aimed.iter().map(|&(class, _)| class).collect();
+        let mut chain = Vec::new();
+        for count in 0..self.obstacles.len() {
+            let classes = self.with_partners(&[&aimed[..], &self.obstacles[..count]].concat());
+            if Ranking::new(&self.space, &classes).is_none() {
+                break;
+            }
+            chain.push((classes.clone(), self.size(&classes)));
+        }
+        chain
     }
 
     /// The largest pattern for an occupancy database of about `entries` positions. It has all the aimed classes.
@@ -87,17 +107,15 @@ impl PatternSelector {
 
     fn try_occupancy(&mut self, classes: &[usize], entries: u64) -> Option<(Vec<usize>, Occupancy)> {
         let classes = self.with_partners(classes);
-        let abstraction = Occupancy::new(&self.board, &classes)?;
+        let abstraction = Occupancy::new(self.space.board(), &classes)?;
         let room = entries as f64 / abstraction.hole_arrangements();
         (room >= 1.0 && self.size(&classes) <= room).then_some((classes, abstraction))
     }
 
     /// The classes and their mirror images, the largest pieces first.
     fn with_partners(&self, classes: &[usize]) -> Vec<usize> {
-        let mut all: Vec<_> = classes.iter().flat_map(|&class| [class, self.partners[class]]).collect();
-        all.sort_by_key(|&class| (Reverse(self.board.classes[class].area), class));
-        all.dedup();
-        all
+        let is_in = |class: &usize| classes.contains(class) || classes.contains(&self.space.partner(*class));
+        self.order.iter().copied().filter(is_in).collect()
     }
 
     /// Gathers the aimed classes into groups whose targets lie close together, and so get in each other's way.
@@ -105,9 +123,6 @@ impl PatternSelector {
         let (mut rest, mut groups) = (self.aimed.clone(), Vec::new());
         while !rest.is_empty() {
             let (mut group, mut cells, mut left_out) = (Vec::new(), Vec::<Cell>::new(), Vec::new());
-            let remoteness = |cells: &[Cell], cell: Cell| -> usize {
-                cells.iter().map(|other| other.row.abs_diff(cell.row) + other.col.abs_diff(cell.col)).sum()
-            };
             while let Some(nearest) = (0..rest.len()).min_by_key(|&index| remoteness(&cells, rest[index].1)) {
                 let (class, cell) = rest.remove(nearest);
                 if self.try_add(&mut group, class, room) {
@@ -127,22 +142,61 @@ impl PatternSelector {
         groups
     }
 
-    /// Where the goal fixes most pieces, the whole puzzle can be searched from that end too.
-    fn perimeter(&self, entries: u64) -> Option<Pattern> {
-        let mut classes: Vec<_> = (0..self.key_bits.len()).collect();
-        classes.sort_by_key(|&class| Reverse(self.board.classes[class].area));
-        let is_narrow = self.key_bits.iter().sum::<u32>() <= MOST_KEY_BITS;
-        let is_pinned = || {
-            2 * self.aimed.len() >= classes.len()
-                && estimate_finished(&self.board, &classes) * ROOM_PER_SEED <= entries as f64
+    /// The last groups to be gathered get what is left, from all over the board. This swaps pieces of one shape
+    /// between groups for as long as that brings the targets of each closer together.
+    fn tighten(&self, groups: &mut [Vec<usize>]) {
+        let (space, targets) = (&self.space, self.aimed.iter().copied().collect::<HashMap<_, _>>());
+        let size = |class: usize| {
+            let it = &space.board().classes[class];
+            (space.partner(class) == class).then(|| (it.pieces, it.area, it.placements().len()))
         };
-        (is_narrow && is_pinned()).then_some(Pattern { classes, capacity: entries })
+        let spread = |group: &[usize]| -> usize {
+            let cells: Vec<_> = group.iter().filter_map(|class| targets.get(class).copied()).collect();
+            cells.iter().map(|&cell| remoteness(&cells, cell)).sum()
+        };
+        let places: Vec<_> = (0..groups.len())
+            .flat_map(|group| (0..groups[group].len()).map(move |nth| (group, nth)))
+            .collect();
+        let mut try_swap = |(a, nth_a): (usize, usize), (b, nth_b): (usize, usize)| {
+            let Ok([a, b]) = groups.get_disjoint_mut([a, b]) else { return false };
+            if size(a[nth_a]).is_none() || size(a[nth_a]) != size(b[nth_b]) {
+                return false;
+            }
+            let before = spread(a) + spread(b);
+            swap(&mut a[nth_a], &mut b[nth_b]);
+            let is_closer = spread(a) + spread(b) < before;
+            if !is_closer {
+                swap(&mut a[nth_a], &mut b[nth_b]);
+            }
+            is_closer
+        };
+        while places.len() <= MOST_TO_TIGHTEN
+            && places.iter().any(|&a| places.iter().any(|&b| a < b && try_swap(a, b)))
+        {}
+        for group in groups {
+            *group = self.with_partners(group);
+        }
+    }
+
+    /// Where the goal fixes most pieces, the whole puzzle can be searched from that end too.
+    pub fn perimeter(&self, entries: u64) -> Option<Pattern> {
+        let (classes, capacity) = (self.order.clone(), entries / SPARSE_ENTRY_COST / 2);
+        let is_pinned = 2 * self.aimed.len() >= classes.len()
+            && Ranking::new(&self.space, &classes).is_some()
+            && estimate_finished(self.space.board(), &classes) * ROOM_PER_SEED <= capacity as f64;
+        is_pinned.then_some(Pattern { classes, capacity })
     }
 
     fn try_add(&mut self, group: &mut Vec<usize>, class: usize, room: f64) -> bool {
         let larger = self.with_partners(&[group, &[class][..]].concat());
-        let bits: u32 = larger.iter().map(|&class| self.key_bits[class]).sum();
-        let fits = bits <= MOST_KEY_BITS && self.size(&larger) <= room;
+        let board = &Arc::clone(self.space.board());
+        let fits = match zero_aware::cost(board, &larger) {
+            Some(cost) => cost as f64 <= room,
+            None => Ranking::new(&self.space, &larger).is_some_and(|Ranking { range, .. }| {
+                let is_cheap = board.reach != Reach::Anywhere && board.floor.len() <= 64;
+                is_cheap && range as f64 <= room || self.size(&larger) * SPARSE_ENTRY_COST as f64 <= room
+            }),
+        };
         if fits {
             *group = larger;
         }
@@ -151,8 +205,15 @@ impl PatternSelector {
 
     /// The start is one arrangement. If no sample finds any, the board is too tight to estimate.
     fn size(&mut self, classes: &[usize]) -> f64 {
-        let estimate =
-            || Some(estimate_all(&self.board, classes)).filter(|&size| size > 0.0).unwrap_or(f64::INFINITY);
+        let estimate = || {
+            Some(estimate_all(self.space.board(), classes))
+                .filter(|&size| size > 0.0)
+                .unwrap_or(f64::INFINITY)
+        };
         *self.sizes.entry(classes.to_vec()).or_insert_with(estimate)
     }
+}
+
+fn remoteness(cells: &[Cell], cell: Cell) -> usize {
+    cells.iter().map(|other| other.row.abs_diff(cell.row) + other.col.abs_diff(cell.col)).sum()
 }

@@ -4,11 +4,11 @@ use slidebox_core::engine::{Board, Finish, Key, Space};
 
 use crate::error::Halting;
 use crate::heuristic::distances::Distances;
-use crate::heuristic::{DEAD_END, HeuristicBuilder, parity_forbids};
+use crate::heuristic::{DEAD_END, HeuristicBuilder, HeuristicCache, parity_forbids};
 use crate::store::Resources;
 
-/// The database entries that a search which proves nothing spends on its lower bound: a few milliseconds' worth.
-const ENTRIES: u64 = 20_000;
+/// The work that a search which proves nothing spends on its lower bound: a few milliseconds' worth.
+const WORK: u64 = 20_000;
 /// With more placements than this, even choosing the patterns would take longer.
 const MOST_PLACEMENTS: usize = 2000;
 
@@ -30,7 +30,9 @@ pub fn heuristic_at_start<K: Key>(resources: Resources, space: &Space<K>) -> Hal
     if space.board().placements.len() > MOST_PLACEMENTS {
         return Ok(0);
     }
-    let mut builder = HeuristicBuilder::new(resources, space);
-    let value = builder.improve(builder.affordable(ENTRIES))?.map(|heuristic| heuristic.at_start(space));
+    let cache = HeuristicCache::new();
+    let mut builder = HeuristicBuilder::new(resources, space, &cache);
+    let work = builder.affordable(WORK);
+    let value = builder.improve(work, work)?.map(|heuristic| heuristic.at_start());
     Ok(value.filter(|&value| value != DEAD_END).map_or(0, usize::from))
 }

@@ -4,6 +4,7 @@ mod anytime;
 mod at_start;
 mod beam;
 mod bounds;
+mod increment;
 mod planner;
 mod proof;
 mod schedule;
@@ -21,6 +22,7 @@ use self::bounds::Bounds;
 pub use self::solutions::{Solution, Solutions};
 use crate::bfs::{Backtrace, Paths};
 use crate::error::{Halting, catch_limit};
+use crate::heuristic::HeuristicCache;
 use crate::options::Strategy;
 use crate::runtime::Peers;
 use crate::store::Resources;
@@ -34,6 +36,7 @@ pub(crate) struct Solver<'a, K> {
     pub space: &'a Space<K>,
     pub strategy: Strategy,
     pub paths: Paths,
+    pub cache: Option<&'a HeuristicCache>,
 }
 
 impl<K: Key> Solver<'_, K> {

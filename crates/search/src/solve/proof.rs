@@ -3,18 +3,19 @@
 use slidebox_core::engine::{Key, Space};
 
 use super::anytime::{Anytime, Effort};
+use super::increment::Increment;
 use super::schedule::HeuristicSchedule;
 use super::{Solutions, Solver, is_plainly_unsolvable};
 use crate::bfs::{Backtrace, Bfs, Paths, Resumed};
 use crate::error::Halting;
-use crate::heuristic::FLimit;
+use crate::heuristic::{FLimit, Heuristic, HeuristicCache};
 use crate::store::{OpenList, Positions, Resources};
 use crate::{Algorithm, Layers};
 
 impl<K: Key> Solver<'_, K> {
     /// `None` is a proof that there is no solution.
     pub(super) fn prove(self, anytime: &mut Anytime<K>) -> Halting<Option<Solutions>> {
-        let Self { resources, peers, space, strategy, paths } = self;
+        let Self { resources, peers, space, strategy, paths, cache } = self;
         let Resources { memory, stop, workers, monitor, layers, thresholds, .. } = resources;
         let problem = Positions::solving(space).using_symmetry(!strategy.ignores_symmetry, monitor);
         let settings = [
@@ -35,9 +36,14 @@ impl<K: Key> Solver<'_, K> {
 
         let is_auto = strategy.algorithm == Algorithm::Auto;
         let stays_dense = layers == Layers::Dense && self.is_alone_and_unsaved();
-        let mut schedule = HeuristicSchedule::new(resources, space, is_auto && !stays_dense);
+        // The processes of a cluster must all build the same.
+        let private = HeuristicCache::new();
+        let shared = cache.filter(|_| !peers.is_cluster());
+        let mut schedule =
+            HeuristicSchedule::new(resources, space, shared.unwrap_or(&private), is_auto && !stays_dense);
         let (mut effort, mut increment) = (Effort::new(stop.timeout, thresholds), Increment::default());
-        let new_filter = |open| FLimit::new(open, resources.storage(), workers.threads());
+        let new_filter =
+            |open| FLimit::new(Heuristic::zero(space), open, resources.storage(), workers.threads());
         let mut filter = open_list.map(new_filter);
         while bfs.finished().is_empty() {
             if filter.is_none() {
@@ -67,11 +73,14 @@ impl<K: Key> Solver<'_, K> {
             if let Some(heuristic) = schedule.next(&bfs, true, peers)? {
                 filter.set_heuristic(heuristic);
             } else if least > filter.open.f_limit {
-                let raised = filter.open.f_limit + increment.next(bfs.visited());
-                filter.open.f_limit = raised.max(least).min(filter.upper_bound);
+                filter.open.f_limit =
+                    increment.raise(filter.open.f_limit, least..=filter.upper_bound, bfs.visited());
             }
         }
         anytime.bounds.raise_lower(bfs.depth());
+        if shared.is_some() {
+            schedule.finish(bfs.visited());
+        }
         let backtrace = Backtrace::new(&bfs, bfs.finished().to_vec(), bfs.depth(), paths, memory)?;
         Solutions::along(space, backtrace, stop).map(Some)
     }
@@ -82,24 +91,4 @@ fn next_work<K: Key>(bfs: &Bfs<K>, space: &Space<K>) -> u64 {
     // Finding the moves of many pieces costs something even where few can move.
     let words = |branching| (branching + (space.board().start.len() / 8) as f64) * f64::from(K::BITS / 64);
     (bfs.frontier() as f64 * bfs.branching().map_or(1.0, words)) as u64
-}
-
-/// Raises the f-limit by enough to repay a pass, and by little enough not to overshoot far.
-#[derive(Default)]
-struct Increment {
-    size: usize,
-    visited: u64,
-}
-
-impl Increment {
-    fn next(&mut self, visited: u64) -> usize {
-        let added = visited - self.visited;
-        if added < self.visited / 4 {
-            self.size += 1 + self.size / 4;
-        } else if added > self.visited {
-            self.size = self.size.div_ceil(2);
-        }
-        self.visited = visited;
-        self.size
-    }
 }

@@ -26,6 +26,7 @@ pub struct Adaptive<'a, K> {
     /// It holds the layers before the dense ones.
     sharded: Sharded<'a, K>,
     stage: Stage<K>,
+    last_frontier: u64,
 }
 
 enum Stage<K> {
@@ -43,21 +44,34 @@ impl<'a, K: Key> Adaptive<'a, K> {
             Layers::Dense => Stage::CountAt(0),
             Layers::Sharded => Stage::StaysSharded,
         };
-        Self { resources, sharded: Sharded::new(resources, problem.clone(), seeds, None), problem, stage }
+        Self {
+            resources,
+            sharded: Sharded::new(resources, problem.clone(), seeds, None),
+            problem,
+            stage,
+            last_frontier: 1,
+        }
     }
 
     /// Turns dense, if the time has come.
     fn consider(&mut self, depth: usize, frontier: u64) -> Halting<()> {
         let (Resources { monitor, layers, .. }, expanded) = (self.resources, self.sharded.expanded);
-        if matches!(self.stage, Stage::CountAt(due) if expanded >= due) {
+        // The positions still to be expanded, if the layers go on growing as they have.
+        let growth = (frontier as f64 / std::mem::replace(&mut self.last_frontier, frontier) as f64).max(1.0);
+        let layers_left = self.problem.max_depth.saturating_sub(depth).min(1000) as i32;
+        let left = || (0..layers_left).map(|layer| frontier as f64 * growth.powi(layer)).sum::<f64>() as u64;
+        if matches!(self.stage, Stage::CountAt(due) if expanded >= due && (due == 0 || left() >= 4 * expanded))
+        {
             monitor.switch_to(Activity::Preparing);
             self.stage = self.count_arrangements();
         }
         let Stage::Counted(_, total, cut) = self.stage else { return Ok(()) };
         // The tables cost about as much as expanding this many positions.
         let price = cut.cost() / 2;
-        let pays =
-            expanded >= price && total.saturating_sub(expanded) / 128 >= price && frontier >= 2 * cut.rows;
+        let pays = expanded >= price
+            && total.saturating_sub(expanded) / 128 >= price
+            && frontier >= 2 * cut.rows
+            && left() / 8 >= price;
         if (pays || layers == Layers::Dense)
             && let Stage::Counted(arrangements, ..) = std::mem::replace(&mut self.stage, Stage::StaysSharded)
         {

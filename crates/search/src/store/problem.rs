@@ -58,12 +58,21 @@ pub struct Positions<K> {
     /// Counts a position and its mirror image as two, even where they share a key.
     pub counts_images: bool,
     pub is_bipartite: bool,
+    /// The depth at which the search will stop.
+    pub max_depth: usize,
 }
 
 impl<K: Key> Positions<K> {
     pub fn counting(space: &Space<K>) -> Self {
         let space = space.clone();
-        Self { space, needs_paths: false, tests_goal: false, counts_images: true, is_bipartite: false }
+        Self {
+            space,
+            needs_paths: false,
+            tests_goal: false,
+            counts_images: true,
+            is_bipartite: false,
+            max_depth: usize::MAX,
+        }
     }
 
     pub fn solving(space: &Space<K>) -> Self {

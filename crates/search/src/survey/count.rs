@@ -38,6 +38,7 @@ pub fn count<K: Key>(
     problem: Positions<K>,
     max_depth: Option<usize>,
 ) -> Result<Count, Error> {
+    let problem = Positions { max_depth: max_depth.unwrap_or(usize::MAX), ..problem };
     let resumed = Bfs::from_start(resources, problem, peers, &[("maximum depth", format!("{max_depth:?}"))]);
     let (max_depth, mut layers) = (max_depth.unwrap_or(usize::MAX), vec![1]);
     let counted = peers.announce(resumed.and_then(|resumed| deepen(resumed, max_depth, &mut layers)));

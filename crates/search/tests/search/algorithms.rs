@@ -1,8 +1,8 @@
 //! Every algorithm against plain breadth-first search.
 
 use proptest::prelude::*;
-use slidebox_core::{Cell, Metric, Puzzle};
-use slidebox_search::{Algorithm, Error, Limit, Outcome, Search, Solution};
+use slidebox_core::{Cell, Direction, Metric, Move, Puzzle};
+use slidebox_search::{Algorithm, Error, HeuristicCache, Limit, Outcome, Search, Solution};
 
 use crate::generate::puzzles;
 use crate::naive::Truth;
@@ -98,10 +98,52 @@ fn heuristics_change_the_work_and_not_the_answer() {
 }
 
 #[test]
+fn a_shared_cache_spares_work_and_changes_no_solution() {
+    let (cache, mut rng, mut visited) = (HeuristicCache::new(), fastrand::Rng::with_seed(3), [0; 2]);
+    for _ in 0..24 {
+        let mut order: Vec<_> = (0..10).collect();
+        rng.shuffle(&mut order);
+        // The goals differ too, and must not take one another's tables.
+        let puzzle = tiles(2, 5, &order, rng.usize(..3) / 2 * 2);
+        let searches = [Search::new(&puzzle), Search::new(&puzzle).cache(cache.clone())];
+        let reports = searches.map(|search| search.solve().unwrap());
+        assert_eq!(reports[0].outcome.solution(), reports[1].outcome.solution());
+        visited.iter_mut().zip(reports).for_each(|(sum, report)| *sum += report.stats.visited);
+    }
+    assert!(visited[1] < visited[0] / 2, "{visited:?}");
+}
+
+proptest! {
+    #![proptest_config(seeded(400))]
+
+    #[test]
+    fn tables_from_another_start_keep_solutions_shortest(puzzle in puzzles(), seed: u64) {
+        let (cache, mut rng, mut puzzle) = (HeuristicCache::new(), fastrand::Rng::with_seed(seed), puzzle);
+        for _ in 0..3 {
+            let search = Search::new(&puzzle).memory(50_000_000);
+            let Some(_) = Truth::of(&puzzle) else { return Ok(()) };
+            let plain = shortest(&search.clone().algorithm(Algorithm::Bfs));
+            prop_assert_eq!(shortest(&search.lower_thresholds().cache(cache.clone())), plain);
+            let mut position = puzzle.start();
+            for _ in 0..100 {
+                let piece = rng.choice(puzzle.pieces()).unwrap().label().to_owned();
+                let mut next = position.clone();
+                let played = next.try_play(&puzzle, &Move { piece, path: vec![rng.choice(Direction::ALL).unwrap()] });
+                if played.is_ok() && !next.is_solved(&puzzle) {
+                    position = next;
+                }
+            }
+            puzzle = puzzle.starting_from(&position);
+        }
+    }
+}
+
+#[test]
 fn occupancy_bounds_a_tight_board_better_than_an_emptier_one() {
     let report = Search::new(&board("klotski")).lower_thresholds().solve().unwrap();
     let note_of_first = report.stats.notes.iter().find(|note| note.contains("occupancy")).unwrap();
-    let bound: usize = note_of_first.rsplit(' ').next().unwrap().parse().unwrap();
+    let bound: usize =
+        note_of_first.trim_end_matches(" from the end").rsplit(' ').next().unwrap().parse().unwrap();
     assert!((12..=81).contains(&bound), "{note_of_first}");
 }
 

@@ -13,6 +13,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use proptest::strategy::{Strategy, ValueTree};
 use proptest::test_runner::TestRunner;
+use slidebox_core::Puzzle;
 use slidebox_core::engine::AnySpace;
 
 use self::naive::{State, Truth};
@@ -24,8 +25,15 @@ use crate::{Layers, Search};
 /// Calls `check` with each small board, and its positions as keys.
 fn each_board(cases: usize, mut check: impl FnMut(&Space<u64>, &Truth, &[u64])) {
     let mut runner = TestRunner::deterministic();
-    for _ in 0..cases {
-        let puzzle = generate::puzzles().new_tree(&mut runner).unwrap().current();
+    let generated = (0..cases).map(|_| generate::puzzles().new_tree(&mut runner).unwrap().current());
+    // Single tiles with one hole, which have zero-aware databases. A reflection keeps the last two goals.
+    let tiles = [
+        "start:\nabc\nde.\ngoal:\ncab\nde.",
+        "start:\n.ab\ncde\nfg#\ngoal:\n.c.\na..\n...",
+        "start:\n.a#\nbcd\n#ef\ngoal:\n.b.\nacf\n.d.",
+    ];
+    let tiles = tiles.map(|text| Puzzle::parse(text).unwrap());
+    for puzzle in generated.chain(tiles) {
         let (Some(truth), AnySpace::Bits64(space)) = (Truth::of(&puzzle), AnySpace::new(&puzzle)) else {
             continue;
         };
@@ -72,33 +80,55 @@ fn every_heuristic_is_admissible_and_consistent() {
             let canonical: Vec<_> = keys.iter().map(|&key| space.canonical(key)).collect();
             let built =
                 Search::new(&space.board().puzzle).lower_thresholds().with_resources(|resources, _| {
-                    let mut builder = HeuristicBuilder::new(resources, &space);
-                    Ok([20, 300, 5000].map(|entries| builder.improve(entries).unwrap()))
+                    let cache = HeuristicCache::new();
+                    let mut builder = HeuristicBuilder::new(resources, &space, &cache);
+                    Ok([5, 75, 400, 5000, 50_000].map(|work| builder.improve(work, work).unwrap()))
                 });
             for whole in built.unwrap().into_iter().flatten() {
-                check("occupancy", &Heuristic { sums: Vec::new(), ..whole.clone() }.of(&canonical));
-                for sum in &whole.sums {
-                    let alone = Heuristic { sums: vec![sum.clone()], occupancy: None, ..whole };
-                    check(if sum.len() > 1 { "additive" } else { "pattern" }, &alone.of(&canonical));
+                let (zero, additive) = (|| Heuristic::zero(&space), whole.additive.clone());
+                let sum = || Heuristic { additive: additive.clone(), ..zero() };
+                let is_zero_aware = |database: &Arc<PatternDatabase>| {
+                    zero_aware::cost(space.board(), &database.classes).is_some()
+                };
+                let kind = match &additive[..] {
+                    all if all.iter().any(is_zero_aware) => "zero-aware",
+                    [_] => "pattern",
+                    _ => "additive",
+                };
+                check(kind, &sum().of(&canonical));
+                if !whole.images.is_empty() {
+                    check("images", &Heuristic { images: whole.images.clone(), ..sum() }.of(&canonical));
                 }
+                if let Some((routes, _)) = &whole.routes {
+                    let routes = Some((Arc::clone(routes), routes.split(&space, &[])));
+                    check("routes", &Heuristic { routes, ..zero() }.of(&canonical));
+                }
+                check(
+                    "perimeter",
+                    &Heuristic { perimeter: whole.perimeter.clone(), ..zero() }.of(&canonical),
+                );
+                check(
+                    "occupancy",
+                    &Heuristic { occupancy: whole.occupancy.clone(), ..zero() }.of(&canonical),
+                );
                 check("maximum", &whole.of(&canonical));
             }
         }
     });
-    assert_eq!(Vec::from_iter(informed), ["additive", "distances", "maximum", "occupancy", "pattern"]);
+    let kinds = "additive distances images maximum occupancy pattern perimeter routes zero-aware";
+    assert_eq!(Vec::from_iter(informed).join(" "), kinds);
 }
 
 #[test]
 fn databases_built_on_dense_layers_are_the_same() {
     let mut dense = 0;
     each_board(300, |space, _, keys| {
-        for pattern in PatternSelector::new(space).sums(2000).concat() {
+        for pattern in PatternSelector::new(space).additive(30_000) {
             let [on_sharded, on_dense] = [Layers::Sharded, Layers::Dense].map(|layers| {
                 Search::new(&space.board().puzzle).layers(layers).with_resources(|resources, _| {
-                    let mut distances = vec![0; keys.len()];
-                    PatternDatabase::new(resources, space, &pattern)
-                        .unwrap()
-                        .inspect(|it| it.add_distances(keys, &mut distances));
+                    let additive = PatternDatabase::of_all(resources, space, &pattern).unwrap().map(Arc::new);
+                    let distances =
+                        Heuristic { additive: Vec::from_iter(additive), ..Heuristic::zero(space) }.of(keys);
                     dense += resources
                         .stats()
                         .notes

@@ -1,10 +1,13 @@
-//! Keys unpack to the positions that were packed, at every width.
+//! Keys unpack to the positions that were packed, and have their neighbours, at every width and on every instruction set.
+
+use std::collections::BTreeSet;
 
 use proptest::prelude::*;
-use slidebox_core::engine::{Key, Space};
+use slidebox_core::engine::{Key, Simd, Space};
 use slidebox_core::{Cell, Metric, Puzzle, with_space};
 
-use crate::generate::wide_puzzles;
+use crate::generate::{puzzles, wide_puzzles};
+use crate::naive::{State, Truth};
 use crate::{board, seeded};
 
 /// Walks at random, checking each key on the way, and gives the width of the keys.
@@ -25,6 +28,37 @@ fn walk<K: Key>(space: &Space<K>) -> u32 {
 
 fn key_width(puzzle: &Puzzle) -> u32 {
     with_space!(puzzle, |space| walk(space))
+}
+
+fn assert_moves_follow_the_plain_rule<K: Key>(space: &Space<K>, truth: &Truth) {
+    let key = |state: &State| {
+        let ids = state.iter().map(|&(class, at)| space.board().find(class, at).unwrap());
+        space.encode(&ids.collect::<Vec<_>>())
+    };
+    let graph: Vec<_> = truth.graph.iter().collect();
+    for simd in Simd::supported() {
+        let mut expander = space.with_simd(simd).expander();
+        // Whole batches, and one that leaves lanes unused.
+        for part in graph.chunks(150) {
+            let (keys, mut found) =
+                (part.iter().map(|(state, _)| key(state)).collect::<Vec<_>>(), Vec::new());
+            expander.expand(&keys, &mut found);
+            let expected: Vec<_> =
+                part.iter().flat_map(|(_, neighbours)| neighbours.iter().map(key)).collect();
+            assert_eq!(found.len(), expected.len(), "{simd:?} on\n{}", space.board().puzzle);
+            assert_eq!(BTreeSet::from_iter(found), BTreeSet::from_iter(expected), "{simd:?}");
+        }
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(300))]
+
+    #[test]
+    fn every_instruction_set_finds_the_same_moves(puzzle in prop_oneof![4 => puzzles(), 1 => wide_puzzles()]) {
+        let Some(truth) = Truth::of(&puzzle) else { return Ok(()) };
+        with_space!(&puzzle, |space| assert_moves_follow_the_plain_rule(space, &truth));
+    }
 }
 
 proptest! {

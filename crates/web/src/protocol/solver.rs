@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use serde_json::{Value, json};
 use slidebox_core::{Move, Puzzle};
 use slidebox_search::text::{claim, facts, length, stop_reason};
-use slidebox_search::{Cancel, Error, Hint, Hints, Limit, Outcome, Search};
+use slidebox_search::{Cancel, Error, HeuristicCache, Hint, Hints, Limit, Outcome, Search};
 
 use super::{Game, error, film};
 
@@ -24,6 +24,7 @@ pub enum Question {
 pub struct Solver {
     memory: u64,
     timeout: Duration,
+    cache: HeuristicCache,
     /// The last puzzle that a hint was asked for, with its hints if they fit.
     last_hints: Mutex<Option<(Puzzle, Option<Hints>)>>,
 }
@@ -38,7 +39,7 @@ struct Inquiry<'a> {
 
 impl Solver {
     pub fn new(memory: u64, timeout: Duration) -> Self {
-        Self { memory, timeout, last_hints: Mutex::default() }
+        Self { memory, timeout, cache: HeuristicCache::new(), last_hints: Mutex::default() }
     }
 
     /// The result. Progress goes to `report` on the way.
@@ -61,8 +62,12 @@ impl Solver {
 impl Inquiry<'_> {
     fn search<'a>(&'a self, puzzle: &'a Puzzle) -> Search<'a> {
         let time = self.solver.timeout.saturating_sub(self.began.elapsed());
-        let search =
-            Search::new(puzzle).memory(self.solver.memory).disk(0).timeout(time).cancel(self.cancel.clone());
+        let search = Search::new(puzzle)
+            .memory(self.solver.memory)
+            .disk(0)
+            .cache(self.solver.cache.clone())
+            .timeout(time)
+            .cancel(self.cancel.clone());
         search.on_progress(|progress| {
             (self.report)(json!({"progress": format!("depth {} · {}", progress.depth, facts(progress))}));
         })

@@ -84,8 +84,8 @@ impl<const W: usize> MoveTables for Bitboards<W> {
     fn finder(self: Arc<Self>, simd: Simd) -> Box<dyn MoveFinder> {
         let (piece, none) = (LaneMove::default(), CellSet::EMPTY);
         let floods = [Flood { piece, others: none, pending: none, seen: none }; 2].map(BranchlessVec::new);
-        let [movers, rays, moves] = [piece; 3].map(BranchlessVec::new);
-        Box::new(Finder { boards: self, simd, occupied: [none; LANES], movers, rays, floods, moves })
+        let [movable, rays, moves] = [piece; 3].map(BranchlessVec::new);
+        Box::new(Finder { boards: self, simd, occupied: [none; LANES], movable, rays, floods, moves })
     }
 
     fn bytes(&self) -> usize {
@@ -108,7 +108,7 @@ struct Finder<const W: usize> {
     simd: Simd,
     occupied: [CellSet<W>; LANES],
     /// The pieces that can move, each with its own placement as the destination.
-    movers: BranchlessVec<LaneMove>,
+    movable: BranchlessVec<LaneMove>,
     rays: BranchlessVec<LaneMove>,
     floods: [BranchlessVec<Flood<W>>; 2],
     moves: BranchlessVec<LaneMove>,
@@ -143,10 +143,10 @@ impl<const W: usize> MoveFinder for Finder<W> {
 impl<const W: usize> Finder<W> {
     // Each stage is compiled as a function of its own, so that its loops have the registers to themselves.
     fn find(&mut self, batch: &Batch, slots: Range<usize>, reach: Reach) {
-        let Self { boards, simd, occupied, movers, rays, floods, moves } = self;
+        let Self { boards, simd, occupied, movable, rays, floods, moves } = self;
         simd.run(
             #[inline(always)]
-            || find_movers(boards, batch, slots, occupied, movers),
+            || find_movers(boards, batch, slots, occupied, movable),
         );
         moves.clear();
         match reach {
@@ -154,14 +154,14 @@ impl<const W: usize> Finder<W> {
             Reach::Line(limit) => {
                 simd.run(
                     #[inline(always)]
-                    || step(boards, occupied, movers, moves),
+                    || step(boards, occupied, movable, moves),
                 );
                 simd.run(
                     #[inline(always)]
                     || slide(boards, batch, occupied, limit, rays, moves),
                 );
             }
-            Reach::Anywhere => flood(*simd, boards, occupied, movers, floods, moves),
+            Reach::Anywhere => flood(*simd, boards, occupied, movable, floods, moves),
         }
     }
 }
@@ -172,7 +172,7 @@ fn find_movers<const W: usize>(
     batch: &Batch,
     slots: Range<usize>,
     occupied: &mut [CellSet<W>; LANES],
-    movers: &mut BranchlessVec<LaneMove>,
+    movable: &mut BranchlessVec<LaneMove>,
 ) {
     let (cells, ahead) = (&boards.cells[..], &boards.ahead[..]);
     let occupied = &mut occupied[..batch.lanes];
@@ -180,12 +180,12 @@ fn find_movers<const W: usize>(
         let pieces = batch.slots[1..batch.slots.len() - 1].iter().map(|slot| cells[slot[lane]]);
         *occupied = pieces.fold(CellSet::EMPTY, |all, cells| all | cells);
     }
-    let mut movers = movers.refill(slots.len() * batch.lanes);
+    let mut movable = movable.refill(slots.len() * batch.lanes);
     for slot in slots {
         for (lane, (&occupied, &id)) in occupied.iter().zip(batch.slot(slot)).enumerate() {
             let [up, down, left, right] = &ahead[id];
             let is_free = |ahead: &CellSet<W>| ahead.is_disjoint(occupied);
-            movers.push_if(
+            movable.push_if(
                 LaneMove::new(id, slot, lane),
                 is_free(up) | is_free(down) | is_free(left) | is_free(right),
             );
@@ -197,11 +197,11 @@ fn find_movers<const W: usize>(
 fn step<const W: usize>(
     boards: &Bitboards<W>,
     occupied: &[CellSet<W>; LANES],
-    movers: &[LaneMove],
+    movable: &[LaneMove],
     moves: &mut BranchlessVec<LaneMove>,
 ) {
-    let mut moves = moves.tail(4 * movers.len());
-    for &mover in movers {
+    let mut moves = moves.tail(4 * movable.len());
+    for &mover in movable {
         let (at, occupied) = (mover.to(), occupied[mover.lane()]);
         let (ahead, steps) = (&boards.ahead[at], &boards.steps[at]);
         for way in 0..4 {
@@ -246,13 +246,13 @@ fn flood<const W: usize>(
     simd: Simd,
     boards: &Bitboards<W>,
     occupied: &[CellSet<W>; LANES],
-    movers: &[LaneMove],
+    movable: &[LaneMove],
     floods: &mut [BranchlessVec<Flood<W>>; 2],
     moves: &mut BranchlessVec<LaneMove>,
 ) {
     let [floods, unfinished] = floods;
-    let mut tail = unfinished.refill(movers.len());
-    for &mover in movers {
+    let mut tail = unfinished.refill(movable.len());
+    for &mover in movable {
         let first = boards.first_of_class[mover.to()];
         let others = occupied[mover.lane()] - boards.cells[mover.to()];
         let origin = CellSet::of(&[(mover.to().0 - first.0) as usize]);

@@ -5,7 +5,7 @@ use std::hint::select_unpredictable;
 use prefetch_index::prefetch_index;
 use slidebox_core::engine::{BranchlessVec, CellSet, Key, Simd};
 
-use super::layer::{BLOCK, Layer};
+use super::layer::{BLOCK, Block, Layer};
 use super::sparse_map::SparseMap;
 use super::tables::{ColumnTable, Crossing, EDGE_CHUNK, Edge, Link, Tables};
 
@@ -16,8 +16,8 @@ const BATCH: usize = 128;
 #[derive(Clone, Copy)]
 pub struct Sources<'a> {
     pub current: &'a Layer,
-    /// Those whose positions are not new.
-    pub known: &'a [Layer],
+    /// The blocks of these rows whose positions are not new.
+    pub known: [Option<&'a Block>; 2],
 }
 
 /// One worker's buffers.
@@ -64,10 +64,10 @@ impl Gatherer {
         self.fresh.clear();
         for (offset, row) in rows.iter().enumerate() {
             let (index, table) = (block * BLOCK + offset, &tables.columns[row.group as usize]);
-            self.begin_row(sources.known.iter().map(|layer| layer.row(index)));
+            self.begin_row(sources.known.iter().flatten().map(|block| block.row(offset)));
             for (link, columns) in row.links.iter().zip(&mut lists).filter(|(_, columns)| !columns.is_empty())
             {
-                self.follow(link, &tables.columns[link.group as usize], table, columns);
+                self.follow(link, &tables.columns, table, columns);
             }
             for columns in sources.current.row(index).chunks(BATCH) {
                 let edges = collect_edges(table, columns, &mut self.edges);
@@ -94,8 +94,12 @@ impl Gatherer {
     }
 
     #[inline(always)]
-    fn follow(&mut self, link: &Link, source: &ColumnTable, target: &ColumnTable, columns: &[u32]) {
+    fn follow(&mut self, link: &Link, tables: &[ColumnTable], target: &ColumnTable, columns: &[u32]) {
         let Self { marks, stamp, crossing, fresh, .. } = self;
+        let source = match link.crossing {
+            Some(Crossing::Up(group, _) | Crossing::Down(group, _)) => &tables[usize::from(group)],
+            None => target,
+        };
         let (cells, clear) = (&source.cells[..], link.clear);
         let is_clear = move |column: u32| cells[column as usize].is_disjoint(clear);
         let map = match link.crossing {
@@ -103,8 +107,8 @@ impl Gatherer {
                 return offer(marks, *stamp, fresh, columns, |column| (column, true));
             }
             None => return offer(marks, *stamp, fresh, columns, |column| (column, is_clear(column))),
-            Some(Crossing::Up(index)) => &source.maps[usize::from(index)].without,
-            Some(Crossing::Down(index)) => &target.maps[usize::from(index)].with,
+            Some(Crossing::Up(_, index)) => &source.maps[usize::from(index)].without,
+            Some(Crossing::Down(_, index)) => &target.maps[usize::from(index)].with,
         };
         select_mapped(map, columns, crossing);
         if clear == CellSet::EMPTY {

@@ -17,9 +17,22 @@ pub struct Block {
 }
 
 impl Block {
-    pub fn new(memory: &Budget, starts: &[u32; BLOCK + 1], columns: &[u32]) -> Halting<Self> {
-        let lease = memory.reserve(size_of::<Self>() + size_of_val(columns))?;
-        Ok(Self { starts: *starts, columns: columns.into(), _lease: lease })
+    /// The memory of a block with this many positions.
+    pub fn bytes(positions: usize) -> usize {
+        size_of::<Self>() + positions * size_of::<u32>()
+    }
+
+    pub fn new(starts: &[u32; BLOCK + 1], columns: &[u32], lease: Lease) -> Self {
+        Self { starts: *starts, columns: columns.into(), _lease: lease }
+    }
+
+    #[inline(always)]
+    pub fn row(&self, offset: usize) -> &[u32] {
+        &self.columns[self.starts[offset] as usize..self.starts[offset + 1] as usize]
+    }
+
+    pub fn len(&self) -> usize {
+        self.columns.len()
     }
 }
 
@@ -42,18 +55,18 @@ impl Layer {
             });
             let columns: Vec<_> =
                 split[bounds[0]..bounds[BLOCK]].iter().map(|&key| numbering.column(key)).collect();
-            Block::new(memory, &bounds.map(|bound| (bound - bounds[0]) as u32), &columns)
+            let lease = memory.reserve(Block::bytes(columns.len()))?;
+            Ok(Block::new(&bounds.map(|bound| (bound - bounds[0]) as u32), &columns, lease))
         })?;
         Ok(Self { blocks })
     }
 
     #[inline(always)]
     pub fn row(&self, row: usize) -> &[u32] {
-        let block = &self.blocks[row / BLOCK];
-        &block.columns[block.starts[row % BLOCK] as usize..block.starts[row % BLOCK + 1] as usize]
+        self.blocks[row / BLOCK].row(row % BLOCK)
     }
 
-    pub fn block_len(&self, block: usize) -> usize {
-        self.blocks[block].columns.len()
+    pub fn len(&self) -> usize {
+        self.blocks.iter().map(Block::len).sum()
     }
 }

@@ -137,13 +137,24 @@ impl<K: Key> Dense<K> {
         let most_columns = tables.columns.iter().map(|table| table.cells.len()).max().unwrap_or(0);
         self.gatherers.resize_with(active, || (Gatherer::new(most_columns), Tally::EMPTY).into());
 
-        let last = self.layers.len() - 1;
-        let known = &self.layers[last.saturating_sub(1)..last + usize::from(!problem.is_bipartite)];
-        let sources = Sources { current: &self.layers[last], known };
+        let (current, earlier) = self.layers.split_last_mut().expect("the seeds are a layer");
+        let (current, mut previous) = (&*current, earlier.last_mut());
+        // A block of the previous layer serves only the same block of the next, so a count frees each as it goes.
+        // There is then no way back, so the room is made sure of first, for a layer that grows as the last did.
+        let mut spent = Vec::new();
+        if let Some(previous) = previous.take_if(|_| !problem.needs_paths) {
+            let next = size as f64 * (size as f64 / previous.len().max(1) as f64).max(1.0) * 1.125;
+            memory.reserve(Block::bytes((next as usize).saturating_sub(previous.len())))?;
+            spent = previous.blocks.drain(..).map(|block| Mutex::new(Some(block))).collect();
+        }
+        let previous = previous.as_deref();
         let blocks = workers.map_with(&mut self.gatherers, tables.blocks.len(), |worker, block| {
             let (gatherer, tally) = &mut **worker;
-            let starts = gatherer.gather(tables, sources, block);
-            monitor.add_done(sources.current.block_len(block) as u64);
+            let own = spent.get(block).and_then(|block| block.lock().take());
+            let before = own.as_ref().or(previous.map(|layer| &layer.blocks[block]));
+            let known = [before, Some(&current.blocks[block]).filter(|_| !problem.is_bipartite)];
+            let starts = gatherer.gather(tables, Sources { current, known }, block);
+            monitor.add_done(current.blocks[block].len() as u64);
             tally.positions += gatherer.fresh.len() as u64;
             if problem.tests_goal {
                 let mut keys = Vec::with_capacity(gatherer.fresh.len());
@@ -156,11 +167,13 @@ impl<K: Key> Dense<K> {
                 }
                 problem.space.select_finished(&keys, &mut tally.finished);
             }
-            Block::new(memory, &starts, &gatherer.fresh)
+            let bytes = Block::bytes(gatherer.fresh.len());
+            let lease = own.map_or_else(|| memory.reserve(bytes), |_| Ok(memory.charge(bytes)))?;
+            Ok(Block::new(&starts, &gatherer.fresh, lease))
         })?;
 
         self.layers.push(Layer { blocks });
-        if !problem.needs_paths && last > 0 {
+        if !spent.is_empty() {
             self.layers.remove(0);
             self.first_depth += 1;
         }

@@ -54,24 +54,23 @@ pub struct Maps {
 }
 
 impl ColumnTable {
-    fn maps_for(&self, placement: PlacementId) -> Option<u16> {
-        self.maps.binary_search_by_key(&placement, |maps| maps.placement).ok().map(|index| index as u16)
+    fn maps_for(&self, placement: PlacementId) -> Option<u8> {
+        self.maps.binary_search_by_key(&placement, |maps| maps.placement).ok().map(|index| index as u8)
     }
 }
 
-/// A move across the cut, with an index into the maps of the group that has the piece below.
+/// A move across the cut, with the group that it comes from, and an index into the maps of the one that has the
+/// piece below.
 #[derive(Clone, Copy)]
 pub enum Crossing {
-    Up(u16),
-    Down(u16),
+    Up(u16, u8),
+    Down(u16, u8),
 }
 
 /// A move that leads into a row from another.
 #[derive(Clone, Copy)]
 pub struct Link {
     pub source: u32,
-    /// The source's group.
-    pub group: u32,
     pub crossing: Option<Crossing>,
     /// The cells below the cut that the source's column must leave clear.
     pub clear: CellSet<1>,
@@ -187,7 +186,11 @@ fn column_table<K: Key>(
     edges.extend([Edge::default(); EDGE_CHUNK]);
     edges.shrink_to_fit();
 
-    if overhangs.len() > OVERHANGS || cells.len() > 1 << COLUMN_BITS {
+    if overhangs.len() > OVERHANGS
+        || cells.len() > 1 << COLUMN_BITS
+        || lifts.len() > 256
+        || groups.len() > 1 << 16
+    {
         return Err(Limit::Memory.into());
     }
     let mut listed_overhangs = Box::new([0; OVERHANGS]);
@@ -233,19 +236,19 @@ fn link_row<K: Key>(numbering: &Numbering<K>, columns: &[ColumnTable], row: usiz
             (Some(_), Some(_)) => (own, None),
             (Some(_), None) => {
                 let heavier = numbering.group_with(group.below.with(piece))?;
-                (heavier, Some(Crossing::Up(columns[heavier].maps_for(to)?)))
+                (heavier, Some(Crossing::Up(heavier as u16, columns[heavier].maps_for(to)?)))
             }
-            _ => (
-                numbering.group_with(group.below.without(piece))?,
-                Some(Crossing::Down(columns[own].maps_for(from)?)),
-            ),
+            _ => {
+                let lighter = numbering.group_with(group.below.without(piece))?;
+                (lighter, Some(Crossing::Down(lighter as u16, columns[own].maps_for(from)?)))
+            }
         };
         let source = numbering.row(source_group, edit(&mut edited, ids, lifted, dropped))?;
         // A map already knows whether there is room for the piece that it adds.
         let checked = if lifted.is_some() { CellSet::EMPTY } else { piece.cells };
         let clear =
             (touched - geometry.footprints[to].cells - checked) & CellSet([u64::MAX << numbering.cut]);
-        Some(Link { source, group: source_group as u32, crossing, clear })
+        Some(Link { source, crossing, clear })
     };
     let mut links = Vec::new();
     for &from in ids.iter().chain(columns[own].maps.iter().map(|maps| &maps.placement)) {

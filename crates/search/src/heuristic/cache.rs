@@ -1,0 +1,106 @@
+//! Keeps pattern databases from one search for the next. They depend on pieces, walls and goal, and not on the start.
+
+use std::fmt;
+use std::sync::Arc;
+
+use parking_lot::Mutex;
+use slidebox_core::engine::{Board, Key, PlacementId, Reach, Space};
+
+use super::table::Table;
+
+/// It remembers this many kinds of puzzle.
+const MOST_KINDS: usize = 16;
+
+/// Heuristics that searches share. Clones are one cache. See [`Search::cache`](crate::Search::cache).
+#[derive(Clone, Default)]
+pub struct HeuristicCache(Arc<Mutex<Vec<(Kind, Shared)>>>);
+
+/// What searches of one kind have between them.
+#[derive(Clone, Default)]
+pub(super) struct Shared {
+    /// The positions that they have visited, and how many that was when the tables were built.
+    pub work: u64,
+    pub work_at_build: u64,
+    /// Each with its classes, as places in [`canonical_order`]. The first list adds up, and the second is a perimeter.
+    pub tables: [Vec<(Vec<usize>, Arc<Table>)>; 2],
+}
+
+/// All that puzzles must agree on to share tables.
+#[derive(Clone, PartialEq)]
+pub(super) struct Kind(Vec<Vec<usize>>);
+
+impl Kind {
+    pub fn of<K: Key>(space: &Space<K>) -> Self {
+        let board = space.board();
+        let reach = if let Reach::Line(limit) = board.reach { limit } else { 0 };
+        let floor = board.floor.iter().flat_map(|cell| [cell.row, cell.col]);
+        let mut parts = vec![floor.chain([reach, space.uses_symmetry().into()]).collect()];
+        parts.extend(
+            board
+                .doorways()
+                .iter()
+                .map(|door| [&[board[door.from].cells[0], door.direction], &door.clear[..]].concat()),
+        );
+        parts.extend(canonical_order(board).into_iter().map(|class| describe(board, class)));
+        Self(parts)
+    }
+}
+
+/// The classes in an order that does not depend on the start, the largest pieces first.
+pub(super) fn canonical_order(board: &Board) -> Vec<usize> {
+    let mut classes: Vec<_> = (0..board.classes.len()).collect();
+    classes.sort_by_cached_key(|&class| describe(board, class));
+    classes
+}
+
+fn describe(board: &Board, class: usize) -> Vec<usize> {
+    let (class, targets) = (&board.classes[class], board.targets());
+    let facts = |id: PlacementId| {
+        let steps = board[id].steps.iter().fold(0, |ways, step| 2 * ways + usize::from(step.is_some()));
+        board[id].cells.iter().copied().chain([steps, targets.contains(&id).into()])
+    };
+    [usize::MAX - class.area, class.pieces].into_iter().chain(class.placements().flat_map(facts)).collect()
+}
+
+impl HeuristicCache {
+    /// An empty cache.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// The bytes that it holds. Each search that uses it counts them against its own memory limit.
+    pub fn bytes(&self) -> u64 {
+        bytes(&self.0.lock())
+    }
+
+    pub(crate) fn is_empty(&self) -> bool {
+        self.0.lock().is_empty()
+    }
+
+    /// Reads or changes what this kind has. Other kinds are forgotten, the oldest first, until the rest fit `room`.
+    pub(super) fn update<T>(&self, kind: &Kind, room: u64, change: impl FnOnce(&mut Shared) -> T) -> T {
+        let mut kinds = self.0.lock();
+        let known = kinds.iter().position(|(other, _)| other == kind);
+        let mut own = known.map_or_else(|| (kind.clone(), Shared::default()), |index| kinds.remove(index));
+        let result = change(&mut own.1);
+        kinds.push(own);
+        while kinds.len() > MOST_KINDS || kinds.len() > 1 && bytes(&kinds[..kinds.len() - 1]) > room {
+            kinds.remove(0);
+        }
+        result
+    }
+}
+
+fn bytes(kinds: &[(Kind, Shared)]) -> u64 {
+    kinds
+        .iter()
+        .flat_map(|(_, shared)| shared.tables.iter().flatten())
+        .map(|(_, table)| table.bytes() as u64)
+        .sum()
+}
+
+impl fmt::Debug for HeuristicCache {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.debug_struct("HeuristicCache").field("bytes", &self.bytes()).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,119 @@
+//! A pattern database's distances by rank, filled by all threads at once.
+
+use std::iter::repeat_with;
+use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicU8, AtomicU64};
+
+use prefetch_index::prefetch_index;
+use slidebox_core::engine::Key;
+
+use super::DEAD_END;
+use super::zero_aware::Regions;
+use crate::bfs::Bfs;
+use crate::error::Halting;
+
+/// It knows nothing of keys, so puzzles can share it.
+pub struct Table {
+    entries: Entries,
+    /// Present if the ranks are zero-aware.
+    pub regions: Option<Arc<Regions>>,
+    pub len: u64,
+    /// The h-value of a position that is not here.
+    pub beyond: u16,
+}
+
+/// Each entry is one more than its distance, or 0.
+enum Entries {
+    /// A byte for every rank.
+    Direct(Box<[AtomicU8]>),
+    /// An open-addressed list of ranks, each above its byte. On a tight board, or around one start, as few as one
+    /// rank in a million is a position.
+    Hashed(Box<[AtomicU64]>),
+}
+
+impl Table {
+    pub fn new(range: u64, capacity: u64) -> Self {
+        let slots = capacity + capacity / 4 + 1;
+        let entries = if range <= 8 * slots {
+            Entries::Direct(repeat_with(AtomicU8::default).take(range as usize).collect())
+        } else {
+            Entries::Hashed(repeat_with(AtomicU64::default).take(slots as usize).collect())
+        };
+        Self { entries, regions: None, len: 0, beyond: DEAD_END }
+    }
+
+    /// Records the layers of `bfs` for as long as they fit. `rank` hands the ranks of some keys to its second argument.
+    pub fn fill<K: Key>(
+        &mut self,
+        mut bfs: Bfs<K>,
+        capacity: u64,
+        rank: impl Fn(&[K], &dyn Fn(&[u64])) + Sync,
+    ) -> Halting<()> {
+        while bfs.frontier() > 0 {
+            let (depth, size) = (bfs.depth(), bfs.frontier());
+            let Some(entry) = u8::try_from(depth + 1).ok().filter(|_| self.len + size <= capacity) else {
+                self.beyond = depth as u16;
+                break;
+            };
+            bfs.each_batch(|keys| rank(keys, &|ranks| self.insert(ranks, entry)))?;
+            self.len += size;
+            _ = bfs.advance(None)?;
+        }
+        Ok(())
+    }
+
+    pub fn bytes(&self) -> usize {
+        let entries = match &self.entries {
+            Entries::Direct(bytes) => bytes.len(),
+            Entries::Hashed(slots) => size_of_val(&**slots),
+        };
+        entries + self.regions.as_ref().map_or(0, |regions| regions.bytes())
+    }
+
+    #[inline]
+    pub fn get(&self, rank: u64) -> u8 {
+        match &self.entries {
+            Entries::Direct(bytes) => bytes[rank as usize].load(Relaxed),
+            Entries::Hashed(slots) => {
+                let mut words = probe(slots, rank).map(|slot| slot.load(Relaxed));
+                words.find(|&word| word >> 8 == rank || word == 0).unwrap_or(0) as u8
+            }
+        }
+    }
+
+    fn insert(&self, ranks: &[u64], entry: u8) {
+        self.prefetch(ranks);
+        for &rank in ranks {
+            let claim = |slot: &AtomicU64| {
+                slot.load(Relaxed) == 0
+                    && slot.compare_exchange(0, rank << 8 | u64::from(entry), Relaxed, Relaxed).is_ok()
+            };
+            match &self.entries {
+                Entries::Direct(bytes) => bytes[rank as usize].store(entry, Relaxed),
+                Entries::Hashed(slots) => assert!(probe(slots, rank).any(claim), "the table is never full"),
+            }
+        }
+    }
+
+    /// Lets the cache misses overlap.
+    #[inline]
+    pub fn prefetch(&self, ranks: &[u64]) {
+        for &rank in ranks {
+            match &self.entries {
+                Entries::Direct(bytes) => prefetch_index(&bytes[..], rank as usize),
+                Entries::Hashed(slots) => prefetch_index(&slots[..], home(slots, rank)),
+            }
+        }
+    }
+}
+
+#[inline]
+fn home(slots: &[AtomicU64], rank: u64) -> usize {
+    ((u128::from(rank.hash64().hash64()) * slots.len() as u128) >> 64) as usize
+}
+
+#[inline]
+fn probe(slots: &[AtomicU64], rank: u64) -> impl Iterator<Item = &AtomicU64> {
+    slots[home(slots, rank)..].iter().chain(slots)
+}

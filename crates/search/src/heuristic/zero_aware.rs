@@ -1,0 +1,293 @@
+//! The abstraction for boards of single cells with one hole: zero-aware patterns (Clausecker and Reinefeld, 2019).
+//!
+//! A pattern's pieces cut the rest of the floor into *regions*. The other pieces move for free, so the hole is
+//! anywhere in its region, but only a piece beside that region can move. Knowing the region spares nine tenths of a
+//! 15-puzzle's search, for less than twice the entries.
+//!
+//! An abstract position is a region, which implies the set of cells that the pieces cover, and the order in which
+//! they cover them. The regions and their moves are tabulated once, and serve every order.
+
+use std::sync::Arc;
+
+use slidebox_core::engine::{Batch, Board, Expander, Finish, Key, LANES, Simd, Space, binomial};
+
+use crate::error::Halting;
+use crate::runtime::Stop;
+use crate::store::{Problem, Tally};
+
+const MOST_PIECES: usize = 8;
+/// A key has its region above its order.
+const ORDER_BITS: u32 = 16;
+/// A move has its region above the places in reading order that its piece leaves and takes.
+const PLACE_BITS: u32 = 6;
+
+/// The regions that some number of pieces can make.
+pub struct Regions {
+    cells: usize,
+    orders: u64,
+    /// By the colexicographic rank of the covered cells, the number of their first region.
+    first: Vec<u32>,
+    /// By that rank and the hole's cell, the number of the hole's region among those.
+    region_of: Vec<u8>,
+    len: u64,
+}
+
+/// The abstract positions and their moves.
+#[derive(Clone)]
+pub struct Graph {
+    /// The moves of region `n` are `moves[starts[n]..starts[n + 1]]`.
+    starts: Arc<[u32]>,
+    moves: Arc<[u32]>,
+    /// By order and by the places of a move, the order after it.
+    reordered: Arc<[[u16; 1 << PLACE_BITS]]>,
+}
+
+/// Numbers the abstract positions of one pattern.
+pub struct ZeroAwareRanking {
+    pub regions: Arc<Regions>,
+    /// The slot of each piece of the pattern, and the placement that puts it in cell 0.
+    pieces: Vec<(usize, u32)>,
+    /// The hole's cell is this less the sum of all placements.
+    hole_offset: u32,
+    slots: usize,
+    /// By cell and by place in reading order, a term of the colexicographic rank.
+    binomials: Vec<[u32; MOST_PIECES]>,
+}
+
+/// About how many bytes it takes to build the database of these classes, or `None` if the abstraction does not apply.
+pub fn cost(board: &Board, classes: &[usize]) -> Option<u64> {
+    let (cells, pieces) = (board.floor.len(), classes.len());
+    let sets = binomial(cells, pieces);
+    let is_aimed = |class| board.targets().iter().any(|&id| board[id].class == class);
+    let applies = matches!(board.finish, Finish::Goal(_))
+        && cells <= 64
+        && board.start.len() + 1 == cells
+        && board.classes.iter().all(|class| class.placements().len() == cells)
+        && board
+            .placements
+            .iter()
+            .all(|it| it.steps.iter().flatten().count() == neighbours(board, it.cells[0]).count())
+        && classes.iter().all(|&class| board.classes[class].pieces == 1 && is_aimed(class))
+        && pieces < board.classes.len()
+        && pieces <= MOST_PIECES
+        && sets < 1 << 22;
+    applies.then(|| sets * (factorial(pieces) + (cells + 16 * pieces) as u64) * 3 / 2)
+}
+
+/// The regions of `pieces` pieces, and the moves between them.
+pub fn tabulate(board: &Board, pieces: usize, stop: &Stop) -> Halting<(Regions, Graph)> {
+    let cells = board.floor.len();
+    let around: Vec<u64> = (0..cells).map(|cell| neighbours(board, cell).map(|it| 1 << it).sum()).collect();
+    let floor = u64::MAX >> (64 - cells);
+    let sets =
+        || std::iter::successors(Some((1 << pieces) - 1), |&set| next_set(set).filter(|&it| it <= floor));
+
+    let mut regions =
+        Regions { cells, orders: factorial(pieces), first: Vec::new(), region_of: Vec::new(), len: 0 };
+    let mut members = Vec::new();
+    for covered in sets() {
+        stop.poll()?;
+        let (first, row) = (members.len(), regions.region_of.len());
+        regions.first.push(first as u32);
+        regions.region_of.resize(row + cells, 0);
+        let mut rest = floor & !covered;
+        while rest != 0 {
+            let (mut region, mut open) = (0, rest & rest.wrapping_neg());
+            while open != 0 {
+                region |= open;
+                open = each_cell(open).fold(0, |all, cell| all | around[cell]) & rest & !region;
+            }
+            each_cell(region).for_each(|cell| regions.region_of[row + cell] = (members.len() - first) as u8);
+            members.push((covered, region));
+            rest &= !region;
+        }
+    }
+    regions.len = members.len() as u64;
+
+    let terms = binomials(cells);
+    let (mut starts, mut moves) = (vec![0], Vec::new());
+    for (covered, region) in members {
+        stop.poll()?;
+        for (place, from) in each_cell(covered).enumerate() {
+            moves.extend(each_cell(around[from] & region).map(|to| {
+                let after = covered ^ 1 << from ^ 1 << to;
+                let set = each_cell(after).enumerate().map(|(place, cell)| terms[cell][place]).sum();
+                let new_place = (after & ((1 << to) - 1)).count_ones();
+                regions.number(set, from as u32) << PLACE_BITS | (place as u32) << 3 | new_place
+            }));
+        }
+        starts.push(moves.len() as u32);
+    }
+    Ok((regions, Graph { starts: starts.into(), moves: moves.into(), reordered: reorderings(pieces).into() }))
+}
+
+impl Regions {
+    /// Every rank is below this.
+    pub fn range(&self) -> u64 {
+        self.len * self.orders
+    }
+
+    pub fn bytes(&self) -> usize {
+        size_of_val(&self.first[..]) + self.region_of.len()
+    }
+
+    pub fn rank_of_key(&self, key: u64) -> u64 {
+        (key >> ORDER_BITS) * self.orders + u64::from(key as u16)
+    }
+
+    /// The keys that have the pieces on these cells, and the hole in any of `holes`.
+    pub fn keys(&self, cells: &[usize], holes: impl Iterator<Item = usize>) -> Vec<u64> {
+        let places: Vec<_> =
+            cells.iter().map(|cell| cells.iter().filter(|&other| other < cell).count()).collect();
+        let set = cells.iter().zip(&places).map(|(&cell, &place)| binomial(cell, place + 1) as u32).sum();
+        holes.map(|hole| u64::from(self.number(set, hole as u32)) << ORDER_BITS | order(&places)).collect()
+    }
+
+    #[inline(always)]
+    fn number(&self, set: u32, hole: u32) -> u32 {
+        self.first[set as usize] + u32::from(self.region_of[set as usize * self.cells + hole as usize])
+    }
+}
+
+impl ZeroAwareRanking {
+    pub fn new<K: Key>(space: &Space<K>, classes: &[usize], regions: Arc<Regions>) -> Self {
+        let (board, cells) = (space.board(), regions.cells);
+        let firsts = board.classes.iter().map(|class| class.first().0 * class.pieces as u32);
+        Self {
+            regions,
+            pieces: classes.iter().map(|&it| (space.slots(it).start, board.classes[it].first().0)).collect(),
+            hole_offset: firsts.sum::<u32>() + (0..cells as u32).sum::<u32>(),
+            slots: board.start.len(),
+            binomials: binomials(cells),
+        }
+    }
+
+    /// The rank of each position. Lanes past the last have no meaning.
+    pub fn ranks(&self, batch: &Batch) -> [u64; LANES] {
+        Simd::best().run(
+            #[inline(always)]
+            || {
+                let (mut holes, mut cells) = ([self.hole_offset; LANES], [[0; LANES]; MOST_PIECES]);
+                for ids in &batch.slots[1..=self.slots] {
+                    (0..LANES).for_each(|lane| holes[lane] = holes[lane].wrapping_sub(ids[lane].0));
+                }
+                for (cells, &(slot, first)) in cells.iter_mut().zip(&self.pieces) {
+                    (0..LANES).for_each(|lane| cells[lane] = batch.slots[slot][lane].0.wrapping_sub(first));
+                }
+                let (cells, mut sets, mut orders) = (&cells[..self.pieces.len()], [0; LANES], [0_u32; LANES]);
+                for (piece, own) in cells.iter().enumerate() {
+                    let count_earlier = |others: &[[u32; LANES]], counts: &mut [u32; LANES]| {
+                        for other in others {
+                            (0..LANES).for_each(|lane| counts[lane] += u32::from(other[lane] < own[lane]));
+                        }
+                    };
+                    let (mut places, radix) = ([0; LANES], (cells.len() - piece) as u32);
+                    count_earlier(&cells[piece + 1..], &mut places);
+                    (0..LANES).for_each(|lane| orders[lane] = orders[lane] * radix + places[lane]);
+                    count_earlier(&cells[..piece], &mut places);
+                    for lane in 0..batch.lanes.min(LANES) {
+                        sets[lane] += self.binomials[own[lane] as usize][places[lane] as usize % MOST_PIECES];
+                    }
+                }
+                let mut ranks = [0; LANES];
+                for lane in 0..batch.lanes.min(LANES) {
+                    let region = self.regions.number(sets[lane], holes[lane]);
+                    ranks[lane] = u64::from(region) * self.regions.orders + u64::from(orders[lane]);
+                }
+                ranks
+            },
+        )
+    }
+}
+
+impl Graph {
+    pub fn bytes(&self) -> usize {
+        size_of_val(&*self.starts) + size_of_val(&*self.moves) + size_of_val(&*self.reordered)
+    }
+}
+
+impl Expander<u64> for Graph {
+    fn expand(&mut self, keys: &[u64], out: &mut Vec<u64>) {
+        let spans = keys.iter().map(|key| &self.starts[(key >> ORDER_BITS) as usize..][..2]);
+        // Finding all the lists first lets their cache misses overlap.
+        let lists: Vec<_> = (spans.map(|span| &self.moves[span[0] as usize..span[1] as usize]))
+            .inspect(|moves| prefetch_index::prefetch_index(moves, 0))
+            .collect();
+        for (&key, moves) in keys.iter().zip(lists) {
+            let orders = &self.reordered[usize::from(key as u16)];
+            out.extend(moves.iter().map(|&play| {
+                u64::from(play >> PLACE_BITS) << ORDER_BITS | u64::from(orders[play as usize % orders.len()])
+            }));
+        }
+    }
+}
+
+impl Problem<u64> for Graph {
+    fn expander(&self) -> Box<dyn Expander<u64>> {
+        Box::new(self.clone())
+    }
+
+    fn tally(&self, keys: &[u64], tally: &mut Tally<u64>) {
+        tally.positions += keys.len() as u64;
+    }
+
+    /// The seeds cover the same cells, and each move changes the colour of one.
+    fn is_bipartite(&self) -> bool {
+        true
+    }
+}
+
+fn neighbours(board: &Board, cell: usize) -> impl Iterator<Item = usize> {
+    let at = board.floor[cell];
+    let distance = move |other: &usize| {
+        at.row.abs_diff(board.floor[*other].row) + at.col.abs_diff(board.floor[*other].col)
+    };
+    (0..board.floor.len()).filter(move |other| distance(other) == 1)
+}
+
+fn each_cell(set: u64) -> impl Iterator<Item = usize> {
+    let sets = std::iter::successors(Some(set), |&rest| Some(rest & rest.wrapping_sub(1)));
+    sets.take_while(|&rest| rest != 0).map(|rest| rest.trailing_zeros() as usize)
+}
+
+/// The next greater set of the same size: Gosper's hack.
+fn next_set(set: u64) -> Option<u64> {
+    let carried = set.checked_add(set & set.wrapping_neg())?;
+    Some(carried | (set ^ carried) >> 2 >> set.trailing_zeros())
+}
+
+fn binomials(cells: usize) -> Vec<[u32; MOST_PIECES]> {
+    (0..cells).map(|cell| std::array::from_fn(|place| binomial(cell, place + 1) as u32)).collect()
+}
+
+fn factorial(number: usize) -> u64 {
+    (1..=number as u64).product()
+}
+
+/// The rank of a permutation, by its Lehmer code.
+fn order(places: &[usize]) -> u64 {
+    (0..places.len()).fold(0, |rank, piece| {
+        let digit = places[piece..].iter().filter(|&&later| later < places[piece]).count();
+        rank * (places.len() - piece) as u64 + digit as u64
+    })
+}
+
+fn reorderings(pieces: usize) -> Vec<[u16; 1 << PLACE_BITS]> {
+    let row = |rank: u64| {
+        let mut unused: Vec<_> = (0..pieces).collect();
+        let places: Vec<_> = (0..pieces)
+            .rev()
+            .map(|rest| unused.remove((rank / factorial(rest)) as usize % (rest + 1)))
+            .collect();
+        std::array::from_fn(|play| {
+            let (from, to) = (play >> 3, play % 8);
+            let mut after = [0; MOST_PIECES];
+            for (after, &place) in after.iter_mut().zip(&places) {
+                let without = place - usize::from(place > from);
+                *after = if place == from { to } else { without + usize::from(without >= to) };
+            }
+            order(&after[..pieces]) as u16
+        })
+    };
+    (0..factorial(pieces)).map(row).collect()
+}
