@@ -1,6 +1,7 @@
 //! No input may panic, and whatever is read must be written so that it reads back the same.
 //!
-//! `FORMAT` names the reader to fuzz, or `moves` for the notation of moves. Without it, formats are detected.
+//! `FORMAT` names the reader to fuzz, or `moves` for the notation of moves. Without it, formats are detected. What
+//! follows a `~` is a goal's text.
 #![no_main]
 
 use std::sync::LazyLock;
@@ -10,10 +11,15 @@ use slidebox_core::{BoardTexts, Move, Puzzle};
 
 static FORMAT: LazyLock<Option<String>> = LazyLock::new(|| std::env::var("FORMAT").ok());
 
-libfuzzer_sys::fuzz_target!(|bytes: &[u8]| match FORMAT.as_deref() {
-    Some("moves") => read_moves(&String::from_utf8_lossy(bytes)),
-    Some(name) => read_boards(BoardTexts::new(bytes).format(name.parse().expect("FORMAT names a format"))),
-    None => read_boards(BoardTexts::new(bytes)),
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    let mut parts = bytes.splitn(2, |&byte| byte == b'~');
+    let boards = BoardTexts::new(parts.next().unwrap_or_default());
+    let boards = parts.fold(boards, BoardTexts::goal);
+    match FORMAT.as_deref() {
+        Some("moves") => read_moves(&String::from_utf8_lossy(bytes)),
+        Some(name) => read_boards(boards.format(name.parse().expect("FORMAT names a format"))),
+        None => read_boards(boards),
+    }
 });
 
 fn read_boards(boards: BoardTexts<&[u8]>) {
@@ -31,8 +37,8 @@ fn read_boards(boards: BoardTexts<&[u8]>) {
 }
 
 fn read_moves(text: &str) {
-    let moves: Vec<Move> = text.split_whitespace().filter_map(|word| word.parse().ok()).collect();
+    let puzzle = Puzzle::parse("hero: b\nvertical: c\nstart:\nab.\n.b=\nc@#").expect("the board is valid");
+    let moves: Vec<Move> = text.split_whitespace().filter_map(|word| puzzle.parse_move(word).ok()).collect();
     assert!(moves.iter().all(|played| played.to_string().parse().as_ref() == Ok(played)));
-    let puzzle = Puzzle::parse("hero: b\nstart:\nab.\n.b=\nc@#").expect("the board is valid");
     puzzle.verify(&moves).ok();
 }

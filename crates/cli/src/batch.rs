@@ -89,7 +89,9 @@ impl Batch<'_> {
     }
 
     pub fn run_one(&self, entry: &Entry, output: &mut Output, meter: &Meter) -> io::Result<Status> {
-        match entry.parse(&self.input.rules) {
+        let board = entry.parse(&self.input.rules);
+        output.note = board.as_ref().ok().and_then(|board| board.note.clone());
+        match board {
             Ok(board) => (self.job)(&board, output, meter),
             Err(failure) => output.fail(&failure),
         }

@@ -46,5 +46,7 @@ fn run(cli: &Cli) -> io::Result<Status> {
         allocator::release_promptly();
     }
     let mut output = if cli.command.is_follower() { Output::muted() } else { Output::new(cli.flags) };
-    commands::run(&cli.command, &mut output)
+    let status = commands::run(&cli.command, &mut output);
+    output.print_notes();
+    status
 }

@@ -27,8 +27,8 @@ mod replay;
 #[doc(hidden)]
 pub mod text;
 
-pub use builder::{BuildError, Builder, MAX_CELLS, MAX_PIECES};
-pub use format::{BoardText, BoardTexts, Format, MAX_BOARD_BYTES, ParseError, ParseFormatError};
+pub use builder::{BuildError, Builder, MAX_CELLS, MAX_GOALS, MAX_PIECES};
+pub use format::{BoardText, BoardTexts, Format, MAX_BOARD_BYTES, ParseError, ParseFormatError, Reading};
 pub use grid::{Axis, Cell, Direction, Terrain};
 pub use metric::{Metric, ParseMetricError};
 pub use moves::{Move, ParseMoveError};

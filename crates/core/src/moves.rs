@@ -3,8 +3,8 @@
 use std::fmt;
 use std::str::FromStr;
 
-use crate::Direction;
 use crate::text::printable;
+use crate::{Axis, Direction, MAX_CELLS, Puzzle};
 
 /// One piece and the path that it takes, written `label:path`.
 ///
@@ -58,5 +58,36 @@ impl FromStr for Move {
                 })
             })
             .ok_or_else(|| ParseMoveError(text.to_owned()))
+    }
+}
+
+impl Puzzle {
+    /// Reads a move as [`Move`] does, or as Rush Hour solvers write it: `A+2` goes right or down along a car's axis,
+    /// `A-1` left or up, and `AR2` names the direction.
+    ///
+    /// ```
+    /// let puzzle = slidebox_core::Puzzle::parse("ooBoAABoxooooCCo")?;
+    /// assert_eq!(puzzle.parse_move("B+2")?.to_string(), "B:DD");
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// If it is in neither form, or has a sign for a piece that is not locked to an axis.
+    pub fn parse_move(&self, text: &str) -> Result<Move, ParseMoveError> {
+        let by_distance = || {
+            let head = text.trim_end_matches(|mark: char| mark.is_ascii_digit());
+            let cells = text[head.len()..].parse().ok().filter(|cells| (1..=MAX_CELLS).contains(cells))?;
+            let (label, way) = head.split_at_checked(head.len().checked_sub(1)?)?;
+            let direction = match (way, self.pieces[self.piece_index(label)?].axis) {
+                ("+", Axis::Horizontal) | ("R", _) => Direction::Right,
+                ("-", Axis::Horizontal) | ("L", _) => Direction::Left,
+                ("+", Axis::Vertical) | ("D", _) => Direction::Down,
+                ("-", Axis::Vertical) | ("U", _) => Direction::Up,
+                _ => return None,
+            };
+            Some(Move { piece: label.to_owned(), path: vec![direction; cells] })
+        };
+        text.parse().or_else(|error| by_distance().ok_or(error))
     }
 }

@@ -6,7 +6,7 @@
 use std::iter::successors;
 
 use crate::text::printable;
-use crate::{Axis, Cell, Direction, Move, Objective, Puzzle, Target, Terrain};
+use crate::{Axis, Cell, Direction, Move, Puzzle, Target, Terrain};
 
 /// Where each piece of a puzzle stands. Swapping interchangeable pieces gives an unequal value.
 ///
@@ -82,11 +82,7 @@ impl Position {
             let class = puzzle.pieces[target.piece].class;
             puzzle.pieces.iter().zip(&self.anchors).any(|(it, &at)| it.class == class && at == target.anchor)
         };
-        match puzzle.objective() {
-            Some(Objective::Goal(targets)) => targets.iter().all(is_met),
-            Some(Objective::Exit { .. }) => self.hero_has_left,
-            None => false,
-        }
+        self.hero_has_left || puzzle.goals().iter().any(|targets| targets.iter().all(is_met))
     }
 
     /// Plays a move along any path, whatever the puzzle's metric.

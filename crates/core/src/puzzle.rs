@@ -29,6 +29,8 @@ pub struct Puzzle {
 pub enum Objective {
     /// Every target is met at once. There is at least one, and they are in the order of their pieces.
     Goal(Vec<Target>),
+    /// Any one of two or more goals is met. Each is as for [`Self::Goal`].
+    AnyGoal(Vec<Vec<Target>>),
     /// The hero steps into an exit with a clear way out.
     Exit {
         /// An index into [`Puzzle::pieces`]. The hero is alone in its class.
@@ -120,12 +122,18 @@ impl Puzzle {
         self.objective.as_ref()
     }
 
-    /// The goal's targets; none unless the objective is a goal.
-    pub fn targets(&self) -> &[Target] {
+    /// The targets of each goal, any one of which solves the puzzle; none if it has an exit or no objective.
+    pub fn goals(&self) -> &[Vec<Target>] {
         match &self.objective {
-            Some(Objective::Goal(targets)) => targets,
+            Some(Objective::Goal(targets)) => std::slice::from_ref(targets),
+            Some(Objective::AnyGoal(goals)) => goals,
             _ => &[],
         }
+    }
+
+    /// The targets of the first of [`Self::goals`], if there is one.
+    pub fn targets(&self) -> &[Target] {
+        self.goals().first().map_or(&[], |targets| targets)
     }
 
     /// The index of the hero, if the objective is an exit.

@@ -1,5 +1,7 @@
 //! A board and its pieces, as parts of a picture.
 
+use std::collections::HashSet;
+
 use slidebox_core::{Cell, Direction, Move, Piece, Puzzle, Terrain};
 use unicode_width::UnicodeWidthStr;
 
@@ -60,20 +62,28 @@ impl<'a> Scene<'a> {
         let exits = area(&[Terrain::Exit], 0, 4, "fill=\"#f8dcb0\"");
         let signs = puzzle.cells().filter(|&cell| puzzle.terrain(cell) == Terrain::Exit);
         let signs: String = signs.map(|cell| label("exit", centre(&[cell]), GOAL_LINE)).collect();
-        let has_many = puzzle.targets().len() > 1;
-        let goals = puzzle.targets().iter().map(|target| (&puzzle.pieces()[target.piece], target.anchor));
-        let (mut under, mut over) = (String::new(), String::new());
-        for (piece, cells) in goals.filter_map(|(piece, anchor)| Some((piece, piece.cells_at(anchor)?))) {
+        let has_many = puzzle.goals().iter().any(|targets| targets.len() > 1);
+        let (mut under, mut over, mut drawn) = (String::new(), String::new(), HashSet::new());
+        for target in puzzle.goals().iter().flatten().filter(|&target| drawn.insert(target)) {
+            let piece = &puzzle.pieces()[target.piece];
+            let Some(cells) = piece.cells_at(target.anchor) else { continue };
             let path = outline(&cells, 1, 8);
             // A lone goal shows through whatever covers it. Many would be a net over the board, so they are faint.
             if has_many {
                 let ghost = label(piece.label(), centre(&cells), "#c9c4b6");
                 under += &["<path d=\"", &path, "\" fill=\"#f3f1ec\" stroke=\"#d9d5c9\"/>", &ghost].concat();
             } else {
-                under = format!("<path d=\"{path}\" fill=\"#f8dcb0\"/>");
-                over = format!(
-                    "<path d=\"{path}\" fill=\"none\" stroke=\"{GOAL_LINE}\" stroke-width=\"2.5\" stroke-dasharray=\"7 5\" pointer-events=\"none\"/>"
-                );
+                let dashes = "stroke-width=\"2.5\" stroke-dasharray=\"7 5\" pointer-events=\"none\"";
+                under.extend(["<path d=\"", &path, "\" fill=\"#f8dcb0\"/>"]);
+                over.extend([
+                    "<path d=\"",
+                    &path,
+                    "\" fill=\"none\" stroke=\"",
+                    GOAL_LINE,
+                    "\" ",
+                    dashes,
+                    "/>",
+                ]);
             }
         }
         format!(

@@ -3,6 +3,8 @@
 use std::time::Duration;
 
 use bytesize::ByteSize;
+use slidebox_core::Puzzle;
+use slidebox_core::engine::Board;
 pub use slidebox_core::text::{counted, grouped, length};
 
 use crate::{Limit, Progress};
@@ -20,6 +22,11 @@ pub fn stop_reason(limit: Limit) -> String {
         Limit::Width => "the beam found no solution, which does not show that there is none".to_owned(),
         _ => format!("stopped at the {limit} limit"),
     }
+}
+
+/// Why a puzzle has no solution, where that takes no search to see.
+pub fn obstruction(puzzle: &Puzzle) -> Option<&'static str> {
+    crate::solve::obstruction(&Board::new(puzzle))
 }
 
 /// How far a search has come, in one line.

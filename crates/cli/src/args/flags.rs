@@ -6,24 +6,32 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::{Args, ValueEnum};
-use slidebox_core::{BoardTexts, BuildError, Cell, Format, Metric, Puzzle};
+use slidebox_core::{BoardTexts, Format, Metric, Puzzle};
 use slidebox_search::{Algorithm, HeuristicCache, Layers, Search};
 
 use super::cluster::ClusterFlags;
+use super::goal::{GoalFile, GoalFlag, with_goal};
 use super::units;
 
 #[derive(Args, Clone, Default)]
 #[command(next_help_heading = "Board")]
 pub struct RuleFlags {
-    /// board, movit, rush-hour, huarongdao, blocks-json, tiles, gnome or arrows [default: told by the content]
+    /// board, rush-hour, tiles, huarongdao, arrows, gnome, movit, blocks-json, drexel, corners, sizes, jimslide or
+    /// lumi [default: told by the content]
     #[arg(long)]
     pub format: Option<Format>,
-    /// Replace the goal: the piece's bounding box must reach this cell, counted from 0; may repeat
-    #[arg(long, value_name = "LABEL@ROW,COL", value_parser = parse_goal, allow_hyphen_values = true)]
-    goal: Vec<(String, Cell)>,
+    /// Replace the goal: the piece's bounding box must reach this cell, counted from 0, with * for any; may repeat
+    #[arg(long, value_name = "LABEL@ROW,COL", allow_hyphen_values = true)]
+    goal: Vec<GoalFlag>,
+    /// Take the goal from this file, written as the board is
+    #[arg(long, value_name = "FILE", value_parser = GoalFile::read, group = "other_goal", conflicts_with = "goal")]
+    pub goal_file: Option<GoalFile>,
     /// In the tiles format, put the blank first in the goal rather than last
-    #[arg(long)]
+    #[arg(long, group = "other_goal")]
     blank_first: bool,
+    /// In the tiles format, make the goal a clockwise spiral
+    #[arg(long, group = "other_goal")]
+    snail: bool,
     /// What costs 1: steps (one cell), slides (a straight line) or moves (any path) [default: the board's]
     #[arg(long)]
     metric: Option<Metric>,
@@ -35,17 +43,21 @@ pub struct RuleFlags {
 impl RuleFlags {
     pub fn reading<R: Read>(&self, texts: BoardTexts<R>) -> BoardTexts<R> {
         let texts = self.format.into_iter().fold(texts, BoardTexts::format);
-        if self.blank_first { texts.blank_first() } else { texts }
+        match &self.goal_file {
+            Some(file) => texts.goal(&*file.bytes),
+            None if self.blank_first => texts.blank_first(),
+            None if self.snail => texts.snail(),
+            None => texts,
+        }
     }
 
-    pub fn apply(&self, mut puzzle: Puzzle) -> Result<Puzzle, BuildError> {
-        if !self.goal.is_empty() {
-            let builder = puzzle.to_builder().without_objective();
-            puzzle = self
-                .goal
-                .iter()
-                .fold(builder, |builder, (label, cell)| builder.goal(label, *cell))
-                .build()?;
+    pub fn replaces_goal(&self) -> bool {
+        !self.goal.is_empty()
+    }
+
+    pub fn apply(&self, mut puzzle: Puzzle) -> Result<Puzzle, String> {
+        if self.replaces_goal() {
+            puzzle = with_goal(&puzzle, &self.goal)?;
         }
         if let Some(metric) = self.metric {
             puzzle = puzzle.with_metric(metric);
@@ -55,15 +67,6 @@ impl RuleFlags {
         }
         Ok(puzzle)
     }
-}
-
-fn parse_goal(text: &str) -> Result<(String, Cell), &'static str> {
-    let parse = || {
-        let (label, place) = text.rsplit_once('@')?;
-        let (row, col) = place.split_once(',')?;
-        Some((label.to_owned(), Cell::new(row.trim().parse().ok()?, col.trim().parse().ok()?)))
-    };
-    parse().ok_or("give a label, a row and a column, as in b@3,1")
 }
 
 // The flags of `solve` and `count`.

@@ -3,6 +3,7 @@
 mod cluster;
 mod examples;
 mod flags;
+mod goal;
 mod units;
 
 use std::ffi::OsString;
@@ -139,7 +140,7 @@ pub struct CountArgs {
 pub struct VerifyArgs {
     /// A file, `-` for standard input, the name of a built-in board, or a one-line board
     pub board: OsString,
-    /// Moves such as `j:L g:DL`, or a file or `-` that holds them or the output of `solve --json`
+    /// Moves such as `j:L g:DL` or `A+2`, or a file or `-` that holds them or the output of `solve --json`
     #[arg(required = true)]
     pub moves: Vec<OsString>,
     #[command(flatten)]
@@ -198,9 +199,9 @@ pub struct MovitArgs {
     /// Find a solution for each position that `b` can leave from
     #[arg(long)]
     pub find_all: bool,
-    /// Find the first N of those
-    #[arg(long, value_name = "N")]
-    pub find_n: Option<NonZeroU64>,
+    /// Find the first N of those, or all if N is 0 or less
+    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    pub find_n: Option<i128>,
     /// Write a line of JSON for each solution
     #[arg(long)]
     pub json_output: bool,

@@ -39,6 +39,7 @@ pub fn run(args: &GraphArgs, output: &mut Output) -> io::Result<Status> {
         Ok(board) => board,
         Err(failure) => return output.fail(&failure),
     };
+    output.note.clone_from(&board.note);
     // The file is made at the first node, so that a search that cannot run leaves an old one as it was.
     let create =
         || GraphFile::begin(BufWriter::new(File::create(&args.output)?), dialect, &board.name, &board.puzzle);

@@ -48,7 +48,12 @@ pub fn run(engine: &EngineFlags, board: &Board, output: &mut Output, meter: &Met
         }
         unfound => {
             let status = unfound.map_or_else(Status::Limit, |_| Status::Unsolvable);
-            output.emit(&Answer { cost: Some(&cost), ..Answer::new(board, status) })?;
+            let cause = board.obstruction();
+            output.emit(&Answer {
+                cost: Some(&cost),
+                message: cause.as_deref(),
+                ..Answer::new(board, status)
+            })?;
             status
         }
     };

@@ -1,7 +1,6 @@
 //! `slidebox movit`, which stands in for `movit.py`: its flags, its JSON keys and its pictures.
 
 use std::io;
-use std::num::NonZeroU64;
 use std::ops::ControlFlow;
 
 use serde::Serialize;
@@ -41,7 +40,11 @@ pub fn run(args: &MovitArgs, output: &mut Output) -> io::Result<Status> {
         Ok(board) => board,
         Err(failure) => return output.fail(&failure),
     };
-    let wanted = args.find_n.map_or(if args.find_all { u64::MAX } else { 1 }, NonZeroU64::get);
+    output.note.clone_from(&board.note);
+    let wanted = u64::try_from(args.find_n.unwrap_or(1))
+        .ok()
+        .filter(|&count| count > 0 && !args.find_all)
+        .unwrap_or(u64::MAX);
     let (engine, mut found, mut written) = (EngineFlags::default(), 0, Ok(()));
     let meter = Meter::new(output.flags, &engine);
     let stopped = with_search(&board, &engine, &meter, |search| {

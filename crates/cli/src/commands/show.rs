@@ -25,7 +25,7 @@ struct Shown<'a> {
     board: String,
 }
 
-pub fn run(Board { name, format, puzzle }: &Board, output: &mut Output) -> io::Result<Status> {
+pub fn run(Board { name, format, puzzle, .. }: &Board, output: &mut Output) -> io::Result<Status> {
     let shown = Shown {
         name,
         status: Status::Complete,

@@ -80,6 +80,8 @@ impl Job<'_> {
         };
         let (reason, message) =
             (stopped.map(|limit| limit.to_string()), advice(stopped, &report.stats, &self.args.engine));
+        let message =
+            if matches!(report.outcome, Outcome::Unsolvable) { self.board.obstruction() } else { message };
         answer.message = message.as_deref();
         match &report.outcome {
             Outcome::Optimal(found) => return Ok((on_optimal(self, found, &cost)?, report.stats)),
@@ -169,7 +171,10 @@ impl Job<'_> {
             Some(limit) => {
                 self.emit(&Answer { status: Status::Limit(limit), listed: Some(listed), ..closing })?
             }
-            None if listed == 0 => self.emit(&Answer { status: Status::Unsolvable, ..closing })?,
+            None if listed == 0 => {
+                let cause = self.board.obstruction();
+                self.emit(&Answer { status: Status::Unsolvable, message: cause.as_deref(), ..closing })?
+            }
             None => Status::Optimal,
         };
         Ok((status, endings.stats))

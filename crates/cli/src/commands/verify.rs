@@ -5,7 +5,7 @@ use std::io::{self, Read};
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
-use slidebox_core::{Metric, Move};
+use slidebox_core::{Metric, Move, Puzzle};
 use slidebox_search::text;
 
 use super::answer::JsonMove;
@@ -56,6 +56,7 @@ pub fn run(args: &VerifyArgs, output: &mut Output) -> io::Result<Status> {
         Ok(input) => input,
         Err(failure) => return output.fail(&failure),
     };
+    output.note.clone_from(&board.note);
     attempts.iter().try_fold(Status::Feasible, |worst, moves| {
         let verdict = judge(&board, moves);
         output.emit(&verdict).map(|()| worst.worst(verdict.status))
@@ -98,7 +99,7 @@ fn read(args: &VerifyArgs) -> Result<(Board, Vec<Vec<Move>>), Failure> {
     let attempts = if text.strip_prefix('{').is_some_and(|rest| rest.trim_start().starts_with('"')) {
         parse_json(text)
     } else {
-        parse_words(text).map(|moves| vec![moves])
+        parse_words(&board.puzzle, text).map(|moves| vec![moves])
     };
     Ok((board, attempts.map_err(Failure::new)?))
 }
@@ -119,12 +120,12 @@ fn moves_text(arguments: &[OsString]) -> Result<String, Failure> {
     }
 }
 
-fn parse_words(text: &str) -> Result<Vec<Move>, String> {
+fn parse_words(puzzle: &Puzzle, text: &str) -> Result<Vec<Move>, String> {
     let words =
         text.split_whitespace().map(|word| word.trim_end_matches(',')).filter(|word| !word.is_empty());
     (1..)
         .zip(words)
-        .map(|(number, word)| word.parse().map_err(|error| format!("move {number}: {error}")))
+        .map(|(number, word)| puzzle.parse_move(word).map_err(|error| format!("move {number}: {error}")))
         .collect()
 }
 

@@ -10,7 +10,8 @@ use std::path::Path;
 use std::sync::Arc;
 
 use slidebox_core::text::{nearest, printable};
-use slidebox_core::{BoardText, BoardTexts, Format, Puzzle};
+use slidebox_core::{BoardText, BoardTexts, Format, ParseError, Puzzle, Reading};
+use slidebox_search::text::obstruction;
 use walkdir::WalkDir;
 
 use crate::args::RuleFlags;
@@ -21,6 +22,17 @@ pub struct Board {
     pub name: String,
     pub format: Format,
     pub puzzle: Puzzle,
+    /// What was assumed in reading it.
+    pub note: Option<String>,
+    other_goals: Option<String>,
+}
+
+impl Board {
+    /// Why it has no solution, where that takes no search to see.
+    pub fn obstruction(&self) -> Option<String> {
+        let cause = obstruction(&self.puzzle)?;
+        Some(self.other_goals.as_ref().map_or_else(|| cause.to_owned(), |others| format!("{cause} {others}")))
+    }
 }
 
 /// A board that has been found but not yet parsed, or the reason that none was found.
@@ -36,11 +48,20 @@ impl Entry {
         let origin = &*self.origin;
         let text = self.text.as_ref().map_err(|cause| Failure::about(origin, cause))?;
         let place = if text.line() == 1 { origin.to_owned() } else { format!("{origin}:{}", text.line()) };
-        let puzzle = text.parse().map_err(|error| Failure::pointing(origin, &error))?;
-        let name = puzzle.name().map_or(place, str::to_owned);
+        let point = |error: ParseError| match rules.goal_file.as_ref().filter(|_| error.is_in_goal()) {
+            Some(file) => Failure::pointing(&printable(&file.path), &error),
+            None => Failure::pointing(origin, &error),
+        };
+        let Reading { puzzle, mut note, mut other_goals, .. } = text.read().map_err(point)?;
+        let (name, format) =
+            (puzzle.name().map_or(place, str::to_owned), text.format().unwrap_or(Format::Board));
         let puzzle =
             rules.apply(puzzle).map_err(|error| Failure::about(&name, format!("--goal: {error}")))?;
-        Ok(Board { name, format: text.format().unwrap_or(Format::Board), puzzle })
+        if rules.replaces_goal() {
+            // Only what says how the pieces were read still holds.
+            (note, other_goals) = (note.filter(|note| note.contains("--format")), None);
+        }
+        Ok(Board { name, format, puzzle, note, other_goals })
     }
 
     /// Whether it is in a format of one board a line.
@@ -147,9 +168,12 @@ fn texts(argument: &OsStr, rules: &RuleFlags) -> Result<BoardTexts<Reader>, Stri
 
 /// A short word of hex digits is more likely a file's name mistyped than a code.
 fn is_a_board(argument: &str, rules: &RuleFlags) -> bool {
-    match rules.reading(BoardTexts::new(argument.as_bytes())).next().and_then(|text| text.format()) {
+    let Some(text) = rules.reading(BoardTexts::new(argument.as_bytes())).next() else { return false };
+    match text.format() {
+        Some(Format::RushHour) if rules.format.is_none() || text.parse().is_ok() => true,
         _ if argument.contains(['/', '\\']) => false,
         Some(Format::Huarongdao) => rules.format.is_some() || argument.len() >= 6,
-        format => matches!(format, Some(Format::RushHour | Format::Tiles)),
+        Some(Format::RushHour | Format::Tiles) => true,
+        _ => argument.matches(':').count() > 1 || argument.contains(':') && text.parse().is_ok(),
     }
 }

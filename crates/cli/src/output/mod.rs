@@ -7,6 +7,7 @@ pub mod stats;
 pub mod status;
 pub mod terminal;
 
+use std::collections::BTreeSet;
 use std::io::{self, Write};
 
 use anstream::AutoStream;
@@ -35,6 +36,14 @@ pub trait Record: Serialize {
     }
 }
 
+#[derive(Serialize)]
+struct Noted<'a, R> {
+    #[serde(flatten)]
+    record: &'a R,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    note: Option<&'a str>,
+}
+
 /// What the text of a record may use.
 #[derive(Clone, Copy)]
 pub struct Page {
@@ -47,6 +56,7 @@ pub struct Page {
 pub struct Transcript {
     results: String,
     diagnostics: String,
+    notes: BTreeSet<String>,
 }
 
 impl Transcript {
@@ -60,6 +70,10 @@ pub struct Output {
     pub flags: OutputFlags,
     /// Whether results are left out, because another process prints them.
     pub is_muted: bool,
+    /// What was assumed in reading the board at hand. JSON has it in each result.
+    pub note: Option<String>,
+    /// Those of all boards so far, which text gives once, at the end.
+    notes: BTreeSet<String>,
     is_table: bool,
     has_written: bool,
     /// What goes before the next text.
@@ -83,13 +97,21 @@ impl Output {
     }
 
     pub fn into_transcript(self) -> Transcript {
-        self.transcript.unwrap_or_default()
+        Transcript { notes: self.notes, ..self.transcript.unwrap_or_default() }
     }
 
     pub fn play(&mut self, transcript: &Transcript) -> io::Result<()> {
         self.write(&transcript.results)?;
         self.remark(&transcript.diagnostics);
+        self.notes.extend(transcript.notes.iter().cloned());
         Ok(())
+    }
+
+    pub fn print_notes(&mut self) {
+        for note in std::mem::take(&mut self.notes) {
+            let words = ["note:"].into_iter().chain(note.split(' ')).map(str::to_owned);
+            self.remark(&terminal::wrapped(words, width()));
+        }
     }
 
     /// From here on, text has a row for each result.
@@ -111,10 +133,13 @@ impl Output {
             return Ok(());
         }
         let text = match record.row().filter(|_| self.is_table) {
-            _ if self.flags.json => serde_json::to_string(record)? + "\n",
+            _ if self.flags.json => {
+                serde_json::to_string(&Noted { record, note: self.note.as_deref() })? + "\n"
+            }
             Some(row) => row.to_string(),
             None => record.text(Page { width: width(), pictures: !self.flags.quiet }),
         };
+        self.keep_note();
         self.write(&text)
     }
 
@@ -125,7 +150,14 @@ impl Output {
         if self.is_table || self.flags.json {
             self.emit(failure)?;
         }
+        self.keep_note();
         Ok(Status::Error)
+    }
+
+    fn keep_note(&mut self) {
+        if !self.flags.json {
+            self.notes.extend(self.note.take());
+        }
     }
 
     /// Writes to standard error. If that is closed there is nobody left to tell.

@@ -23,8 +23,8 @@ fn show_names_the_format_and_writes_a_board_that_solves_the_same() {
 
 #[test]
 fn flags_settle_a_format_and_give_a_goal() {
-    assert!(pipe("123\n405\n786", "solve -").stderr.contains("--format"));
-    assert_eq!(pipe("123\n405\n786", "solve - --format tiles --json").json()["length"], 2);
+    assert!(pipe("123\n4.5\n786", "solve -").stderr.contains("--format"));
+    assert_eq!(pipe("123\n4.5\n786", "show - --format board --json").json()["objective"], json!(null));
     assert_eq!(pipe("1 0\n2 3", "solve - --blank-first --json").json()["length"], 1);
     assert_eq!(pipe("abbc\nabbc\ndeef\ndghf\ni..j", "solve - --goal b@3,1 --json").json()["length"], 81);
     assert_eq!(run("solve klotski --goal i@4,1 --json").json()["length"], 1);

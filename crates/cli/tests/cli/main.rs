@@ -5,6 +5,7 @@ mod batches;
 #[cfg(feature = "cluster")]
 mod cluster;
 mod errors;
+mod formats;
 mod help;
 mod limits;
 mod pictures;

@@ -1,6 +1,8 @@
 //! Running the real binary.
 
+use std::fs;
 use std::io::Write;
+use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 
 use serde_json::Value;
@@ -54,4 +56,14 @@ pub fn pipe(stdin: &str, arguments: &str) -> Run {
 
 pub fn run(arguments: &str) -> Run {
     pipe("", arguments)
+}
+
+/// Writes a file where the command runs, and returns its name.
+pub fn file<'a>(name: &'a str, text: &str) -> &'a str {
+    fs::write(path(name), text).unwrap();
+    name
+}
+
+pub fn path(name: &str) -> PathBuf {
+    Path::new(env!("CARGO_TARGET_TMPDIR")).join(name)
 }

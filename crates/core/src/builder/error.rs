@@ -1,6 +1,6 @@
 //! The ways in which a description can fail to be a puzzle.
 
-use super::{MAX_CELLS, MAX_PIECES};
+use super::{MAX_CELLS, MAX_GOALS, MAX_PIECES};
 use crate::text::printable;
 use crate::{Cell, Terrain};
 
@@ -51,4 +51,6 @@ pub enum BuildError {
     AlikeTwice(String),
     #[error("hero `{0}` cannot be alike another piece: it alone may leave")]
     AlikeHero(String),
+    #[error("the board has more than {MAX_GOALS} goals to choose from")]
+    GoalCount,
 }

@@ -8,13 +8,16 @@ use std::num::NonZeroUsize;
 pub use error::BuildError;
 pub(crate) use validate::check_size;
 
-use crate::{Axis, Cell, Metric, Position, Puzzle, Terrain};
+use crate::{Axis, Cell, Metric, Position, Puzzle, Target, Terrain};
 
 /// The most cells that a board may have.
 pub const MAX_CELLS: usize = 1024;
 
 /// The most pieces that a board may have.
 pub const MAX_PIECES: usize = 255;
+
+/// The most goals that a board may have to choose from.
+pub const MAX_GOALS: usize = 256;
 
 /// An unchecked description of a puzzle. Parts may come in any order; [`build`](Self::build) checks them all.
 ///
@@ -41,12 +44,14 @@ pub struct Builder {
     max_slide: Option<NonZeroUsize>,
     terrain: Vec<(Cell, Terrain)>,
     pieces: Vec<(String, Vec<Cell>)>,
-    goals: Vec<(String, Place)>,
+    goals: Vec<Goal>,
     hero: Option<String>,
     locks: Vec<(String, Axis)>,
     match_shape: bool,
     alike: Vec<Vec<String>>,
 }
+
+type Goal = Vec<(String, Place)>;
 
 /// Where a goal wants its piece.
 #[derive(Clone, Debug)]
@@ -77,6 +82,8 @@ impl Builder {
     /// Describes `puzzle` with its pieces standing as in `position`.
     pub(crate) fn resuming(puzzle: &Puzzle, position: &Position) -> Self {
         let label = |piece: usize| puzzle.pieces[piece].label.clone();
+        let place =
+            |it: &Target| (label(it.piece), Place::Cells(puzzle.footprint(it.piece, it.anchor).collect()));
         Self {
             rows: puzzle.rows,
             cols: puzzle.cols,
@@ -88,9 +95,7 @@ impl Builder {
             pieces: (0..puzzle.pieces.len())
                 .map(|piece| (label(piece), puzzle.footprint(piece, position.anchor(piece)).collect()))
                 .collect(),
-            goals: (puzzle.targets().iter())
-                .map(|it| (label(it.piece), Place::Cells(puzzle.footprint(it.piece, it.anchor).collect())))
-                .collect(),
+            goals: puzzle.goals().iter().map(|targets| targets.iter().map(place).collect()).collect(),
             hero: puzzle.hero().map(label),
             locks: puzzle.pieces.iter().map(|piece| (piece.label.clone(), piece.axis)).collect(),
             match_shape: puzzle.match_shape,
@@ -156,14 +161,34 @@ impl Builder {
     }
 
     /// Requires a piece to end with the top left of its bounding box at `corner`.
-    pub fn goal(mut self, label: impl Into<String>, corner: Cell) -> Self {
-        self.goals.push((label.into(), Place::Corner(corner)));
-        self
+    pub fn goal(self, label: impl Into<String>, corner: Cell) -> Self {
+        self.require(label.into(), Place::Corner(corner))
     }
 
     /// Requires a piece to end on exactly these cells.
-    pub fn goal_on(mut self, label: impl Into<String>, cells: impl IntoIterator<Item = Cell>) -> Self {
-        self.goals.push((label.into(), Place::Cells(in_reading_order(cells))));
+    pub fn goal_on(self, label: impl Into<String>, cells: impl IntoIterator<Item = Cell>) -> Self {
+        self.require(label.into(), Place::Cells(in_reading_order(cells)))
+    }
+
+    /// Begins another goal, to which later requirements belong. Meeting any one goal solves the puzzle.
+    ///
+    /// ```
+    /// use slidebox_core::{Cell, Puzzle};
+    ///
+    /// let row = Puzzle::builder(1, 3).piece("a", Cell::new(0, 1), &["x"]);
+    /// let puzzle = row.goal("a", Cell::new(0, 0)).or().goal("a", Cell::new(0, 2)).build()?;
+    /// assert!(puzzle.verify(&["a:R".parse()?])?.is_solved());
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn or(mut self) -> Self {
+        self.goals.push(Vec::new());
+        self
+    }
+
+    fn require(mut self, label: String, place: Place) -> Self {
+        let mut goal = self.goals.pop().unwrap_or_default();
+        goal.push((label, place));
+        self.goals.push(goal);
         self
     }
 

@@ -2,7 +2,7 @@
 
 use unicode_segmentation::UnicodeSegmentation;
 
-use super::{BuildError, Builder, MAX_CELLS, MAX_PIECES, Place};
+use super::{BuildError, Builder, Goal, MAX_CELLS, MAX_GOALS, MAX_PIECES, Place};
 use crate::text::is_unprintable;
 use crate::{Axis, Cell, Objective, Piece, Puzzle, Target, Terrain};
 
@@ -124,11 +124,8 @@ fn lock_pieces(puzzle: &mut Puzzle, locks: Vec<(String, Axis)>) -> Result {
     Ok(())
 }
 
-fn objective(
-    puzzle: &Puzzle,
-    goals: Vec<(String, Place)>,
-    hero: Option<String>,
-) -> Result<Option<Objective>> {
+fn objective(puzzle: &Puzzle, mut goals: Vec<Goal>, hero: Option<String>) -> Result<Option<Objective>> {
+    goals.retain(|goal| !goal.is_empty());
     let exit = puzzle.cells().find(|&cell| puzzle.terrain(cell) == Terrain::Exit);
     match (exit, hero) {
         (Some(_), _) if !goals.is_empty() => Err(BuildError::GoalAndExit),
@@ -136,14 +133,26 @@ fn objective(
         (Some(exit), None) => Err(BuildError::ExitWithoutHero(exit)),
         (None, Some(hero)) => find(puzzle, &hero).and(Err(BuildError::HeroWithoutExit(hero))),
         (None, None) if goals.is_empty() => Ok(None),
-        (None, None) => Ok(Some(Objective::Goal(targets(puzzle, goals)?))),
+        (None, None) if goals.len() > MAX_GOALS => Err(BuildError::GoalCount),
+        (None, None) => {
+            let mut distinct = Vec::new();
+            for goal in goals {
+                let targets = targets(puzzle, goal)?;
+                distinct.extend(Some(targets).filter(|targets| !distinct.contains(targets)));
+            }
+            Ok(Some(if distinct.len() == 1 {
+                Objective::Goal(distinct.concat())
+            } else {
+                Objective::AnyGoal(distinct)
+            }))
+        }
     }
 }
 
-fn targets(puzzle: &Puzzle, goals: Vec<(String, Place)>) -> Result<Vec<Target>> {
+fn targets(puzzle: &Puzzle, goal: Goal) -> Result<Vec<Target>> {
     let mut targets = Vec::<Target>::new();
     let mut occupants = vec![None; puzzle.terrain.len()];
-    for (label, place) in goals {
+    for (label, place) in goal {
         let piece = find(puzzle, &label)?;
         if targets.iter().any(|target| target.piece == piece) {
             return Err(BuildError::DuplicateGoal(label));
@@ -191,7 +200,8 @@ enum Identity {
 
 fn identities(puzzle: &Puzzle) -> Result<Vec<Identity>> {
     let mut identities = vec![Identity::Anonymous; puzzle.pieces.len()];
-    let named_by_goal = puzzle.targets().iter().map(|target| target.piece).filter(|_| !puzzle.match_shape);
+    let named_by_goal =
+        puzzle.goals().iter().flatten().map(|target| target.piece).filter(|_| !puzzle.match_shape);
     for piece in named_by_goal.chain(puzzle.hero()) {
         identities[piece] = Identity::Itself(piece);
     }
@@ -228,7 +238,7 @@ fn classify(puzzle: &mut Puzzle) -> Result {
             founders.len() - 1
         });
     }
-    let mentioned = puzzle.targets().iter().map(|target| target.piece).chain(puzzle.hero());
+    let mentioned = puzzle.goals().iter().flatten().map(|target| target.piece).chain(puzzle.hero());
     let admitted: Vec<usize> = mentioned.map(|piece| puzzle.pieces[piece].class).collect();
     for piece in &mut puzzle.pieces {
         piece.passes_gates = admitted.contains(&piece.class);

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::ops::Index;
 
 use super::{CellSet, Class, Placement, PlacementId};
-use crate::{Cell, Direction, Metric, Objective, Piece, Puzzle, Terrain};
+use crate::{Cell, Direction, Metric, Objective, Piece, Puzzle, Target, Terrain};
 
 /// How far one move may take a piece.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -31,8 +31,8 @@ pub struct Doorway {
 pub enum Finish {
     /// Nothing: there is no objective, or walls alone rule it out.
     Never,
-    /// All of these placements, ascending, are occupied.
-    Goal(Vec<PlacementId>),
+    /// All the placements of one of these goals are occupied. The goals ascend, and so does each.
+    Goal(Vec<Vec<PlacementId>>),
     /// The only piece of class `hero` takes one of the doorways.
     Exit {
         /// The hero's class.
@@ -152,12 +152,17 @@ impl Board {
         if let Finish::Exit { doorways, .. } = &self.finish { doorways } else { &[] }
     }
 
-    /// The goal's placements, or those from which the hero steps out.
-    pub fn targets(&self) -> Vec<PlacementId> {
+    /// The placements that each way of finishing needs: those of a goal, or one from which the hero steps out.
+    pub fn goals(&self) -> Vec<Vec<PlacementId>> {
         match &self.finish {
-            Finish::Goal(goal) => goal.clone(),
-            _ => self.doorways().iter().map(|doorway| doorway.from).collect(),
+            Finish::Goal(goals) => goals.clone(),
+            _ => self.doorways().iter().map(|doorway| vec![doorway.from]).collect(),
         }
+    }
+
+    /// The placements of all of those, ascending.
+    pub fn targets(&self) -> Vec<PlacementId> {
+        self.goals().into_iter().flatten().collect::<BTreeSet<_>>().into_iter().collect()
     }
 
     /// The indices of those cells that are in [`Self::floor`].
@@ -169,10 +174,14 @@ impl Board {
         let class_of = |piece: usize| self.puzzle.pieces()[piece].class();
         match self.puzzle.objective() {
             None => Finish::Never,
-            Some(Objective::Goal(targets)) => (targets.iter())
-                .map(|target| self.find(class_of(target.piece), target.anchor))
-                .collect::<Option<BTreeSet<_>>>()
-                .map_or(Finish::Never, |goal| Finish::Goal(goal.into_iter().collect())),
+            Some(Objective::Goal(_) | Objective::AnyGoal(_)) => {
+                let locate = |targets: &Vec<Target>| {
+                    let ids = targets.iter().map(|target| self.find(class_of(target.piece), target.anchor));
+                    ids.collect::<Option<BTreeSet<_>>>().map(Vec::from_iter)
+                };
+                let goals: BTreeSet<_> = self.puzzle.goals().iter().filter_map(locate).collect();
+                if goals.is_empty() { Finish::Never } else { Finish::Goal(goals.into_iter().collect()) }
+            }
             Some(&Objective::Exit { hero }) => {
                 let piece = &self.puzzle.pieces()[hero];
                 let doorways: Vec<_> = self.classes[piece.class()]

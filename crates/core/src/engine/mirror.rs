@@ -119,7 +119,7 @@ impl Mirror {
     pub fn keeps_finish(&self, board: &Board) -> bool {
         match &board.finish {
             Finish::Never => true,
-            Finish::Goal(goal) => self.reflect(goal) == *goal,
+            Finish::Goal(goals) => goals.iter().all(|goal| goals.contains(&self.reflect(goal))),
             Finish::Exit { doorways, .. } => doorways.iter().all(|doorway| {
                 let clear = self.reflect_cells(&doorway.clear);
                 doorways.iter().any(|other| {

@@ -19,7 +19,6 @@ use crate::{MAX_CELLS, Puzzle};
 
 /// A [`Space`] with keys of any width.
 #[expect(missing_docs, reason = "each is named for its bits")]
-#[expect(clippy::large_enum_variant, reason = "a search has one, on the stack")]
 pub enum AnySpace {
     Bits64(Space<u64>),
     Bits128(Space<u128>),
@@ -64,8 +63,8 @@ pub struct Space<K> {
     moves: Arc<dyn MoveTables>,
     simd: Simd,
     mirror: Option<Arc<Mirror>>,
-    /// A solved key has these values in these bits: the fields of the classes that the goal fixes.
-    goal_bits: (K, K),
+    /// For each goal, a mask of the fields of the classes that it fixes, and their value there.
+    goal_bits: Arc<[(K, K)]>,
 }
 
 impl<K: Key> Space<K> {
@@ -78,8 +77,8 @@ impl<K: Key> Space<K> {
     }
 
     fn assemble(board: Arc<Board>, layout: Layout<K>, moves: Arc<dyn MoveTables>) -> Self {
-        let (mut mask, mut value) = (K::ZERO, K::ZERO);
-        if let Finish::Goal(goal) = &board.finish {
+        let bits = |goal: &Vec<PlacementId>| {
+            let (mut mask, mut value) = (K::ZERO, K::ZERO);
             for field in &layout.fields {
                 let class = &board.classes[field.class];
                 let targets = || goal.iter().filter(|id| class.has(**id));
@@ -90,15 +89,10 @@ impl<K: Key> Space<K> {
                         .fold(value, |sum, (&id, slot)| sum.plus(layout.weight(slot, id)));
                 }
             }
-        }
-        Self {
-            board,
-            layout: Arc::new(layout),
-            moves,
-            simd: Simd::best(),
-            mirror: None,
-            goal_bits: (mask, value),
-        }
+            (mask, value)
+        };
+        let goal_bits = board.goals().iter().map(bits).collect();
+        Self { board, layout: Arc::new(layout), moves, simd: Simd::best(), mirror: None, goal_bits }
     }
 
     /// The easier puzzle that has only the pieces of `classes`. Its keys are this one's under [`Self::mask`].
@@ -289,13 +283,13 @@ impl<K: Key> Space<K> {
     pub fn select_finished(&self, keys: &[K], out: &mut Vec<K>) {
         match &self.board.finish {
             Finish::Never => {}
-            Finish::Goal(goal) => {
-                let (mask, value) = self.goal_bits;
-                let mut candidates = keys.iter().filter(|&&key| key & mask == value).peekable();
-                if candidates.peek().is_some() {
-                    let goal: Vec<_> = goal.iter().filter(|&&id| self.has_piece_at(id)).collect();
-                    self.decode_each(&candidates.copied().collect::<Vec<_>>(), |key, ids| {
-                        out.extend(goal.iter().all(|id| ids.contains(id)).then_some(key));
+            Finish::Goal(goals) => {
+                let could_be = |&&key: &&K| self.goal_bits.iter().any(|&(mask, value)| key & mask == value);
+                let candidates: Vec<_> = keys.iter().filter(could_be).copied().collect();
+                if !candidates.is_empty() {
+                    self.decode_each(&candidates, |key, ids| {
+                        let is_met = |id: &PlacementId| ids.contains(id) || !self.has_piece_at(*id);
+                        out.extend(goals.iter().any(|goal| goal.iter().all(is_met)).then_some(key));
                     });
                 }
             }

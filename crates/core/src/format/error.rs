@@ -21,6 +21,7 @@ struct Details {
     column: usize,
     excerpt: [String; 3],
     guess: Option<Format>,
+    is_in_goal: bool,
 }
 
 impl ParseError {
@@ -45,11 +46,28 @@ impl ParseError {
         let quote =
             |part: &str, skip| printable(&part.replace('\t', " ")).chars().skip(skip).take(CONTEXT).collect();
         let excerpt = [quote(before, width.saturating_sub(CONTEXT)), quote(marked, 0), quote(after, 0)];
-        Self(Box::new(Details { kind, line, column, excerpt, guess }))
+        Self(Box::new(Details { kind, line, column, excerpt, guess, is_in_goal: false }))
     }
 
     pub(super) fn at_line(line: usize, kind: ParseErrorKind) -> Self {
-        Self(Box::new(Details { kind, line, column: 1, excerpt: Default::default(), guess: None }))
+        Self(Box::new(Details {
+            kind,
+            line,
+            column: 1,
+            excerpt: Default::default(),
+            guess: None,
+            is_in_goal: false,
+        }))
+    }
+
+    pub(super) fn in_goal(mut self) -> Self {
+        self.0.is_in_goal = true;
+        self
+    }
+
+    /// Whether the place is in the text given to [`BoardTexts::goal`](super::BoardTexts::goal).
+    pub fn is_in_goal(&self) -> bool {
+        self.0.is_in_goal
     }
 
     /// What is wrong, in words for people, without the place.
@@ -111,6 +129,10 @@ pub(super) enum ParseErrorKind {
     BadValue { key: String, expected: &'static str },
     #[error("this line is outside any grid; put `start:` above the rows, or `//` before a comment")]
     StrayRow,
+    #[error("this line could be a title or a row; put a blank line under a title, or `start:` above a row")]
+    TitleOrRow,
+    #[error("{0}, which Slidebox cannot express")]
+    Inexpressible(&'static str),
     #[error("there is no board here; write `start:` and then its rows")]
     MissingStart,
     #[error("the grid has no rows; draw them on the lines below")]

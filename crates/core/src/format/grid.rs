@@ -13,7 +13,35 @@ pub(super) fn is_separator(mark: char) -> bool {
 
 /// The words of a line, between separators of any kind.
 pub(super) fn fields(line: Token<'_>) -> impl Iterator<Item = Token<'_>> {
-    line.text.split(is_separator).filter(|field| !field.is_empty()).map(move |field| line.part(field))
+    line.split(is_separator)
+}
+
+/// The fields of a line, if they are exactly `N` numbers.
+pub(super) fn numbers<const N: usize>(line: Token) -> Option<[usize; N]> {
+    fields(line).take(N + 1).map(Token::number).collect::<Option<Vec<_>>>()?.try_into().ok()
+}
+
+/// The cells of a rectangle, in reading order.
+pub(super) fn rectangle(corner: Cell, height: usize, width: usize) -> Vec<Cell> {
+    (0..height * width)
+        .map(|index| Cell::new(corner.row + index / width, corner.col + index % width))
+        .collect()
+}
+
+/// The label of a piece that the text gives none: a letter, while they last.
+pub(super) fn nth_label(index: usize) -> String {
+    ('a'..='z').chain('A'..='Z').nth(index).map_or_else(|| index.to_string(), String::from)
+}
+
+/// Other formats use marks that a label cannot be. Their full-width forms look the same.
+pub(super) fn as_label(mark: &str) -> &str {
+    match mark {
+        ":" => "：",
+        "=" => "＝",
+        "@" => "＠",
+        "#" => "＃",
+        label => label,
+    }
 }
 
 /// What a cell's text stands for.
@@ -30,6 +58,11 @@ pub(super) struct Grid<'a> {
 }
 
 impl<'a> Grid<'a> {
+    /// Cuts a text in which every cell is drawn.
+    pub fn drawn(text: Token<'a>) -> Result<Self, Fault> {
+        Self::quoted(text).unwrap_or_else(|| Self::new(text.first_line(), &text.lines().collect::<Vec<_>>()))
+    }
+
     /// Cuts trimmed lines in which every cell is drawn.
     pub fn new(place: Token<'a>, lines: &[Token<'a>]) -> Result<Self, Fault> {
         let is_delimited = DELIMITERS.iter().any(|&delimiter| delimits(delimiter, lines));

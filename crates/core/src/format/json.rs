@@ -61,6 +61,13 @@ impl<'a> Json<'a> {
             .collect())
     }
 
+    /// A list of whole numbers. JSON makes no difference between `2` and `2.0`.
+    pub fn numbers(self, expected: &str) -> Result<Vec<usize>, Fault> {
+        let numbers = self.get::<Vec<f64>>(expected)?.into_iter();
+        let whole = numbers.map(|number| (number >= 0.0 && number.fract() == 0.0).then_some(number as usize));
+        whole.collect::<Option<_>>().ok_or_else(|| self.0.malformed(format!("this should be {expected}")))
+    }
+
     /// The values of these keys, in any letter case. Other keys are passed over, unless they look like slips.
     pub fn fields<const N: usize>(self, keys: [&str; N]) -> Result<[Option<Self>; N], Fault> {
         let (mut values, lower) = ([None; N], keys.map(str::to_lowercase));

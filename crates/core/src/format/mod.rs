@@ -1,14 +1,17 @@
 //! Boards as text.
 //!
-//! `stream` cuts input into the texts of single boards, `detect` says which format each is in, and one of
+//! `stream` cuts input into single boards by its `layout`, `detect` says which format each is in, and one of
 //! `readers` finds its parts and where they were written. The builder judges them.
 
 mod detect;
 mod error;
 mod grid;
 mod json;
+mod layout;
 mod picture;
+mod quoted;
 mod readers;
+mod reading;
 mod stream;
 mod title;
 mod token;
@@ -18,6 +21,7 @@ use std::str::FromStr;
 
 pub use error::ParseError;
 use error::ParseErrorKind;
+pub use reading::Reading;
 pub use stream::{BoardText, BoardTexts};
 
 use crate::Puzzle;
@@ -33,9 +37,9 @@ pub enum Format {
     Board,
     /// The boards of `movit`, as JSON or as a picture.
     Movit,
-    /// Rush Hour, a board a line.
+    /// Rush Hour: a board a line, a board in rows, or a table of cars.
     RushHour,
-    /// Huarongdao codes of up to nine hex digits, a board a line.
+    /// Huarongdao: a code of up to nine hex digits a line, or five rows of digits or Chinese characters.
     Huarongdao,
     /// The JSON of the npm package `klotski`.
     BlocksJson,
@@ -45,6 +49,16 @@ pub enum Format {
     Gnome,
     /// Klotski drawn with `1`, `2`, `<>` and `^` over `v`.
     Arrows,
+    /// The rows of numbers of Drexel University's sliding brick puzzles.
+    Drexel,
+    /// A size, and then a rectangle a line as `top left bottom right`.
+    Corners,
+    /// A size, and then a rectangle a line as `height width row col`.
+    Sizes,
+    /// The commands of the solver `js2`.
+    JimSlide,
+    /// A grid in which a space is outside the board, and every mark but `.` is a piece.
+    Lumi,
 }
 
 impl Format {
@@ -58,6 +72,11 @@ impl Format {
         Self::Tiles,
         Self::Gnome,
         Self::Arrows,
+        Self::Drexel,
+        Self::Corners,
+        Self::Sizes,
+        Self::JimSlide,
+        Self::Lumi,
     ];
 
     /// The name that [`FromStr`] reads.
@@ -71,6 +90,11 @@ impl Format {
             Self::Tiles => "tiles",
             Self::Gnome => "gnome",
             Self::Arrows => "arrows",
+            Self::Drexel => "drexel",
+            Self::Corners => "corners",
+            Self::Sizes => "sizes",
+            Self::JimSlide => "jimslide",
+            Self::Lumi => "lumi",
         }
     }
 }

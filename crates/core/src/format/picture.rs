@@ -9,6 +9,9 @@ use crate::builder::check_size;
 impl<'a> Grid<'a> {
     /// Cuts a picture whose floor is blank. Margins are no part of it, and short rows are filled with floor.
     pub fn picture(text: Token<'a>) -> Result<Self, Fault> {
+        if let Some(grid) = Self::quoted(text) {
+            return grid;
+        }
         let place = text.first_line();
         let lines: Vec<_> =
             text.raw_lines().filter(|line| line.is_blank() || has_content(line.text.trim())).collect();

@@ -5,8 +5,12 @@
 
 use std::collections::BTreeSet;
 
-use super::grid::is_separator;
-use super::token::Token;
+use super::grid::{fields, is_separator};
+use super::token::{Fault, Token};
+use super::{Reading, quoted};
+
+/// The most lines of words above a grid.
+const MOST_LINES: usize = 32;
 
 /// Whether `line` reads as words, above a board whose next line is `below`.
 pub(super) fn is_prose(line: &str, below: &str) -> bool {
@@ -26,6 +30,10 @@ pub(super) fn is_prose(line: &str, below: &str) -> bool {
     let (width, width_below) = (own.concat().chars().count(), theirs.concat().chars().count());
     let is_foreign = below.is_ascii() && line.chars().any(|mark| mark.is_alphabetic() && !mark.is_ascii());
     let is_spaced_alike = own.len() > 1 && own.len() == theirs.len();
+    let opens_list = ["[[", "[(", "((", "{{"].iter().any(|brackets| line.contains(brackets));
+    if opens_list && line.contains(|mark: char| mark.is_ascii_digit()) {
+        return false;
+    }
     line.contains([':', '：'])
         || (own.iter().any(is_name) || is_foreign) && !is_spaced_alike
         || own.len() > 1 && own.iter().any(is_long) && (theirs.len() == 1 || !theirs.iter().any(is_long))
@@ -35,12 +43,53 @@ pub(super) fn is_prose(line: &str, below: &str) -> bool {
             && !line.contains(['.', '#'])
 }
 
-/// The title of a drawing, if it has one, and the rest.
+/// Whether `line` reads as several words, whatever is below it.
+pub(super) fn is_sentence(line: &str) -> bool {
+    line.contains(char::is_whitespace) && is_prose(line, ".")
+}
+
+/// The title of a drawing, if it has one, and the rest below that and any further lines of words.
 pub(super) fn without_title(text: Token<'_>) -> (Option<Token<'_>>, Token<'_>) {
-    let mut lines = text.lines();
-    let (Some(first), Some(second)) = (lines.next(), lines.next()) else { return (None, text) };
-    let rest = text.after_line(first);
-    // A row's pieces mostly go on below it.
-    let is_of_the_grid = first.text.chars().all(|mark| is_separator(mark) || rest.text.contains(mark));
-    if is_prose(first.text, second.text) && !is_of_the_grid { (Some(first), rest) } else { (None, text) }
+    let (mut title, mut rest) = (None, text);
+    for line in text.lines().take(MOST_LINES) {
+        let below = rest.after_line(line);
+        let Some(next) = below.lines().next() else { break };
+        let first_row = below.lines().take(MOST_LINES).find(|line| !is_sentence(line.text)).unwrap_or(next);
+        let is_spaced_unlike = fields(line).count() != fields(first_row).count();
+        let is_words = title.is_none() && is_prose(line.text, next.text)
+            || is_sentence(line.text)
+                && is_spaced_unlike
+                && is_prose(line.text, first_row.text)
+                && !could_be_picture(line.text);
+        // A row's pieces mostly go on below it.
+        let is_of_the_grid = line.text.chars().all(|mark| is_separator(mark) || below.text.contains(mark));
+        let is_quoted_row = quoted::row(line).and(quoted::row(next)).is_some();
+        if !is_words || is_of_the_grid || is_quoted_row {
+            break;
+        }
+        (title, rest) = (title.or(Some(line)), below);
+    }
+    (title, rest)
+}
+
+/// Reads what is below a drawing's title, and names it so.
+pub(super) fn titled<'a>(
+    text: Token<'a>,
+    read: impl FnOnce(Token<'a>) -> Result<Reading, Fault>,
+) -> Result<Reading, Fault> {
+    let (title, rest) = without_title(text);
+    entitle(read(rest)?, title)
+}
+
+/// Names the puzzle after a line of prose or a Markdown heading.
+pub(super) fn entitle(reading: Reading, title: Option<Token>) -> Result<Reading, Fault> {
+    let Some(title) = title else { return Ok(reading) };
+    let named =
+        reading.puzzle.to_builder().name(title.text.trim_start_matches('#').trim_end_matches(is_separator));
+    Ok(Reading { puzzle: named.build().map_err(|error| title.fault(error))?, ..reading })
+}
+
+/// Floor that is drawn as spaces, or walls among the marks, can make a row look like words.
+fn could_be_picture(line: &str) -> bool {
+    line.contains("  ") || line.trim_start_matches('#').ends_with(['#', 'X'])
 }

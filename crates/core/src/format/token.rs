@@ -1,6 +1,7 @@
 //! Slices of the input that remember where they came from.
 
 use std::ops::Range;
+use std::str::FromStr;
 
 use unicode_segmentation::UnicodeSegmentation;
 
@@ -35,6 +36,11 @@ impl<'a> Token<'a> {
         Self { text, offset: 0, len: text.len() }
     }
 
+    /// A second text, whose places lie past the end of this one.
+    pub fn followed_by(self, text: &str) -> Token<'_> {
+        Token { text, offset: self.offset + self.len + 1, len: text.len() }
+    }
+
     pub fn raw_lines(self) -> impl Iterator<Item = Self> {
         self.text.lines().map(move |line| self.part(line))
     }
@@ -42,6 +48,13 @@ impl<'a> Token<'a> {
     /// The trimmed lines that are neither blank nor comments.
     pub fn lines(self) -> impl Iterator<Item = Self> {
         self.text.lines().map(trim).filter(|line| has_content(line)).map(move |line| self.part(line))
+    }
+
+    /// Those lines, in a format where `#` starts a comment.
+    pub fn uncommented_lines(self) -> impl Iterator<Item = Self> {
+        self.lines()
+            .map(|line| line.split_once('#').map_or(line, |(code, _)| code))
+            .filter(|line| !line.is_blank())
     }
 
     /// The first of [`Self::lines`], which stands for the whole when no part is to blame.
@@ -55,6 +68,11 @@ impl<'a> Token<'a> {
         self.part(rest.split_once('\n').map_or(&rest[rest.len()..], |(_, below)| below))
     }
 
+    /// How many characters come before one of its parts, on that part's line.
+    pub fn column_of(self, part: Self) -> usize {
+        self.text[..part.offset - self.offset].chars().rev().take_while(|&mark| mark != '\n').count()
+    }
+
     pub fn is_blank(self) -> bool {
         self.text.trim().is_empty()
     }
@@ -66,6 +84,18 @@ impl<'a> Token<'a> {
 
     pub fn words(self) -> impl Iterator<Item = Self> {
         self.text.split_whitespace().map(move |word| self.part(word))
+    }
+
+    /// The parts between marks that are gaps, less the empty ones.
+    pub fn split(self, is_gap: impl Fn(char) -> bool) -> impl Iterator<Item = Self> {
+        self.text.split(is_gap).filter(|part| !part.is_empty()).map(move |part| self.part(part))
+    }
+
+    /// A whole number, which a spreadsheet may have written as `2.0`.
+    pub fn number<T: FromStr>(self) -> Option<T> {
+        let whole =
+            self.text.split_once('.').filter(|(_, fraction)| fraction.bytes().all(|digit| digit == b'0'));
+        whole.map_or(self.text, |(whole, _)| whole).parse().ok()
     }
 
     /// Characters as a reader sees them, so that an accented letter or an emoji is one.

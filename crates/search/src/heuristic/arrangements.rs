@@ -21,7 +21,7 @@ impl<'a> Partial<'a> {
             Self { board, blocked: board.covered(&placed) | CellSet::of(clear), placed }
         };
         match &board.finish {
-            Finish::Goal(goal) => vec![with(goal, &[])],
+            Finish::Goal(goals) => goals.iter().map(|goal| with(goal, &[])).collect(),
             _ => board.doorways().iter().map(|door| with(&[door.from], &door.clear)).collect(),
         }
     }

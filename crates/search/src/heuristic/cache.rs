@@ -31,7 +31,7 @@ pub(super) struct Kind(Vec<Vec<usize>>);
 
 impl Kind {
     pub fn of<K: Key>(space: &Space<K>) -> Self {
-        let board = space.board();
+        let (board, goals) = (space.board(), space.board().goals());
         let reach = if let Reach::Line(limit) = board.reach { limit } else { 0 };
         let floor = board.floor.iter().flat_map(|cell| [cell.row, cell.col]);
         let mut parts = vec![floor.chain([reach, space.uses_symmetry().into()]).collect()];
@@ -41,25 +41,29 @@ impl Kind {
                 .iter()
                 .map(|door| [&[board[door.from].cells[0], door.direction], &door.clear[..]].concat()),
         );
-        parts.extend(canonical_order(board).into_iter().map(|class| describe(board, class)));
+        parts.extend(canonical_order(board).into_iter().map(|class| describe(board, &goals, class)));
         Self(parts)
     }
 }
 
 /// The classes in an order that does not depend on the start, the largest pieces first.
 pub(super) fn canonical_order(board: &Board) -> Vec<usize> {
-    let mut classes: Vec<_> = (0..board.classes.len()).collect();
-    classes.sort_by_cached_key(|&class| describe(board, class));
+    let (goals, mut classes) = (board.goals(), (0..board.classes.len()).collect::<Vec<_>>());
+    classes.sort_by_cached_key(|&class| describe(board, &goals, class));
     classes
 }
 
-fn describe(board: &Board, class: usize) -> Vec<usize> {
-    let (class, targets) = (&board.classes[class], board.targets());
+fn describe(board: &Board, goals: &[Vec<PlacementId>], class: usize) -> Vec<usize> {
+    let class = &board.classes[class];
+    let targets = (0..).zip(goals).flat_map(|(goal, ids)| {
+        ids.iter().filter(|id| class.has(**id)).flat_map(move |id| [goal, (id.0 - class.first().0) as usize])
+    });
     let facts = |id: PlacementId| {
         let steps = board[id].steps.iter().fold(0, |ways, step| 2 * ways + usize::from(step.is_some()));
-        board[id].cells.iter().copied().chain([steps, targets.contains(&id).into()])
+        board[id].cells.iter().copied().chain([steps])
     };
-    [usize::MAX - class.area, class.pieces].into_iter().chain(class.placements().flat_map(facts)).collect()
+    let sizes = [usize::MAX - class.area, class.pieces, class.placements().len()];
+    sizes.into_iter().chain(class.placements().flat_map(facts)).chain(targets).collect()
 }
 
 impl HeuristicCache {

@@ -1,7 +1,8 @@
 //! How far the goal pieces are from their places, with no other piece in the way.
 //!
 //! A class with `k` targets must bring `k` different pieces to them, so the sum of its `k` smallest
-//! distances to any target is a lower bound. One move changes that sum by at most one.
+//! distances to any target is a lower bound. One move changes that sum by at most one. Of several goals, it
+//! takes the targets of all and the least `k`.
 
 use slidebox_core::engine::{Board, PlacementId, Reach};
 
@@ -28,29 +29,36 @@ impl Distances {
         for moves in to_target.iter_mut().filter(|moves| (1..UNREACHABLE).contains(moves)) {
             *moves = most.min(*moves) - u16::from(board.leaves_in_passing());
         }
-        Self::new(board, to_target)
+        Self::new(board, &board.goals(), to_target)
     }
 
+    /// A guide for beams and plans.
     pub fn in_steps(board: &Board) -> Self {
-        Self::new(board, slides_to(board, &board.targets(), 1, |_| true))
+        Self::toward(board, &guiding_goals(board))
+    }
+
+    fn toward(board: &Board, goals: &[Vec<PlacementId>]) -> Self {
+        Self::new(board, goals, slides_to(board, &goals.concat(), 1, |_| true))
     }
 
     /// Rows plus columns, straight through walls.
     pub fn manhattan(board: &Board) -> Self {
-        let targets: Vec<_> = board.targets().into_iter().map(|id| &board[id]).collect();
+        let goals = guiding_goals(board);
+        let targets: Vec<_> = goals.iter().flatten().map(|&id| &board[id]).collect();
         let to_target = board.placements.iter().map(|from| {
             let own = targets.iter().filter(|to| to.class == from.class);
             let cells = own
                 .map(|to| to.anchor.row.abs_diff(from.anchor.row) + to.anchor.col.abs_diff(from.anchor.col));
             cells.min().map_or(UNREACHABLE, |cells| cells as u16)
         });
-        Self::new(board, to_target.collect())
+        Self::new(board, &goals, to_target.collect())
     }
 
-    fn new(board: &Board, to_target: Vec<u16>) -> Self {
-        let (targets, mut quotas, mut first) = (board.targets(), Vec::new(), 0);
+    fn new(board: &Board, goals: &[Vec<PlacementId>], to_target: Vec<u16>) -> Self {
+        let (mut quotas, mut first) = (Vec::new(), 0);
         for class in &board.classes {
-            let count = targets.iter().filter(|id| class.has(**id)).count().min(class.pieces);
+            let count =
+                goals.iter().map(|goal| goal.iter().filter(|id| class.has(**id)).count()).min().unwrap_or(0);
             quotas.extend((count > 0).then_some(Quota { slots: first..first + class.pieces, count }));
             first += class.pieces;
         }
@@ -102,6 +110,22 @@ impl Distances {
         self.each_nearest(ids, |id| total += u32::from(self.of(id)));
         total
     }
+}
+
+/// All the goals, if they differ only in where one piece ends. Other goals would mix into places that meet none, so
+/// of those it is the nearest alone.
+fn guiding_goals(board: &Board) -> Vec<Vec<PlacementId>> {
+    let (goals, start) = (board.goals(), board.sorted_start());
+    let is_like_first =
+        |goal: &Vec<_>| matches!(goal[..], [id] if board[id].class == board[goals[0][0]].class);
+    if goals.len() == 1 || goals.iter().all(is_like_first) {
+        return goals;
+    }
+    let remoteness = |goal: &Vec<_>| {
+        let distances = Distances::toward(board, std::slice::from_ref(goal));
+        (distances.is_cut_off(&start), distances.total(&start))
+    };
+    goals.into_iter().min_by_key(remoteness).into_iter().collect()
 }
 
 /// The slides of at most `stride` cells from each placement to the nearest of `sources`, over open placements.

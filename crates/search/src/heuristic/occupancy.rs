@@ -76,7 +76,7 @@ impl Occupancy {
     pub fn is_finished(&self, key: u128) -> bool {
         let (occupied, pattern) = self.decode(key);
         match &self.board.finish {
-            Finish::Goal(goal) => goal.iter().all(|id| pattern.contains(id)),
+            Finish::Goal(goals) => goals.iter().any(|goal| goal.iter().all(|id| pattern.contains(id))),
             _ => self.board.doorways().iter().any(|door| {
                 pattern.contains(&door.from)
                     && (occupied - self.cells[door.from]).is_disjoint(CellSet::of(&door.clear))

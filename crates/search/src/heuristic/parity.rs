@@ -3,11 +3,10 @@
 //! Each step swaps the blank with a tile and moves it to a square of the other colour, so the parity of the
 //! permutation and the colour under the blank change together.
 
-use slidebox_core::engine::{Board, Finish};
+use slidebox_core::engine::{Board, PlacementId};
 
-/// Whether the puzzle is one of distinct single tiles and one blank, and parity rules out its goal.
-pub fn parity_forbids(board: &Board) -> bool {
-    let Finish::Goal(goal) = &board.finish else { return false };
+/// Whether the puzzle is one of distinct single tiles and one blank, and parity rules out `goal`.
+pub fn parity_forbids(board: &Board, goal: &[PlacementId]) -> bool {
     let tiles = board.start.len();
     let are_tiles = board.classes.len() == tiles && board.start.iter().all(|&id| board[id].cells.len() == 1);
     if !are_tiles || board.floor.len() != tiles + 1 || goal.len() + 1 < tiles {

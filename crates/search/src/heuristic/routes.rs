@@ -53,11 +53,15 @@ struct Route {
 }
 
 impl Routes {
-    /// For the largest goal piece that is alone in its class, if there is one and the board is not too large.
+    /// For the largest piece that is in every goal and alone in its class, unless the board is too large.
     pub fn new<K: Key>(space: &Space<K>) -> Option<Self> {
         let board = &**space.board();
         let aimed = board.targets().into_iter().map(|id| board[id].class);
-        let lone = aimed.filter(|&class| board.classes[class].pieces == 1 && space.partner(class) == class);
+        let goals = board.goals();
+        let is_in_all = |class| goals.iter().all(|goal| goal.iter().any(|&id| board[id].class == class));
+        let lone = aimed.filter(|&class| {
+            board.classes[class].pieces == 1 && space.partner(class) == class && is_in_all(class)
+        });
         let class = lone.min_by_key(|&class| Reverse(board.classes[class].area))?;
         let (places, placements) = (&board.classes[class], board.placements.len());
         if board.floor.len() > 128 || places.placements().len() * placements * size_of::<Costs>() > MOST_BYTES

@@ -58,8 +58,10 @@ pub struct ZeroAwareRanking {
 pub fn cost(board: &Board, classes: &[usize]) -> Option<u64> {
     let (cells, pieces) = (board.floor.len(), classes.len());
     let sets = binomial(cells, pieces);
-    let is_aimed = |class| board.targets().iter().any(|&id| board[id].class == class);
-    let applies = matches!(board.finish, Finish::Goal(_))
+    let is_aimed =
+        |class| board.puzzle.targets().iter().any(|it| board.puzzle.pieces()[it.piece].class() == class);
+    let applies = board.puzzle.goals().len() == 1
+        && matches!(board.finish, Finish::Goal(_))
         && cells <= 64
         && board.start.len() + 1 == cells
         && board.classes.iter().all(|class| class.placements().len() == cells)

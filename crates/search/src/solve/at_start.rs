@@ -18,11 +18,24 @@ pub fn least_depth<K: Key>(space: &Space<K>) -> usize {
     distance.max((!space.is_finished(space.start())).into()) as usize
 }
 
-/// Whether walls or parity rule out a solution.
+/// Why there is no solution, if walls or parity show that.
+pub fn obstruction(board: &Board) -> Option<&'static str> {
+    match &board.finish {
+        Finish::Goal(goals) if goals.iter().all(|goal| parity_forbids(board, goal)) => {
+            Some("Parity rules it out: only half of all orders of the tiles can reach a given goal.")
+        }
+        finish
+            if matches!(finish, Finish::Never)
+                || Distances::in_steps(board).is_cut_off(&board.sorted_start()) =>
+        {
+            Some("Even alone on the board, a piece could not get to where it must.")
+        }
+        _ => None,
+    }
+}
+
 pub fn is_plainly_unsolvable(board: &Board) -> bool {
-    matches!(board.finish, Finish::Never)
-        || Distances::in_steps(board).is_cut_off(&board.sorted_start())
-        || parity_forbids(board)
+    obstruction(board).is_some()
 }
 
 /// The h-value that small databases give the start.

@@ -16,8 +16,8 @@ mod tiles;
 use slidebox_core::engine::{Key, Space};
 
 use self::anytime::Anytime;
-pub(crate) use self::at_start::is_plainly_unsolvable;
 use self::at_start::{heuristic_at_start, least_depth};
+pub(crate) use self::at_start::{is_plainly_unsolvable, obstruction};
 use self::bounds::Bounds;
 pub use self::solutions::{Solution, Solutions};
 use crate::bfs::{Backtrace, Paths};

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use fastrand::Rng;
 use proptest::prelude::*;
-use slidebox_core::{Axis, Builder, Cell, Direction, Metric, Move, Puzzle, Terrain};
+use slidebox_core::{Axis, Builder, Cell, Direction, Metric, Move, Position, Puzzle, Terrain};
 
 const SHAPES: [&[(usize, usize)]; 12] = [
     &[(0, 0)],
@@ -165,6 +165,14 @@ fn seal_room(mut builder: Builder, rows: usize, cols: usize) -> Builder {
     builder
 }
 
+fn wander(rng: &mut Rng, puzzle: &Puzzle, position: &mut Position, labels: &[String]) -> Option<()> {
+    for _ in 0..600 {
+        let step = Move { piece: rng.choice(labels)?.clone(), path: vec![rng.choice(Direction::ALL)?] };
+        let _ = position.try_play(puzzle, &step);
+    }
+    Some(())
+}
+
 /// Aims some pieces at where a random walk leaves them, or now and then anywhere at all.
 fn add_goal(rng: &mut Rng, mut builder: Builder, labels: &[String], draft: &Draft) -> Option<Puzzle> {
     let chosen = labels.get(..rng.choice([1, 1, 2, 3, labels.len().max(1)])?)?;
@@ -176,15 +184,30 @@ fn add_goal(rng: &mut Rng, mut builder: Builder, labels: &[String], draft: &Draf
     }
     let probe = probe.build().ok()?;
     let mut position = probe.start();
-    for _ in 0..600 {
-        let step = Move { piece: rng.choice(labels)?.clone(), path: vec![rng.choice(Direction::ALL)?] };
-        let _ = position.try_play(&probe, &step);
-    }
+    wander(rng, &probe, &mut position, labels)?;
     let anywhere = rng.u8(..3) == 0;
     for label in chosen {
         let anchor =
             if anywhere { draft.random_cell(rng) } else { position.anchor(plain.piece_index(label)?) };
         builder = builder.goal_on(label, piece(label).cells_at(anchor)?);
+    }
+    // Another goal: the mirror image of the first, or some of its pieces somewhere else.
+    for _ in 0..rng.usize(..6).saturating_sub(3) {
+        builder = builder.or();
+        if draft.symmetric {
+            let first = builder.clone().build().ok()?;
+            for target in first.targets() {
+                let cells = first.pieces()[target.piece].cells_at(target.anchor)?;
+                let image = cells.iter().map(|cell| Cell { col: draft.cols - 1 - cell.col, ..*cell });
+                builder = builder.goal_on(first.pieces()[target.piece].label(), image);
+            }
+        } else {
+            wander(rng, &probe, &mut position, labels)?;
+            for label in chosen.iter().skip(rng.usize(..chosen.len())).take(rng.usize(1..=labels.len())) {
+                builder = builder
+                    .goal_on(label, piece(label).cells_at(position.anchor(plain.piece_index(label)?))?);
+            }
+        }
     }
     match rng.u8(..6) {
         0 => builder = builder.match_shape(),

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
 use num_bigint::BigUint;
-use slidebox_core::{Cell, Direction, Metric, Position, Puzzle, Terrain};
+use slidebox_core::{Cell, Direction, Metric, Position, Puzzle, Target, Terrain};
 
 /// Spaces larger than this are left out, to keep the tests quick.
 const MOST_POSITIONS: usize = 2500;
@@ -80,11 +80,8 @@ pub fn state_of(puzzle: &Puzzle, position: &Position) -> State {
 }
 
 fn is_at_goal(puzzle: &Puzzle, state: &State) -> bool {
-    let targets = puzzle.targets();
-    !targets.is_empty()
-        && targets
-            .iter()
-            .all(|target| state.contains(&(puzzle.pieces()[target.piece].class(), target.anchor)))
+    let is_met = |target: &Target| state.contains(&(puzzle.pieces()[target.piece].class(), target.anchor));
+    puzzle.goals().iter().any(|targets| targets.iter().all(is_met))
 }
 
 /// The positions one move away, and whether the hero can leave in one move.

@@ -1,17 +1,15 @@
 //! The JSON of the npm package `klotski`: rectangles, of which the first must reach the escape point.
 
 use crate::builder::check_size;
+use crate::format::grid::rectangle;
 use crate::format::json::Json;
 use crate::format::token::Fault;
-use crate::{Axis, BuildError, Builder, Cell, MAX_PIECES, Puzzle, Terrain};
-
-const PAIR: &str = "two whole numbers, as in [3, 1]";
+use crate::{Axis, BuildError, Builder, Cell, MAX_PIECES, Metric, Puzzle, Terrain};
 
 pub(super) fn read(board: Json) -> Result<Puzzle, Fault> {
-    let [name, blocks, size, escape] = board.fields(["name", "blocks", "boardSize", "escapePoint"])?;
-    let pair =
-        |value: Option<Json>, default| value.map_or(Ok(default), |value| value.get::<(usize, usize)>(PAIR));
-    let ((rows, cols), (row, col)) = (pair(size, (5, 4))?, pair(escape, (3, 1))?);
+    let [name, blocks, size, escape, single_move] =
+        board.fields(["name", "blocks", "boardSize", "escapePoint", "singleMove"])?;
+    let ((rows, cols), (row, col)) = (size.map_or(Ok((5, 4)), pair)?, escape.map_or(Ok((3, 1)), pair)?);
     check_size(rows, cols).map_err(|error| size.unwrap_or(board).0.fault(error))?;
     let blocks =
         blocks.ok_or_else(|| board.0.malformed("the board has no `blocks`"))?.items("a list of blocks")?;
@@ -21,6 +19,9 @@ pub(super) fn read(board: Json) -> Result<Puzzle, Fault> {
     let mut builder = Puzzle::builder(rows, cols).goal("0", Cell::new(row, col));
     if let Some(name) = name {
         builder = builder.name(name.get::<String>("a string")?);
+    }
+    if single_move.map_or(Ok(false), |value| value.get("`true` or `false`"))? {
+        builder = builder.metric(Metric::Steps);
     }
     for (index, &block) in blocks.iter().enumerate() {
         builder = add_block(builder, index, block, (rows, cols))?;
@@ -37,6 +38,14 @@ pub(super) fn read(board: Json) -> Result<Puzzle, Fault> {
     })
 }
 
+fn pair(value: Json) -> Result<(usize, usize), Fault> {
+    let expected = "two whole numbers, as in [3, 1]";
+    match value.numbers(expected)?[..] {
+        [first, second] => Ok((first, second)),
+        _ => Err(value.0.malformed(format!("this should be {expected}"))),
+    }
+}
+
 /// A block is labelled with its index.
 fn add_block(
     builder: Builder,
@@ -47,14 +56,13 @@ fn add_block(
     let [Some(shape), Some(position), directions] = block.fields(["shape", "position", "directions"])? else {
         return Err(block.0.malformed("a block needs a `shape` and a `position`"));
     };
-    let ((height, width), (top, left)): ((usize, usize), (usize, usize)) =
-        (shape.get(PAIR)?, position.get(PAIR)?);
+    let ((height, width), (top, left)) = (pair(shape)?, pair(position)?);
     if height == 0 || width == 0 || top.saturating_add(height) > rows || left.saturating_add(width) > cols {
         return Err(block.0.malformed(format!("this block does not fit a board of {rows} by {cols}")));
     }
-    let cells = (top..top + height).flat_map(|row| (left..left + width).map(move |col| Cell::new(row, col)));
-    let mut ways = directions
-        .map_or(Ok(vec![0, 1, 2, 3]), |ways| ways.get::<Vec<u8>>("a list of numbers from 0 to 3"))?;
+    let cells = rectangle(Cell::new(top, left), height, width);
+    let mut ways =
+        directions.map_or(Ok(vec![0, 1, 2, 3]), |ways| ways.numbers("a list of numbers from 0 to 3"))?;
     ways.sort_unstable();
     ways.dedup();
     let axis = match ways[..] {
@@ -62,7 +70,7 @@ fn add_block(
         [0, 2] => Axis::Vertical,
         [1, 3] => Axis::Horizontal,
         [] if index > 0 => {
-            return Ok(cells.fold(builder, |builder, cell| builder.terrain(cell, Terrain::Wall)));
+            return Ok(cells.into_iter().fold(builder, |builder, cell| builder.terrain(cell, Terrain::Wall)));
         }
         _ => {
             let cause =

@@ -1,6 +1,6 @@
 //! Levels of GNOME Klotski: a space is floor, `-` a gate, and `.` the floor that `*` must cover.
 
-use crate::format::grid::{Grid, Mark};
+use crate::format::grid::{Grid, Mark, as_label};
 use crate::format::token::{Fault, Token};
 use crate::{Puzzle, Terrain};
 
@@ -11,11 +11,7 @@ fn meaning(text: &str) -> Mark<'_> {
         "" | "." => Mark::Terrain(Terrain::Floor),
         "#" => Mark::Terrain(Terrain::Wall),
         "-" => Mark::Terrain(Terrain::Gate),
-        // Large levels use up the alphabet and go on to marks that a label cannot be. These look the same.
-        ":" => Mark::Piece("："),
-        "=" => Mark::Piece("＝"),
-        "@" => Mark::Piece("＠"),
-        label => Mark::Piece(label),
+        label => Mark::Piece(as_label(label)),
     }
 }
 

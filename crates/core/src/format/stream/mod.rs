@@ -13,16 +13,20 @@ use self::json::JsonCutter;
 use self::source::Source;
 pub use self::text::BoardText;
 use self::text::Preferences;
-use super::detect::{self, Layout};
+use super::grid::is_separator;
+use super::layout::{self, Layout, Lines, uncommented};
+use super::readers::tiles::TileGoal;
 use super::token::{has_content, trim};
 use super::{Format, MAX_BOARD_BYTES, ParseError, ParseErrorKind};
 
 /// The most lines that are looked at to tell a section's layout.
 const PREVIEW_LINES: usize = 16;
+/// The most comments among them that are not counted.
+const MOST_COMMENTS: usize = 200;
 
 enum State {
     BetweenSections,
-    InLines(Format),
+    InLines(Lines),
     InJson(JsonCutter),
 }
 
@@ -70,6 +74,18 @@ fn classify(line: &[u8], is_in_fence: bool) -> Line {
     }
 }
 
+/// The text of a board that starts on `line`.
+fn decoded(bytes: Vec<u8>, line: usize) -> Result<String, ParseError> {
+    if bytes.len() > MAX_BOARD_BYTES {
+        return Err(ParseError::at_line(line, ParseErrorKind::TooLong));
+    }
+    String::from_utf8(bytes).map_err(|error| {
+        let lines_before =
+            error.as_bytes()[..error.utf8_error().valid_up_to()].split(|&byte| byte == b'\n').count() - 1;
+        ParseError::at_line(line + lines_before, ParseErrorKind::NotText)
+    })
+}
+
 impl<R: Read> BoardTexts<R> {
     /// Splits `reader`, reading little further than each board asked for.
     pub fn new(reader: R) -> Self {
@@ -91,7 +107,28 @@ impl<R: Read> BoardTexts<R> {
     /// Puts the blank first in the goals of [`Format::Tiles`], rather than last.
     #[must_use]
     pub fn blank_first(mut self) -> Self {
-        self.preferences.blank_first = true;
+        self.preferences.tile_goal = Some(TileGoal::BlankFirst);
+        self
+    }
+
+    /// Winds the goals of [`Format::Tiles`] clockwise from the top left, with the blank at the end of the spiral.
+    #[must_use]
+    pub fn snail(mut self) -> Self {
+        self.preferences.tile_goal = Some(TileGoal::Snail);
+        self
+    }
+
+    /// Takes every board's goal from a second text, which it reads at once. That shows the pieces where they must end,
+    /// written as the board is.
+    #[must_use]
+    pub fn goal(mut self, reader: impl Read) -> Self {
+        let mut source = Source::new(reader);
+        while source.ahead().len() <= MAX_BOARD_BYTES && source.fill() {}
+        let text = match source.failure.take() {
+            Some(error) => Err(ParseError::at_line(1, ParseErrorKind::Unreadable(error.to_string()))),
+            None => decoded(source.ahead().to_vec(), 1),
+        };
+        self.preferences.goal = Some(text.map(Into::into).map_err(ParseError::in_goal));
         self
     }
 
@@ -110,7 +147,8 @@ impl<R: Read> BoardTexts<R> {
 
     fn preview(&mut self) -> Layout {
         let (mut lines, mut skip, mut is_in_fence) = (Vec::new(), 0, self.is_in_fence);
-        while lines.len() < PREVIEW_LINES && skip <= MAX_BOARD_BYTES {
+        let mut comments = 0;
+        while lines.len() < PREVIEW_LINES + comments && skip <= MAX_BOARD_BYTES {
             let len = self.source.line_len(skip, MAX_BOARD_BYTES);
             let bytes = &self.source.ahead()[skip..][..len];
             skip += len;
@@ -121,17 +159,19 @@ impl<R: Read> BoardTexts<R> {
                 Line::Blank => {}
                 Line::Content => {
                     lines.push(trim(&String::from_utf8_lossy(bytes)).to_owned());
+                    comments +=
+                        usize::from(comments < MOST_COMMENTS && bytes.trim_ascii_start().starts_with(b"#"));
                     // A program that feeds one line at a time is waiting for the answer.
-                    if detect::is_plain_from(&lines[0]) {
+                    if layout::is_plain_from(&lines[0]) {
                         break;
                     }
                 }
             }
         }
-        detect::layout(&lines, self.preferences.format)
+        layout::layout(&lines, self.preferences.format)
     }
 
-    fn skip_title(&mut self) {
+    fn skip_line(&mut self) {
         while self.take_line().is_some_and(|(line, _)| !matches!(line, Line::Content)) {}
     }
 
@@ -149,58 +189,54 @@ impl<R: Read> BoardTexts<R> {
         is_drawn.then(|| self.board(text, start, None))
     }
 
-    fn next_line(&mut self, format: Format) -> Option<BoardText> {
+    fn next_line(&mut self, lines: Lines) -> Option<BoardText> {
         loop {
             let start = (self.source.line, 0);
             match self.take_line()? {
                 (Line::Break, _) => return None,
-                (Line::Content, bytes) => return Some(self.board(bytes, start, Some(format))),
+                (Line::Content, bytes) => {
+                    let mut board = BoardText {
+                        has_index: lines.has_index,
+                        ..self.board(bytes, start, Some(lines.format))
+                    };
+                    let Ok(text) = &mut board.text else { return Some(board) };
+                    text.truncate(uncommented(text).len());
+                    // A spreadsheet writes an empty row as its commas.
+                    if !trim(text).chars().all(is_separator) {
+                        return Some(board);
+                    }
+                }
                 (Line::Blank | Line::OpeningFence, _) => {}
             }
         }
     }
 
     fn board(&self, bytes: Vec<u8>, start: (usize, usize), format: Option<Format>) -> BoardText {
-        if bytes.len() > MAX_BOARD_BYTES {
-            return self.failure(start.0, ParseErrorKind::TooLong);
-        }
-        let text = String::from_utf8(bytes).map_err(|error| {
-            let lines_before =
-                error.as_bytes()[..error.utf8_error().valid_up_to()].split(|&byte| byte == b'\n').count() - 1;
-            ParseError::at_line(start.0 + lines_before, ParseErrorKind::NotText)
-        });
-        BoardText { text, start, end: self.source.offset, format, preferences: self.preferences }
+        let (text, preferences) = (decoded(bytes, start.0), self.preferences.clone());
+        BoardText { text, start, end: self.source.offset, format, has_index: None, preferences }
     }
 
     fn failure(&self, line: usize, kind: ParseErrorKind) -> BoardText {
-        BoardText {
-            text: Err(ParseError::at_line(line, kind)),
-            start: (line, 0),
-            end: self.source.offset,
-            format: None,
-            preferences: self.preferences,
-        }
+        BoardText { text: Err(ParseError::at_line(line, kind)), ..self.board(Vec::new(), (line, 0), None) }
     }
 
     fn next_board(&mut self) -> Option<BoardText> {
         loop {
             let board = match std::mem::replace(&mut self.state, State::BetweenSections) {
-                State::InLines(format) => {
-                    self.next_line(format).inspect(|_| self.state = State::InLines(format))
+                State::InLines(lines) => {
+                    self.next_line(lines).inspect(|_| self.state = State::InLines(lines))
                 }
                 State::InJson(mut cutter) => {
                     self.next_value(&mut cutter).inspect(|_| self.state = State::InJson(cutter))
                 }
                 State::BetweenSections => {
                     self.source.peek()?;
-                    let (state, has_title) = match self.preview() {
-                        Layout::Drawing => (State::BetweenSections, false),
-                        Layout::Lines { format, has_title } => (State::InLines(format), has_title),
-                        Layout::Json { has_title } => (State::InJson(JsonCutter::default()), has_title),
+                    let (state, heading) = match self.preview() {
+                        Layout::Drawing => (State::BetweenSections, 0),
+                        Layout::Lines(lines, heading) => (State::InLines(lines), heading),
+                        Layout::Json(heading) => (State::InJson(JsonCutter::default()), heading),
                     };
-                    if has_title {
-                        self.skip_title();
-                    }
+                    (0..heading).for_each(|_| self.skip_line());
                     self.state = state;
                     if matches!(self.state, State::BetweenSections) { self.next_drawing() } else { None }
                 }

@@ -1,14 +1,20 @@
 //! The text of one board, on its way to a reader.
 
+use std::borrow::Cow;
+use std::sync::Arc;
+
 use crate::Puzzle;
-use crate::format::token::Token;
-use crate::format::{Format, ParseError, ParseErrorKind, detect, readers};
+use crate::format::readers::tiles::TileGoal;
+use crate::format::readers::{Request, native};
+use crate::format::token::{Fault, Token};
+use crate::format::{Format, ParseError, ParseErrorKind, Reading, detect, readers};
 
 /// What the user said about the input.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(in crate::format) struct Preferences {
     pub format: Option<Format>,
-    pub blank_first: bool,
+    pub tile_goal: Option<TileGoal>,
+    pub goal: Option<Result<Arc<str>, ParseError>>,
 }
 
 /// One board of a stream, not yet parsed, or the reason that its text could not be had.
@@ -20,6 +26,8 @@ pub struct BoardText {
     pub(super) end: u64,
     /// The format that the stream has settled on, if it has.
     pub(super) format: Option<Format>,
+    /// See [`Lines`](crate::format::layout::Lines).
+    pub(super) has_index: Option<bool>,
     pub(super) preferences: Preferences,
 }
 
@@ -39,7 +47,7 @@ impl BoardText {
         self.preferences
             .format
             .or(self.format)
-            .or_else(|| detect::drawing(Token::whole(self.text.as_ref().ok()?)).ok())
+            .or_else(|| self.with_request(|request| detect::drawing(request.text, request.goal), None).ok())
     }
 
     /// Reads the board.
@@ -48,18 +56,57 @@ impl BoardText {
     ///
     /// With the place and the cause, if the text is not a valid board.
     pub fn parse(&self) -> Result<Puzzle, ParseError> {
-        let text = self.text.as_ref().map_err(Clone::clone)?;
-        let (whole, place) =
-            (Token::whole(text), |fault, guess| ParseError::new(fault, text, self.start, guess));
-        if let Some(at) = text.find('\0') {
-            return Err(place(whole.part(&text[at..=at]).fault(ParseErrorKind::NotText), None));
-        }
-        let format = match self.preferences.format.or(self.format) {
-            Some(format) => format,
-            None => detect::drawing(whole).map_err(|fault| place(fault, None))?,
-        };
+        self.read().map(|reading| reading.puzzle)
+    }
+
+    /// Reads the board, and says what that took for granted.
+    ///
+    /// ```
+    /// let board = slidebox_core::BoardTexts::new(&b"8 6 7\n2 5 4\n3 0 1"[..]).next().expect("there is text");
+    /// assert!(board.read()?.note.is_some_and(|note| note.contains("--blank-first")));
+    /// # Ok::<(), slidebox_core::ParseError>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// As for [`Self::parse`].
+    pub fn read(&self) -> Result<Reading, ParseError> {
+        let detect = || self.with_request(|request| detect::drawing(request.text, request.goal), None);
+        let format = self.preferences.format.or(self.format).map_or_else(detect, Ok)?;
         let guess =
             Some(format).filter(|&format| self.preferences.format.is_none() && format != Format::Board);
-        readers::read(format, whole, self.preferences.blank_first).map_err(|fault| place(fault, guess))
+        self.with_request(|request| readers::read(format, request), guess)
+    }
+
+    /// Runs `work` on the texts, and finds the line and column of its fault.
+    fn with_request<T>(
+        &self,
+        work: impl FnOnce(Request) -> Result<T, Fault>,
+        guess: Option<Format>,
+    ) -> Result<T, ParseError> {
+        let text = self.text.as_ref().map_err(Clone::clone)?;
+        let goal = self.preferences.goal.clone().transpose()?;
+        let rows = if self.format.is_none() { native::with_rows_on_lines(text) } else { Cow::from(text) };
+        let whole = Token::whole(&rows);
+        let request = Request {
+            text: whole,
+            goal: goal.as_deref().map(|goal| whole.followed_by(goal)),
+            tile_goal: self.preferences.tile_goal,
+            has_index: self.has_index,
+            is_format_named: self.preferences.format.is_some(),
+        };
+        let find_zero = |text: Token| {
+            text.text.find('\0').map(|at| text.part(&text.text[at..=at]).fault(ParseErrorKind::NotText))
+        };
+        let zero = find_zero(whole).or_else(|| request.goal.and_then(find_zero));
+        zero.map_or_else(|| work(request), Err).map_err(|Fault { kind, bytes }| {
+            match (bytes.start.checked_sub(text.len() + 1), &goal) {
+                (Some(start), Some(goal)) => {
+                    ParseError::new(Fault { kind, bytes: start..start + bytes.len() }, goal, (1, 0), guess)
+                        .in_goal()
+                }
+                _ => ParseError::new(Fault { kind, bytes }, text, self.start, guess),
+            }
+        })
     }
 }

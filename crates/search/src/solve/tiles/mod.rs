@@ -6,6 +6,8 @@ mod placing;
 use slidebox_core::Axis;
 use slidebox_core::engine::{Board, Finish, PlacementId};
 
+use crate::heuristic::parity_forbids;
+
 /// A board whose pieces are single cells that can each go anywhere on a rectangle of at least two by two.
 pub struct Tiles {
     rows: usize,
@@ -18,7 +20,7 @@ pub struct Tiles {
 
 impl Tiles {
     pub fn recognise(board: &Board) -> Option<Self> {
-        let (Finish::Goal(targets), [first, .., last]) = (&board.finish, &board.floor[..]) else {
+        let (Finish::Goal(goals), [first, .., last]) = (&board.finish, &board.floor[..]) else {
             return None;
         };
         let (rows, cols, cells) =
@@ -36,7 +38,7 @@ impl Tiles {
             rows,
             cols,
             start: by_cell(board, &board.start),
-            goal: by_cell(board, targets),
+            goal: by_cell(board, goals.iter().find(|goal| !parity_forbids(board, goal)).unwrap_or(&goals[0])),
         })
     }
 

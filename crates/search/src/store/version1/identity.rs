@@ -35,7 +35,7 @@ fn describe(board: &Board) -> String {
         doorways.map(|door| format!("{}:{}:{}", door.from.0, door.direction, list(&door.clear, ",")));
     let finish = match &board.finish {
         Finish::Never => "never".to_owned(),
-        Finish::Goal(goal) => format!("goal {}", ids(goal)),
+        Finish::Goal(goals) => format!("goal {}", list(goals.iter().map(|goal| ids(goal)), " or ")),
         Finish::Exit { .. } => format!("exit {}", list(doorways, " ")),
     };
     format!("placements {}; start {}; {finish}", list(placements, " "), ids(&board.sorted_start()))

@@ -76,7 +76,7 @@ impl<'a> Document<'a> {
             return Err(entry.place.fault(ParseErrorKind::UnknownKey { key: key.to_owned(), hint }));
         }
         let key = entry.key;
-        if key != "alike" && self.entry(key).is_some() {
+        if !matches!(key, "alike" | "goal") && self.entry(key).is_some() {
             return Err(entry.place.fault(ParseErrorKind::DuplicateKey(key.to_owned())));
         }
         if entry.is_grid() && !entry.value.text.is_empty() {

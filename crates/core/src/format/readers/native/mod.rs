@@ -1,7 +1,9 @@
-//! The native format: `key: value` lines, a start grid and perhaps a goal grid.
+//! The native format: `key: value` lines, a start grid and any goal grids.
 
 mod document;
 mod write;
+
+use std::borrow::Cow;
 
 use self::document::Document;
 pub use self::document::is_entry;
@@ -9,7 +11,7 @@ use crate::format::ParseErrorKind;
 use crate::format::grid::{Grid, Mark};
 use crate::format::title::without_title;
 use crate::format::token::{Fault, Token};
-use crate::{Axis, BuildError, Builder, Cell, MAX_PIECES, Puzzle, Terrain};
+use crate::{Axis, BuildError, Builder, Cell, MAX_GOALS, MAX_PIECES, Puzzle, Terrain};
 
 fn meaning(text: &str) -> Mark<'_> {
     Terrain::from_symbol(text).map_or(Mark::Piece(text), Mark::Terrain)
@@ -17,54 +19,101 @@ fn meaning(text: &str) -> Mark<'_> {
 
 pub(super) fn read(text: Token) -> Result<Puzzle, Fault> {
     let document = Document::scan(text)?;
-    let grid = |key| document.entry(key).map(|entry| Grid::new(entry.place, &entry.rows)).transpose();
-    let start = grid("start")?.ok_or_else(|| text.first_line().fault(ParseErrorKind::MissingStart))?;
-    let board = Board { document: &document, start, goal: grid("goal")? };
+    let start =
+        document.entry("start").ok_or_else(|| text.first_line().fault(ParseErrorKind::MissingStart))?;
+    let board = Board {
+        document: &document,
+        start: Grid::new(start.place, &start.rows)?,
+        goals: goal_grids(&document)?,
+    };
     board.describe()?.build().map_err(|error| board.blame(&error).unwrap_or(board.start.place).fault(error))
 }
 
-/// Reads only the rows of a start grid, perhaps under a title.
+/// Reads only the rows of a start grid, below any title.
 pub(super) fn read_bare(text: Token) -> Result<Puzzle, Fault> {
-    let cut = |text: Token<'_>| {
-        Grid::new(text.first_line(), &text.lines().collect::<Vec<_>>()).map(|grid| grid.size())
-    };
     let (title, rest) = without_title(text);
     let is_set_off = rest.raw_lines().next().is_some_and(Token::is_blank);
-    if let Some(title) = title.filter(|title| !is_set_off && !title.text.contains(':') && cut(text).is_ok()) {
-        return Err(title.malformed(
-            "this line could be a title or a row; put a blank line under a title, or `start:` above a row",
-        ));
+    let could_be_row = || Grid::new(text, &text.lines().collect::<Vec<_>>()).is_ok();
+    if let Some(title) = title.filter(|title| !is_set_off && !title.text.contains(':') && could_be_row()) {
+        return Err(title.fault(ParseErrorKind::TitleOrRow));
     }
-    let grid = Grid::new(rest.first_line(), &rest.lines().collect::<Vec<_>>())?;
+    let grid = Grid::drawn(rest)?;
     if grid.find(".").or(grid.find("=")).is_none() {
         return Err(grid.place.malformed("this is no known format, and as a bare grid it has no floor; write floor as `.`, or name a `--format`"));
     }
-    let puzzle = grid.build(grid.builder(meaning))?;
-    super::entitle(puzzle, title)
+    grid.build(grid.builder(meaning))
+}
+
+/// Gives `puzzle` the goals of a second text: a bare grid, or grids under `goal:`.
+pub(super) fn read_goals(puzzle: &Puzzle, text: Token) -> Result<Puzzle, Fault> {
+    let has_keys = text.lines().any(|line| is_entry(line.text));
+    let grids = if has_keys {
+        goal_grids(&Document::scan(text)?)?
+    } else {
+        vec![Grid::drawn(without_title(text).1)?]
+    };
+    if grids.is_empty() {
+        return Err(text.first_line().fault(ParseErrorKind::EmptyGoal));
+    }
+    let builder = add_goals(puzzle.to_builder().without_objective(), (puzzle.rows, puzzle.cols), &grids)?;
+    builder.build().map_err(|error| text.first_line().fault(error))
+}
+
+/// `text`, with a line for each row if it is one line that has `:` between them, as the nodes of a graph do.
+pub fn with_rows_on_lines(text: &str) -> Cow<'_, str> {
+    let mut lines = Token::whole(text).lines();
+    let is_rows = |line: Token| {
+        let (rows, width) = (line.text.split(':').collect::<Vec<_>>(), |row: &str| row.chars().count());
+        !is_entry(line.text)
+            && !line.text.contains(": ")
+            && rows.iter().all(|row| !row.is_empty() && !row.starts_with("//"))
+            && (rows.len() > 2
+                || rows.len() == 2 && (width(rows[0]) == width(rows[1]) || rows[0].contains(' ')))
+    };
+    match (lines.next(), lines.next()) {
+        (Some(line), None) if is_rows(line) => {
+            text.replacen(line.text, &line.text.replace(':', "\n"), 1).into()
+        }
+        _ => text.into(),
+    }
+}
+
+fn goal_grids<'a>(document: &Document<'a>) -> Result<Vec<Grid<'a>>, Fault> {
+    let goals = || document.entries().filter(|entry| entry.key == "goal");
+    match goals().nth(MAX_GOALS) {
+        Some(entry) => Err(entry.place.fault(BuildError::GoalCount)),
+        None => goals().map(|entry| Grid::new(entry.place, &entry.rows)).collect(),
+    }
+}
+
+fn add_goals(builder: Builder, start: (usize, usize), goals: &[Grid]) -> Result<Builder, Fault> {
+    goals.iter().try_fold(builder, |builder, goal| {
+        let pieces = goal.pieces(meaning);
+        if goal.size() != start {
+            Err(goal.place.fault(ParseErrorKind::GoalSize { start, goal: goal.size() }))
+        } else if pieces.is_empty() {
+            Err(goal.place.fault(ParseErrorKind::EmptyGoal))
+        } else {
+            Ok(pieces.into_iter().fold(builder.or(), |it, (label, cells)| it.goal_on(label, cells)))
+        }
+    })
+}
+
+/// The cells of a label, from its first.
+fn shape(grid: &Grid, label: &str) -> Vec<(usize, isize)> {
+    let cells: Vec<_> = grid.cells().filter(|(_, token)| token.text == label).map(|(cell, _)| cell).collect();
+    cells.iter().map(|cell| (cell.row - cells[0].row, cell.col as isize - cells[0].col as isize)).collect()
 }
 
 struct Board<'a> {
     document: &'a Document<'a>,
     start: Grid<'a>,
-    goal: Option<Grid<'a>>,
+    goals: Vec<Grid<'a>>,
 }
 
 impl<'a> Board<'a> {
     fn describe(&self) -> Result<Builder, Fault> {
-        let (rows, cols) = self.start.size();
-        let mut builder = self.start.builder(meaning);
-        if let Some(goal) = &self.goal {
-            if goal.size() != (rows, cols) {
-                return Err(goal
-                    .place
-                    .fault(ParseErrorKind::GoalSize { start: (rows, cols), goal: goal.size() }));
-            }
-            let pieces = goal.pieces(meaning);
-            if pieces.is_empty() {
-                return Err(goal.place.fault(ParseErrorKind::EmptyGoal));
-            }
-            builder = pieces.into_iter().fold(builder, |it, (label, cells)| it.goal_on(label, cells));
-        }
+        let builder = add_goals(self.start.builder(meaning), self.start.size(), &self.goals)?;
         self.document.entries().try_fold(builder, |builder, entry| self.apply(builder, entry))
     }
 
@@ -102,7 +151,7 @@ impl<'a> Board<'a> {
 
     /// The text that best explains a fault that the builder found.
     fn blame(&self, error: &BuildError) -> Option<Token<'a>> {
-        let goal = self.goal.as_ref();
+        let mut goals = self.goals.iter();
         let last_mention = |keys: &[&str], label: &str| {
             let entries = self.document.entries().filter(|entry| keys.contains(&entry.key));
             entries.flat_map(document::Entry::labels).filter(|word| word.text == label).last()
@@ -114,12 +163,16 @@ impl<'a> Board<'a> {
             BuildError::StartOnTerrain { cell, .. } | BuildError::ExitWithoutHero(cell) => {
                 self.start.at(*cell)
             }
-            BuildError::UnknownPiece(label) => (goal.and_then(|goal| goal.find(label)))
+            BuildError::UnknownPiece(label) => (goals.find_map(|goal| goal.find(label)))
                 .or_else(|| last_mention(&["hero", "horizontal", "vertical", "alike"], label)),
             BuildError::ConflictingLocks(label) => last_mention(&["horizontal", "vertical"], label),
-            BuildError::GoalShape(label) => goal?.find(label),
-            BuildError::GoalOnWall { cell, .. } => goal?.at(*cell),
-            BuildError::GoalAndExit => Some(goal?.place),
+            BuildError::GoalShape(label) => goals
+                .filter(|goal| shape(goal, label) != shape(&self.start, label))
+                .find_map(|goal| goal.find(label)),
+            BuildError::GoalOnWall { label, cell } => {
+                goals.filter_map(|goal| goal.at(*cell)).find(|it| it.text == label)
+            }
+            BuildError::GoalAndExit => Some(goals.next()?.place),
             BuildError::HeroWithoutExit(label) => last_mention(&["hero"], label),
             BuildError::NotAlike { other: label, .. }
             | BuildError::AlikeTwice(label)

@@ -23,11 +23,10 @@ impl Display for Puzzle {
 
         let start = self.pieces.iter().map(Piece::anchor).enumerate();
         self.write_grid(f, "start", Terrain::symbol, start)?;
-        if self.targets().is_empty() {
-            return Ok(());
-        }
         let walls_only = |terrain| if terrain == Terrain::Wall { terrain } else { Terrain::Floor }.symbol();
-        self.write_grid(f, "goal", walls_only, self.targets().iter().map(|it| (it.piece, it.anchor)))
+        self.goals().iter().try_for_each(|targets| {
+            self.write_grid(f, "goal", walls_only, targets.iter().map(|it| (it.piece, it.anchor)))
+        })
     }
 }
 

@@ -8,13 +8,13 @@
 //! 2..2
 //! ```
 
-use super::huarongdao::{COLS, ROWS, klotski};
+use super::{COLS, ROWS, klotski};
 use crate::format::grid::Grid;
 use crate::format::token::{Fault, Token};
 use crate::{Cell, Puzzle};
 
-pub(super) fn read(text: Token) -> Result<Puzzle, Fault> {
-    let grid = Grid::new(text.first_line(), &text.lines().collect::<Vec<_>>())?;
+pub fn read(text: Token) -> Result<Puzzle, Fault> {
+    let grid = Grid::drawn(text)?;
     if grid.size() != (ROWS, COLS) {
         return Err(grid.place.malformed("the board should have 5 rows of 4 cells"));
     }

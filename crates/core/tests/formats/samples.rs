@@ -1,4 +1,4 @@
-//! Other tools' formats, as they are written and as people save them.
+//! A sample of each kind of file, as it is written, as people save it, and damaged.
 
 use proptest::collection::vec;
 use proptest::prelude::*;
@@ -10,8 +10,13 @@ const KLOTSKI: &str = "start:\nabbc\nabbc\ndeef\ndghf\ni..j\ngoal:\n....\n....\n
 const MOVIT: &str = "metric: slides\nmax-slide: 2\nhero: b\nstart:\n#####\n#ab.#\n#.bc#\n##@##";
 const TILES: &str = "metric: steps\nstart:\n3 1 2\n4 . 5\n6 7 8\ngoal:\n1 2 3\n4 5 6\n7 8 .";
 
+const SMALL_CARS: &str =
+    "metric: slides\nhorizontal: P B\nvertical: A\nstart:\n.A..\n.APP\n..BB\ngoal:\n....\nPP..\n....";
+const CARD: &str = "metric: slides\nhorizontal: A X\nvertical: O\nstart:\nAA....\n...O..\n.XXO..\n...O..\n......\n......\n\
+    goal:\n......\n......\n....XX\n......\n......\n......";
+
 /// A sample, whether its rows are of single characters, and what it means.
-const SAMPLES: [(Format, &str, bool, &str); 11] = [
+const SAMPLES: &[(Format, &str, bool, &str)] = &[
     (Format::Board, "abbc\nabbc\nd..e", true, "start:\nabbc\nabbc\nd..e"),
     (Format::Board, "曹曹兵\n曹曹.\n🐎..", true, "start:\n曹曹兵\n曹曹.\n🐎.."),
     (Format::Arrows, "^11^\nv11v\n^<>^\nv22v\n2..2", true, KLOTSKI),
@@ -26,6 +31,63 @@ const SAMPLES: [(Format, &str, bool, &str); 11] = [
     ),
     (Format::Tiles, "3 1 2\n4 0 5\n6 7 8", false, TILES),
     (Format::Tiles, "3,1,2,4,_,5,6,7,8", false, TILES),
+    (Format::Tiles, "312405678", false, TILES),
+    (Format::Tiles, "[[3, 1, 2], [4, 0, 5], [6, 7, 8]]", false, TILES),
+    (Format::Tiles, "[(3,1,2),\n(4,0,5),\n(6,7,8)]", false, TILES),
+    (Format::Tiles, "3\n3 1 2 # the top\n4 0 5\n6 7 8", false, TILES),
+    (Format::Tiles, "17 3 1 2 4 0 5 6 7 8", false, TILES),
+    (Format::Huarongdao, "0x1A9BF0C00", false, KLOTSKI),
+    (
+        Format::Huarongdao,
+        "2113\n2113\n0440\n0700\n7000",
+        true,
+        "metric: steps\nstart:\n2 1 1 3\n2 1 1 3\n. 4 4 .\n. 7a . .\n7b . . .\ngoal:\n....\n....\n....\n.11.\n.11.",
+    ),
+    (
+        Format::Huarongdao,
+        "张曹曹一\n张曹曹一\n一关关一\n一卒卒一\n卒一一卒",
+        true,
+        "start:\n张 曹 曹 .\n张 曹 曹 .\n. 关 关 .\n. 卒a 卒b .\n卒c . . 卒d\ngoal:\n....\n....\n....\n.曹曹.\n.曹曹.",
+    ),
+    (Format::RushHour, "AA.......O...XXO.....O..............", false, CARD),
+    (Format::RushHour, "AA-------O---XXO-----O--------------/7", false, CARD),
+    (Format::RushHour, "AA....\n...O..\n.XXO..\n...O..\n......\n......", true, CARD),
+    (Format::RushHour, "3 4\n7\n .A..\nK.APP\n ..BB", false, SMALL_CARS),
+    (
+        Format::RushHour,
+        "car,orientation,col,row,length\nX,H,1,2,2\nB,V,3,1,3",
+        false,
+        "metric: slides\nhorizontal: X\nvertical: B\nstart:\n..B\nXXB\n..B\ngoal:\n...\n.XX\n...",
+    ),
+    (
+        Format::Drexel,
+        "5,4,\n1,1,-1,1,1,\n1,0,3,0,1,\n1,0,2,0,1,\n1,1,1,1,1,",
+        false,
+        "metric: steps\nstart:\n##=##\n#.3.#\n#.2.#\n#####\ngoal:\n..2..\n.....\n.....\n.....",
+    ),
+    (Format::Corners, "2 3\n0 0 1 0\n0 1 0 2", false, "metric: steps\nstart:\nabb\na.."),
+    (Format::Sizes, "2 3\n2 1 0 0\n1 2 0 1", false, "metric: steps\nstart:\nabb\na.."),
+    (
+        Format::JimSlide,
+        "xsize: 3\nysize: 2\nwall: (0,1) ! a corner\npiece: 1 (0,0) (-1,0)\nlockx: 2\npiece: 2 (0,0)\n\
+         put: 1 (1,0) 'm'\nput: 2 (2,0) 'n'\nwin: 1 (2,1)\nbigmem: 100",
+        false,
+        "vertical: n\nalike: m\nalike: n\nstart:\nmmn\n#..\ngoal:\n...\n.mm",
+    ),
+    (
+        Format::Gnome,
+        "\"#####\" +\n\"#* a#\" +\n\"#-###\" +\n\"#  . \" },",
+        false,
+        "start:\n#####\n#*.a#\n#=###\n#....\ngoal:\n.....\n.....\n.....\n...*.",
+    ),
+    (Format::Board, "abbc:abbc:d..e", false, "start:\nabbc\nabbc\nd..e"),
+    (
+        Format::BlocksJson,
+        "{\"blocks\": [{\"shape\": [1.0, 1], \"position\": [0, 0]}], \"boardSize\": [1, 2.0], \
+         \"escapePoint\": [0, 1], \"singleMove\": true}",
+        false,
+        "metric: steps\nstart:\n0.\ngoal:\n.0",
+    ),
     (
         Format::Gnome,
         "#####\n#* a#\n#-###\n#  .",
@@ -90,9 +152,9 @@ fn habits(text: &str, is_drawn: bool) -> Vec<Vec<u8>> {
 #[test]
 fn every_sample_reads_right_however_it_is_saved() {
     let mut wrong = Vec::new();
-    for (format, text, is_drawn, meaning) in SAMPLES {
+    for &(format, text, is_drawn, meaning) in SAMPLES {
         let expected = Puzzle::parse(meaning).unwrap();
-        assert_eq!(BoardTexts::new(text.as_bytes()).next().unwrap().format(), Some(format));
+        assert_eq!(BoardTexts::new(text.as_bytes()).next().unwrap().format(), Some(format), "{text}");
         for bytes in habits(text, is_drawn) {
             let named = BoardTexts::new(&bytes[..]).format(format).map(|board| board.parse()).collect();
             for boards in [read(&bytes), named] {
@@ -129,7 +191,6 @@ fn a_slip_or_a_doubt_is_named_and_never_read_as_something_else() {
         ("Easy/abbc/a..c", "1, column 1: this line could be a title or a row"),
         ("xyy/abbc/a..c", "2, column 1: this row's width"),
         ("abbc/a00c/xyzw", "1, column 1: this is no known format"),
-        ("867/254/301", "1, column 1: this could be `tiles` or `huarongdao`"),
         ("###/*a./###", "1, column 1: this could be `gnome` or `board`"),
         ("####/#* #/#--#//  ./ a", "4, column 1: this blank line could be a row of floor"),
         ("####/#* #/#--#/ ..", "4, column 2: the cells marked `.`"),
@@ -141,6 +202,13 @@ fn a_slip_or_a_doubt_is_named_and_never_read_as_something_else() {
         ("XXXX/XbQX/XZXX", "2, column 3: a cell should be `X`"),
         ("ooooooooooooAAoooooooooooooooooooBB", "1, column 1: the board has 35 cells"),
         ("ooooooooooooAAooooooooooooooooooBoBB", "1, column 33: `B` should be a straight line"),
+        ("AA.......O...XXO.....O.............. O2", "1, column 38: this limits a car's fuel"),
+        ("xsize: 2/ysize: 1/piece: 1 (0,0)/xstep: 1 2", "4, column 1: `xstep` and `ystep`"),
+        ("xsize: 2/ysize: 1/piece: 1 (0,0)/put: 1 (0,0)/win: 0 (0,0)", "5, column 1: `win: 0`"),
+        ("xsize: 2/ysize: 1/piece: 1 (0,0)/putt: 1 (0,0)", "4, column 1: unknown key `putt`"),
+        ("4 4/1 1 2 2", "1, column 1: this could be `corners` or `sizes`"),
+        ("3 4/2/.A../.APP/..BBK", "5, column 5: the exit `K` should be in line"),
+        ("car,orientation,col,row,length/X,H,1,1,2/B,V,2,1,2", "3, column 1: pieces `X` and `B`"),
         ("3A9BF0C00", "1, column 1: the code puts a piece"),
         ("1A9BF0C01", "1, column 1: the code goes on"),
         ("[/ [\"X\", 1]]", "2, column 8: this should be a string"),
@@ -196,12 +264,6 @@ fn files_of_many_boards_go_on_after_a_bad_one() {
     }
     let long_list = format!("[{}]", vec![block; 30_000].join(","));
     assert_eq!(BoardTexts::new(long_list.as_bytes()).count(), 30_000);
-}
-
-#[test]
-fn the_blank_can_come_first() {
-    let puzzle = BoardTexts::new(&b"0 1\n2 3"[..]).blank_first().next().unwrap().parse().unwrap();
-    assert!(puzzle.start().is_solved(&puzzle));
 }
 
 proptest! {

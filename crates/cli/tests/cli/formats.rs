@@ -1,0 +1,91 @@
+//! Files as people keep them, through the real binary.
+
+use serde_json::json;
+
+use crate::support::{file, pipe, run};
+
+const CARD: &str = "AA...O\nP..Q.O\nPXXQ.O\nP..Q..\nB...CC\nB.RRR.";
+const BLANK_FIRST_LIST: &str =
+    "1 1 0 2 3 4 5 6 7 8 9 10 11 12 13 14 15\n2 4 1 2 3 0 5 6 7 8 9 10 11 12 13 14 15";
+
+#[test]
+fn the_red_car_of_a_card_is_xx() {
+    assert_eq!(run(&format!("solve {} --json", CARD.replace('\n', ""))).json()["length"], 8);
+}
+
+#[test]
+fn a_card_in_rows_has_cars_that_keep_to_their_axis() {
+    // By the row of `O`, from the top, `A` and `X` have 3 x 3, 5 x 3, 5 x 3 and 5 x 5 places.
+    let count = pipe("AA....\n...O..\n.XXO..\n...O..\n......\n......", "count - --json").json();
+    assert_eq!(count["states"], 64);
+    assert!(count["note"].as_str().unwrap().contains("--format board"));
+}
+
+#[test]
+fn a_list_of_tiles_says_once_that_another_goal_can_be_reached() {
+    let line = &pipe(BLANK_FIRST_LIST, "solve - --json").lines()[0];
+    assert_eq!(line["status"], "unsolvable");
+    assert!(line["note"].as_str().unwrap().contains("--blank-first"));
+    assert!(line["message"].as_str().unwrap().contains("(--blank-first) can be reached"), "{line}");
+    assert_eq!(pipe(BLANK_FIRST_LIST, "solve -").stderr.matches("--blank-first").count(), 1);
+    let solved = pipe(BLANK_FIRST_LIST, "solve - --blank-first --json").lines();
+    assert!(solved.iter().all(|line| line["length"] == 1 && line.get("note").is_none()));
+}
+
+#[test]
+fn a_level_pasted_with_its_quotes_is_the_level() {
+    let pasted = "{ _(\"Example\"), 5, 4,\n  \"#####\" +\n  \"#*a #\" +\n  \"# - #\" +\n  \"##.##\" },";
+    assert_eq!(pipe(pasted, "show - --json").json()["classes"], json!([["*"], ["a"]]));
+    assert_eq!(pipe(pasted, "solve - --json").json()["length"], 1);
+}
+
+#[test]
+fn each_soldier_is_a_piece_of_its_own() {
+    let board = "张曹曹赵\n张曹曹赵\n马关关黄\n马卒卒黄\n卒一一卒";
+    assert_eq!(pipe(board, "solve - --json").json()["length"], 81);
+}
+
+#[test]
+fn what_we_and_our_peers_print_is_read() {
+    assert_eq!(run("solve 123405786 --json").json()["length"], 2);
+    assert_eq!(run("solve abbc:abbc:deef:dghf:i..j --goal b@3,1 --json").json()["length"], 81);
+    assert_eq!(run("verify ooBoAABoxooooCCo C-1 B+2 A+2 --json").json()["lengths"]["steps"], 5);
+}
+
+#[test]
+fn a_goal_may_be_any_of_several() {
+    let length = |goal: &str| run(&format!("solve klotski --goal b@{goal} --json")).json()["length"].as_u64();
+    assert_eq!(length("3,*"), ["3,0", "3,1", "3,2"].map(length).into_iter().min().flatten());
+    let both = "start:\na.#.\ngoal:\n...a\ngoal:\n.a..";
+    assert_eq!(pipe(both, "solve - --json").json()["length"], 1);
+    assert_eq!(pipe(&pipe(both, "show -").stdout, "show -").stdout.matches("goal:").count(), 2);
+}
+
+#[test]
+fn a_saved_search_knows_every_alternative() {
+    let folder = tempfile::tempdir().unwrap();
+    let solve =
+        |goal| run(&format!("solve klotski --goal b@{goal} --json --work-dir {}", folder.path().display()));
+    assert_eq!(solve("3,*").json()["moves"], solve("3,*").json()["moves"]);
+    assert_eq!(solve("3,0").code, 2);
+}
+
+#[test]
+fn a_goal_comes_from_a_second_file() {
+    let (right, wrong) = (file("blocks.goal", "0 2 1 2"), file("wrong.goal", "0 0 0 2"));
+    let solve = |goal| pipe("2 3\n0 0 1 0\n0 1 1 1", &format!("solve - --json --goal-file {goal}")).json();
+    assert_eq!(solve(right)["length"], 1);
+    assert!(solve(wrong)["message"].as_str().unwrap().starts_with("wrong.goal: line 1"));
+}
+
+#[test]
+fn movit_lists_everything_unless_given_a_positive_number_alone() {
+    let found =
+        |flags| pipe("XXXXX\nXb  X\nX a X\nXXZXX", &format!("movit - --json-output {flags}")).lines().len();
+    let all = found("--find-all");
+    assert!(all > 2);
+    assert_eq!(
+        ["--find-all --find-n 2", "--find-n 0", "--find-n -1", "--find-n 2"].map(found),
+        [all, all, all, 2]
+    );
+}

@@ -1,0 +1,87 @@
+//! CSV with a car a row, under the header `car,orientation,col,row,length`. Cells count from 1, the red car is `X`,
+//! and the board is the smallest square that holds the cars.
+
+use csv::{ReaderBuilder, StringRecord, Trim};
+
+use super::cars::{self, Car};
+use crate::builder::check_size;
+use crate::format::grid::{is_separator, rectangle};
+use crate::format::token::{Fault, Token};
+use crate::{Axis, BuildError, Cell, Direction, MAX_PIECES, Puzzle};
+
+const COLUMNS: [&str; 5] = ["car", "orientation", "col", "row", "length"];
+
+fn is_header(line: &Token) -> bool {
+    let names = || line.split(|mark| is_separator(mark) || mark == '"');
+    COLUMNS[..2].iter().all(|column| names().any(|name| name.text.eq_ignore_ascii_case(column)))
+}
+
+pub(super) fn looks_like(text: Token) -> bool {
+    text.lines().any(|line| is_header(&line))
+}
+
+pub(super) fn read(text: Token) -> Result<Puzzle, Fault> {
+    let mut headers = text.lines().filter(is_header);
+    let header = headers.next().unwrap_or(text);
+    if let Some(second) = headers.next() {
+        return Err(second.malformed("a second table starts here; put `---` above it"));
+    }
+    let delimiter =
+        b",;\t".iter().copied().find(|byte| header.text.as_bytes().contains(byte)).unwrap_or(b' ');
+    let record = |line: Token| {
+        let mut builder = ReaderBuilder::new();
+        builder.has_headers(false).delimiter(delimiter).trim(Trim::All);
+        let record = builder.from_reader(line.text.as_bytes()).into_records().next().transpose();
+        record.map(Option::unwrap_or_default).map_err(|error| line.malformed(error.to_string()))
+    };
+    let (names, mut columns) = (record(header)?, [0; COLUMNS.len()]);
+    for (column, wanted) in columns.iter_mut().zip(COLUMNS) {
+        let found = names.iter().position(|name| name.eq_ignore_ascii_case(wanted));
+        *column = found.ok_or_else(|| header.malformed(format!("the table has no column `{wanted}`")))?;
+    }
+    let is_car = |line: &Token| {
+        !line.text.starts_with('#') && !line.text.chars().all(|mark| is_separator(mark) || mark == '"')
+    };
+    let lines = text.after_line(header).lines().filter(is_car).take(MAX_PIECES + 1);
+    let records = lines.map(|line| Ok((line, record(line)?))).collect::<Result<Vec<_>, _>>()?;
+    let cars =
+        records.iter().map(|(line, record)| car(*line, record, columns)).collect::<Result<Vec<_>, _>>()?;
+
+    let side =
+        cars.iter().flat_map(|car| &car.cells).map(|cell| cell.row.max(cell.col) + 1).max().unwrap_or(0);
+    let red = cars
+        .iter()
+        .find(|car| car.label.text == "X")
+        .or_else(|| cars.iter().find(|car| car.label.text == "x"));
+    let red = red.ok_or_else(|| header.malformed("the table has no red car `X`"))?;
+    let builder = cars.iter().fold(Puzzle::builder(side, side), |builder, car| {
+        builder.piece_on(car.label.text, car.cells.clone())
+    });
+    cars::with_rules(builder, (side, side), &cars, (red, Direction::Right))?.build().map_err(|error| {
+        let culprit = match &error {
+            BuildError::Overlap { second: label, .. }
+            | BuildError::DuplicateLabel(label)
+            | BuildError::BadLabel { label, .. } => cars.iter().rfind(|car| car.label.text == label),
+            _ => None,
+        };
+        culprit.map_or(header, |car| car.label).fault(error)
+    })
+}
+
+fn car<'a>(line: Token, record: &'a StringRecord, columns: [usize; 5]) -> Result<Car<'a>, Fault> {
+    let [label, orientation, col, row, length] =
+        columns.map(|column| line.standing_for(record.get(column).unwrap_or_default()));
+    let numbers =
+        [col, row, length].map(|field| field.number::<u16>().filter(|&number| number > 0).map(usize::from));
+    let [Some(col), Some(row), Some(length)] = numbers else {
+        return Err(line.malformed("`col`, `row` and `length` should be whole numbers from 1 up"));
+    };
+    let (axis, height, width) = match &*orientation.text.to_lowercase() {
+        "h" | "horizontal" => (Axis::Horizontal, 1, length),
+        "v" | "vertical" => (Axis::Vertical, length, 1),
+        _ => return Err(line.malformed("`orientation` should be `H` or `V`")),
+    };
+    let side = (row + height).max(col + width) - 1;
+    check_size(side, side).map_err(|error| line.fault(error))?;
+    Ok(Car { label, cells: rectangle(Cell::new(row - 1, col - 1), height, width), axis })
+}

@@ -1,0 +1,5 @@
+//! Other tools' formats.
+
+mod goals;
+mod round_trips;
+mod samples;
