@@ -23,6 +23,8 @@ use crate::trial::Trial;
 
 /// The boards that may be in hand at once, for each worker.
 const WINDOW: usize = 32;
+/// The least of the budget that makes another worker worth having.
+const BUDGET_PER_WORKER: u64 = 8 << 20;
 const POLL: Duration = Duration::from_millis(50);
 
 pub type Job<'a> = &'a (dyn Fn(&Board, &mut Output, &Meter) -> io::Result<Status> + Sync);
@@ -38,7 +40,8 @@ pub struct Batch<'a> {
 
 impl Batch<'_> {
     pub fn run(&self, entries: Entries, output: &mut Output) -> io::Result<Status> {
-        let workers = self.engine.thread_count();
+        let (workers, budget) = (self.engine.thread_count(), self.engine.budget());
+        let workers = workers.min((budget / BUDGET_PER_WORKER).max(1) as usize);
         let (to_workers, work) = bounded(WINDOW * workers);
         let (to_printer, turns) = bounded(WINDOW * workers);
         // It is never joined, since it may be waiting for input when there is nothing more to print.
@@ -55,13 +58,14 @@ impl Batch<'_> {
         // Trials wait while a board has every thread, since it may be building the tables that they need.
         let machine = &RwLock::new(());
         let (work, blank) = (&work, &blank);
-        interrupt::deferred(|_| {
+        interrupt::deferred(|| {
             thread::scope(|scope| {
                 let (_printing, has_stopped) = bounded::<()>(0);
                 for _ in 0..workers {
                     let has_stopped = has_stopped.clone();
-                    thread::Builder::new()
-                        .spawn_scoped(scope, move || self.try_boards(work, &has_stopped, blank, machine))?;
+                    thread::Builder::new().spawn_scoped(scope, move || {
+                        self.try_boards(work, &has_stopped, blank, machine, (budget, workers))
+                    })?;
                 }
                 self.print(&turns, machine, output)
             })
@@ -74,13 +78,14 @@ impl Batch<'_> {
         has_stopped: &Receiver<()>,
         blank: &Output,
         machine: &RwLock<()>,
+        (budget, workers): (u64, usize),
     ) {
-        let workers = self.engine.thread_count();
         while let Some((entry, result)) =
             select! { recv(work) -> task => task.ok(), recv(has_stopped) -> _ => None }
         {
             let _share = machine.read().unwrap_or_else(PoisonError::into_inner);
-            let (mut output, meter) = (blank.recording(), Meter::for_trial(Trial::new(self.engine, workers)));
+            let (mut output, meter) =
+                (blank.recording(), Meter::for_trial(Trial::new(budget, self.engine.cache.bytes(), workers)));
             let status = self.run_one(&entry, &mut output, &meter).ok();
             let status =
                 status.filter(|&status| meter.trial.as_ref().is_some_and(|trial| trial.stands(status)));
@@ -92,7 +97,8 @@ impl Batch<'_> {
         let board = entry.parse(&self.input.rules);
         output.note = board.as_ref().ok().and_then(|board| board.note.clone());
         match board {
-            Ok(board) => (self.job)(&board, output, meter),
+            Ok(board) if meter.trial.is_some() => (self.job)(&board, output, meter),
+            Ok(board) => interrupt::deferred(|| (self.job)(&board, output, meter)),
             Err(failure) => output.fail(&failure),
         }
     }
@@ -136,7 +142,7 @@ impl Batch<'_> {
     }
 }
 
-/// The next message, or `None` at the end or on Ctrl-C.
+/// The next message, or `None` at the end or on a signal.
 fn wait<T>(channel: &Receiver<T>) -> Option<T> {
     while !interrupt::was_requested() {
         match channel.recv_timeout(POLL) {

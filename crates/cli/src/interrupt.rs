@@ -1,39 +1,78 @@
-//! Ctrl-C. A search stops and reports what it knows. At any other time, such as while waiting for input,
-//! there is nothing to report and the process just ends.
+//! Ctrl-C, SIGTERM and SIGHUP. Work in hand stops and reports what it knows. At any other time, such as while
+//! waiting for input, there is nothing to report and the process just ends. So it does on a second signal.
 
-use std::sync::atomic::AtomicBool;
+use std::ffi::c_int;
 use std::sync::atomic::Ordering::SeqCst;
+use std::sync::atomic::{AtomicBool, AtomicI32, AtomicU64};
 use std::sync::{Arc, LazyLock};
+use std::time::Instant;
 
-use signal_hook::consts::SIGINT;
-use signal_hook::flag;
-use slidebox_search::{Cancel, Limit};
+use signal_hook::consts::{SIGINT, SIGTERM};
+use signal_hook::low_level;
+use slidebox_search::Cancel;
 
-use crate::output::status::Status;
+/// `timeout` signals a job and then its whole group, so a signal this many milliseconds after the first is the same.
+const ECHO: u64 = 50;
 
-struct Flags {
-    idle: Arc<AtomicBool>,
-    pressed: Arc<AtomicBool>,
+static BEGAN: LazyLock<Instant> = LazyLock::new(Instant::now);
+static IS_IDLE: AtomicBool = AtomicBool::new(true);
+/// The first signal, and when it came.
+static SIGNAL: AtomicI32 = AtomicI32::new(0);
+static RECEIVED_AT: AtomicU64 = AtomicU64::new(u64::MAX);
+static REQUESTED: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
+
+/// Sets the handlers. Process 1 of a container ignores every signal that has none.
+pub fn install() {
+    handle(SIGINT);
+    handle(SIGTERM);
+    #[cfg(unix)]
+    {
+        // SAFETY: Ignoring a signal runs no code. It gains the old disposition, which `nohup` has set, and it
+        // turns a write past the limit on a file's size from the end of the process into an error.
+        #[expect(unsafe_code)]
+        let [on_hangup, _] =
+            [libc::SIGHUP, libc::SIGXFSZ].map(|signal| unsafe { libc::signal(signal, libc::SIG_IGN) });
+        if on_hangup != libc::SIG_IGN {
+            handle(libc::SIGHUP);
+        }
+    }
 }
 
-static FLAGS: LazyLock<Flags> = LazyLock::new(|| {
-    let flags = Flags { idle: Arc::new(AtomicBool::new(true)), pressed: Arc::default() };
-    let exit_code = Status::Limit(Limit::Interrupt).exit_code().into();
-    // Where no handler can be set, Ctrl-C still ends the process, only without a report.
-    flag::register_conditional_shutdown(SIGINT, exit_code, flags.idle.clone())
-        .and_then(|_| flag::register(SIGINT, flags.pressed.clone()))
-        .ok();
-    flags
-});
+fn handle(signal: c_int) {
+    let (began, requested) = (*BEGAN, Arc::clone(&REQUESTED));
+    let action = move || {
+        let now = began.elapsed().as_millis() as u64;
+        let first = RECEIVED_AT.fetch_min(now, SeqCst);
+        if now.saturating_sub(first) > ECHO || first == u64::MAX && IS_IDLE.load(SeqCst) {
+            low_level::exit(128 + signal);
+        }
+        SIGNAL.compare_exchange(0, signal, SeqCst, SeqCst).ok();
+        requested.store(true, SeqCst);
+    };
+    // SAFETY: The action only reads the clock, uses atomics and calls `_exit`, which a signal handler may do. It
+    // gains telling a second signal from an echo while every thread is stuck, without a thread of its own.
+    #[expect(unsafe_code)]
+    drop(unsafe { low_level::register(signal, action) });
+}
 
-/// Runs `work` with Ctrl-C turned into a request to stop, which `work` must heed.
-pub fn deferred<T>(work: impl FnOnce(Cancel) -> T) -> T {
-    let was_idle = FLAGS.idle.swap(false, SeqCst);
-    let result = work(Cancel::from(FLAGS.pressed.clone()));
-    FLAGS.idle.store(was_idle, SeqCst);
+/// Runs `work` with a signal turned into a request to stop, which `work` must heed.
+pub fn deferred<T>(work: impl FnOnce() -> T) -> T {
+    let was_idle = IS_IDLE.swap(false, SeqCst);
+    let result = work();
+    IS_IDLE.store(was_idle, SeqCst);
     result
 }
 
+/// That request, for a search.
+pub fn cancel() -> Cancel {
+    Cancel::from(Arc::clone(&REQUESTED))
+}
+
 pub fn was_requested() -> bool {
-    FLAGS.pressed.load(SeqCst)
+    REQUESTED.load(SeqCst)
+}
+
+/// What a shell reports for a process that the signal ended.
+pub fn exit_code() -> u8 {
+    128 + SIGNAL.load(SeqCst) as u8
 }

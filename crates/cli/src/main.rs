@@ -9,10 +9,12 @@ mod interrupt;
 mod output;
 mod trial;
 
+use std::io::Write;
 use std::process::ExitCode;
 use std::{env, io};
 
 use clap::Parser;
+use slidebox_search::Limit;
 
 use crate::args::{Cli, OutputFlags};
 use crate::output::Output;
@@ -20,15 +22,18 @@ use crate::output::failure::Failure;
 use crate::output::status::Status;
 
 fn main() -> ExitCode {
+    interrupt::install();
     let status = match Cli::try_parse() {
         Ok(cli) => run(&cli),
         // A program that asked for JSON gets it even when its other flags are wrong.
         Err(usage) if usage.use_stderr() && env::args_os().any(|arg| arg == "--json") => {
             Output::new(OutputFlags { json: true, ..OutputFlags::default() }).fail(&Failure::from(usage))
         }
-        Err(usage) => usage.exit(),
+        Err(usage) if usage.use_stderr() => usage.exit(),
+        Err(help) => help.print().map(|()| Status::Complete),
     };
-    ExitCode::from(match status {
+    ExitCode::from(match status.and_then(|status| io::stdout().flush().map(|()| status)) {
+        Ok(Status::Limit(Limit::Interrupt)) | Err(_) if interrupt::was_requested() => interrupt::exit_code(),
         Ok(status) => status.exit_code(),
         // The reader has all that it wanted.
         Err(error) if error.kind() == io::ErrorKind::BrokenPipe => 0,
@@ -46,6 +51,12 @@ fn run(cli: &Cli) -> io::Result<Status> {
         allocator::release_promptly();
     }
     let mut output = if cli.command.is_follower() { Output::muted() } else { Output::new(cli.flags) };
+    if cli.flags.csv && !output.is_muted {
+        let Some(columns) = cli.command.columns() else {
+            return Output::default().fail(&Failure::new("this command has no table to write as --csv"));
+        };
+        output.begin_csv(columns);
+    }
     let status = commands::run(&cli.command, &mut output);
     output.print_notes();
     status

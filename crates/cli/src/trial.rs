@@ -1,11 +1,12 @@
 //! A brief first attempt at one board of a batch, on one thread.
 
 use std::num::NonZeroUsize;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
 use slidebox_search::{Cancel, Limit, Search};
 
-use crate::args::EngineFlags;
 use crate::interrupt;
 use crate::output::status::Status;
 
@@ -16,13 +17,19 @@ const MEMORY: u64 = 256 << 20;
 pub struct Trial {
     memory: u64,
     cancel: Cancel,
+    was_cramped: AtomicBool,
 }
 
 impl Trial {
-    /// One of `workers` that run at once, beside at most one board that has the whole budget.
-    pub fn new(engine: &EngineFlags, workers: usize) -> Self {
-        let share = engine.resources.memory.map_or(MEMORY, |memory| MEMORY.min(memory / workers as u64));
-        Self { memory: share + engine.cache.bytes(), cancel: Cancel::new() }
+    /// One of `workers` that run at once. Each counts the `cached` tables that they share, and has its part of the rest.
+    pub fn new(budget: u64, cached: u64, workers: usize) -> Self {
+        let share = MEMORY.min(budget.saturating_sub(cached) / workers as u64);
+        Self { memory: share + cached, cancel: Cancel::new(), was_cramped: AtomicBool::new(false) }
+    }
+
+    /// Notes what stopped a search that has a solution all the same.
+    pub fn note_limit(&self, limit: Option<Limit>) {
+        self.was_cramped.store(limit == Some(Limit::Memory), Relaxed);
     }
 
     pub fn confine<'a>(&'a self, search: Search<'a>) -> Search<'a> {
@@ -37,6 +44,8 @@ impl Trial {
 
     /// Whether the result is the board's, and not an effect of the trial's own limits.
     pub fn stands(&self, status: Status) -> bool {
-        !self.cancel.is_cancelled() && status != Status::Limit(Limit::Memory)
+        !self.cancel.is_cancelled()
+            && !self.was_cramped.load(Relaxed)
+            && status != Status::Limit(Limit::Memory)
     }
 }

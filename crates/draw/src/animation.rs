@@ -4,9 +4,9 @@ use std::fmt::Write;
 
 use slidebox_core::{Move, Puzzle};
 
-use super::{Scene, document, escaped, heading};
+use super::Scene;
+use super::document::document;
 
-const MARGIN: usize = 16;
 const LEAST_WIDTH: usize = 260;
 /// In seconds: one cell of a move, the pause after each move, and the rest at each end.
 const STEP: f64 = 0.2;
@@ -49,16 +49,22 @@ pub fn animation(name: &str, summary: &str, puzzle: &Puzzle, moves: &[Move]) -> 
             writeln!(style, ".p{index}{{animation:p{index} {total:.2}s ease-in-out infinite}}@keyframes p{index}{{{track}}}").ok();
         }
     }
-    let (board_width, board_height) = scene.size();
-    let (room, top) = (board_width.max(LEAST_WIDTH), 44);
-    let body = format!(
-        "<style>\n{style}@media (prefers-reduced-motion:reduce){{g{{animation:none!important}}}}\n</style>\n{}\
-         <g transform=\"translate({} {top})\">\n{}</g>\n<text x=\"{MARGIN}\" y=\"{}\" font-size=\"14\">{}</text>\n",
-        heading(name, (MARGIN, 30), 20, room),
-        MARGIN + (room - board_width) / 2,
-        scene.with(&pieces),
-        top + board_height + 24,
-        escaped(summary),
+    let style = format!(
+        "<style>\n{style}@media (prefers-reduced-motion:reduce){{g{{animation:none!important}}}}\n</style>\n"
     );
-    document(name, (room + 2 * MARGIN, top + board_height + 38), &body)
+    framed(name, summary, &scene, &(style + &pieces))
+}
+
+/// The board alone, at its start.
+pub fn still(name: &str, summary: &str, puzzle: &Puzzle) -> String {
+    let scene = Scene::new(puzzle);
+    let pieces: String = (0..puzzle.pieces().len()).map(|index| scene.piece(index, "")).collect();
+    framed(name, summary, &scene, &pieces)
+}
+
+fn framed(name: &str, summary: &str, scene: &Scene, pieces: &str) -> String {
+    let (width, height) = scene.size();
+    let room = width.max(LEAST_WIDTH);
+    let body = format!("<g transform=\"translate({})\">\n{}</g>\n", (room - width) / 2, scene.with(pieces));
+    document(name, summary, (room, height), &body)
 }

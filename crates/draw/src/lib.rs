@@ -4,6 +4,7 @@
 #![doc(hidden)]
 
 mod animation;
+mod document;
 mod outline;
 mod plot;
 mod scene;
@@ -11,36 +12,19 @@ mod sheet;
 
 use slidebox_core::{Position, Puzzle, Terrain};
 
-pub use self::animation::animation;
+pub use self::animation::{animation, still};
 pub use self::plot::plot;
 pub use self::scene::Scene;
 pub use self::sheet::sheet;
 
 const FONT: &str = "font-family=\"system-ui,'Segoe UI',Helvetica,Arial,sans-serif\"";
 const INK: &str = "#22262e";
-const PAPER: &str = "#fbfaf7";
 
 /// `text` as the content of an element or a quoted attribute, in HTML or XML.
 pub fn escaped(text: &str) -> String {
     let entities = [("&", "&amp;"), ("<", "&lt;"), (">", "&gt;"), ("\"", "&quot;"), ("'", "&#39;")];
     let text = text.replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}");
     entities.iter().fold(text, |text, (mark, entity)| text.replace(mark, entity))
-}
-
-/// A whole file, on paper of its own so that it reads on any page.
-fn document(title: &str, (width, height): (usize, usize), body: &str) -> String {
-    format!(
-        "<svg xmlns=\"http://www.w3.org/2000/svg\" viewBox=\"0 0 {width} {height}\" width=\"{width}\" height=\"{height}\" \
-         {FONT} fill=\"{INK}\" role=\"img\">\n<title>{}</title>\n\
-         <rect width=\"{width}\" height=\"{height}\" rx=\"12\" fill=\"{PAPER}\"/>\n{body}</svg>\n",
-        escaped(title)
-    )
-}
-
-/// A line of text that shrinks until it fits `room`.
-fn heading(text: &str, (x, y): (usize, usize), size: usize, room: usize) -> String {
-    let size = size.min(room * 5 / (3 * unicode_width::UnicodeWidthStr::width(text).max(1))).max(4);
-    format!("<text x=\"{x}\" y=\"{y}\" font-size=\"{size}\" font-weight=\"600\">{}</text>\n", escaped(text))
 }
 
 /// The rows of a position: each cell's label, or else what `symbol` calls its terrain.

@@ -4,13 +4,13 @@ use std::fmt::Write;
 
 use slidebox_core::text::grouped;
 
-use super::{document, heading};
+use super::document::document;
 
-const SIZE: (usize, usize) = (800, 440);
-const LEFT: f64 = 116.0;
-const RIGHT: f64 = 772.0;
-const TOP: f64 = 84.0;
-const BOTTOM: f64 = 384.0;
+const SIZE: (usize, usize) = (760, 356);
+const LEFT: f64 = 96.0;
+const RIGHT: f64 = 752.0;
+const TOP: f64 = 12.0;
+const BOTTOM: f64 = 312.0;
 
 /// The least of 1, 2, 5, 10, 20 and so on that reaches `most` in this many ticks.
 fn tick_step(most: u64, ticks: u64) -> u64 {
@@ -23,8 +23,7 @@ pub fn plot(name: &str, summary: &str, metric: &str, layers: &[u64]) -> String {
     let step = tick_step(peak, 8);
     let (ceiling, bar) = (peak.next_multiple_of(step), (RIGHT - LEFT) / layers.len() as f64);
     let level = |count: u64| BOTTOM - (BOTTOM - TOP) * count as f64 / ceiling as f64;
-    let mut body =
-        heading(name, (24, 38), 22, 750) + &heading(summary, (24, 60), 13, 750) + "<g font-size=\"13\">\n";
+    let mut body = "<g font-size=\"13\">\n".to_owned();
     for count in (0..=ceiling / step).map(|tick| tick * step) {
         let (y, text) = (level(count), grouped(count));
         writeln!(body, "<path d=\"M{LEFT} {y:.1}H{RIGHT}\" stroke=\"#dcd9d0\"/><text x=\"{}\" y=\"{y:.1}\" dy=\".35em\" text-anchor=\"end\">{text}</text>", LEFT - 8.0).ok();
@@ -51,5 +50,5 @@ pub fn plot(name: &str, summary: &str, metric: &str, layers: &[u64]) -> String {
         BOTTOM + 40.0
     )
     .ok();
-    document(name, SIZE, &body)
+    document(name, summary, SIZE, &body)
 }

@@ -39,6 +39,8 @@ pub use options::{Algorithm, Layers};
 pub use progress::{Activity, Progress, Stats};
 pub use report::{Limit, Outcome, Report};
 pub use runtime::Cancel;
+#[doc(hidden)]
+pub use runtime::{default_memory, within_process_limits};
 pub use search::Search;
 pub use solve::{Solution, Solutions};
 pub use survey::Survey;

@@ -7,33 +7,43 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
-use slidebox_core::engine::{Key, Space};
+use slidebox_core::engine::{AnySpace, Key, Space};
 use slidebox_core::{Puzzle, with_space};
 
 use crate::bfs::Paths;
 use crate::error::{Halting, catch_limit};
 use crate::options::Strategy;
-use crate::runtime::{Budget, Lease, Monitor, Network, Peers, Stop, Thresholds, Workers};
+use crate::runtime::{
+    Budget, Lease, Monitor, Network, Peers, Stop, Thresholds, Workers, within_process_limits,
+};
 use crate::solve::Solver;
 use crate::store::disk::Disk;
 use crate::store::{Positions, Resources};
 use crate::survey::{count, endings, graph, hardest, hints};
 use crate::{
-    Algorithm, Cancel, Count, Error, GraphItem, GraphScope, Hardest, HeuristicCache, Hints, Layers, Progress,
-    Report, Solution, Solutions, Stats, Survey,
+    Algorithm, Cancel, Count, Error, GraphItem, GraphScope, Hardest, HeuristicCache, Hints, Layers, Outcome,
+    Progress, Report, Solution, Solutions, Stats, Survey,
 };
 
-/// Evaluates `$body` with the search's resources, on the puzzle's space at whatever width its keys have.
+/// Evaluates `$body` with the search's resources, on the puzzle's space at whatever width its keys have. If a limit
+/// comes before there is a space, the result is `$stopped`.
 macro_rules! run {
-    ($search:ident.$method:ident, |$resources:ident, $peers:pat_param, $space:ident| $body:expr) => {
-        $search.$method(|$resources, $peers| {
-            with_space!($search.puzzle, |$space| {
-                let _tables = charge_tables($resources, $space);
-                $body
-            })
+    ($search:ident, |$resources:ident, $peers:pat_param, $space:ident| $body:expr) => {
+        $search.survey(|$resources, $peers| {
+            let (space, _tables) = compile($search.puzzle, $resources)?;
+            with_space!(space, |$space| $body)
+        })
+    };
+    ($search:ident, |$resources:ident, $peers:pat_param, $space:ident| $body:expr, |$limit:ident| $stopped:expr) => {
+        $search.with_resources(|$resources, $peers| match catch_limit(compile($search.puzzle, $resources))? {
+            Ok((space, _tables)) => with_space!(space, |$space| $body),
+            Err($limit) => Ok($stopped),
         })
     };
 }
+
+/// Tables of up to this size are built whatever the limits: they take no time, and less memory than the program.
+const SMALL_TABLES: usize = 4 << 20;
 
 type Observer<'a> = dyn Fn(&Progress) + Send + Sync + 'a;
 
@@ -139,7 +149,7 @@ impl<'a> Search<'a> {
         self
     }
 
-    /// Caps the number of threads.
+    /// Caps the number of threads. Fewer run where the memory limit has less than 4 MB for each.
     pub fn threads(mut self, threads: NonZeroUsize) -> Self {
         self.options.threads = Some(threads);
         self
@@ -228,10 +238,14 @@ impl<'a> Search<'a> {
     /// If the system refuses something that the search needs, or the work directory cannot be used.
     pub fn count(&self, max_depth: Option<usize>) -> Result<Count, Error> {
         let uses_symmetry = !self.options.strategy.ignores_symmetry;
-        run!(self.with_resources, |resources, peers, space| {
-            let problem = Positions::counting(space).using_symmetry(uses_symmetry, resources.monitor);
-            count::count(resources, peers, problem, max_depth)
-        })
+        run!(
+            self,
+            |resources, peers, space| {
+                let problem = Positions::counting(space).using_symmetry(uses_symmetry, resources.monitor);
+                count::count(resources, peers, problem, max_depth)
+            },
+            |limit| Count { layers: vec![1], stopped: Some(limit), stats: resources.stats() }
+        )
     }
 
     /// Finds one shortest solution, or proves that there is none.
@@ -306,7 +320,7 @@ impl<'a> Search<'a> {
     /// As for [`Self::solve`].
     pub fn hints(&self) -> Result<Survey<Hints>, Error> {
         self.check_has_objective()?;
-        run!(self.survey, |resources, _, space| hints::tabulate(resources, space))
+        run!(self, |resources, _, space| hints::tabulate(resources, space))
     }
 
     /// Finds the reachable position that is farthest from being solved, or `None` if there is no solution.
@@ -315,7 +329,7 @@ impl<'a> Search<'a> {
     /// As for [`Self::solve`].
     pub fn hardest(&self) -> Result<Survey<Option<Hardest>>, Error> {
         self.check_has_objective()?;
-        run!(self.survey, |resources, _, space| hardest::find(resources, space))
+        run!(self, |resources, _, space| hardest::find(resources, space))
     }
 
     /// Gives `receive` the nodes and edges of the graph of positions, in order of depth, until it breaks.
@@ -333,11 +347,11 @@ impl<'a> Search<'a> {
     // These two are not generic, so that the search is compiled here and not again in every caller.
     fn stream_graph(&self, scope: GraphScope, receive: graph::Receiver) -> Result<Survey<()>, Error> {
         if scope == GraphScope::Reachable {
-            return run!(self.survey, |resources, _, space| graph::reachable(resources, space, receive));
+            return run!(self, |resources, _, space| graph::reachable(resources, space, receive));
         }
         self.check_has_objective()?;
         let (strategy, paths, cache) = (self.options.strategy, Paths::All, self.options.cache.as_ref());
-        run!(self.survey, |resources, peers, space| graph::shortest(
+        run!(self, |resources, peers, space| graph::shortest(
             Solver { resources, peers, space, strategy, paths, cache },
             receive
         ))
@@ -345,7 +359,7 @@ impl<'a> Search<'a> {
 
     fn list_endings(&self, receive: endings::Receiver) -> Result<Survey<()>, Error> {
         self.check_can_list().and(self.check_has_objective())?;
-        run!(self.survey, |resources, _, space| endings::list(resources, space, receive))
+        run!(self, |resources, _, space| endings::list(resources, space, receive))
     }
 
     fn check_has_objective(&self) -> Result<(), Error> {
@@ -363,11 +377,15 @@ impl<'a> Search<'a> {
 
     fn run_solver(&self, paths: Paths) -> Result<Report<Solutions>, Error> {
         self.check_has_objective()?;
-        run!(self.with_resources, |resources, peers, space| {
-            let (strategy, cache) = (self.options.strategy, self.options.cache.as_ref());
-            let solver = Solver { resources, peers, space, strategy, paths, cache };
-            Ok(Report { outcome: solver.solve()?, stats: resources.stats() })
-        })
+        run!(
+            self,
+            |resources, peers, space| {
+                let (strategy, cache) = (self.options.strategy, self.options.cache.as_ref());
+                let solver = Solver { resources, peers, space, strategy, paths, cache };
+                Ok(Report { outcome: solver.solve()?, stats: resources.stats() })
+            },
+            |limit| Report { outcome: Outcome::Stopped { limit, lower_bound: 0 }, stats: resources.stats() }
+        )
     }
 
     fn survey<T>(&self, work: impl FnOnce(Resources, &Peers) -> Halting<T>) -> Result<Survey<T>, Error> {
@@ -391,7 +409,7 @@ impl<'a> Search<'a> {
         if strategy.width.is_some() && strategy.algorithm != Algorithm::Beam {
             return Err(Error::NotABeam);
         }
-        let (memory, monitor) = (&Budget::new(options.memory), &Monitor::new());
+        let (memory, monitor) = (&Budget::new(options.memory.map(within_process_limits)), &Monitor::new());
         let disk = &Disk::new(options.disk, options.work_dir.clone(), options.failing_write);
         let report_progress = || {
             let Some(observer) = &options.observer else { return };
@@ -401,15 +419,26 @@ impl<'a> Search<'a> {
             });
         };
         let stop = &Stop::new(options.cancel.clone(), options.timeout, &report_progress);
-        let workers = &Workers::new(options.threads, stop, thresholds);
+        let workers = &Workers::new(options.threads, memory, stop, thresholds);
         let peers = &Peers::new(options.cluster.as_deref(), stop);
         work(Resources { memory, disk, stop, workers, monitor, layers, thresholds }, peers)
     }
 }
 
-fn charge_tables<K: Key>(resources: Resources, space: &Space<K>) -> Lease {
-    resources.monitor.note(format!("keys of {} bits, stored in {}", space.mask().bit_length(), K::BITS));
-    resources.memory.charge(space.table_bytes())
+/// The puzzle's space, and the memory that it takes.
+fn compile(puzzle: &Puzzle, resources: Resources) -> Halting<(AnySpace, Vec<Lease>)> {
+    let (Resources { memory, stop, monitor, .. }, mut leases) = (resources, Vec::new());
+    let space = AnySpace::within(puzzle, &mut |bytes| {
+        let reserve = || stop.poll().and_then(|()| memory.reserve(bytes));
+        leases.push(if bytes <= SMALL_TABLES { memory.charge(bytes) } else { reserve()? });
+        Halting::Ok(())
+    })?;
+    monitor.note(with_space!(space, |space| describe(space)));
+    Ok((space, leases))
+}
+
+fn describe<K: Key>(space: &Space<K>) -> String {
+    format!("keys of {} bits, stored in {}", space.mask().bit_length(), K::BITS)
 }
 
 impl fmt::Debug for Search<'_> {

@@ -59,16 +59,19 @@ pub fn duration(time: Duration) -> String {
     }
 }
 
-/// So many a second.
+/// So many a second, or in a minute or an hour if that is slow.
 ///
 /// ```
 /// let rate = |count| slidebox_search::text::rate(count, std::time::Duration::from_secs(1));
 /// assert_eq!([7, 1_490, 52_000, 4_200_000].map(rate), ["7/s", "1,490/s", "52k/s", "4.2M/s"]);
+/// assert_eq!(slidebox_search::text::rate(1, std::time::Duration::from_secs(5)), "12/min");
 /// ```
 pub fn rate(count: u64, time: Duration) -> String {
     match count as f64 / time.as_secs_f64().max(1e-6) {
         rate @ 1e6.. => format!("{:.1}M/s", rate / 1e6),
         rate @ 1e4.. => format!("{:.0}k/s", rate / 1e3),
-        rate => format!("{}/s", grouped(rate.round() as u64)),
+        rate @ (0.0 | 2.0..) => format!("{}/s", grouped(rate.round() as u64)),
+        rate @ 0.03.. => format!("{:.0}/min", rate * 60.0),
+        rate => format!("{:.1}/h", rate * 3600.0),
     }
 }

@@ -7,6 +7,6 @@ mod player;
 mod protocol;
 mod server;
 
-pub use player::player;
+pub use player::{booklet, player};
 pub use protocol::Solver;
 pub use server::serve;

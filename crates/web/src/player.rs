@@ -20,3 +20,15 @@ pub fn player(name: &str, summary: &str, puzzle: &Puzzle, moves: &[Move]) -> Str
          new Player(stage, document.getElementById(\"controls\"), JSON.parse(stage.dataset.film));\n</script>\n</html>\n"
     )
 }
+
+/// One file of the `pages` of a sheet, in parts. Each prints on a page of its own.
+pub fn booklet(name: &str, pages: impl Iterator<Item = String>) -> impl Iterator<Item = String> {
+    let head = format!(
+        "<!doctype html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n\
+         <meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n<title>{}</title>\n\
+         <style>svg{{display:block;margin:0 auto 1em;max-width:100%;height:auto}}svg+svg{{break-before:page}}\
+         @media print{{svg{{margin:0 auto;max-height:96vh}}}}</style>\n",
+        escaped(name)
+    );
+    [head].into_iter().chain(pages).chain(["</html>\n".to_owned()])
+}

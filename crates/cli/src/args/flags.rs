@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use clap::{Args, ValueEnum};
 use slidebox_core::{BoardTexts, Format, Metric, Puzzle};
-use slidebox_search::{Algorithm, HeuristicCache, Layers, Search};
+use slidebox_search::{Algorithm, HeuristicCache, Layers, Search, default_memory, within_process_limits};
 
 use super::cluster::ClusterFlags;
 use super::goal::{GoalFile, GoalFlag, with_goal};
@@ -99,7 +99,7 @@ pub struct ResourceFlags {
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     threads: Option<u16>,
     /// Put layers on disk rather than use more memory than this, as in 500MB or 2GiB [default: most of what is free]
-    #[arg(long, value_name = "SIZE", value_parser = units::parse_size)]
+    #[arg(long, value_name = "SIZE", value_parser = units::parse_memory)]
     pub memory: Option<u64>,
     /// Stop rather than use more disk space than this; 0 for none [default: most of what is free]
     #[arg(long, value_name = "SIZE", value_parser = units::parse_size)]
@@ -156,6 +156,11 @@ impl EngineFlags {
             .map_or_else(|| std::thread::available_parallelism().map_or(1, NonZeroUsize::get), usize::from)
     }
 
+    /// The memory that all the boards of one command may take at once.
+    pub fn budget(&self) -> u64 {
+        self.resources.memory.map_or_else(default_memory, within_process_limits)
+    }
+
     pub fn search<'a>(&self, puzzle: &'a Puzzle) -> Search<'a> {
         let mut search = Search::new(puzzle).algorithm(match self.algorithm {
             AlgorithmFlag::Auto => Algorithm::Auto,
@@ -186,10 +191,14 @@ impl EngineFlags {
 
 #[derive(Args, Clone, Copy, Default)]
 #[command(next_help_heading = "Output")]
+#[expect(clippy::struct_excessive_bools, reason = "each is a flag")]
 pub struct OutputFlags {
     /// Write JSON Lines: one object a line
     #[arg(long, global = true)]
     pub json: bool,
+    /// Write a table for a spreadsheet: one row a result
+    #[arg(long, global = true, conflicts_with = "json")]
+    pub csv: bool,
     /// Leave out pictures, charts and progress
     #[arg(short, long, global = true)]
     pub quiet: bool,

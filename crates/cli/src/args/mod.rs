@@ -40,7 +40,7 @@ pub enum Command {
     Verify(VerifyArgs),
     /// Print a board as it was understood
     #[command(after_help = examples::SHOW)]
-    Show(BoardArgs),
+    Show(ShowArgs),
     /// Print the reachable position that is farthest from being solved
     #[command(after_help = examples::HARDEST)]
     Hardest(HardestArgs),
@@ -73,6 +73,21 @@ impl Command {
         }
     }
 
+    /// The fields of its JSON that make the columns of its CSV, if it has any.
+    pub fn columns(&self) -> Option<&'static str> {
+        Some(match self {
+            Self::Solve(_) => {
+                "name,status,metric,length,lower_bound,solutions,index,moves,visited,seconds,reason,message,note"
+            }
+            Self::Count(_) => "name,status,metric,states,depth,visited,seconds,reason,message,note",
+            Self::Verify(_) => "name,status,metric,solved,length,illegal_move,message,note",
+            Self::Hardest(_) => "name,status,metric,length,ties,board,visited,seconds,reason,message,note",
+            Self::Show(_) => "name,status,format,metric,rows,cols,pieces,objective,board,message,note",
+            Self::Boards => "id,name,rows,cols,pieces,source",
+            _ => return None,
+        })
+    }
+
     /// Whether it was given a budget to search in.
     pub fn has_memory_limit(&self) -> bool {
         match self {
@@ -80,6 +95,7 @@ impl Command {
             | Self::Count(CountArgs { engine: EngineFlags { resources, .. }, .. })
             | Self::Hardest(HardestArgs { resources, .. })
             | Self::Graph(GraphArgs { resources, .. }) => resources.memory.is_some(),
+            Self::Serve(_) => true,
             _ => false,
         }
     }
@@ -113,9 +129,12 @@ pub struct SolveArgs {
     #[arg(short, long, value_name = "FILE", conflicts_with = "listing")]
     #[arg(value_parser = |path: &str| ending_in(path, &["svg", "html"]))]
     pub output: Option<PathBuf>,
-    /// Make the .svg a sheet of numbered frames, to print
+    /// Make that file pages of numbered frames, to print
     #[arg(long, requires = "output")]
     pub sheet: bool,
+    /// On a terminal, draw the board after every move, and not only as many as fit the screen
+    #[arg(long, conflicts_with = "listing")]
+    pub frames: bool,
     #[command(flatten)]
     pub input: BoardArgs,
     #[command(flatten)]
@@ -137,10 +156,20 @@ pub struct CountArgs {
 }
 
 #[derive(Args)]
+pub struct ShowArgs {
+    /// Also draw the board (.svg)
+    #[arg(short, long, value_name = "FILE", value_parser = |path: &str| ending_in(path, &["svg"]))]
+    pub output: Option<PathBuf>,
+    #[command(flatten)]
+    pub input: BoardArgs,
+}
+
+#[derive(Args)]
 pub struct VerifyArgs {
-    /// A file, `-` for standard input, the name of a built-in board, or a one-line board
+    /// A file, a folder, `-` for standard input, the name of a built-in board, or a one-line board
     pub board: OsString,
-    /// Moves such as `j:L g:DL` or `A+2`, or a file or `-` that holds them or the output of `solve --json`
+    /// Moves such as `j:L g:DL` or `A+2`, or a file or `-` that holds them or the output of `solve --json`, which
+    /// may follow more boards
     #[arg(required = true)]
     pub moves: Vec<OsString>,
     #[command(flatten)]
@@ -187,7 +216,7 @@ pub struct ServeArgs {
     #[arg(long, default_value_t = 7543)]
     pub port: u16,
     /// The most memory for each of the two searches that may run at once
-    #[arg(long, value_name = "SIZE", default_value = "1GB", value_parser = units::parse_size)]
+    #[arg(long, value_name = "SIZE", default_value = "1GB", value_parser = units::parse_memory)]
     pub memory: u64,
     /// The most time for each search
     #[arg(long, value_name = "TIME", default_value = "60", value_parser = units::parse_duration)]

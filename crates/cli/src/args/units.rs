@@ -8,6 +8,17 @@ pub fn parse_size(text: &str) -> Result<u64, &'static str> {
     text.parse::<ByteSize>().map(|size| size.as_u64()).or(Err("give a size, as in 500MB or 2GiB"))
 }
 
+/// A small number without a unit is far more likely megabytes or gigabytes than a budget that anyone wants.
+pub fn parse_memory(text: &str) -> Result<u64, String> {
+    match (parse_size(text)?, text.trim().parse::<f64>()) {
+        (1..100_000, Ok(number)) => {
+            Err(format!("that is in bytes, and too little for any search; try {number}MB or {number}GB"))
+        }
+        (..10_000, _) => Err("that is too little for any search; give a size such as 64MB or 2GB".to_owned()),
+        (bytes, _) => Ok(bytes),
+    }
+}
+
 /// A bare number is in seconds.
 pub fn parse_duration(text: &str) -> Result<Duration, &'static str> {
     [("ms", 0.001), ("s", 1.0), ("m", 60.0), ("h", 3600.0), ("", 1.0)]

@@ -1,5 +1,7 @@
 //! The results of `solve`, and the JSON form of moves that `verify` reads back.
 
+use std::iter::once;
+
 use serde::ser::SerializeStruct;
 use serde::{Deserialize, Serialize, Serializer};
 use slidebox_core::{Metric, Move, Puzzle};
@@ -8,7 +10,7 @@ use slidebox_search::text::{claim, counted, grouped, length, stop_reason};
 use crate::input::Board;
 use crate::output::stats::Cost;
 use crate::output::status::{Status, as_text};
-use crate::output::terminal::{self, Row};
+use crate::output::terminal::{self, Frames, Row};
 use crate::output::{Page, Record};
 
 #[derive(Serialize, Deserialize)]
@@ -18,10 +20,13 @@ pub struct JsonMove {
 }
 
 /// A solution, or the reason that there is none or that a list of them ends early.
-#[derive(Serialize)]
+#[derive(Clone, Copy, Serialize)]
 pub struct Answer<'a> {
     #[serde(skip)]
     pub puzzle: &'a Puzzle,
+    /// Whether a terminal gets more pictures than fit its screen.
+    #[serde(skip)]
+    pub draws_all: bool,
     pub name: &'a str,
     #[serde(flatten)]
     pub status: Status,
@@ -67,6 +72,7 @@ impl<'a> Answer<'a> {
     pub fn new(Board { name, puzzle, .. }: &'a Board, status: Status) -> Self {
         Self {
             puzzle,
+            draws_all: false,
             name,
             status,
             metric: puzzle.metric(),
@@ -85,7 +91,7 @@ impl<'a> Answer<'a> {
         length(moves, self.metric)
     }
 
-    fn headline(&self) -> String {
+    pub fn headline(&self) -> String {
         let mut clauses = vec![match (self.status, self.moves) {
             (status, Some(Moves(moves))) => {
                 claim(status == Status::Optimal, &terminal::bold(&self.length(moves.len())))
@@ -130,11 +136,30 @@ impl Record for Answer<'_> {
             let words = words.collect::<Vec<_>>().join(" ");
             return format!("{headline}{index}. {}: {words}\n", self.length(moves.len()));
         }
-        let summary = self.headline() + &terminal::wrapped(words, page.width);
-        if !page.pictures {
-            return summary;
+        match page.height {
+            Some(_) => terminal::wrapped(words, page.width) + &self.headline(),
+            None => self.headline() + &terminal::wrapped(words, page.width),
         }
-        let frames = terminal::frames(self.puzzle, moves, page.width);
-        format!("{summary}{frames}\nSolved in {}.\n", terminal::bold(&self.length(moves.len())))
+    }
+
+    /// A terminal gets the pictures that fit, and then the result, which stays in sight. A file gets it first.
+    fn parts(&self, page: Page) -> impl Iterator<Item = String> {
+        let text = self.text(page);
+        let Some(Moves(moves)) = self.moves.filter(|_| page.pictures && self.index.is_none()) else {
+            return Box::new(once(text)) as Box<dyn Iterator<Item = String>>;
+        };
+        let frames = Frames::new(self.puzzle, moves, page.width);
+        let Some(height) = page.height else {
+            let closing = format!("\nSolved in {}.\n", terminal::bold(&self.length(moves.len())));
+            return Box::new(
+                once(text).chain(frames.strips().map(|strip| format!("\n{strip}"))).chain([closing]),
+            );
+        };
+        // The command, the line on what is left out and the next prompt take room too.
+        let fit = frames.strips_within(height.saturating_sub(text.lines().count() + 3), page.width);
+        let strips = if self.draws_all { usize::MAX } else { fit };
+        let is_cut = strips.saturating_mul(frames.per_strip) <= moves.len();
+        let hint = is_cut.then(|| terminal::dim("--frames draws the board after every move.") + "\n");
+        Box::new(frames.strips().take(strips).map(|strip| strip + "\n").chain(hint).chain([text]))
     }
 }

@@ -7,7 +7,7 @@ use slidebox_core::Puzzle;
 
 use crate::input::builtin;
 use crate::output::status::Status;
-use crate::output::{Output, Page, Record};
+use crate::output::{Output, Page, Record, terminal};
 
 #[derive(Serialize)]
 struct Listed<'a> {
@@ -20,6 +20,7 @@ struct Listed<'a> {
 }
 
 pub fn run(output: &mut Output) -> io::Result<Status> {
+    output.head(&(terminal::bold(&format!("{:<15} {:<5} {:>10}   name", "board", "size", "pieces")) + "\n"));
     for (id, text) in builtin::BOARDS {
         let puzzle = Puzzle::parse(text).expect("built-in boards are valid");
         output.emit(&Listed {
@@ -37,6 +38,6 @@ pub fn run(output: &mut Output) -> io::Result<Status> {
 impl Record for Listed<'_> {
     fn text(&self, _: Page) -> String {
         let Self { id, name, rows, cols, pieces, .. } = self;
-        format!("{id:<15} {rows:>2}x{cols:<2} {pieces:>3} pieces   {name}\n")
+        format!("{id:<15} {rows:>2}x{cols:<2} {pieces:>10}   {name}\n")
     }
 }

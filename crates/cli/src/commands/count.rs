@@ -1,12 +1,13 @@
 //! `slidebox count`
 
 use std::io;
+use std::path::Path;
 
 use serde::Serialize;
 use slidebox_core::Metric;
 use slidebox_search::text::{counted, grouped, length, stop_reason};
 
-use super::{save, with_search};
+use super::{emit_and_save, with_search};
 use crate::args::CountArgs;
 use crate::input::Board;
 use crate::output::failure::Failure;
@@ -14,7 +15,7 @@ use crate::output::meter::Meter;
 use crate::output::stats::{self, Cost};
 use crate::output::status::{Status, advice, as_text};
 use crate::output::terminal::{self, Row};
-use crate::output::{Output, Page, Record};
+use crate::output::{Output, Page, Record, file};
 
 #[derive(Serialize)]
 struct Counted<'a> {
@@ -48,12 +49,18 @@ pub fn run(args: &CountArgs, board: &Board, output: &mut Output, meter: &Meter) 
         message: advice(count.stopped, &count.stats, &args.engine),
         cost: Cost::new(&count.stats, output.flags),
     };
-    output.emit(&counted)?;
+    let save = |path: &Path| {
+        let plot = slidebox_draw::plot(
+            &board.name,
+            &counted.summary(str::to_owned),
+            counted.metric.name(),
+            &count.layers,
+        );
+        file::write(path, [plot]).map(|()| 1)
+    };
+    let status = emit_and_save(&counted, counted.status, args.output.as_deref(), save, output)?;
     stats::print(&count.stats, output);
-    let Some(path) = &args.output else { return Ok(counted.status) };
-    let summary = counted.summary(str::to_owned);
-    let plot = slidebox_draw::plot(&board.name, &summary, counted.metric.name(), &count.layers);
-    save(path, &plot, counted.status, output)
+    Ok(status)
 }
 
 impl Counted<'_> {

@@ -1,16 +1,16 @@
 //! `slidebox graph`
 
-use std::fs::File;
-use std::io::{self, BufWriter, Write};
+use std::io;
 use std::ops::ControlFlow;
 
 use serde::Serialize;
 use slidebox_search::text::{counted, stop_reason};
 use slidebox_search::{GraphItem, GraphScope};
 
-use super::with_search;
+use super::{unwritable, with_search};
 use crate::args::GraphArgs;
-use crate::input;
+use crate::input::{self, Board};
+use crate::interrupt;
 use crate::output::failure::Failure;
 use crate::output::graph_file::{Dialect, GraphFile};
 use crate::output::meter::Meter;
@@ -30,29 +30,31 @@ struct Written<'a> {
 }
 
 pub fn run(args: &GraphArgs, output: &mut Output) -> io::Result<Status> {
-    let unwritable =
-        |cause: &dyn std::fmt::Display| Failure::about(&input::origin(args.output.as_os_str()), cause);
     let Some(dialect) = Dialect::of(&args.output) else {
-        return output.fail(&unwritable(&"the name should end in .graphml, .dot or .csv"));
+        return output.fail(&unwritable(&args.output, "the name should end in .graphml, .dot or .csv"));
     };
-    let board = match input::only_board(&args.board, &args.rules) {
-        Ok(board) => board,
-        Err(failure) => return output.fail(&failure),
-    };
+    let board = input::check_output(&args.output, std::slice::from_ref(&args.board), &args.rules)
+        .map_err(|error| unwritable(&args.output, error))
+        .and_then(|()| input::only_board(&args.board, &args.rules));
+    match board {
+        Ok(board) => interrupt::deferred(|| write(args, dialect, &board, output)),
+        Err(failure) => output.fail(&failure),
+    }
+}
+
+fn write(args: &GraphArgs, dialect: Dialect, board: &Board, output: &mut Output) -> io::Result<Status> {
     output.note.clone_from(&board.note);
-    // The file is made at the first node, so that a search that cannot run leaves an old one as it was.
-    let create =
-        || GraphFile::begin(BufWriter::new(File::create(&args.output)?), dialect, &board.name, &board.puzzle);
-    let (mut file, mut written, mut nodes, mut edges) = (None, Ok(()), 0, 0);
+    let mut file = match GraphFile::begin(&args.output, dialect, &board.name, &board.puzzle) {
+        Ok(file) => file,
+        Err(error) => return output.fail(&unwritable(&args.output, error)),
+    };
+    let (mut written, mut nodes, mut edges) = (Ok(()), 0, 0);
     let scope = if args.shortest { GraphScope::Shortest } else { GraphScope::Reachable };
     let engine = &args.resources.into();
-    let survey = with_search(&board, engine, &Meter::new(output.flags, engine), |search| {
+    let survey = with_search(board, engine, &Meter::new(output.flags, engine), |search| {
         search.graph(scope, |item| {
             *if matches!(item, GraphItem::Edge(..)) { &mut edges } else { &mut nodes } += 1;
-            written = match &mut file {
-                Some(file) => GraphFile::add(file, &item),
-                None => create().and_then(|made| file.insert(made).add(&item)),
-            };
+            written = file.add(&item);
             if written.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
         })
     });
@@ -60,8 +62,11 @@ pub fn run(args: &GraphArgs, output: &mut Output) -> io::Result<Status> {
         Ok(survey) => survey,
         Err(error) => return output.fail(&Failure::about(&board.name, error)),
     };
-    if let Err(error) = written.and_then(|()| file.map_or_else(create, Ok)?.end()?.flush()) {
-        return output.fail(&unwritable(&error));
+    // A search that was stopped before its first node has nothing to put in the place of an old file.
+    if let Err(error) =
+        written.and_then(|()| if nodes > 0 || survey.answer.is_ok() { file.end() } else { Ok(()) })
+    {
+        return output.fail(&unwritable(&args.output, error));
     }
     let status = survey
         .answer

@@ -31,6 +31,9 @@ struct Found<'a> {
     cost: Cost,
 }
 
+#[derive(Serialize)]
+struct Unfound<'a>(Answer<'a>);
+
 pub fn run(engine: &EngineFlags, board: &Board, output: &mut Output, meter: &Meter) -> io::Result<Status> {
     let Board { name, puzzle, .. } = board;
     let survey = match with_search(board, engine, meter, |search| search.hardest()) {
@@ -48,12 +51,12 @@ pub fn run(engine: &EngineFlags, board: &Board, output: &mut Output, meter: &Met
         }
         unfound => {
             let status = unfound.map_or_else(Status::Limit, |_| Status::Unsolvable);
-            let cause = board.obstruction();
-            output.emit(&Answer {
+            let cause = (status == Status::Unsolvable).then(|| board.obstruction()).flatten();
+            output.emit(&Unfound(Answer {
                 cost: Some(&cost),
                 message: cause.as_deref(),
                 ..Answer::new(board, status)
-            })?;
+            }))?;
             status
         }
     };
@@ -69,5 +72,13 @@ impl Record for Found<'_> {
              // Ties: {ties} of that length, this one included.\n{}",
             self.board
         )
+    }
+}
+
+impl Record for Unfound<'_> {
+    /// Where there is no solution, the start is as hard as any position.
+    fn text(&self, _: Page) -> String {
+        let comment: String = self.0.headline().lines().flat_map(|line| ["// ", line, "\n"]).collect();
+        if self.0.status == Status::Unsolvable { comment + &self.0.puzzle.to_string() } else { comment }
     }
 }

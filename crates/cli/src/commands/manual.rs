@@ -19,7 +19,7 @@ const EXIT_CODES: [(&str, &str); 5] = [
     ("1", "There is no solution, or the moves do not solve the board."),
     ("2", "Bad input or usage."),
     ("3", "Stopped by a limit of time, memory or disk, or by another process."),
-    ("130", "Interrupted."),
+    ("129, 130, 143", "Stopped by SIGHUP, Ctrl-C or SIGTERM."),
 ];
 
 pub fn completions(shell: Shell) -> io::Result<Status> {

@@ -12,19 +12,19 @@ mod show;
 mod solve;
 mod verify;
 
+use std::io;
 use std::path::Path;
-use std::{fs, io};
 
 use slidebox_search::{Limit, Search};
 
 use crate::args::{BoardArgs, Command, EngineFlags};
 use crate::batch::{Batch, Job};
 use crate::input::{self, Board};
-use crate::interrupt;
-use crate::output::Output;
 use crate::output::failure::Failure;
 use crate::output::meter::Meter;
 use crate::output::status::Status;
+use crate::output::{Output, Record};
+use crate::{allocator, interrupt};
 
 /// Runs a command to its worst status. The only error is a failure to write.
 pub fn run(command: &Command, output: &mut Output) -> io::Result<Status> {
@@ -35,8 +35,8 @@ pub fn run(command: &Command, output: &mut Output) -> io::Result<Status> {
             // A list of solutions may never end, so it cannot wait for its turn.
             if (args.all || args.first.is_some()) && !args.engine.cluster.is_shared() {
                 one_by_one(&batch, "\n", output)
-            } else if args.output.is_some() {
-                just_one(&batch, "--output", output)
+            } else if let Some(path) = &args.output {
+                into_file(&batch, path, output)
             } else {
                 search_all(&batch, output)
             }
@@ -44,10 +44,9 @@ pub fn run(command: &Command, output: &mut Output) -> io::Result<Status> {
         Command::Count(args) => {
             let job: Job = &|board, output, meter| count::run(args, board, output, meter);
             let batch = Batch { input: &args.input, engine: &args.engine, job };
-            if args.output.is_some() {
-                just_one(&batch, "--output", output)
-            } else {
-                search_all(&batch, output)
+            match &args.output {
+                Some(path) => into_file(&batch, path, output),
+                None => search_all(&batch, output),
             }
         }
         Command::Hardest(args) => {
@@ -56,9 +55,13 @@ pub fn run(command: &Command, output: &mut Output) -> io::Result<Status> {
             one_by_one(&Batch { input: &args.input, engine, job }, "---\n", output)
         }
         Command::Graph(args) => graph::run(args, output),
-        Command::Show(input) => {
-            let job: Job = &|board, output, _| show::run(board, output);
-            one_by_one(&Batch { input, engine: &EngineFlags::default(), job }, "---\n", output)
+        Command::Show(args) => {
+            let job: Job = &|board, output, _| show::run(args, board, output);
+            let batch = Batch { input: &args.input, engine: &EngineFlags::default(), job };
+            match &args.output {
+                Some(path) => into_file(&batch, path, output),
+                None => one_by_one(&batch, "---\n", output),
+            }
         }
         Command::Verify(args) => verify::run(args, output),
         Command::Movit(args) => movit::run(args, output),
@@ -97,18 +100,43 @@ fn just_one(batch: &Batch, flag: &str, output: &mut Output) -> io::Result<Status
     }
 }
 
-/// Writes a picture. If that fails, the result still stands but the command has not done all that was asked.
-fn save(path: &Path, content: &str, status: Status, output: &mut Output) -> io::Result<Status> {
-    if output.is_muted {
-        return Ok(status);
-    }
-    match fs::write(path, content) {
-        Ok(()) => Ok(status),
-        Err(error) => output.fail(&Failure::about(&input::origin(path.as_os_str()), error)),
+/// Runs a command that writes to `path`.
+fn into_file(batch: &Batch, path: &Path, output: &mut Output) -> io::Result<Status> {
+    match input::check_output(path, &batch.input.boards, &batch.input.rules) {
+        Ok(()) => just_one(batch, "--output", output),
+        Err(error) => output.fail(&unwritable(path, error)),
     }
 }
 
-/// A bad board gets its own error and the rest go on. Ctrl-C ends them all.
+/// Prints a result, having first drawn it if there is a `path`, so that a closed pipe does not cost the file. `save`
+/// says how many pages it wrote. If it fails, the result still stands but the command has not done all that was asked.
+fn emit_and_save(
+    record: &impl Record,
+    status: Status,
+    path: Option<&Path>,
+    save: impl FnOnce(&Path) -> io::Result<usize>,
+    output: &mut Output,
+) -> io::Result<Status> {
+    let saved =
+        path.filter(|_| !output.is_muted).map(|path| save(path).map_err(|error| unwritable(path, error)));
+    let printed = output.emit(record);
+    match saved {
+        Some(Err(failure)) => return Ok(output.fail(&failure).unwrap_or(Status::Error)),
+        Some(Ok(pages @ 2..)) if !output.flags.quiet => {
+            output.remark(&format!(
+                "The sheet has {pages} pages: the later files end in -page-2.svg and so on.\n"
+            ));
+        }
+        _ => {}
+    }
+    printed.map(|()| status)
+}
+
+fn unwritable(path: &Path, cause: impl std::fmt::Display) -> Failure {
+    Failure::about(&input::origin(path.as_os_str()), cause)
+}
+
+/// A bad board gets its own error and the rest go on. A signal ends them all.
 fn one_by_one(batch: &Batch, divider: &str, output: &mut Output) -> io::Result<Status> {
     let mut worst = Status::Complete;
     for entry in input::entries(&batch.input.boards, &batch.input.rules) {
@@ -121,15 +149,16 @@ fn one_by_one(batch: &Batch, divider: &str, output: &mut Output) -> io::Result<S
     Ok(worst)
 }
 
-/// Hands `job` a search that heeds the flags and Ctrl-C, and reports to `meter`.
+/// Hands `job` a search that heeds the flags and signals, and reports to `meter`.
 fn with_search<T>(board: &Board, flags: &EngineFlags, meter: &Meter, job: impl FnOnce(Search<'_>) -> T) -> T {
     let search = flags.search(&board.puzzle);
     if let Some(trial) = &meter.trial {
         return job(trial.confine(search));
     }
-    interrupt::deferred(|cancel| {
-        let result = job(search.cancel(cancel).on_progress(|progress| meter.searching(progress)));
-        meter.clear();
-        result
-    })
+    let result = job(search.cancel(interrupt::cancel()).on_progress(|progress| {
+        allocator::observe(progress.memory);
+        meter.searching(progress);
+    }));
+    meter.clear();
+    result
 }

@@ -11,7 +11,8 @@ use unicode_width::UnicodeWidthStr;
 
 use super::with_search;
 use crate::args::{EngineFlags, MovitArgs, RuleFlags};
-use crate::input;
+use crate::input::{self, Board};
+use crate::interrupt;
 use crate::output::failure::Failure;
 use crate::output::meter::Meter;
 use crate::output::status::Status;
@@ -36,10 +37,13 @@ struct Closing(u64);
 
 pub fn run(args: &MovitArgs, output: &mut Output) -> io::Result<Status> {
     output.flags.json |= args.json_output;
-    let board = match input::only_board(&args.file, &RuleFlags::default()) {
-        Ok(board) => board,
-        Err(failure) => return output.fail(&failure),
-    };
+    match input::only_board(&args.file, &RuleFlags::default()) {
+        Ok(board) => interrupt::deferred(|| list(args, &board, output)),
+        Err(failure) => output.fail(&failure),
+    }
+}
+
+fn list(args: &MovitArgs, board: &Board, output: &mut Output) -> io::Result<Status> {
     output.note.clone_from(&board.note);
     let wanted = u64::try_from(args.find_n.unwrap_or(1))
         .ok()
@@ -47,7 +51,7 @@ pub fn run(args: &MovitArgs, output: &mut Output) -> io::Result<Status> {
         .unwrap_or(u64::MAX);
     let (engine, mut found, mut written) = (EngineFlags::default(), 0, Ok(()));
     let meter = Meter::new(output.flags, &engine);
-    let stopped = with_search(&board, &engine, &meter, |search| {
+    let stopped = with_search(board, &engine, &meter, |search| {
         each_solution(&search, wanted == 1, |solution, visited| {
             found += 1;
             meter.clear();

@@ -1,7 +1,7 @@
 //! `slidebox serve`
 
 use std::io;
-use std::net::{SocketAddr, TcpListener};
+use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr, TcpListener};
 
 use serde::Serialize;
 use slidebox_web::{Solver, serve};
@@ -32,9 +32,19 @@ pub fn run(args: &ServeArgs, output: &mut Output) -> io::Result<Status> {
                 .fail(&Failure::new(format!("cannot listen on {address}: {error}; try another --port")));
         }
     };
-    output.emit(&Listening { url: format!("http://{}/", listener.local_addr()?) })?;
+    // "Every address" is not one that a browser can open.
+    let host = match args.host {
+        IpAddr::V4(Ipv4Addr::UNSPECIFIED) => Ipv4Addr::LOCALHOST.into(),
+        IpAddr::V6(Ipv6Addr::UNSPECIFIED) => Ipv6Addr::LOCALHOST.into(),
+        host => host,
+    };
+    output.emit(&Listening {
+        url: format!("http://{}/", SocketAddr::new(host, listener.local_addr()?.port())),
+    })?;
     if !args.host.is_loopback() {
-        output.remark("Anyone who can reach that address can run searches on this machine.\n");
+        output.remark(
+            "Anyone who can reach this machine can open that port at its IP address, and run searches.\n",
+        );
     }
     serve(listener, Solver::new(args.memory, args.timeout), builtin::BOARDS).map(|()| Status::Complete)
 }

@@ -1,14 +1,17 @@
 //! `slidebox show`. Its text is itself a board file, with what was inferred as comments.
 
 use std::io;
+use std::path::Path;
 
 use serde::Serialize;
 use slidebox_core::{Piece, Puzzle};
 use slidebox_search::text::counted;
 
+use super::emit_and_save;
+use crate::args::ShowArgs;
 use crate::input::Board;
 use crate::output::status::Status;
-use crate::output::{Output, Page, Record};
+use crate::output::{Output, Page, Record, file};
 
 #[derive(Serialize)]
 struct Shown<'a> {
@@ -25,7 +28,11 @@ struct Shown<'a> {
     board: String,
 }
 
-pub fn run(Board { name, format, puzzle, .. }: &Board, output: &mut Output) -> io::Result<Status> {
+pub fn run(
+    args: &ShowArgs,
+    Board { name, format, puzzle, .. }: &Board,
+    output: &mut Output,
+) -> io::Result<Status> {
     let shown = Shown {
         name,
         status: Status::Complete,
@@ -38,8 +45,9 @@ pub fn run(Board { name, format, puzzle, .. }: &Board, output: &mut Output) -> i
         classes: classes(puzzle),
         board: puzzle.to_string(),
     };
-    output.emit(&shown)?;
-    Ok(shown.status)
+    let save =
+        |path: &Path| file::write(path, [slidebox_draw::still(name, &shown.size(), puzzle)]).map(|()| 1);
+    emit_and_save(&shown, shown.status, args.output.as_deref(), save, output)
 }
 
 fn classes(puzzle: &Puzzle) -> Vec<Vec<&str>> {
@@ -51,10 +59,15 @@ fn classes(puzzle: &Puzzle) -> Vec<Vec<&str>> {
         .collect()
 }
 
+impl Shown<'_> {
+    fn size(&self) -> String {
+        [counted(self.rows, "row"), counted(self.cols, "column"), counted(self.pieces, "piece")].join(", ")
+    }
+}
+
 impl Record for Shown<'_> {
     fn text(&self, _: Page) -> String {
-        let size = [counted(self.rows, "row"), counted(self.cols, "column"), counted(self.pieces, "piece")];
-        let mut comments = vec![format!("read as `{}`: {}", self.format, size.join(", "))];
+        let mut comments = vec![format!("read as `{}`: {}", self.format, self.size())];
         let shared = self.classes.iter().filter(|labels| labels.len() > 1);
         comments.extend(shared.map(|labels| format!("interchangeable: {}", labels.join(" "))));
         if self.objective.is_none() {

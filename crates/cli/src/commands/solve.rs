@@ -3,20 +3,23 @@
 use std::io::{self, IsTerminal};
 use std::num::NonZeroU64;
 use std::ops::ControlFlow;
+use std::path::Path;
 
+use slidebox_draw::{animation, sheet};
 use slidebox_search::text::{claim, length};
 use slidebox_search::{Limit, Outcome, Report, Search, Solution, Solutions, Stats};
+use slidebox_web::{booklet, player};
 
 use super::answer::{Answer, Moves};
-use super::{save, with_search};
+use super::{emit_and_save, with_search};
 use crate::args::SolveArgs;
-use crate::input::Board;
+use crate::input::{self, Board};
 use crate::interrupt;
-use crate::output::Output;
 use crate::output::failure::Failure;
 use crate::output::meter::Meter;
 use crate::output::stats::{self, Cost};
 use crate::output::status::{Status, advice};
+use crate::output::{Output, file};
 
 pub fn run(args: &SolveArgs, board: &Board, output: &mut Output, meter: &Meter) -> io::Result<Status> {
     let mut job = Job { args, board, meter, output };
@@ -78,6 +81,7 @@ impl Job<'_> {
             Outcome::Stopped { limit, .. } => Some(limit),
             Outcome::Optimal(_) | Outcome::Unsolvable => None,
         };
+        self.meter.trial.iter().for_each(|trial| trial.note_limit(stopped));
         let (reason, message) =
             (stopped.map(|limit| limit.to_string()), advice(stopped, &report.stats, &self.args.engine));
         let message =
@@ -182,17 +186,26 @@ impl Job<'_> {
 
     fn emit(&mut self, answer: &Answer<'_>) -> io::Result<Status> {
         self.meter.clear();
-        self.output.emit(answer)?;
-        let (Some(path), Some(Moves(moves))) = (&self.args.output, answer.moves) else {
-            return Ok(answer.status);
+        let answer = Answer { draws_all: self.args.frames, ..*answer };
+        let save = |path: &Path, moves| {
+            let (name, puzzle) = (answer.name, answer.puzzle);
+            let summary = &claim(answer.status == Status::Optimal, &length(<[_]>::len(moves), answer.metric));
+            let is_page = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("html"));
+            match (self.args.sheet, is_page) {
+                (false, false) => file::write(path, [animation(name, summary, puzzle, moves)]),
+                (false, true) => file::write(path, [player(name, summary, puzzle, moves)]),
+                (true, true) => file::write(path, booklet(name, sheet(name, summary, puzzle, moves))),
+                (true, false) => {
+                    let check = |page: &Path| {
+                        input::check_output(page, &self.args.input.boards, &self.args.input.rules)
+                    };
+                    return file::write_pages(path, sheet(name, summary, puzzle, moves), check);
+                }
+            }
+            .map(|()| 1)
         };
-        let is_page = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("html"));
-        let draw = match (is_page, self.args.sheet) {
-            (true, _) => slidebox_web::player,
-            (false, true) => slidebox_draw::sheet,
-            (false, false) => slidebox_draw::animation,
-        };
-        let summary = claim(answer.status == Status::Optimal, &length(moves.len(), answer.metric));
-        save(path, &draw(answer.name, &summary, answer.puzzle, moves), answer.status, self.output)
+        let path = self.args.output.as_deref().filter(|_| answer.moves.is_some());
+        let moves = answer.moves.map_or(&[][..], |Moves(moves)| moves);
+        emit_and_save(&answer, answer.status, path, |path| save(path, moves), self.output)
     }
 }

@@ -4,6 +4,7 @@ use std::ffi::OsString;
 use std::io::{self, Read};
 use std::path::Path;
 
+use encoding_rs_io::DecodeReaderBytes;
 use serde::{Deserialize, Serialize};
 use slidebox_core::{Metric, Move, Puzzle};
 use slidebox_search::text;
@@ -51,14 +52,57 @@ struct Lengths {
     moves: usize,
 }
 
+/// The lists of moves to try on one board.
+type Attempts = Vec<Vec<Move>>;
+
 pub fn run(args: &VerifyArgs, output: &mut Output) -> io::Result<Status> {
-    let (board, attempts) = match read(args) {
-        Ok(input) => input,
+    // Before a file of moves, further arguments are boards.
+    let (boards, moves) = match &args.moves[..] {
+        [boards @ .., last] if is_source(last) => (boards, std::slice::from_ref(last)),
+        words => (&[][..], words),
+    };
+    let boards = [std::slice::from_ref(&args.board), boards].concat();
+    if boards.contains(&"-".into()) && moves == ["-"] {
+        return output.fail(&Failure::new("the board and the moves cannot both come from standard input"));
+    }
+    let mut entries = input::entries(&boards, &args.rules).peekable();
+    let Some(first) = entries.next() else { return Ok(Status::Feasible) };
+    if entries.peek().is_none() {
+        let read = |board: Board| {
+            Ok((for_one_board(&board.puzzle, &moves_text(moves)?).map_err(Failure::new)?, board))
+        };
+        return match first.parse(&args.rules).and_then(read) {
+            Ok((attempts, board)) => check(&board, &attempts, output),
+            Err(failure) => output.fail(&failure),
+        };
+    }
+    let mut results = match moves_text(moves).and_then(|text| for_a_batch(&text).map_err(Failure::new)) {
+        Ok(results) => results.into_iter(),
         Err(failure) => return output.fail(&failure),
     };
+    let mut worst = Status::Feasible;
+    for entry in [first].into_iter().chain(entries) {
+        worst = worst.worst(match (entry.parse(&args.rules), results.next()) {
+            (_, None) => return output.fail(&Failure::new("there are more boards than results")),
+            (Ok(board), Some(attempts)) if attempts.is_empty() => {
+                output.remark(&format!("{}: its result has no moves to replay\n", board.name));
+                Status::Feasible
+            }
+            (Ok(board), Some(attempts)) => check(&board, &attempts, output)?,
+            (Err(failure), _) => output.fail(&failure)?,
+        });
+    }
+    if results.next().is_some() {
+        output.fail(&Failure::new("there are more results than boards"))
+    } else {
+        Ok(worst)
+    }
+}
+
+fn check(board: &Board, attempts: &Attempts, output: &mut Output) -> io::Result<Status> {
     output.note.clone_from(&board.note);
     attempts.iter().try_fold(Status::Feasible, |worst, moves| {
-        let verdict = judge(&board, moves);
+        let verdict = judge(board, moves);
         output.emit(&verdict).map(|()| worst.worst(verdict.status))
     })
 }
@@ -72,8 +116,12 @@ fn judge<'a>(Board { name, puzzle, .. }: &'a Board, moves: &[Move]) -> Verdict<'
             let finding =
                 Finding::Legal { length, lengths: Lengths { steps, slides, moves }, lower_bound: 0 };
             let lengths = metrics.map(|metric| text::length(replay.length(metric), metric)).join(", ");
-            let result = if replay.is_solved() { "solved in" } else { "legal, but not solved after" };
-            (replay.is_solved(), finding, format!("{result} {lengths}"))
+            let message = if replay.is_solved() {
+                format!("solved in {lengths}")
+            } else {
+                format!("legal, but not solved after {lengths}; other moves may solve it")
+            };
+            (replay.is_solved(), finding, message)
         }
         Err(error) => (false, Finding::Illegal { illegal_move: error.index + 1 }, error.to_string()),
     };
@@ -87,37 +135,39 @@ impl Record for Verdict<'_> {
     }
 }
 
-/// The board, and each list of moves to try on it.
-fn read(args: &VerifyArgs) -> Result<(Board, Vec<Vec<Move>>), Failure> {
-    if args.board == "-" && args.moves == ["-"] {
-        return Err(Failure::new("the board and the moves cannot both come from standard input"));
-    }
-    let board = input::only_board(&args.board, &args.rules)?;
-    let text = moves_text(&args.moves)?;
-    let text = text.trim_start_matches('\u{feff}').trim_start();
-    // `{` is a fair label, but in a move no quote would follow it.
-    let attempts = if text.strip_prefix('{').is_some_and(|rest| rest.trim_start().starts_with('"')) {
-        parse_json(text)
-    } else {
-        parse_words(&board.puzzle, text).map(|moves| vec![moves])
-    };
-    Ok((board, attempts.map_err(Failure::new)?))
+fn is_source(argument: &OsString) -> bool {
+    argument == "-" || Path::new(argument).exists()
 }
 
 fn moves_text(arguments: &[OsString]) -> Result<String, Failure> {
     match arguments {
-        [source] if source == "-" || Path::new(source).exists() => {
+        [source] if is_source(source) => {
             let failure = |cause: String| Failure::about(&input::origin(source), cause);
             let text = input::open(source)
-                .and_then(|reader| io::read_to_string(reader.take(MAX_MOVES_BYTES + 1)))
+                .and_then(|reader| {
+                    io::read_to_string(DecodeReaderBytes::new(reader).take(MAX_MOVES_BYTES + 1))
+                })
                 .map_err(|error| failure(error.to_string()))?;
             if text.len() as u64 > MAX_MOVES_BYTES {
                 return Err(failure("holds more than 64 MiB of moves".to_owned()));
             }
-            Ok(text)
+            Ok(text.trim_start_matches('\u{feff}').to_owned())
         }
         words => Ok(words.join(" ".as_ref()).to_string_lossy().into_owned()),
     }
+}
+
+/// `{` is a fair label, but in a move no quote would follow it.
+fn is_json(text: &str) -> bool {
+    text.trim_start().strip_prefix('{').is_some_and(|rest| rest.trim_start().starts_with('"'))
+}
+
+fn for_one_board(puzzle: &Puzzle, text: &str) -> Result<Attempts, String> {
+    if !is_json(text) {
+        return parse_words(puzzle, text).map(|moves| vec![moves]);
+    }
+    let attempts = for_a_batch(text)?.concat();
+    if attempts.is_empty() { Err("the JSON holds no `moves` to replay".to_owned()) } else { Ok(attempts) }
 }
 
 fn parse_words(puzzle: &Puzzle, text: &str) -> Result<Vec<Move>, String> {
@@ -129,20 +179,30 @@ fn parse_words(puzzle: &Puzzle, text: &str) -> Result<Vec<Move>, String> {
         .collect()
 }
 
-/// Results without moves, such as the line that ends a stopped list, are passed over.
-fn parse_json(text: &str) -> Result<Vec<Vec<Move>>, String> {
+/// Each board's share of `solve --json` output. A list of solutions takes several lines.
+fn for_a_batch(text: &str) -> Result<Vec<Attempts>, String> {
     #[derive(Deserialize)]
     struct Line {
         moves: Option<Vec<JsonMove>>,
+        index: Option<u64>,
+        listed: Option<u64>,
     }
-    let mut attempts = Vec::new();
+    if !is_json(text) {
+        return Err(
+            "there are several boards, so the moves must be the output of `solve --json` on them".to_owned()
+        );
+    }
+    let mut boards = Vec::<Attempts>::new();
     for line in serde_json::Deserializer::from_str(text).into_iter::<Line>() {
         let line = line.map_err(|error| format!("the moves are not `solve --json` output: {error}"))?;
+        let continues = line.index > Some(1) || line.listed > Some(0);
+        let mut attempts = boards.pop_if(|_| continues).unwrap_or_default();
         if let Some(moves) = line.moves {
             let moves =
                 moves.iter().map(|JsonMove { piece, path }| format!("{piece}:{path}").parse::<Move>());
             attempts.push(moves.collect::<Result<_, _>>().map_err(|error| error.to_string())?);
         }
+        boards.push(attempts);
     }
-    if attempts.is_empty() { Err("the JSON holds no `moves` to replay".to_owned()) } else { Ok(attempts) }
+    Ok(boards)
 }

@@ -9,6 +9,7 @@ use std::iter;
 use std::path::Path;
 use std::sync::Arc;
 
+use same_file::Handle;
 use slidebox_core::text::{nearest, printable};
 use slidebox_core::{BoardText, BoardTexts, Format, ParseError, Puzzle, Reading};
 use slidebox_search::text::obstruction;
@@ -104,6 +105,27 @@ pub fn only_board(argument: &OsStr, rules: &RuleFlags) -> Result<Board, Failure>
         [entry] => entry.parse(rules),
         _ => Err(Failure::about(&origin(argument), "holds several boards; this command takes one")),
     }
+}
+
+/// Refuses to write to a file that is being read, under whatever name.
+pub fn check_output(path: &Path, arguments: &[OsString], rules: &RuleFlags) -> io::Result<()> {
+    // Opening a pipe could wait for ever.
+    let handle = |file: &Path| file.is_file().then(|| Handle::from_path(file).ok()).flatten();
+    let Some(output) = handle(path) else { return Ok(()) };
+    let inputs = arguments
+        .iter()
+        .cloned()
+        .flat_map(files)
+        .flatten()
+        .chain(rules.goal_file.as_ref().map(|it| (&it.path).into()));
+    let mut inputs =
+        inputs.filter_map(|file| if file == "-" { Handle::stdin().ok() } else { handle(file.as_ref()) });
+    if inputs.any(|input| input == output) {
+        return Err(io::Error::other(
+            "this file is the input, and would be overwritten; choose another --output",
+        ));
+    }
+    Ok(())
 }
 
 /// The bytes in all the files that `arguments` name, or 0 if that is not known.

@@ -1,12 +1,18 @@
 //! Writes a graph of positions, as it comes, in the notations that graph tools read.
 
-use std::collections::VecDeque;
-use std::io::{self, Write};
+use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::Path;
 
 use slidebox_core::{Position, Puzzle, Terrain};
 use slidebox_draw::{escaped, grid};
 use slidebox_search::GraphItem;
+use tempfile::{SpooledTempFile, spooled_tempfile_in};
+
+use super::csv;
+use super::file::{NewFile, folder};
+
+/// An edge list keeps this many bytes of its nodes in memory, and more in a file.
+const NODES_IN_MEMORY: usize = 4 << 20;
 
 #[derive(Clone, Copy)]
 pub enum Dialect {
@@ -26,16 +32,19 @@ impl Dialect {
     }
 }
 
-pub struct GraphFile<'a, W> {
-    out: W,
+pub struct GraphFile<'a> {
+    out: NewFile,
     dialect: Dialect,
     puzzle: &'a Puzzle,
-    /// An edge list repeats its nodes' facts, so it keeps the id, depth and fields of the last two layers'.
-    recent: VecDeque<(u64, usize, String)>,
+    /// An edge list repeats its nodes' fields. These are the last node's, and all nodes' padded to one width.
+    last: String,
+    nodes: SpooledTempFile,
+    width: usize,
 }
 
-impl<'a, W: Write> GraphFile<'a, W> {
-    pub fn begin(mut out: W, dialect: Dialect, name: &str, puzzle: &'a Puzzle) -> io::Result<Self> {
+impl<'a> GraphFile<'a> {
+    pub fn begin(path: &Path, dialect: Dialect, name: &str, puzzle: &'a Puzzle) -> io::Result<Self> {
+        let mut out = NewFile::create(path)?;
         match dialect {
             Dialect::GraphMl => {
                 writeln!(
@@ -65,7 +74,10 @@ impl<'a, W: Write> GraphFile<'a, W> {
                 "source,target,source_board,source_depth,source_solved,target_board,target_depth,target_solved"
             )?,
         }
-        Ok(Self { out, dialect, puzzle, recent: VecDeque::new() })
+        // Every position's board is as long as the start's, and the other fields are short.
+        let width = csv::text(&one_line(puzzle, &puzzle.start())).len() + 32;
+        let nodes = spooled_tempfile_in(NODES_IN_MEMORY, folder(path));
+        Ok(Self { out, dialect, puzzle, last: String::new(), nodes, width })
     }
 
     pub fn add(&mut self, item: &GraphItem) -> io::Result<()> {
@@ -77,13 +89,13 @@ impl<'a, W: Write> GraphFile<'a, W> {
         }
     }
 
-    pub fn end(mut self) -> io::Result<W> {
+    pub fn end(mut self) -> io::Result<()> {
         match self.dialect {
             Dialect::GraphMl => writeln!(self.out, "</graph>\n</graphml>")?,
             Dialect::Dot => writeln!(self.out, "}}")?,
             Dialect::Csv => {}
         }
-        Ok(self.out)
+        self.out.commit()
     }
 
     fn node(&mut self, id: u64, depth: usize, is_solved: bool, board: &str) -> io::Result<()> {
@@ -97,13 +109,11 @@ impl<'a, W: Write> GraphFile<'a, W> {
                 writeln!(self.out, "{id} [board={}, depth={depth}, solved={is_solved}];", dot_string(board))
             }
             Dialect::Csv => {
-                self.recent.drain(..self.recent.partition_point(|(_, earlier, _)| earlier + 1 < depth));
-                self.recent.push_back((
-                    id,
-                    depth,
-                    format!("\"{}\",{depth},{is_solved}", board.replace('"', "\"\"")),
-                ));
-                Ok(())
+                self.last = format!("{},{depth},{is_solved}", csv::text(board));
+                let mut padded = self.last.clone().into_bytes();
+                padded.resize(self.width, b' ');
+                self.nodes.seek(SeekFrom::End(0))?;
+                self.nodes.write_all(&padded)
             }
         }
     }
@@ -113,8 +123,15 @@ impl<'a, W: Write> GraphFile<'a, W> {
             Dialect::GraphMl => writeln!(self.out, "<edge source=\"{source}\" target=\"{target}\"/>"),
             Dialect::Dot => writeln!(self.out, "{source} -- {target};"),
             Dialect::Csv => {
-                let fields = |id: u64| &self.recent[(id - self.recent[0].0) as usize].2;
-                writeln!(self.out, "{source},{target},{},{}", fields(source), fields(target))
+                let mut fields = vec![0; self.width];
+                self.nodes.seek(SeekFrom::Start(source * self.width as u64))?;
+                self.nodes.read_exact(&mut fields)?;
+                writeln!(
+                    self.out,
+                    "{source},{target},{},{}",
+                    String::from_utf8_lossy(fields.trim_ascii_end()),
+                    self.last
+                )
             }
         }
     }
@@ -127,6 +144,15 @@ fn one_line(puzzle: &Puzzle, position: &Position) -> String {
     rows.iter().map(|row| row.join(gap)).collect::<Vec<_>>().join(":")
 }
 
+/// DOT escapes nothing but a quote, so no quoted string can have a backslash before a quote or at its end. Such text
+/// goes in angle brackets, or if it has those too, its backslash is written as the full-width one.
 fn dot_string(text: &str) -> String {
-    format!("\"{}\"", text.replace('\\', "\\\\").replace('"', "\\\""))
+    let is_quotable = !text.ends_with('\\') && !text.contains("\\\"");
+    if is_quotable {
+        format!("\"{}\"", text.replace('"', "\\\""))
+    } else if text.contains(['<', '>']) {
+        dot_string(&text.replace('\\', "＼"))
+    } else {
+        format!("<{text}>")
+    }
 }

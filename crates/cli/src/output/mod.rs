@@ -1,6 +1,8 @@
-//! Standard output. Every result is a [`Record`], which goes out whole and at once, as JSON or as text.
+//! Standard output. Every result is a [`Record`], which goes out whole and at once, as JSON, CSV or text.
 
+mod csv;
 pub mod failure;
+pub mod file;
 pub mod graph_file;
 pub mod meter;
 pub mod stats;
@@ -8,7 +10,7 @@ pub mod status;
 pub mod terminal;
 
 use std::collections::BTreeSet;
-use std::io::{self, Write};
+use std::io::{self, IsTerminal, Write};
 
 use anstream::AutoStream;
 use serde::Serialize;
@@ -19,11 +21,17 @@ use self::terminal::Row;
 use crate::args::OutputFlags;
 
 const DEFAULT_WIDTH: usize = 80;
+const DEFAULT_HEIGHT: usize = 24;
 
 /// One result. Its fields are its JSON form.
 pub trait Record: Serialize {
     /// The result for a person, in whole lines. Colour is stripped later where it is not wanted.
     fn text(&self, page: Page) -> String;
+
+    /// That text in parts, for a result that may be too long to hold at once.
+    fn parts(&self, page: Page) -> impl Iterator<Item = String> {
+        std::iter::once(self.text(page))
+    }
 
     /// The result in the table of a batch.
     fn row(&self) -> Option<Row<'_>> {
@@ -48,7 +56,19 @@ struct Noted<'a, R> {
 #[derive(Clone, Copy)]
 pub struct Page {
     pub width: usize,
+    /// Present on a terminal.
+    pub height: Option<usize>,
     pub pictures: bool,
+}
+
+impl Page {
+    fn new(flags: OutputFlags) -> Self {
+        let size = terminal_size::terminal_size_of(io::stdout());
+        let width = size.map(|(width, _)| width.0).or_else(|| std::env::var("COLUMNS").ok()?.parse().ok());
+        let height =
+            io::stdout().is_terminal().then(|| size.map_or(DEFAULT_HEIGHT, |(_, height)| height.0.into()));
+        Self { width: width.map_or(DEFAULT_WIDTH, usize::from), height, pictures: !flags.quiet }
+    }
 }
 
 /// What would have been written, had it been this board's turn.
@@ -75,6 +95,8 @@ pub struct Output {
     /// Those of all boards so far, which text gives once, at the end.
     notes: BTreeSet<String>,
     is_table: bool,
+    /// Those of the CSV, if that is what is written.
+    columns: Option<&'static str>,
     has_written: bool,
     /// What goes before the next text.
     divider: String,
@@ -93,7 +115,12 @@ impl Output {
 
     /// An output like this one that only records.
     pub fn recording(&self) -> Self {
-        Self { is_table: self.is_table, transcript: Some(Transcript::default()), ..Self::new(self.flags) }
+        Self {
+            is_table: self.is_table,
+            columns: self.columns,
+            transcript: Some(Transcript::default()),
+            ..Self::new(self.flags)
+        }
     }
 
     pub fn into_transcript(self) -> Transcript {
@@ -110,20 +137,36 @@ impl Output {
     pub fn print_notes(&mut self) {
         for note in std::mem::take(&mut self.notes) {
             let words = ["note:"].into_iter().chain(note.split(' ')).map(str::to_owned);
-            self.remark(&terminal::wrapped(words, width()));
+            self.remark(&terminal::wrapped(words, Page::new(self.flags).width));
         }
     }
 
     /// From here on, text has a row for each result.
     pub fn begin_table(&mut self) {
-        self.is_table = !self.flags.json;
-        self.divider = if self.is_table { Row::heading() } else { String::new() };
+        if self.is_text() {
+            (self.is_table, self.divider) = (true, Row::heading(Page::new(self.flags)));
+        }
+    }
+
+    pub fn begin_csv(&mut self, columns: &'static str) {
+        (self.columns, self.divider) = (Some(columns), format!("{columns}\n"));
+    }
+
+    fn is_text(&self) -> bool {
+        !self.flags.json && self.columns.is_none()
+    }
+
+    /// Puts a heading over the next text.
+    pub fn head(&mut self, heading: &str) {
+        if self.is_text() {
+            heading.clone_into(&mut self.divider);
+        }
     }
 
     /// Sets the next text apart from any that came before.
     pub fn divide(&mut self, divider: &str) {
-        if self.has_written && !self.flags.json {
-            divider.clone_into(&mut self.divider);
+        if self.has_written {
+            self.head(divider);
         }
     }
 
@@ -132,22 +175,21 @@ impl Output {
             record.warning().into_iter().for_each(|warning| self.remark(&format!("{warning}\n")));
             return Ok(());
         }
-        let text = match record.row().filter(|_| self.is_table) {
-            _ if self.flags.json => {
-                serde_json::to_string(&Noted { record, note: self.note.as_deref() })? + "\n"
-            }
-            Some(row) => row.to_string(),
-            None => record.text(Page { width: width(), pictures: !self.flags.quiet }),
-        };
         self.keep_note();
-        self.write(&text)
+        let noted = Noted { record, note: self.note.as_deref() };
+        match (self.columns, self.is_table.then(|| record.row()).flatten()) {
+            _ if self.flags.json => self.write(&(serde_json::to_string(&noted)? + "\n")),
+            (Some(columns), _) => self.write(&csv::row(columns, &serde_json::to_value(&noted)?)),
+            (None, Some(row)) => self.write(&row.text(Page::new(self.flags))),
+            (None, None) => record.parts(Page::new(self.flags)).try_for_each(|part| self.write(&part)),
+        }
     }
 
     pub fn fail(&mut self, failure: &Failure) -> io::Result<Status> {
         if !self.is_table {
-            self.remark(&failure.text(Page { width: DEFAULT_WIDTH, pictures: false }));
+            self.remark(&failure.text(Page::new(self.flags)));
         }
-        if self.is_table || self.flags.json {
+        if self.is_table || !self.is_text() {
             self.emit(failure)?;
         }
         self.keep_note();
@@ -155,7 +197,7 @@ impl Output {
     }
 
     fn keep_note(&mut self) {
-        if !self.flags.json {
+        if self.is_text() {
             self.notes.extend(self.note.take());
         }
     }
@@ -172,9 +214,10 @@ impl Output {
     fn write(&mut self, text: &str) -> io::Result<()> {
         let text = std::mem::take(&mut self.divider) + text;
         self.has_written = true;
+        let is_text = self.is_text();
         match &mut self.transcript {
             Some(transcript) => transcript.results += &text,
-            None if self.flags.json => write_flushed(io::stdout().lock(), &text)?,
+            None if !is_text => write_flushed(io::stdout().lock(), &text)?,
             None => write_flushed(AutoStream::auto(io::stdout().lock()), &text)?,
         }
         Ok(())
@@ -184,9 +227,4 @@ impl Output {
 fn write_flushed(mut stream: impl Write, text: &str) -> io::Result<()> {
     stream.write_all(text.as_bytes())?;
     stream.flush()
-}
-
-fn width() -> usize {
-    let measured = terminal_size::terminal_size_of(io::stdout()).map(|(width, _)| width.0);
-    measured.or_else(|| std::env::var("COLUMNS").ok()?.parse().ok()).map_or(DEFAULT_WIDTH, usize::from)
 }

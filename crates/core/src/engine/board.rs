@@ -67,43 +67,67 @@ pub struct Board {
 impl Board {
     /// Tabulates a puzzle.
     pub fn new(puzzle: &Puzzle) -> Self {
-        let class_count = puzzle.pieces().iter().map(|piece| piece.class() + 1).max().unwrap_or(0);
-        let mut classes = Vec::new();
-        let mut footprints = Vec::new();
-        for class in 0..class_count {
-            let members: Vec<_> = puzzle.pieces().iter().filter(|piece| piece.class() == class).collect();
-            let first = footprints.len() as u32;
-            footprints
-                .extend(reachable_footprints(puzzle, &members).into_iter().map(|cells| (members[0], cells)));
-            let (pieces, area) = (members.len(), members[0].cells().len());
-            classes.push(Class { pieces, area, ids: first..footprints.len() as u32 });
+        let classes: Vec<_> =
+            founders(puzzle).map(|piece| (piece, reachable_anchors(puzzle, piece))).collect();
+        let index = |cell: Cell| cell.row * puzzle.cols() + cell.col;
+        let mut is_floor = vec![false; puzzle.rows() * puzzle.cols()];
+        for (piece, anchors) in &classes {
+            let cells = anchors.iter().flat_map(|&anchor| puzzle.footprint(*piece, anchor));
+            cells.for_each(|cell| is_floor[index(cell)] = true);
         }
-        let floor: BTreeSet<Cell> = footprints.iter().flat_map(|(_, cells)| cells).copied().collect();
+        let floor: Vec<_> = puzzle.cells().filter(|&cell| is_floor[index(cell)]).collect();
+        let mut numbers = vec![0; is_floor.len()];
+        floor.iter().enumerate().for_each(|(number, &cell)| numbers[index(cell)] = number);
+
         let mut board = Self {
             puzzle: puzzle.clone(),
             reach: reach(puzzle, floor.len()),
-            floor: floor.into_iter().collect(),
-            classes,
-            placements: Vec::new(),
+            floor,
+            classes: Vec::new(),
+            placements: Vec::with_capacity(classes.iter().map(|(_, anchors)| anchors.len()).sum()),
             start: Vec::new(),
             finish: Finish::Never,
         };
-        board.placements = (footprints.iter())
-            .map(|(piece, cells)| Placement {
-                class: piece.class(),
-                anchor: cells[0],
-                cells: board.number(cells),
-                steps: [None; 4],
-            })
-            .collect();
-        for (id, (piece, cells)) in footprints.iter().enumerate() {
-            board.placements[id].steps = Direction::ALL
-                .map(|direction| board.find(piece.class(), step(puzzle, piece, cells, direction)?[0]));
+        for (class, (founder, anchors)) in classes.iter().enumerate() {
+            let (piece, first) = (&puzzle.pieces()[*founder], board.placements.len() as u32);
+            let mut ids = vec![None; is_floor.len()];
+            anchors.iter().zip(first..).for_each(|(&anchor, id)| ids[index(anchor)] = Some(PlacementId(id)));
+            let step =
+                |from, way| ids[index(puzzle.neighbour(from, way).filter(|_| piece.axis().allows(way))?)];
+            board.placements.extend(anchors.iter().map(|&anchor| Placement {
+                class,
+                anchor,
+                cells: puzzle.footprint(*founder, anchor).map(|cell| numbers[index(cell)]).collect(),
+                steps: Direction::ALL.map(|way| step(anchor, way)),
+            }));
+            let pieces = puzzle.pieces().iter().filter(|piece| piece.class() == class).count();
+            board.classes.push(Class {
+                pieces,
+                area: piece.cells().len(),
+                ids: first..first + anchors.len() as u32,
+            });
         }
         board.start =
             puzzle.pieces().iter().filter_map(|piece| board.find(piece.class(), piece.cells()[0])).collect();
         board.finish = board.locate_finish();
         board
+    }
+
+    /// The most memory that [`Self::new`] can take.
+    pub fn most_bytes(puzzle: &Puzzle) -> usize {
+        let bytes = |piece: usize| size_of::<(Placement, Cell)>() + 8 * puzzle.pieces()[piece].cells().len();
+        founders(puzzle).map(bytes).sum::<usize>() * puzzle.rows() * puzzle.cols()
+    }
+
+    /// No position has more moves than this. A move begins with a step into a free cell, from one of four sides.
+    pub fn most_moves(&self) -> usize {
+        let free =
+            self.floor.len() - self.classes.iter().map(|class| class.pieces * class.area).sum::<usize>();
+        let widest = self.classes.iter().map(|class| class.placements().len()).max().unwrap_or(0);
+        match self.reach {
+            Reach::Line(limit) => 4 * self.start.len().min(free) * limit,
+            Reach::Anywhere => self.start.len().min(4 * free) * widest,
+        }
     }
 
     /// Every placement, with its id.
@@ -241,29 +265,32 @@ fn reach(puzzle: &Puzzle, floor_cells: usize) -> Reach {
     }
 }
 
-/// The cells that `piece` covers after one step from `cells`, if the terrain allows the step.
-fn step(puzzle: &Puzzle, piece: &Piece, cells: &[Cell], direction: Direction) -> Option<Vec<Cell>> {
-    let open = |cell: &Cell| match puzzle.terrain(*cell) {
-        Terrain::Floor => true,
-        Terrain::Gate => piece.passes_gates(),
-        Terrain::Wall | Terrain::Exit => false,
-    };
-    if !piece.axis().allows(direction) {
-        return None;
-    }
-    cells.iter().map(|&cell| puzzle.neighbour(cell, direction).filter(open)).collect()
+/// The index of the first piece of each class.
+fn founders(puzzle: &Puzzle) -> impl Iterator<Item = usize> {
+    (0..).map_while(|class| puzzle.pieces().iter().position(|piece| piece.class() == class))
 }
 
-fn reachable_footprints(puzzle: &Puzzle, members: &[&Piece]) -> BTreeSet<Vec<Cell>> {
-    let mut found = BTreeSet::new();
-    let mut pending: Vec<_> = members.iter().map(|piece| piece.cells().to_vec()).collect();
-    while let Some(cells) = pending.pop() {
-        if !found.contains(&cells) {
-            pending.extend(Direction::ALL.iter().filter_map(|&way| step(puzzle, members[0], &cells, way)));
-            found.insert(cells);
+/// Where the pieces of this one's class can get to on an otherwise empty board, in reading order.
+fn reachable_anchors(puzzle: &Puzzle, founder: usize) -> Vec<Cell> {
+    let piece = &puzzle.pieces()[founder];
+    let is_open = |cell: Option<Cell>| match cell.map(|cell| puzzle.terrain(cell)) {
+        Some(Terrain::Floor) => true,
+        Some(Terrain::Gate) => piece.passes_gates(),
+        _ => false,
+    };
+    let index = |cell: Cell| cell.row * puzzle.cols() + cell.col;
+    let mut is_reached = vec![false; puzzle.rows() * puzzle.cols()];
+    let mut pending: Vec<_> =
+        puzzle.pieces().iter().filter(|other| other.class() == piece.class()).map(Piece::anchor).collect();
+    while let Some(anchor) = pending.pop() {
+        let fits = || piece.cells().iter().all(|cell| is_open(cell.shifted(piece.anchor(), anchor)));
+        if !is_reached[index(anchor)] && fits() {
+            is_reached[index(anchor)] = true;
+            let ways = Direction::ALL.into_iter().filter(|&way| piece.axis().allows(way));
+            pending.extend(ways.filter_map(|way| puzzle.neighbour(anchor, way)));
         }
     }
-    found
+    puzzle.cells().filter(|&cell| is_reached[index(cell)]).collect()
 }
 
 #[cfg(test)]

@@ -7,16 +7,32 @@ use super::image::Image;
 use super::layout::{Layout, Overtaking};
 use super::mirror::Mirror;
 use super::movegen::{MoveFinder, MoveTables};
-use super::{Key, Simd};
+use super::{Board, Key, Simd};
 
 /// Generates neighbours. It keeps its buffers, so once it is warm it allocates nothing.
 pub trait Expander<K>: Send + Sync {
     /// Appends the neighbours of each key. Their order depends on `keys` alone.
     fn expand(&mut self, keys: &[K], out: &mut Vec<K>);
+
+    /// The most memory that one key's neighbours can take on their way, or 0 if it is too little to matter.
+    fn bytes_per_key(&self) -> usize {
+        0
+    }
+
+    /// How many keys to expand at a time: a batch, unless their neighbours could take more than a few megabytes.
+    fn batch(&self) -> usize {
+        ((4 << 20) / self.bytes_per_key().max(1)).clamp(1, LANES)
+    }
+}
+
+/// The neighbours are listed, perhaps reflected, and copied once.
+pub(super) fn expansion_bytes<K>(board: &Board) -> usize {
+    3 * board.most_moves() * size_of::<K>()
 }
 
 pub(super) struct Pipeline<K> {
     simd: Simd,
+    pub bytes_per_key: usize,
     layout: Arc<Layout<K>>,
     finder: Box<dyn MoveFinder>,
     batch: Batch,
@@ -33,6 +49,7 @@ impl<K: Key> Pipeline<K> {
     ) -> Self {
         Self {
             simd,
+            bytes_per_key: 0,
             layout: Arc::clone(layout),
             finder: Arc::clone(moves).finder(simd),
             batch: Batch::new(layout.pieces),
@@ -53,8 +70,12 @@ impl<K: Key> Pipeline<K> {
 }
 
 impl<K: Key> Expander<K> for Pipeline<K> {
+    fn bytes_per_key(&self) -> usize {
+        self.bytes_per_key
+    }
+
     fn expand(&mut self, keys: &[K], out: &mut Vec<K>) {
-        let Self { simd, layout, finder, batch, overtaking, reflection } = self;
+        let Self { simd, layout, finder, batch, overtaking, reflection, .. } = self;
         let mut padded = [K::ZERO; LANES];
         for keys in keys.chunks(LANES) {
             padded[..keys.len()].copy_from_slice(keys);

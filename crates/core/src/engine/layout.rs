@@ -61,6 +61,8 @@ pub(super) struct Layout<K> {
 impl<K: Key> Layout<K> {
     /// A layout for the classes that have a field in `fields`.
     pub fn new(board: &Board, fields: Vec<Field>) -> Self {
+        let classes = fields.iter().map(|field| &board.classes[field.class]);
+        let weights: usize = classes.map(|class| class.pieces * class.placements().len()).sum();
         let mut layout = Self {
             fields: Vec::new(),
             pieces: 0,
@@ -68,7 +70,7 @@ impl<K: Key> Layout<K> {
             listed: Vec::new(),
             bitmaps: Vec::new(),
             ranked: Vec::new(),
-            weights: Vec::new(),
+            weights: Vec::with_capacity(weights.next_power_of_two()),
             weight_rows: [0; SLOTS],
             is_ordered: [false; SLOTS],
         };
@@ -117,8 +119,14 @@ impl<K: Key> Layout<K> {
             .fold(K::ZERO, |mask, bit| mask | K::shifted(1, bit))
     }
 
-    pub fn table_bytes(&self) -> usize {
-        size_of_val(&self.weights[..]) + self.ranked.iter().map(|(_, sets)| sets.len()).sum::<usize>()
+    /// About the memory that a layout of these fields takes.
+    pub fn bytes(board: &Board, fields: &[Field]) -> usize {
+        let bytes = |field: &Field| {
+            let (class, is_ranked) = (&board.classes[field.class], field.encoding == Encoding::Rank);
+            class.pieces
+                * (class.placements().len() * size_of::<K>() + if is_ranked { 1 << field.width } else { 0 })
+        };
+        fields.iter().map(bytes).sum::<usize>().next_power_of_two()
     }
 
     #[inline]

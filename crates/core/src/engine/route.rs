@@ -128,7 +128,7 @@ impl Board {
                 (piece, path)
             } else {
                 let hero = self.puzzle.hero()?;
-                (hero, self.way_out(&standing, hero)?)
+                (hero, self.way_out(standing[hero], &self.blocked(&standing, hero))?)
             };
             Some(Move { piece: self.puzzle.pieces()[piece].label().to_owned(), path })
         })
@@ -185,12 +185,12 @@ impl Board {
         (at == from).then_some(path)
     }
 
-    fn way_out(&self, standing: &[PlacementId], hero: usize) -> Option<Vec<Direction>> {
-        let blocked = self.blocked(standing, hero);
+    /// The shortest path by which the hero can leave in one move.
+    pub(super) fn way_out(&self, hero: PlacementId, blocked: &CellSet) -> Option<Vec<Direction>> {
         (self.doorways().iter())
             .filter(|doorway| blocked.is_disjoint(CellSet::of(&doorway.clear)))
             .filter_map(|doorway| {
-                let mut path = self.route(Shift { from: standing[hero], to: doorway.from }, &blocked)?;
+                let mut path = self.route(Shift { from: hero, to: doorway.from }, blocked)?;
                 path.push(Direction::ALL[doorway.direction]);
                 Some(path)
             })

@@ -1,5 +1,6 @@
 //! A puzzle's positions as keys: the one type that a search needs.
 
+use std::convert::Infallible;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -7,11 +8,11 @@ use bnum::BUint;
 use smallvec::SmallVec;
 
 use super::batch::{Batch, LANES};
-use super::expander::{Expander, Pipeline};
+use super::expander::{Expander, Pipeline, expansion_bytes};
 use super::key::Key;
 use super::layout::Layout;
 use super::mirror::Mirror;
-use super::movegen::{MoveTables, tabulate};
+use super::movegen::{MoveTables, table_bytes, tabulate};
 use super::packing::pack;
 use super::route::Shift;
 use super::{Board, Finish, Image, PlacementId, Simd};
@@ -28,24 +29,35 @@ pub enum AnySpace {
 }
 
 impl AnySpace {
-    /// Compiles `puzzle` with the narrowest keys that hold it. The caps on cells are part of the saved format.
+    /// Compiles `puzzle` with the narrowest keys that hold it.
     pub fn new(puzzle: &Puzzle) -> Self {
+        let Ok(space) = Self::within(puzzle, &mut |_| Ok::<_, Infallible>(()));
+        space
+    }
+
+    /// The same, asking `allow` before each stage for the bytes that it will take.
+    ///
+    /// # Errors
+    /// The first that `allow` gives.
+    pub fn within<E>(puzzle: &Puzzle, allow: &mut dyn FnMut(usize) -> Result<(), E>) -> Result<Self, E> {
+        allow(Board::most_bytes(puzzle))?;
         let board = &Arc::new(Board::new(puzzle));
-        (Space::new(board, 128).map(Self::Bits64))
-            .or_else(|| Space::new(board, MAX_CELLS).map(Self::Bits128))
-            .or_else(|| Space::new(board, 128).map(Self::Bits256))
-            .or_else(|| Space::new(board, 320).map(Self::Bits640))
-            .or_else(|| Space::new(board, MAX_CELLS).map(Self::Bits2560))
+        // The caps on cells are part of the saved format.
+        (Space::new(board, 128, allow).map(|space| space.map(Self::Bits64)))
+            .or_else(|| Some(Space::new(board, MAX_CELLS, allow)?.map(Self::Bits128)))
+            .or_else(|| Some(Space::new(board, 128, allow)?.map(Self::Bits256)))
+            .or_else(|| Some(Space::new(board, 320, allow)?.map(Self::Bits640)))
+            .or_else(|| Some(Space::new(board, MAX_CELLS, allow)?.map(Self::Bits2560)))
             .expect("255 pieces on 1,024 cells take at most 2,550 bits")
     }
 }
 
-/// Evaluates an expression on a puzzle's [`Space`]. It is compiled once for each width of key.
+/// Evaluates an expression on the [`Space`] in an [`AnySpace`]. It is compiled once for each width of key.
 #[macro_export]
 #[doc(hidden)]
 macro_rules! with_space {
-    ($puzzle:expr, |$space:ident| $body:expr) => {
-        match &$crate::engine::AnySpace::new($puzzle) {
+    ($any:expr, |$space:ident| $body:expr) => {
+        match &$any {
             $crate::engine::AnySpace::Bits64($space) => $body,
             $crate::engine::AnySpace::Bits128($space) => $body,
             $crate::engine::AnySpace::Bits256($space) => $body,
@@ -68,12 +80,16 @@ pub struct Space<K> {
 }
 
 impl<K: Key> Space<K> {
-    fn new(board: &Arc<Board>, most_cells: usize) -> Option<Self> {
-        if board.floor.len() > most_cells {
-            return None;
-        }
-        let layout = Layout::new(board, pack(board, K::BITS)?);
-        Some(Self::assemble(Arc::clone(board), layout, tabulate(board, &|_| true)))
+    fn new<E>(
+        board: &Arc<Board>,
+        most_cells: usize,
+        allow: &mut dyn FnMut(usize) -> Result<(), E>,
+    ) -> Option<Result<Self, E>> {
+        let fields = pack(board, K::BITS).filter(|_| board.floor.len() <= most_cells)?;
+        let bytes = Layout::<K>::bytes(board, &fields) + table_bytes(board) + expansion_bytes::<K>(board);
+        Some(allow(bytes).map(|()| {
+            Self::assemble(Arc::clone(board), Layout::new(board, fields), tabulate(board, &|_| true))
+        }))
     }
 
     fn assemble(board: Arc<Board>, layout: Layout<K>, moves: Arc<dyn MoveTables>) -> Self {
@@ -159,7 +175,7 @@ impl<K: Key> Space<K> {
 
     /// The memory that the move tables take.
     pub fn table_bytes(&self) -> usize {
-        self.layout.table_bytes() + self.moves.bytes()
+        table_bytes(&self.board)
     }
 
     /// The key of the starting position, which need not be canonical.
@@ -224,7 +240,9 @@ impl<K: Key> Space<K> {
 
     /// A generator of neighbours, for one thread to keep.
     pub fn expander(&self) -> Box<dyn Expander<K>> {
-        Box::new(Pipeline::new(self.simd, &self.moves, &self.layout, self.mirror.as_ref()))
+        let mut pipeline = Pipeline::new(self.simd, &self.moves, &self.layout, self.mirror.as_ref());
+        pipeline.bytes_per_key = expansion_bytes::<K>(&self.board);
+        Box::new(pipeline)
     }
 
     /// The share of a key that comes from the pieces at `ids`, which ascend and come first in their classes.

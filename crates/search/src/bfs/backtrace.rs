@@ -9,8 +9,8 @@ use crate::Activity;
 use crate::error::Halting;
 use crate::runtime::{Budget, Lease};
 
-/// Neighbours are looked up this many at a time, which bounds the memory that many paths take.
-const BATCH: usize = 1 << 14;
+/// Neighbours are looked up this many bytes at a time, which bounds the memory that many paths take.
+const LOOKUP_BYTES: usize = 2 << 20;
 
 /// How many of the shortest paths are wanted.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -45,12 +45,14 @@ impl<K: Key> Backtrace<K> {
             }
             layer.shrink_to_fit();
             keys += layer.len();
-            let mut parents = Vec::new();
-            for batch in layer.chunks(BATCH).filter(|_| depth > 0) {
-                let mut neighbours = Vec::new();
+            let (mut parents, mut neighbours) = (Vec::new(), Vec::new());
+            let mut batches = layer.chunks(expander.batch()).filter(|_| depth > 0).peekable();
+            while let Some(batch) = batches.next() {
                 expander.expand(batch, &mut neighbours);
-                parents.append(&mut bfs.store.members(depth - 1, neighbours)?);
-                lease.resize((keys + parents.capacity()) * size_of::<K>())?;
+                if size_of_val(&neighbours[..]) >= LOOKUP_BYTES || batches.peek().is_none() {
+                    parents.append(&mut bfs.store.members(depth - 1, std::mem::take(&mut neighbours))?);
+                    lease.resize((keys + parents.capacity()) * size_of::<K>())?;
+                }
             }
             parents.sort_unstable();
             parents.dedup();

@@ -33,7 +33,7 @@ impl Budget {
     }
 
     pub fn limit(&self) -> u64 {
-        *self.0.limit.get_or_init(machine::safe_memory)
+        *self.0.limit.get_or_init(machine::default_memory)
     }
 
     pub fn used(&self) -> u64 {

@@ -2,37 +2,51 @@
 
 use std::fs;
 use std::path::Path;
+use std::sync::OnceLock;
 
 use sysinfo::{MemoryRefreshKind, System};
 
 /// Used where the system will not say.
 const ASSUMED_MEMORY: u64 = 1 << 30;
 
+/// What the program and its allocator take beside a small budget.
+const OVERHEAD: u64 = 32 << 20;
+
 /// Three quarters of what is free, which leaves room for the allocator and for other programs.
-pub fn safe_memory() -> u64 {
+pub fn default_memory() -> u64 {
     let mut system = System::new();
     system.refresh_memory_specifics(MemoryRefreshKind::nothing().with_ram());
     let free = Some(system.available_memory()).filter(|&bytes| bytes > 0).unwrap_or(ASSUMED_MEMORY);
     let membership = fs::read_to_string("/proc/self/cgroup").unwrap_or_default();
-    let limits = fs::read_to_string("/proc/self/limits").unwrap_or_default();
-    let caps = [cgroup_headroom(&membership, Path::new("/sys/fs/cgroup")), address_space_share(&limits)];
-    caps.into_iter().flatten().fold(free, u64::min) / 4 * 3
+    let free = cgroup_headroom(&membership, Path::new("/sys/fs/cgroup")).map_or(free, |room| room.min(free));
+    within_process_limits(safe_share(free))
+}
+
+fn safe_share(free: u64) -> u64 {
+    (free.saturating_sub(OVERHEAD) / 4 * 3).max(free / 8)
+}
+
+/// `budget`, or less if an allocation would fail before it was reached.
+pub fn within_process_limits(budget: u64) -> u64 {
+    static CAP: OnceLock<Option<u64>> = OnceLock::new();
+    let cap = CAP.get_or_init(|| mapping_share(&fs::read_to_string("/proc/self/limits").ok()?));
+    cap.map_or(budget, |cap| cap.min(budget))
 }
 
 /// The least room left in the process's own cgroup and in those above it, in either version of cgroups.
 fn cgroup_headroom(membership: &str, root: &Path) -> Option<u64> {
     let hierarchies = membership.lines().filter_map(|line| {
         let (controllers, group) = line.split_once(':')?.1.split_once(':')?;
-        let (mount, limit, resident) = if controllers.is_empty() {
-            (root.to_owned(), "memory.max", "anon ")
+        let (mount, limits, resident) = if controllers.is_empty() {
+            (root.to_owned(), ["memory.max", "memory.high"], "anon ")
         } else if controllers.split(',').any(|controller| controller == "memory") {
-            (root.join("memory"), "memory.limit_in_bytes", "total_rss ")
+            (root.join("memory"), ["memory.limit_in_bytes"; 2], "total_rss ")
         } else {
             return None;
         };
         let headroom = |group: &Path| {
             let read = |file| fs::read_to_string(mount.join(group).join(file)).ok();
-            let limit: u64 = read(limit)?.trim().parse().ok()?;
+            let limit: u64 = limits.into_iter().filter_map(|file| read(file)?.trim().parse().ok()).min()?;
             // Cached files count as used too, but the kernel gives those back on demand.
             let used = read("memory.stat").and_then(|stat| number_after(&stat, resident));
             Some(limit.saturating_sub(used.unwrap_or(0)))
@@ -42,9 +56,11 @@ fn cgroup_headroom(membership: &str, root: &Path) -> Option<u64> {
     hierarchies.min()
 }
 
-/// Half of any `ulimit -v`, because allocators and thread stacks reserve more than they use.
-fn address_space_share(limits: &str) -> Option<u64> {
-    number_after(limits, "Max address space").map(|bytes| bytes / 2)
+/// A third of any `ulimit -v` or `ulimit -d`, because allocators and thread stacks map more than they use.
+fn mapping_share(limits: &str) -> Option<u64> {
+    let least =
+        ["Max address space", "Max data size"].iter().filter_map(|name| number_after(limits, name)).min()?;
+    Some((least.saturating_sub(2 * OVERHEAD) / 3).max(least / 16))
 }
 
 fn number_after(text: &str, name: &str) -> Option<u64> {
@@ -87,8 +103,24 @@ mod tests {
     }
 
     #[test]
-    fn an_address_space_limit_counts() {
-        assert_eq!(address_space_share("Max address space  4096  unlimited  bytes"), Some(2048));
-        assert_eq!(address_space_share("Max address space  unlimited  unlimited  bytes"), None);
+    fn the_level_at_which_a_cgroup_is_throttled_counts() {
+        let root = tree(&[("memory.max", "max\n"), ("memory.high", "500\n")]);
+        assert_eq!(cgroup_headroom("0::/\n", root.path()), Some(500));
+    }
+
+    #[test]
+    fn a_small_cgroup_has_room_for_the_program_too() {
+        for free in [48_u64, 64, 128, 24_000].map(|megabytes| megabytes << 20) {
+            assert!(safe_share(free) * 11 / 10 + OVERHEAD <= free);
+        }
+    }
+
+    #[test]
+    fn the_tighter_limit_on_mappings_counts() {
+        assert_eq!(
+            mapping_share("Max data size  1600  unlimited\nMax address space  4096  unlimited"),
+            Some(100)
+        );
+        assert_eq!(mapping_share("Max address space  unlimited  unlimited  bytes"), None);
     }
 }

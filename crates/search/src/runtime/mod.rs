@@ -8,6 +8,7 @@ mod stop;
 mod workers;
 
 pub use budget::{Budget, Lease};
+pub use machine::{default_memory, within_process_limits};
 pub use monitor::Monitor;
 #[cfg(feature = "cluster")]
 pub use peers::Transport;

@@ -10,16 +10,20 @@ use crossbeam_utils::CachePadded;
 use parking_lot::Mutex;
 use rayon::{ThreadPool, ThreadPoolBuildError, ThreadPoolBuilder};
 
-use super::{Stop, Thresholds};
+use super::{Budget, Stop, Thresholds};
 use crate::Error;
 use crate::error::Halting;
 
 /// Waking a thread costs about as much as expanding a few hundred positions.
 const POSITIONS_PER_WORKER: u64 = 600;
+/// The least of the budget that a worker needs for its buffers.
+const BUDGET_PER_WORKER: u64 = 4 << 20;
 
 pub struct Workers<'a> {
     stop: &'a Stop<'a>,
     positions_per_worker: u64,
+    memory: &'a Budget,
+    most: Option<NonZeroUsize>,
     threads: OnceLock<usize>,
     /// The threads that help the caller's.
     helpers: OnceLock<Result<ThreadPool, ThreadPoolBuildError>>,
@@ -27,18 +31,28 @@ pub struct Workers<'a> {
 }
 
 impl<'a> Workers<'a> {
-    pub fn new(threads: Option<NonZeroUsize>, stop: &'a Stop<'a>, thresholds: Thresholds) -> Self {
+    pub fn new(
+        threads: Option<NonZeroUsize>,
+        memory: &'a Budget,
+        stop: &'a Stop<'a>,
+        thresholds: Thresholds,
+    ) -> Self {
         Self {
             stop,
             positions_per_worker: thresholds.of(POSITIONS_PER_WORKER),
-            threads: threads.map(|threads| OnceLock::from(threads.get())).unwrap_or_default(),
+            memory,
+            most: threads,
+            threads: OnceLock::new(),
             helpers: OnceLock::new(),
             used: 1.into(),
         }
     }
 
     pub fn threads(&self) -> usize {
-        *self.threads.get_or_init(|| available_parallelism().map_or(1, NonZeroUsize::get))
+        *self.threads.get_or_init(|| {
+            let most = self.most.or_else(|| available_parallelism().ok()).map_or(1, NonZeroUsize::get);
+            (2..=most).rfind(|&count| self.memory.is_within(count as u64 * BUDGET_PER_WORKER, 1)).unwrap_or(1)
+        })
     }
 
     /// The most workers that have run at once.

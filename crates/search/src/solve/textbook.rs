@@ -46,6 +46,7 @@ impl<K: Key> Solver<'_, K> {
         monitor.add_visited(1);
         let (mut expander, mut keys, mut children) = (space.expander(), Vec::new(), Vec::new());
         let (mut lease, mut since_poll) = (memory.charge(0), POLL_INTERVAL);
+        let most_moves = space.board().most_moves();
         while let Some(Reverse((f_value, h_value, id))) = open.pop() {
             let (&key, &Node { depth, .. }) = nodes.get_index(id.0 as usize).expect("no node is removed");
             if is_astar && f_value > depth + h_value {
@@ -62,7 +63,7 @@ impl<K: Key> Solver<'_, K> {
             }
             if since_poll >= POLL_INTERVAL {
                 // A list that doubles holds both its buffers for a moment.
-                let room = |len: usize| 3 * (len + POLL_INTERVAL).next_power_of_two() / 2;
+                let room = |len: usize| 3 * (len + POLL_INTERVAL + most_moves).next_power_of_two() / 2;
                 lease.resize(room(nodes.len()) * (size_of::<K>() + 32) + room(open.len()) * 12)?;
                 u32::try_from(2 * nodes.len()).map_err(|_| Limit::Memory)?;
                 stop.poll()?;

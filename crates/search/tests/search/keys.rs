@@ -27,7 +27,7 @@ fn walk<K: Key>(space: &Space<K>) -> u32 {
 }
 
 fn key_width(puzzle: &Puzzle) -> u32 {
-    with_space!(puzzle, |space| walk(space))
+    with_space!(slidebox_core::engine::AnySpace::new(puzzle), |space| walk(space))
 }
 
 fn assert_moves_follow_the_plain_rule<K: Key>(space: &Space<K>, truth: &Truth) {
@@ -57,7 +57,7 @@ proptest! {
     #[test]
     fn every_instruction_set_finds_the_same_moves(puzzle in prop_oneof![4 => puzzles(), 1 => wide_puzzles()]) {
         let Some(truth) = Truth::of(&puzzle) else { return Ok(()) };
-        with_space!(&puzzle, |space| assert_moves_follow_the_plain_rule(space, &truth));
+        with_space!(slidebox_core::engine::AnySpace::new(&puzzle), |space| assert_moves_follow_the_plain_rule(space, &truth));
     }
 }
 

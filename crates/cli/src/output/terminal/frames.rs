@@ -19,31 +19,56 @@ const PALETTE: [u8; 12] = [153, 151, 223, 183, 116, 187, 147, 181, 194, 110, 252
 /// For the piece that the objective is about, when there is just one.
 const STAR: u8 = 209;
 
-/// The start and the board after each of `moves`, which must be legal, as many to a row as fit `width`.
-pub fn frames(puzzle: &Puzzle, moves: &[Move], width: usize) -> String {
-    let painter = Painter::new(puzzle);
-    let mut position = puzzle.start();
-    let mut frames = vec![("start".to_owned(), painter.rows(&position, None))];
-    for (number, played) in (1..).zip(moves) {
-        position.try_play(puzzle, played).expect("the search returns legal moves");
-        frames.push((
-            format!("{number}. {played}"),
-            painter.rows(&position, puzzle.piece_index(&played.piece)),
-        ));
+/// The start and the board after each move, as many to a strip as fit a width.
+pub struct Frames<'a> {
+    puzzle: &'a Puzzle,
+    moves: &'a [Move],
+    painter: Painter<'a>,
+    frame_width: usize,
+    pub per_strip: usize,
+}
+
+impl<'a> Frames<'a> {
+    /// The moves must be legal.
+    pub fn new(puzzle: &'a Puzzle, moves: &'a [Move], width: usize) -> Self {
+        let painter = Painter::new(puzzle);
+        let captions = (0..=moves.len()).map(|number| caption(moves, number).width());
+        let frame_width = captions.fold(painter.board_width(), usize::max);
+        let per_strip = ((width + GAP.len()) / (frame_width + GAP.len())).max(1);
+        Self { puzzle, moves, painter, frame_width, per_strip }
     }
 
-    let board_width = puzzle.cols() * (painter.label_width + 2);
-    let frame_width = frames.iter().map(|(caption, _)| caption.width()).fold(board_width, usize::max);
-    let padded = |text: &str, width: usize| format!("{text}{}{GAP}", " ".repeat(frame_width - width));
-    let mut lines = Vec::<String>::new();
-    for strip in frames.chunks(((width + GAP.len()) / (frame_width + GAP.len())).max(1)) {
-        lines.push(String::new());
-        lines.push(strip.iter().map(|(caption, _)| padded(caption, caption.width())).collect());
-        for row in 0..puzzle.rows() {
-            lines.push(strip.iter().map(|(_, rows)| padded(&rows[row], board_width)).collect());
-        }
+    /// How many strips fit on so many lines of this width.
+    pub fn strips_within(&self, lines: usize, width: usize) -> usize {
+        if self.frame_width > width { 0 } else { lines / (self.puzzle.rows() + 2) }
     }
-    lines.iter().flat_map(|line| [line.trim_end(), "\n"]).collect()
+
+    /// Each is its captions and its boards, and is made when it is asked for.
+    pub fn strips(self) -> impl Iterator<Item = String> {
+        let Self { puzzle, moves, painter, frame_width, per_strip } = self;
+        let mut position = puzzle.start();
+        (0..=moves.len()).step_by(per_strip).map(move |first| {
+            let mut lines = vec![String::new(); puzzle.rows() + 1];
+            for number in first..(first + per_strip).min(moves.len() + 1) {
+                let moved = number.checked_sub(1).and_then(|index| {
+                    position.try_play(puzzle, &moves[index]).expect("the search returns legal moves");
+                    puzzle.piece_index(&moves[index].piece)
+                });
+                let caption = caption(moves, number);
+                let rows = painter.rows(&position, moved).into_iter().map(|row| (painter.board_width(), row));
+                for (line, (width, text)) in
+                    lines.iter_mut().zip([(caption.width(), caption)].into_iter().chain(rows))
+                {
+                    line.extend([&text, &" ".repeat(frame_width - width), GAP]);
+                }
+            }
+            lines.iter().flat_map(|line| [line.trim_end(), "\n"]).collect()
+        })
+    }
+}
+
+fn caption(moves: &[Move], number: usize) -> String {
+    number.checked_sub(1).map_or("start".to_owned(), |index| format!("{number}. {}", moves[index]))
 }
 
 struct Painter<'a> {
@@ -57,6 +82,10 @@ impl<'a> Painter<'a> {
         let label_width = puzzle.pieces().iter().map(|piece| piece.label().width()).fold(1, usize::max);
         let has_star = puzzle.pieces().iter().filter(|piece| piece.passes_gates()).count() == 1;
         Self { puzzle, label_width, has_star }
+    }
+
+    fn board_width(&self) -> usize {
+        self.puzzle.cols() * (self.label_width + 2)
     }
 
     fn rows(&self, position: &Position, moved: Option<usize>) -> Vec<String> {

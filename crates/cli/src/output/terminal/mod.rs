@@ -6,12 +6,16 @@ mod table;
 
 use anstyle::Style;
 pub use chart::chart;
-pub use frames::frames;
+pub use frames::Frames;
 pub use table::Row;
 use unicode_width::UnicodeWidthStr;
 
 pub fn bold(text: &str) -> String {
     painted(text, Style::new().bold())
+}
+
+pub fn dim(text: &str) -> String {
+    painted(text, Style::new().dimmed())
 }
 
 fn painted(text: &str, style: Style) -> String {

@@ -1,10 +1,9 @@
 //! The table of a batch. Rows are streamed, so the columns have fixed widths and the name comes last.
 
-use std::fmt::{self, Display, Formatter};
-
 use slidebox_search::text::{duration, grouped};
 
 use super::bold;
+use crate::output::Page;
 use crate::output::stats::Cost;
 use crate::output::status::Status;
 
@@ -16,24 +15,27 @@ pub struct Row<'a> {
     pub name: &'a str,
 }
 
-fn line(status: &str, result: &str, visited: &str, time: &str, name: &str) -> String {
-    format!("{status:<12} {result:<30} {visited:>13} {time:>9}  {name}")
-}
-
-impl Row<'_> {
-    pub fn heading() -> String {
-        bold(&line("status", "result", "visited", "time", "board")) + "\n"
+/// A narrow terminal goes without the positions visited, to leave room for the name.
+fn line(page: Page, [status, result, visited, time, name]: [&str; 5]) -> String {
+    if page.height.is_some() && page.width < 100 {
+        format!("{status:<10} {result:<26} {time:>9}  {name}")
+    } else {
+        format!("{status:<12} {result:<30} {visited:>13} {time:>9}  {name}")
     }
 }
 
-impl Display for Row<'_> {
-    fn fmt(&self, formatter: &mut Formatter<'_>) -> fmt::Result {
+impl Row<'_> {
+    pub fn heading(page: Page) -> String {
+        bold(&line(page, ["status", "result", "visited", "time", "board"])) + "\n"
+    }
+
+    pub fn text(&self, page: Page) -> String {
         let status = match self.status {
             Status::Limit(limit) => format!("limit {limit}"),
             status => status.word().to_owned(),
         };
         let (visited, time) =
             self.cost.map(|cost| (grouped(cost.visited()), duration(cost.elapsed()))).unwrap_or_default();
-        writeln!(formatter, "{}", line(&status, &self.result, &visited, &time, self.name))
+        line(page, [&status, &self.result, &visited, &time, self.name]) + "\n"
     }
 }

@@ -126,10 +126,6 @@ impl MoveTables for Grid {
         let (pending, moves) = ([(none, 0); 2].map(BranchlessVec::new), BranchlessVec::new(none));
         Box::new(Finder { grid: self, simd, own: Vec::new(), occupied: [0; LANES], pending, moves })
     }
-
-    fn bytes(&self) -> usize {
-        16 * self.cells.len() + size_of_val(&self.placements[..])
-    }
 }
 
 struct Finder {

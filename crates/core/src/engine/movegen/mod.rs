@@ -2,21 +2,23 @@
 //!
 //! A board whose grid fits one word has its positions in vector [`lanes`]. On a larger grid every shift would cross
 //! words, which measured slower than looking each step up in [`tables`], where only cells of the floor take a bit.
+//! Past 320 of those the tables outgrow the cache, and each piece takes a [`walk`].
 
 mod lanes;
 mod tables;
+mod walk;
 
 use std::sync::Arc;
 
 use self::lanes::Grid;
 use self::tables::Bitboards;
+use self::walk::Steps;
 use super::batch::{Batch, LaneMove};
 use super::{Board, PlacementId, Simd};
 
 /// A board's steps, in the form that one kind of [`MoveFinder`] needs.
 pub(super) trait MoveTables: Send + Sync {
     fn finder(self: Arc<Self>, simd: Simd) -> Box<dyn MoveFinder>;
-    fn bytes(&self) -> usize;
 }
 
 /// It keeps its buffers from batch to batch.
@@ -28,12 +30,22 @@ pub(super) trait MoveFinder: Send + Sync {
 }
 
 /// Tables by which pieces move only among open placements.
-pub(super) fn tabulate(board: &Board, is_open: &dyn Fn(PlacementId) -> bool) -> Arc<dyn MoveTables> {
+pub(super) fn tabulate(board: &Arc<Board>, is_open: &dyn Fn(PlacementId) -> bool) -> Arc<dyn MoveTables> {
     match (Grid::new(board, is_open), board.floor.len().div_ceil(64)) {
         (Some(grid), _) => Arc::new(grid),
         (None, 1) => Arc::new(Bitboards::<1>::new(board, is_open)),
         (None, 2) => Arc::new(Bitboards::<2>::new(board, is_open)),
         (None, 3..=5) => Arc::new(Bitboards::<5>::new(board, is_open)),
-        (None, _) => Arc::new(Bitboards::<16>::new(board, is_open)),
+        (None, _) => Arc::new(Steps::new(board, is_open)),
     }
+}
+
+/// About the memory that [`tabulate`] takes.
+pub(super) fn table_bytes(board: &Board) -> usize {
+    let words = match board.floor.len().div_ceil(64) {
+        words @ ..=2 => words,
+        3..=5 => 5,
+        _ => return board.placements.len(),
+    };
+    board.placements.len() * (13 * 8 * words + 5 * size_of::<PlacementId>())
 }

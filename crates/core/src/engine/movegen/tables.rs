@@ -1,4 +1,4 @@
-//! Move generation for any board, by tables of placements.
+//! Move generation for a board of up to 320 cells, by tables of placements.
 //!
 //! Each placement records the cells that a step in each direction would newly cover, so a step is legal
 //! when one AND is zero. A batch of positions goes through in rounds: the first finds the pieces that can
@@ -86,10 +86,6 @@ impl<const W: usize> MoveTables for Bitboards<W> {
         let floods = [Flood { piece, others: none, pending: none, seen: none }; 2].map(BranchlessVec::new);
         let [movable, rays, moves] = [piece; 3].map(BranchlessVec::new);
         Box::new(Finder { boards: self, simd, occupied: [none; LANES], movable, rays, floods, moves })
-    }
-
-    fn bytes(&self) -> usize {
-        self.cells.len() * (13 * size_of::<CellSet<W>>() + 5 * size_of::<PlacementId>())
     }
 }
 

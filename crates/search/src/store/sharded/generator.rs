@@ -3,16 +3,13 @@
 use std::mem;
 
 use prefetch_index::prefetch_index;
-use slidebox_core::engine::{Expander, Key};
+use slidebox_core::engine::{Expander, Key, LANES};
 
 use super::layer::Sharding;
 use super::partition::Outgoing;
 use crate::error::Halting;
 use crate::runtime::{Budget, Lease, Monitor, Stop, WorkQueue};
 use crate::store::run::{Reader, Run};
-
-/// The keys expanded at a time, so that their neighbours stay in the first-level cache.
-const BATCH: usize = 64;
 
 /// A share of the work of one layer.
 pub enum Task<'a, K> {
@@ -130,11 +127,13 @@ impl<'a, K: Key> Generator<'a, K> {
 
     /// Does tasks until they or the room run out.
     pub fn fill(&mut self, tasks: &WorkQueue<Task<K>>) -> Halting<()> {
-        let mut neighbours = mem::take(&mut self.neighbours);
+        let (mut neighbours, batch) = (mem::take(&mut self.neighbours), self.expander.batch());
         while !self.is_full() && !self.outgoing.as_ref().is_some_and(Outgoing::is_full) {
             neighbours.clear();
-            if self.unexpanded.is_empty() {
+            if self.unexpanded.is_empty() || batch < LANES {
                 self.stop.poll()?;
+            }
+            if self.unexpanded.is_empty() {
                 match tasks.take() {
                     Some(Task::Expand(run)) => self.unexpanded.extend_from_slice(self.reader.read(run)?),
                     Some(Task::Offer(run)) => neighbours.extend_from_slice(self.reader.read(run)?),
@@ -142,7 +141,7 @@ impl<'a, K: Key> Generator<'a, K> {
                 }
                 self.monitor.add_done((self.unexpanded.len() as f64 * self.positions_per_key) as u64);
             }
-            let rest = self.unexpanded.len().saturating_sub(BATCH);
+            let rest = self.unexpanded.len().saturating_sub(batch);
             self.expander.expand(&self.unexpanded[rest..], &mut neighbours);
             self.unexpanded.truncate(rest);
             if let Some(outgoing) = &mut self.outgoing {

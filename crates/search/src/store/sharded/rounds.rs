@@ -9,7 +9,7 @@ use super::generator::{Generator, Task};
 use super::{Partition, Sharding};
 use crate::Activity;
 use crate::error::Halting;
-use crate::runtime::{Thresholds, WorkQueue};
+use crate::runtime::{Lease, Thresholds, WorkQueue};
 use crate::store::{Problem, Resources, Run, Tally};
 
 /// Buckets may always take this many bytes, if the budget allows, however small the layer.
@@ -17,8 +17,6 @@ const BUCKETS_FLOOR: u64 = 32 << 20;
 /// Buckets may take one part in this many of the budget.
 const BUCKETS_SHARE: u64 = 4;
 const SMALL_LAYER: u64 = 64 << 20;
-/// The least of the budget that a worker needs for its buffers.
-const BUDGET_PER_WORKER: u64 = 4 << 20;
 
 /// How much work a layer is.
 #[derive(Clone, Copy)]
@@ -44,6 +42,8 @@ pub struct Rounds<'a, K> {
     resources: Resources<'a>,
     generators: Vec<CachePadded<Generator<'a, K>>>,
     deduplicators: Vec<CachePadded<Deduplicator<'a, K>>>,
+    /// For the generators' neighbours.
+    leases: Vec<Lease>,
     /// How many of each are at work on this layer.
     active: usize,
     /// Neighbours for each key in the last layer expanded, which sizes the buckets for the next.
@@ -54,8 +54,8 @@ pub struct Rounds<'a, K> {
 
 impl<'a, K: Key> Rounds<'a, K> {
     pub fn new(resources: Resources<'a>) -> Self {
-        let (generators, deduplicators) = Default::default();
-        Self { resources, generators, deduplicators, active: 0, branching: 8.0, spills: false }
+        let (generators, deduplicators, leases) = Default::default();
+        Self { resources, generators, deduplicators, leases, active: 0, branching: 8.0, spills: false }
     }
 
     /// Puts to work as many as the load and the budget can keep busy, and says how many.
@@ -67,12 +67,17 @@ impl<'a, K: Key> Rounds<'a, K> {
     ) -> usize {
         let Resources { memory, stop, workers, monitor, .. } = self.resources;
         self.active = workers.wanted_for(load.parents * load.weight + (load.size + load.reopened) / 16);
-        while self.active > 1 && !memory.is_within(self.active as u64 * BUDGET_PER_WORKER, 1) {
-            self.active -= 1;
-        }
         for worker in self.generators.len()..self.active {
+            let expander = problem.expander();
+            // The first worker's share was set aside with the tables. Others' count only where they are large.
+            let bytes = expander.bytes_per_key() * usize::from(worker > 0 && expander.batch() == 1);
+            if !memory.is_within((bytes * worker) as u64, BUCKETS_SHARE) {
+                self.active = worker;
+                break;
+            }
             let outgoing = partition.map(|partition| partition.outgoing(workers.threads(), memory));
-            self.generators.push(Generator::new(problem.expander(), outgoing, memory, stop, monitor).into());
+            self.leases.push(memory.charge(bytes));
+            self.generators.push(Generator::new(expander, outgoing, memory, stop, monitor).into());
             self.deduplicators.push(Deduplicator::new(worker, self.resources.storage(), stop).into());
         }
         self.active
