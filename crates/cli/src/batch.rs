@@ -64,7 +64,7 @@ impl Batch<'_> {
                 for _ in 0..workers {
                     let has_stopped = has_stopped.clone();
                     thread::Builder::new().spawn_scoped(scope, move || {
-                        self.try_boards(work, &has_stopped, blank, machine, (budget, workers))
+                        self.try_boards(work, &has_stopped, blank, machine, (budget, workers));
                     })?;
                 }
                 self.print(&turns, machine, output)

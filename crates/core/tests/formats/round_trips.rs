@@ -112,7 +112,10 @@ proptest! {
     #[test]
     fn rush_hour(cars in blocks((6, 6), Block { top: 2, left: 0, height: 1, width: 2 }, CARS)) {
         let rows = |labels, floor| drawn((6, 6), &cars, floor, |index, _| nth(labels, index));
-        let (card, mut bordered) = (rows("XABCDEFGHIJLMNOQRS", "."), rows("PABCDEFGHIJLMNOQRS", "."));
+        // Beside `XX` in the row of the exit, `AA` could be the red car too.
+        let has_rival = cars.get(1).is_some_and(|car| (car.top, car.height, car.width) == (2, 1, 2));
+        let card = rows(if has_rival { "XTBCDEFGHIJLMNOQRS" } else { "XABCDEFGHIJLMNOQRS" }, ".");
+        let mut bordered = rows("PABCDEFGHIJLMNOQRS", ".");
         bordered[2].push("K".to_owned());
         let database = joined(&rows("ABCDEFGHIJKLMNOPQR", "o"), "", "");
         let table = listed(&cars, |index, car| {
@@ -162,7 +165,7 @@ proptest! {
     }
 
     #[test]
-    fn tiles(tiles in (3..6_usize).prop_flat_map(|side| Just(Vec::from_iter(0..side * side)).prop_shuffle())) {
+    fn tiles(tiles in (3..6_usize).prop_flat_map(|side| Just((0..side * side).collect::<Vec<_>>()).prop_shuffle())) {
         let side = tiles.len().isqrt();
         let rows: Vec<Vec<_>> = tiles.chunks(side).map(|row| row.iter().map(usize::to_string).collect()).collect();
         let texts = [
@@ -199,7 +202,7 @@ proptest! {
             let (cells, kind) = (block.cells(), index + 1);
             let last = cells[cells.len() - 1];
             let offsets = cells.iter().map(|cell| format!("(-{},-{})", last.col - cell.col, last.row - cell.row));
-            format!("piece: {kind} {}\nput: {kind} ({},{})", Vec::from_iter(offsets).join(" "), last.col, last.row)
+            format!("piece: {kind} {}\nput: {kind} ({},{})", offsets.collect::<Vec<_>>().join(" "), last.col, last.row)
         });
         let text = format!("xsize: 6\nysize: 5\n{commands}win: 1 (1,4)");
         check(&parse(&text), &pieces, Cell::new(3, 0), &text);

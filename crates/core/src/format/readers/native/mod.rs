@@ -61,7 +61,7 @@ pub(super) fn read_goals(puzzle: &Puzzle, text: Token) -> Result<Puzzle, Fault> 
 
 /// `text`, with a line for each row if it is one line that has `:` between them, as the nodes of a graph do.
 pub fn with_rows_on_lines(text: &str) -> Cow<'_, str> {
-    let mut lines = Token::whole(text).lines();
+    let mut lines = without_title(Token::whole(text)).1.lines();
     let is_rows = |line: Token| {
         let (rows, width) = (line.text.split(':').collect::<Vec<_>>(), |row: &str| row.chars().count());
         !is_entry(line.text)

@@ -55,7 +55,7 @@ pub(super) fn read(grid: &Grid, name: &str) -> Result<Reading, Fault> {
         ["A", "X", "x", "r"].into_iter().filter_map(|label| cars.iter().find(|car| car.label.text == label))
     };
     let is_flat = |car: &&Car| car.axis == Axis::Horizontal;
-    let red = (named().find(|car| is_before_exit(car, rows)))
+    let red = (named().filter(|car| is_before_exit(car, rows)).min_by_key(|car| car.cells.len()))
         .or_else(|| named().find(is_flat))
         .or_else(|| named().next())
         .ok_or_else(|| grid.place.malformed("the board has no red car; label it `A` or `X`"))?;
