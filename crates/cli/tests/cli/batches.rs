@@ -83,3 +83,21 @@ fn movit_has_its_keys_its_pictures_and_its_exit_code() {
     let stuck = pipe("XXXX\nXbaX\nXXZX", "movit -");
     assert_eq!((stuck.stdout.as_str(), stuck.code), ("There is no solution.\n", 0));
 }
+
+#[test]
+fn a_batch_can_be_had_as_csv() {
+    let table = run("solve klotski no-such-board pennant --csv").stdout;
+    let rows: Vec<Vec<_>> = table.lines().map(|line| line.split(',').collect()).collect();
+    assert_eq!(rows[0][..4], ["name", "status", "metric", "length"]);
+    assert_eq!(rows[1][..4], ["\"Klotski\"", "\"optimal\"", "\"moves\"", "81"]);
+    assert_eq!((rows[2][1], rows[3][3], rows.len()), ("\"error\"", "59", 4));
+}
+
+#[test]
+fn verify_takes_each_solution_to_its_own_board() {
+    let solutions = run("solve klotski pennant --json").stdout;
+    let verified = pipe(&solutions, "verify klotski pennant - --json");
+    let lengths: Vec<_> = verified.lines().iter().map(|line| line["length"].as_u64()).collect();
+    assert_eq!((verified.code, lengths), (0, vec![Some(81), Some(59)]));
+    assert_eq!(pipe(&solutions, "verify klotski pennant ma -").code, 2);
+}

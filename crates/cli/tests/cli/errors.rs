@@ -57,3 +57,21 @@ fn control_characters_are_never_echoed() {
         assert!(said.contains('�') && !said.contains(|c: char| c.is_control() && c != '\n'), "{said:?}");
     }
 }
+
+#[test]
+fn moves_that_stop_short_are_not_said_to_prove_anything() {
+    let verdict = run("verify klotski j:L --json").json();
+    assert_eq!(verdict["status"], "unsolvable");
+    assert!(verdict["message"].as_str().unwrap().contains("other moves may solve it"));
+}
+
+#[test]
+fn the_hardest_position_of_an_unsolvable_board_is_still_a_board() {
+    assert_eq!(pipe(&run("hardest no-way-out").stdout, "solve - --json").json()["status"], "unsolvable");
+}
+
+#[test]
+fn a_goal_over_the_edge_says_that_the_piece_would_stick_out() {
+    let refused = run("solve klotski --goal b@4,3").stderr;
+    assert!(refused.contains("stick out") && !refused.contains("4,4"), "{refused}");
+}

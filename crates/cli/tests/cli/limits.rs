@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use crate::support::{finish, run, spawn};
 
-const ENDLESS_LIST: &str = "solve klotski --metric steps --all --json";
+pub const ENDLESS_LIST: &str = "solve klotski --metric steps --all --json";
 
 #[test]
 fn a_limit_is_reported_with_its_reason() {
@@ -34,17 +34,20 @@ fn a_closed_pipe_ends_an_endless_list_quietly() {
     assert_eq!((closed.code, closed.stderr.as_str()), (0, ""));
 }
 
-#[cfg(unix)]
 #[test]
-fn ctrl_c_reports_what_is_known_and_skips_the_other_boards() {
-    let mut child = spawn(&format!("{ENDLESS_LIST} pennant"));
-    let mut lines = BufReader::new(child.stdout.take().unwrap()).lines().map(Result::unwrap);
-    // Once a line is out, the handler is in place.
-    lines.next().unwrap();
-    let signal = format!("kill -INT {}", child.id());
-    assert!(std::process::Command::new("sh").args(["-c", &signal]).status().unwrap().success());
+fn a_budget_too_small_for_any_search_suggests_a_unit() {
+    for command in ["solve klotski", "count klotski", "hardest klotski", "serve"] {
+        let refused = run(&format!("{command} --memory 3"));
+        assert!(refused.code == 2 && refused.stderr.contains("try 3MB or 3GB"), "{}", refused.stderr);
+    }
+}
 
-    let last: Value = serde_json::from_str(&lines.last().unwrap()).unwrap();
-    assert_eq!((&last["name"], &last["reason"]), (&json!("Klotski"), &json!("interrupt")));
-    assert_eq!(finish(child).code, 130);
+#[cfg(target_os = "linux")]
+#[test]
+fn a_limit_on_the_address_space_is_a_result_and_no_abort() {
+    for limit in ["-v 400000", "-d 300000"] {
+        let script = format!("ulimit {limit}; exec $S count climb-24 --disk 0 --threads 2 --json");
+        let stopped = finish(crate::support::shell(&script));
+        assert_eq!((stopped.code, &stopped.json()["reason"]), (3, &json!("memory")));
+    }
 }

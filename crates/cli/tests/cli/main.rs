@@ -5,6 +5,8 @@ mod batches;
 #[cfg(feature = "cluster")]
 mod cluster;
 mod errors;
+#[cfg(unix)]
+mod files;
 mod formats;
 mod help;
 mod limits;
@@ -12,4 +14,8 @@ mod pictures;
 mod results;
 mod resuming;
 mod server;
+#[cfg(unix)]
+mod signals;
 mod support;
+#[cfg(unix)]
+mod terminal;

@@ -26,17 +26,26 @@ impl Run {
 
 /// Starts `slidebox` with these space-separated arguments, in a folder that holds no boards.
 pub fn spawn(arguments: &str) -> Child {
-    Command::new(env!("CARGO_BIN_EXE_slidebox"))
-        .args(arguments.split_whitespace())
+    command(env!("CARGO_BIN_EXE_slidebox")).args(arguments.split_whitespace()).spawn().unwrap()
+}
+
+/// Starts a shell script in that folder, where `$S` is the binary.
+#[cfg(unix)]
+pub fn shell(script: &str) -> Child {
+    command("sh").args(["-c", script]).env("S", env!("CARGO_BIN_EXE_slidebox")).spawn().unwrap()
+}
+
+pub fn command(program: &str) -> Command {
+    let mut command = Command::new(program);
+    command
         .current_dir(env!("CARGO_TARGET_TMPDIR"))
         .env("COLUMNS", "40")
         .env("XDG_CACHE_HOME", env!("CARGO_TARGET_TMPDIR"))
         .env_remove("CLICOLOR_FORCE")
         .stdin(Stdio::piped())
         .stdout(Stdio::piped())
-        .stderr(Stdio::piped())
-        .spawn()
-        .unwrap()
+        .stderr(Stdio::piped());
+    command
 }
 
 pub fn finish(child: Child) -> Run {
@@ -66,4 +75,8 @@ pub fn file<'a>(name: &'a str, text: &str) -> &'a str {
 
 pub fn path(name: &str) -> PathBuf {
     Path::new(env!("CARGO_TARGET_TMPDIR")).join(name)
+}
+
+pub fn read(name: &str) -> String {
+    fs::read_to_string(path(name)).unwrap()
 }

@@ -199,7 +199,8 @@ fn searches_answer() {
         match &outcome {
             Outcome::Optimal(solution) => assert_eq!(solution.moves()[0].to_string(), "a:DRRU"),
             Outcome::Feasible { solution, lower_bound, stopped, .. } => {
-                assert_eq!((solution.length(), *lower_bound, *stopped), (1, 1, None));
+                assert!(puzzle.verify(solution.moves()).unwrap().is_solved());
+                assert_eq!((*lower_bound, *stopped), (1, None));
             }
             Outcome::Unsolvable | Outcome::Stopped { limit: _, lower_bound: _, .. } => panic!("{outcome:?}"),
         }

@@ -1,0 +1,55 @@
+//! What a terminal shows.
+
+use std::fs::File;
+use std::io::Read;
+use std::os::fd::FromRawFd;
+use std::process::Stdio;
+use std::ptr::null_mut;
+
+use crate::support::command;
+
+/// The lines that a terminal of this size is sent.
+fn screen(arguments: &str, (ws_col, ws_row): (u16, u16)) -> Vec<String> {
+    let (mut ends, mut size) = ([0; 2], libc::winsize { ws_row, ws_col, ws_xpixel: 0, ws_ypixel: 0 });
+    // SAFETY: The pointers are valid or may be null, and nothing else owns the new descriptors. It gains a
+    // terminal, which the standard library cannot open.
+    #[expect(unsafe_code)]
+    let [mut master, slave] = unsafe {
+        assert_eq!(libc::openpty(&raw mut ends[0], &raw mut ends[1], null_mut(), null_mut(), &raw mut size), 0);
+        ends.map(|end| {
+            libc::fcntl(end, libc::F_SETFD, libc::FD_CLOEXEC);
+            File::from_raw_fd(end)
+        })
+    };
+    let mut child = command(env!("CARGO_BIN_EXE_slidebox"))
+        .args(arguments.split_whitespace())
+        .env("NO_COLOR", "1")
+        .stdout(slave)
+        .stderr(Stdio::null())
+        .spawn()
+        .unwrap();
+    let mut text = Vec::new();
+    // Linux reports the end as an error.
+    master.read_to_end(&mut text).ok();
+    assert!(child.wait().unwrap().success());
+    String::from_utf8(text).unwrap().lines().map(str::to_owned).collect()
+}
+
+#[test]
+fn an_answer_fits_the_screen_and_ends_with_the_result() {
+    for size in [(80, 24), (200, 50)] {
+        let lines = screen("solve klotski", size);
+        assert!(lines.len() < size.1.into() && lines.iter().all(|line| line.chars().count() <= size.0.into()));
+        assert_eq!(lines.last().unwrap(), "Klotski: 81 moves, the fewest possible");
+    }
+    assert!(screen("solve klotski --frames", (80, 24)).len() > 60);
+}
+
+#[test]
+fn tables_have_headings_and_fit_the_screen() {
+    for (arguments, heading) in [("boards", "board "), ("solve klotski pennant", "status ")] {
+        let lines = screen(arguments, (80, 24));
+        assert!(lines[0].starts_with(heading), "{}", lines[0]);
+        assert!(lines.iter().all(|line| line.chars().count() <= 80), "{lines:?}");
+    }
+}
