@@ -3,12 +3,14 @@
 //! This is the slow, plain reading of the rules. It shares nothing with the search's move generator, so each
 //! checks the other.
 
+use std::collections::{BTreeSet, VecDeque};
 use std::iter::successors;
 
 use crate::text::printable;
-use crate::{Axis, Cell, Direction, Move, Puzzle, Target, Terrain};
+use crate::{Axis, Cell, Direction, Metric, Move, Puzzle, Target, Terrain};
 
-/// Where each piece of a puzzle stands. Swapping interchangeable pieces gives an unequal value.
+/// Where each piece of a puzzle stands. Swapping interchangeable pieces gives an unequal value: see
+/// [`Self::canonical`].
 ///
 /// Methods that take a [`Puzzle`] may panic unless it is the one whose [`start`](Puzzle::start) this came from.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -85,6 +87,49 @@ impl Position {
         self.hero_has_left || puzzle.goals().iter().any(|targets| targets.iter().all(is_met))
     }
 
+    /// The form to compare or hash by: equal for positions that differ only in the labels of interchangeable pieces.
+    ///
+    /// ```
+    /// let puzzle = slidebox_core::Puzzle::parse("start:\nab\n..")?;
+    /// let swapped = puzzle.verify(&["a:D".parse()?, "b:L".parse()?, "a:RU".parse()?])?.position().clone();
+    /// assert_ne!(swapped, puzzle.start());
+    /// assert_eq!(swapped.canonical(&puzzle), puzzle.start());
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    #[must_use]
+    pub fn canonical(&self, puzzle: &Puzzle) -> Self {
+        let classes = || puzzle.pieces.iter().map(|piece| piece.class);
+        let (mut pieces, mut places): (Vec<_>, Vec<_>) =
+            (classes().zip(0..).collect(), classes().zip(self.anchors.iter().copied()).collect());
+        pieces.sort_unstable();
+        places.sort_unstable();
+        let mut canonical = self.clone();
+        for ((_, piece), (_, anchor)) in pieces.into_iter().zip(places) {
+            canonical.anchors[piece] = anchor;
+        }
+        canonical
+    }
+
+    /// The moves that cost 1 in the puzzle's metric: one for each place that a piece can reach, by a shortest path,
+    /// and one that takes the hero out if it can leave.
+    ///
+    /// ```
+    /// let puzzle = slidebox_core::Puzzle::parse("metric: slides\nstart:\na..\nb##")?;
+    /// let moves = puzzle.start().legal_moves(&puzzle);
+    /// assert_eq!(moves.iter().map(|it| it.to_string()).collect::<Vec<_>>(), ["a:R", "a:RR"]);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn legal_moves(&self, puzzle: &Puzzle) -> Vec<Move> {
+        let (mut mover, mut legal) =
+            (Mover { puzzle, piece: 0, occupants: self.occupants(puzzle) }, Vec::new());
+        for (piece, &anchor) in self.anchors.iter().enumerate().filter(|_| !self.hero_has_left) {
+            mover.piece = piece;
+            let paths = mover.paths(anchor).into_iter();
+            legal.extend(paths.map(|path| Move { piece: puzzle.pieces[piece].label.clone(), path }));
+        }
+        legal
+    }
+
     /// Plays a move along any path, whatever the puzzle's metric.
     ///
     /// # Errors
@@ -120,12 +165,37 @@ struct Mover<'a> {
     occupants: Vec<Option<usize>>,
 }
 
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Step {
     To(Cell),
     Out,
 }
 
 impl Mover<'_> {
+    /// A shortest path to each place that one move from `origin` can reach.
+    fn paths(&self, origin: Cell) -> Vec<Vec<Direction>> {
+        let may_follow = |path: &[Direction], next: Direction| match self.puzzle.metric {
+            Metric::Steps => path.is_empty(),
+            Metric::Slides => {
+                path.iter().all(|&step| step == next) && self.puzzle.max_slide() != Some(path.len())
+            }
+            Metric::Moves => true,
+        };
+        let (mut seen, mut paths) = (BTreeSet::from([Step::To(origin)]), Vec::new());
+        let mut pending = VecDeque::from([(Step::To(origin), Vec::new())]);
+        while let Some((place, path)) = pending.pop_front() {
+            let Step::To(anchor) = place else { continue };
+            for direction in Direction::ALL.into_iter().filter(|&next| may_follow(&path, next)) {
+                if let Some(step) = self.step(anchor, direction).ok().filter(|&step| seen.insert(step)) {
+                    let longer = [&path[..], &[direction]].concat();
+                    paths.push(longer.clone());
+                    pending.push_back((step, longer));
+                }
+            }
+        }
+        paths
+    }
+
     fn step(&self, anchor: Cell, direction: Direction) -> Result<Step, IllegalMove> {
         let Self { puzzle, piece, .. } = *self;
         let axis = puzzle.pieces[piece].axis;

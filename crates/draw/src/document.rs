@@ -9,7 +9,7 @@ use super::{FONT, INK, escaped};
 pub const MARGIN: usize = 20;
 const PAPER: &str = "#fbfaf7";
 /// Past this, a title ends in an ellipsis. The file's own title is whole.
-const MOST_LINES: usize = 5;
+const MOST_LINES: usize = 12;
 
 /// A whole file, on paper of its own so that it reads on any page. `body` is drawn inside the margins.
 pub fn document(name: &str, summary: &str, (room, body_height): (usize, usize), body: &str) -> String {

@@ -17,6 +17,7 @@ mod bfs;
 #[cfg(feature = "cluster")]
 mod cluster;
 mod error;
+mod generate;
 mod heuristic;
 mod key_bytes;
 mod options;
@@ -33,6 +34,7 @@ pub mod text;
 #[cfg(feature = "cluster")]
 pub use cluster::Cluster;
 pub use error::Error;
+pub use generate::{Level, LevelRequest};
 pub use heuristic::HeuristicCache;
 pub use num_bigint::BigUint;
 pub use options::{Algorithm, Layers};
@@ -42,8 +44,9 @@ pub use runtime::Cancel;
 #[doc(hidden)]
 pub use runtime::{default_memory, within_process_limits};
 pub use search::Search;
-pub use solve::{Solution, Solutions};
+pub use solve::{IntoSolutions, Solution, Solutions};
 pub use survey::Survey;
+pub use survey::census::Census;
 pub use survey::count::Count;
 pub use survey::graph::{GraphItem, GraphScope};
 pub use survey::hardest::Hardest;

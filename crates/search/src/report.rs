@@ -22,6 +22,8 @@ pub enum Limit {
     Peer,
     /// A beam died out, or stopped getting nearer to the goal. A wider one may not.
     Width,
+    /// Many attempts in a row at generating a level found nothing new. With a time limit, they go on until then.
+    Effort,
 }
 
 impl fmt::Display for Limit {
@@ -34,6 +36,7 @@ impl fmt::Display for Limit {
             Self::Interrupt => "interrupt",
             Self::Peer => "peer",
             Self::Width => "width",
+            Self::Effort => "effort",
         })
     }
 }

@@ -2,7 +2,7 @@
 
 use std::fmt;
 use std::num::NonZeroUsize;
-use std::ops::ControlFlow;
+use std::ops::{ControlFlow, RangeInclusive};
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
@@ -19,17 +19,17 @@ use crate::runtime::{
 use crate::solve::Solver;
 use crate::store::disk::Disk;
 use crate::store::{Positions, Resources};
-use crate::survey::{count, endings, graph, hardest, hints};
+use crate::survey::{census, count, endings, graph, hardest, hints, sample};
 use crate::{
-    Algorithm, Cancel, Count, Error, GraphItem, GraphScope, Hardest, HeuristicCache, Hints, Layers, Outcome,
-    Progress, Report, Solution, Solutions, Stats, Survey,
+    Algorithm, Cancel, Census, Count, Error, GraphItem, GraphScope, Hardest, HeuristicCache, Hints, Layers,
+    Outcome, Progress, Report, Solution, Solutions, Stats, Survey,
 };
 
 /// Evaluates `$body` with the search's resources, on the puzzle's space at whatever width its keys have. If a limit
 /// comes before there is a space, the result is `$stopped`.
 macro_rules! run {
     ($search:ident, |$resources:ident, $peers:pat_param, $space:ident| $body:expr) => {
-        $search.survey(|$resources, $peers| {
+        $search.answer(|$resources, $peers| {
             let (space, _tables) = compile($search.puzzle, $resources)?;
             with_space!(space, |$space| $body)
         })
@@ -53,7 +53,7 @@ type Observer<'a> = dyn Fn(&Progress) + Send + Sync + 'a;
 #[derive(Clone)]
 #[must_use]
 pub struct Search<'a> {
-    puzzle: &'a Puzzle,
+    pub(crate) puzzle: &'a Puzzle,
     options: Options<'a>,
 }
 
@@ -244,7 +244,12 @@ impl<'a> Search<'a> {
                 let problem = Positions::counting(space).using_symmetry(uses_symmetry, resources.monitor);
                 count::count(resources, peers, problem, max_depth)
             },
-            |limit| Count { layers: vec![1], stopped: Some(limit), stats: resources.stats() }
+            |limit| Count {
+                layers: vec![1],
+                stopped: Some(limit),
+                arrangements: None,
+                stats: resources.stats()
+            }
         )
     }
 
@@ -328,8 +333,44 @@ impl<'a> Search<'a> {
     /// # Errors
     /// As for [`Self::solve`].
     pub fn hardest(&self) -> Result<Survey<Option<Hardest>>, Error> {
-        self.check_has_objective()?;
-        run!(self, |resources, _, space| hardest::find(resources, space))
+        let mut hardest = None;
+        let Survey { answer, stats } = self.list_hardest(1, &mut |found| {
+            hardest = Some(found);
+            ControlFlow::Break(())
+        })?;
+        Ok(Survey { answer: answer.map(|()| hardest), stats })
+    }
+
+    /// Gives `receive` that position and then each of its ties, until it breaks.
+    ///
+    /// # Errors
+    /// As for [`Self::solve`].
+    pub fn all_hardest(
+        &self,
+        mut receive: impl FnMut(Hardest) -> ControlFlow<()>,
+    ) -> Result<Survey<()>, Error> {
+        self.list_hardest(usize::MAX, &mut receive)
+    }
+
+    /// Looks at every arrangement of the pieces, whether or not the start can reach it. It takes about 20 bytes
+    /// of memory for each.
+    ///
+    /// ```
+    /// # use slidebox_core::Puzzle;
+    /// # use slidebox_search::Search;
+    /// let census = Search::new(&Puzzle::parse("1A9BF0C00")?).survey()?;
+    /// assert_eq!((census.arrangements, census.components), (Some(65_880_u32.into()), Some(898)));
+    /// assert_eq!(census.hardest.map(|hardest| hardest.length), Some(93));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    /// As for [`Self::count`].
+    pub fn survey(&self) -> Result<Census, Error> {
+        let (mut census, uses_symmetry) = (Census::default(), !self.options.strategy.ignores_symmetry);
+        let Survey { answer, stats } =
+            run!(self, |resources, _, space| census::take(resources, space, uses_symmetry, &mut census))?;
+        Ok(Census { stopped: answer.err(), stats, ..census })
     }
 
     /// Gives `receive` the nodes and edges of the graph of positions, in order of depth, until it breaks.
@@ -344,7 +385,7 @@ impl<'a> Search<'a> {
         self.stream_graph(scope, &mut receive)
     }
 
-    // These two are not generic, so that the search is compiled here and not again in every caller.
+    // These are not generic, so that the search is compiled here and not again in every caller.
     fn stream_graph(&self, scope: GraphScope, receive: graph::Receiver) -> Result<Survey<()>, Error> {
         if scope == GraphScope::Reachable {
             return run!(self, |resources, _, space| graph::reachable(resources, space, receive));
@@ -362,7 +403,46 @@ impl<'a> Search<'a> {
         run!(self, |resources, _, space| endings::list(resources, space, receive))
     }
 
-    fn check_has_objective(&self) -> Result<(), Error> {
+    fn list_hardest(&self, most: usize, receive: hardest::Receiver) -> Result<Survey<()>, Error> {
+        self.check_has_objective()?;
+        run!(self, |resources, _, space| hardest::list(resources, space, most, receive))
+    }
+
+    /// See [`sample::component`].
+    pub(crate) fn sample_component(
+        &self,
+        reach: (u64, bool),
+        length: usize,
+        seed: u64,
+    ) -> Result<Survey<sample::Component>, Error> {
+        run!(self, |resources, _, space| sample::component(resources, space, reach, length, seed))
+    }
+
+    pub(crate) fn component_size(&self, most: u64) -> Result<Survey<Option<u64>>, Error> {
+        run!(self, |resources, _, space| sample::component_size(resources, space, most))
+    }
+
+    /// See [`sample::arrangements`].
+    pub(crate) fn sample_arrangements(
+        &self,
+        resources: Resources,
+        lengths: Option<&RangeInclusive<usize>>,
+        most: usize,
+        seed: u64,
+    ) -> Halting<sample::Drawn> {
+        let (space, _tables) = compile(self.puzzle, resources)?;
+        with_space!(space, |space| sample::arrangements(resources, space, lengths, most, seed))
+    }
+
+    pub(crate) fn has_timeout(&self) -> bool {
+        self.options.timeout.is_some()
+    }
+
+    pub(crate) fn shared_cache(&self) -> HeuristicCache {
+        self.options.cache.clone().unwrap_or_default()
+    }
+
+    pub(crate) fn check_has_objective(&self) -> Result<(), Error> {
         self.puzzle.objective().map(drop).ok_or(Error::NoObjective)
     }
 
@@ -388,7 +468,10 @@ impl<'a> Search<'a> {
         )
     }
 
-    fn survey<T>(&self, work: impl FnOnce(Resources, &Peers) -> Halting<T>) -> Result<Survey<T>, Error> {
+    pub(crate) fn answer<T>(
+        &self,
+        work: impl FnOnce(Resources, &Peers) -> Halting<T>,
+    ) -> Result<Survey<T>, Error> {
         if self.is_saved_or_shared() {
             return Err(Error::CannotSaveOrShare);
         }

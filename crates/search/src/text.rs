@@ -20,6 +20,7 @@ pub fn stop_reason(limit: Limit) -> String {
         Limit::Interrupt => "interrupted".to_owned(),
         Limit::Peer => "stopped by another process".to_owned(),
         Limit::Width => "the beam found no solution, which does not show that there is none".to_owned(),
+        Limit::Effort => "many attempts in a row found nothing new".to_owned(),
         _ => format!("stopped at the {limit} limit"),
     }
 }

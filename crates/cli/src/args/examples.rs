@@ -32,6 +32,15 @@ pub const HARDEST: &str = "\
 Examples:
   slidebox hardest klotski | slidebox solve -";
 
+pub const SURVEY: &str = "\
+Examples:
+  slidebox survey klotski | slidebox solve -";
+
+pub const GENERATE: &str = "\
+Examples:
+  slidebox generate klotski -n 5 --length 30..40 | slidebox solve -
+  slidebox generate rush-hour-51 --vary --minimal --length 12..";
+
 pub const GRAPH: &str = "\
 Examples:
   slidebox graph klotski --shortest --output klotski.dot";

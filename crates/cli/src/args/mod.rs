@@ -8,7 +8,8 @@ mod units;
 
 use std::ffi::OsString;
 use std::net::IpAddr;
-use std::num::NonZeroU64;
+use std::num::{NonZeroU64, NonZeroUsize};
+use std::ops::RangeInclusive;
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -44,6 +45,12 @@ pub enum Command {
     /// Print the reachable position that is farthest from being solved
     #[command(after_help = examples::HARDEST)]
     Hardest(HardestArgs),
+    /// Look at every arrangement of a board's pieces, and print the hardest
+    #[command(after_help = examples::SURVEY)]
+    Survey(SurveyArgs),
+    /// Make new levels with a board's walls and goal, each with a proven length
+    #[command(after_help = examples::GENERATE)]
+    Generate(GenerateArgs),
     /// Write the graph of positions, for graph tools
     #[command(after_help = examples::GRAPH)]
     Graph(GraphArgs),
@@ -79,9 +86,17 @@ impl Command {
             Self::Solve(_) => {
                 "name,status,metric,length,lower_bound,solutions,index,moves,visited,seconds,reason,message,note"
             }
-            Self::Count(_) => "name,status,metric,states,depth,visited,seconds,reason,message,note",
+            Self::Count(_) => {
+                "name,status,metric,states,depth,arrangements,visited,seconds,reason,message,note"
+            }
             Self::Verify(_) => "name,status,metric,solved,length,illegal_move,message,note",
             Self::Hardest(_) => "name,status,metric,length,ties,board,visited,seconds,reason,message,note",
+            Self::Survey(_) => {
+                "name,status,metric,arrangements,components,solvable,length,ties,board,seconds,reason,message,note"
+            }
+            Self::Generate(_) => {
+                "name,status,metric,length,solutions,positions,pieces,board,reason,message,note"
+            }
             Self::Show(_) => "name,status,format,metric,rows,cols,pieces,objective,board,message,note",
             Self::Boards => "id,name,rows,cols,pieces,source",
             _ => return None,
@@ -94,6 +109,8 @@ impl Command {
             Self::Solve(SolveArgs { engine: EngineFlags { resources, .. }, .. })
             | Self::Count(CountArgs { engine: EngineFlags { resources, .. }, .. })
             | Self::Hardest(HardestArgs { resources, .. })
+            | Self::Survey(SurveyArgs { resources, .. })
+            | Self::Generate(GenerateArgs { resources, .. })
             | Self::Graph(GraphArgs { resources, .. }) => resources.memory.is_some(),
             Self::Serve(_) => true,
             _ => false,
@@ -185,8 +202,44 @@ fn ending_in(path: &str, extensions: &[&str]) -> Result<PathBuf, String> {
 
 #[derive(Args)]
 pub struct HardestArgs {
+    /// Print all its ties too
+    #[arg(long)]
+    pub all: bool,
     #[command(flatten)]
     pub input: BoardArgs,
+    #[command(flatten)]
+    pub resources: ResourceFlags,
+}
+
+#[derive(Args)]
+pub struct SurveyArgs {
+    #[command(flatten)]
+    pub input: BoardArgs,
+    #[command(flatten)]
+    pub resources: ResourceFlags,
+}
+
+#[derive(Args)]
+pub struct GenerateArgs {
+    /// A file, `-` for standard input, the name of a built-in board, or a one-line board
+    pub board: OsString,
+    /// How many levels
+    #[arg(short = 'n', value_name = "N", default_value = "1")]
+    pub count: NonZeroUsize,
+    /// The length of their shortest solutions, as in 20..30, 20.., ..30 or 25 [default: the hardest found]
+    #[arg(long, value_name = "MIN..MAX", value_parser = units::parse_lengths)]
+    pub length: Option<RangeInclusive<usize>>,
+    /// Another seed gives other levels
+    #[arg(long, value_name = "S", default_value_t = 0)]
+    pub seed: u64,
+    /// Let all but the goal pieces change, among the board's shapes and locks, turned as well
+    #[arg(long)]
+    pub vary: bool,
+    /// Keep only levels where taking away any piece but a goal piece would shorten the solution
+    #[arg(long)]
+    pub minimal: bool,
+    #[command(flatten)]
+    pub rules: RuleFlags,
     #[command(flatten)]
     pub resources: ResourceFlags,
 }

@@ -1,5 +1,6 @@
 //! Quantities as people type them.
 
+use std::ops::RangeInclusive;
 use std::time::Duration;
 
 use bytesize::ByteSize;
@@ -26,6 +27,18 @@ pub fn parse_duration(text: &str) -> Result<Duration, &'static str> {
         .find_map(|(unit, seconds)| Some(text.strip_suffix(unit)?.trim().parse::<f64>().ok()? * seconds))
         .and_then(|seconds| Duration::try_from_secs_f64(seconds).ok())
         .ok_or("give a time, as in 30, 1.5s, 500ms, 5m or 2h")
+}
+
+/// Both ends are included, and either may be left open.
+pub fn parse_lengths(text: &str) -> Result<RangeInclusive<usize>, &'static str> {
+    let (least, most) = text.split_once("..=").or_else(|| text.split_once("..")).unwrap_or((text, text));
+    let end = |end: &str, open| if end.is_empty() { Some(open) } else { end.trim().parse().ok() };
+    match (end(least, 1), end(most, usize::MAX)) {
+        (Some(least), Some(most)) if least.max(1) <= most => Ok(least..=most),
+        (Some(_), Some(0)) => Err("a level takes at least one move"),
+        (Some(_), Some(_)) => Err("the least length is above the greatest"),
+        _ => Err("give lengths, as in 20..30, 20.., ..30 or 25"),
+    }
 }
 
 #[cfg(test)]

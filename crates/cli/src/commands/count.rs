@@ -28,6 +28,8 @@ struct Counted<'a> {
     depth: usize,
     layers: &'a [u64],
     #[serde(skip_serializing_if = "Option::is_none")]
+    arrangements: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     message: Option<String>,
     #[serde(flatten)]
     cost: Cost,
@@ -46,6 +48,7 @@ pub fn run(args: &CountArgs, board: &Board, output: &mut Output, meter: &Meter) 
         states: count.positions(),
         depth: count.depth(),
         layers: &count.layers,
+        arrangements: count.arrangements.as_ref().map(ToString::to_string),
         message: advice(count.stopped, &count.stats, &args.engine),
         cost: Cost::new(&count.stats, output.flags),
     };
@@ -85,7 +88,10 @@ impl Record for Counted<'_> {
 
     fn text(&self, page: Page) -> String {
         let headline = format!("{}: {}\n", self.name, self.summary(terminal::bold));
-        let headline = self.message.iter().fold(headline, |text, message| text + message + "\n");
+        let bound = self.arrangements.as_ref().map(|count| {
+            format!("The pieces have {}, so no more can be reached.", counted(count, "arrangement"))
+        });
+        let headline = bound.iter().chain(&self.message).fold(headline, |text, line| text + line + "\n");
         if page.pictures && self.depth > 0 {
             headline + "\n" + &terminal::chart(self.layers, page.width)
         } else {

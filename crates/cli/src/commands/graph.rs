@@ -1,13 +1,12 @@
 //! `slidebox graph`
 
 use std::io;
-use std::ops::ControlFlow;
 
 use serde::Serialize;
 use slidebox_search::text::{counted, stop_reason};
 use slidebox_search::{GraphItem, GraphScope};
 
-use super::{unwritable, with_search};
+use super::{unwritable, while_written, with_search};
 use crate::args::GraphArgs;
 use crate::input::{self, Board};
 use crate::interrupt;
@@ -55,7 +54,7 @@ fn write(args: &GraphArgs, dialect: Dialect, board: &Board, output: &mut Output)
         search.graph(scope, |item| {
             *if matches!(item, GraphItem::Edge(..)) { &mut edges } else { &mut nodes } += 1;
             written = file.add(&item);
-            if written.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+            while_written(&written)
         })
     });
     let survey = match survey {

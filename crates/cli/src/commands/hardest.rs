@@ -4,11 +4,11 @@ use std::io;
 
 use serde::Serialize;
 use slidebox_core::Metric;
-use slidebox_search::Hardest;
 use slidebox_search::text::{counted, length};
+use slidebox_search::{Hardest, Survey};
 
 use super::answer::Answer;
-use super::with_search;
+use super::{comments, while_written, with_search};
 use crate::args::EngineFlags;
 use crate::input::Board;
 use crate::output::failure::Failure;
@@ -26,29 +26,51 @@ struct Found<'a> {
     metric: Metric,
     length: usize,
     ties: u64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    index: Option<u64>,
     board: String,
     #[serde(flatten)]
-    cost: Cost,
+    cost: Option<&'a Cost>,
 }
 
 #[derive(Serialize)]
 struct Unfound<'a>(Answer<'a>);
 
-pub fn run(engine: &EngineFlags, board: &Board, output: &mut Output, meter: &Meter) -> io::Result<Status> {
+pub fn run(
+    all: bool,
+    engine: &EngineFlags,
+    board: &Board,
+    output: &mut Output,
+    meter: &Meter,
+) -> io::Result<Status> {
     let Board { name, puzzle, .. } = board;
-    let survey = match with_search(board, engine, meter, |search| search.hardest()) {
+    let found = |Hardest { position, length, ties, .. }, index, cost| {
+        let (board, metric) = (puzzle.starting_from(&position).to_string(), puzzle.metric());
+        Found { name, status: Status::Complete, metric, length, ties, index, board, cost }
+    };
+    let (mut listed, mut written) = (0, Ok(()));
+    let survey = with_search(board, engine, meter, |search| {
+        if !all {
+            return search.hardest().map(|Survey { answer, stats, .. }| (answer, stats));
+        }
+        let survey = search.all_hardest(|hardest| {
+            meter.clear();
+            listed += 1;
+            output.divide("---\n");
+            written = output.emit(&found(hardest, Some(listed), None));
+            while_written(&written)
+        });
+        survey.map(|Survey { answer, stats, .. }| (answer.map(|()| None), stats))
+    });
+    written?;
+    let (answer, spent) = match survey {
         Ok(survey) => survey,
         Err(error) => return output.fail(&Failure::about(name, error)),
     };
-    let cost = Cost::new(&survey.stats, output.flags);
-    let status = match survey.answer {
-        Ok(Some(hardest)) => {
-            let board = puzzle.starting_from(&hardest.position).to_string();
-            let (status, metric) = (Status::Complete, puzzle.metric());
-            let Hardest { length, ties, .. } = hardest;
-            output.emit(&Found { name, status, metric, length, ties, board, cost })?;
-            status
-        }
+    let cost = Cost::new(&spent, output.flags);
+    let status = match answer {
+        Ok(Some(hardest)) => output.emit(&found(hardest, None, Some(&cost))).map(|()| Status::Complete)?,
+        Ok(None) if listed > 0 => Status::Complete,
         unfound => {
             let status = unfound.map_or_else(Status::Limit, |_| Status::Unsolvable);
             let cause = (status == Status::Unsolvable).then(|| board.obstruction()).flatten();
@@ -60,7 +82,7 @@ pub fn run(engine: &EngineFlags, board: &Board, output: &mut Output, meter: &Met
             status
         }
     };
-    stats::print(&survey.stats, output);
+    stats::print(&spent, output);
     Ok(status)
 }
 
@@ -78,7 +100,7 @@ impl Record for Found<'_> {
 impl Record for Unfound<'_> {
     /// Where there is no solution, the start is as hard as any position.
     fn text(&self, _: Page) -> String {
-        let comment: String = self.0.headline().lines().flat_map(|line| ["// ", line, "\n"]).collect();
+        let comment = comments(&self.0.headline());
         if self.0.status == Status::Unsolvable { comment + &self.0.puzzle.to_string() } else { comment }
     }
 }

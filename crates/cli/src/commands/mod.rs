@@ -3,6 +3,7 @@
 mod answer;
 mod boards;
 mod count;
+mod generate;
 mod graph;
 mod hardest;
 mod manual;
@@ -10,9 +11,11 @@ mod movit;
 mod serve;
 mod show;
 mod solve;
+mod survey;
 mod verify;
 
 use std::io;
+use std::ops::ControlFlow;
 use std::path::Path;
 
 use slidebox_search::{Limit, Search};
@@ -51,9 +54,15 @@ pub fn run(command: &Command, output: &mut Output) -> io::Result<Status> {
         }
         Command::Hardest(args) => {
             let engine = &args.resources.into();
-            let job: Job = &|board, output, meter| hardest::run(engine, board, output, meter);
+            let job: Job = &|board, output, meter| hardest::run(args.all, engine, board, output, meter);
             one_by_one(&Batch { input: &args.input, engine, job }, "---\n", output)
         }
+        Command::Survey(args) => {
+            let engine = &args.resources.into();
+            let job: Job = &|board, output, meter| survey::run(engine, board, output, meter);
+            one_by_one(&Batch { input: &args.input, engine, job }, "---\n", output)
+        }
+        Command::Generate(args) => generate::run(args, output),
         Command::Graph(args) => graph::run(args, output),
         Command::Show(args) => {
             let job: Job = &|board, output, _| show::run(args, board, output);
@@ -147,6 +156,16 @@ fn one_by_one(batch: &Batch, divider: &str, output: &mut Output) -> io::Result<S
         }
     }
     Ok(worst)
+}
+
+/// Lines of text as the comments of a board file.
+fn comments(text: &str) -> String {
+    text.lines().flat_map(|line| ["// ", line, "\n"]).collect()
+}
+
+/// Goes on with a stream of results for as long as they can be written.
+fn while_written<T>(written: &io::Result<T>) -> ControlFlow<()> {
+    if written.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
 }
 
 /// Hands `job` a search that heeds the flags and signals, and reports to `meter`.

@@ -7,7 +7,7 @@ use serde::Serialize;
 use slidebox_core::{Piece, Puzzle};
 use slidebox_search::text::counted;
 
-use super::emit_and_save;
+use super::{comments, emit_and_save};
 use crate::args::ShowArgs;
 use crate::input::Board;
 use crate::output::status::Status;
@@ -67,12 +67,12 @@ impl Shown<'_> {
 
 impl Record for Shown<'_> {
     fn text(&self, _: Page) -> String {
-        let mut comments = vec![format!("read as `{}`: {}", self.format, self.size())];
+        let mut facts = vec![format!("read as `{}`: {}", self.format, self.size())];
         let shared = self.classes.iter().filter(|labels| labels.len() > 1);
-        comments.extend(shared.map(|labels| format!("interchangeable: {}", labels.join(" "))));
+        facts.extend(shared.map(|labels| format!("interchangeable: {}", labels.join(" "))));
         if self.objective.is_none() {
-            comments.push("no goal and no exit: it can be counted but not solved".to_owned());
+            facts.push("no goal and no exit: it can be counted but not solved".to_owned());
         }
-        comments.iter().flat_map(|comment| ["// ", comment, "\n"]).chain([self.board.as_str()]).collect()
+        comments(&facts.join("\n")) + &self.board
     }
 }

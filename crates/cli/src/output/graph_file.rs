@@ -56,6 +56,7 @@ impl<'a> GraphFile<'a> {
                     ("board", "node", "string"),
                     ("depth", "node", "int"),
                     ("solved", "node", "boolean"),
+                    ("to_goal", "node", "int"),
                 ] {
                     writeln!(
                         out,
@@ -71,19 +72,20 @@ impl<'a> GraphFile<'a> {
             Dialect::Dot => writeln!(out, "graph {} {{", dot_string(name))?,
             Dialect::Csv => writeln!(
                 out,
-                "source,target,source_board,source_depth,source_solved,target_board,target_depth,target_solved"
+                "source,target,source_board,source_depth,source_solved,target_board,target_depth,target_solved,\
+                 source_to_goal,target_to_goal"
             )?,
         }
         // Every position's board is as long as the start's, and the other fields are short.
-        let width = csv::text(&one_line(puzzle, &puzzle.start())).len() + 32;
+        let width = csv::text(&one_line(puzzle, &puzzle.start())).len() + 48;
         let nodes = spooled_tempfile_in(NODES_IN_MEMORY, folder(path));
         Ok(Self { out, dialect, puzzle, last: String::new(), nodes, width })
     }
 
     pub fn add(&mut self, item: &GraphItem) -> io::Result<()> {
         match *item {
-            GraphItem::Node { id, depth, is_solved, ref position, .. } => {
-                self.node(id, depth, is_solved, &one_line(self.puzzle, position))
+            GraphItem::Node { id, depth, to_goal, is_solved, ref position, .. } => {
+                self.node(id, (depth, to_goal), is_solved, &one_line(self.puzzle, position))
             }
             GraphItem::Edge(source, target) => self.edge(source, target),
         }
@@ -98,18 +100,29 @@ impl<'a> GraphFile<'a> {
         self.out.commit()
     }
 
-    fn node(&mut self, id: u64, depth: usize, is_solved: bool, board: &str) -> io::Result<()> {
+    fn node(
+        &mut self,
+        id: u64,
+        (depth, to_goal): (usize, Option<usize>),
+        is_solved: bool,
+        board: &str,
+    ) -> io::Result<()> {
+        let to_goal = |before: &str, after: &str| {
+            to_goal.map_or(String::new(), |moves| format!("{before}{moves}{after}"))
+        };
         match self.dialect {
             Dialect::GraphMl => writeln!(
                 self.out,
-                "<node id=\"{id}\"><data key=\"board\">{}</data><data key=\"depth\">{depth}</data><data key=\"solved\">{is_solved}</data></node>",
-                escaped(board)
+                "<node id=\"{id}\"><data key=\"board\">{}</data><data key=\"depth\">{depth}</data><data key=\"solved\">{is_solved}</data>{}</node>",
+                escaped(board),
+                to_goal("<data key=\"to_goal\">", "</data>")
             ),
             Dialect::Dot => {
-                writeln!(self.out, "{id} [board={}, depth={depth}, solved={is_solved}];", dot_string(board))
+                let (board, to_goal) = (dot_string(board), to_goal(", to_goal=", ""));
+                writeln!(self.out, "{id} [board={board}, depth={depth}, solved={is_solved}{to_goal}];")
             }
             Dialect::Csv => {
-                self.last = format!("{},{depth},{is_solved}", csv::text(board));
+                self.last = format!("{},{depth},{is_solved},{}", csv::text(board), to_goal("", ""));
                 let mut padded = self.last.clone().into_bytes();
                 padded.resize(self.width, b' ');
                 self.nodes.seek(SeekFrom::End(0))?;
@@ -126,12 +139,10 @@ impl<'a> GraphFile<'a> {
                 let mut fields = vec![0; self.width];
                 self.nodes.seek(SeekFrom::Start(source * self.width as u64))?;
                 self.nodes.read_exact(&mut fields)?;
-                writeln!(
-                    self.out,
-                    "{source},{target},{},{}",
-                    String::from_utf8_lossy(fields.trim_ascii_end()),
-                    self.last
-                )
+                let fields = String::from_utf8_lossy(fields.trim_ascii_end());
+                let [one, other] =
+                    [&*fields, &self.last].map(|node| node.rsplit_once(',').unwrap_or_default());
+                writeln!(self.out, "{source},{target},{},{},{},{}", one.0, other.0, one.1, other.1)
             }
         }
     }

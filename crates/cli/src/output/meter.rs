@@ -2,8 +2,8 @@
 
 use std::io::{self, IsTerminal, Write};
 use std::path::Path;
-use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
@@ -29,6 +29,8 @@ pub struct Meter {
     /// Whether it has yet to say where the layers that do not fit in memory go.
     owes_notice: AtomicBool,
     began: Instant,
+    /// The levels that have been generated, and how many are wanted, if that is the work.
+    levels: [AtomicU64; 2],
     bar: Mutex<Option<ProgressBar>>,
 }
 
@@ -39,6 +41,7 @@ impl Meter {
             enabled: !flags.quiet && io::stderr().is_terminal(),
             owes_notice: (!flags.quiet && engine.work_dir.is_none()).into(),
             began: Instant::now(),
+            levels: Default::default(),
             bar: Mutex::default(),
         }
     }
@@ -64,10 +67,25 @@ impl Meter {
 
     pub fn searching(&self, progress: &Progress) {
         self.announce(progress.folder.as_deref());
+        let [made, wanted] = self.levels.each_ref().map(|count| count.load(Relaxed));
+        if wanted > 0 {
+            return self
+                .draw(made, wanted, || (format!("{made} of {}", counted(wanted, "level")), facts(progress)));
+        }
         self.draw(progress.layer_done, progress.layer_size, || {
             let title = format!("depth {:<4} {:<20}", progress.depth, progress.activity);
             (title, facts(progress))
         });
+    }
+
+    /// From here on, a search's progress is in levels.
+    pub fn expect_levels(&self, count: usize) {
+        self.levels[1].store(count as u64, Relaxed);
+    }
+
+    pub fn add_level<T>(&self, print: impl FnOnce() -> T) -> T {
+        self.levels[0].fetch_add(1, Relaxed);
+        self.print_above(false, print)
     }
 
     pub fn listing(&self, done: u64, total: u64) {

@@ -185,6 +185,15 @@ impl Output {
         }
     }
 
+    /// As [`Self::emit`], but text goes to standard error, since standard output is a file of boards.
+    pub fn emit_or_remark(&mut self, record: &impl Record) -> io::Result<()> {
+        if !self.is_text() {
+            return self.emit(record);
+        }
+        self.remark(&record.text(Page::new(self.flags)));
+        Ok(())
+    }
+
     pub fn fail(&mut self, failure: &Failure) -> io::Result<Status> {
         if !self.is_table {
             self.remark(&failure.text(Page::new(self.flags)));

@@ -4,6 +4,7 @@ mod answers;
 mod batches;
 #[cfg(feature = "cluster")]
 mod cluster;
+mod designers;
 mod errors;
 #[cfg(unix)]
 mod files;

@@ -78,7 +78,7 @@ fn a_board_that_starts_solved_has_one_empty_solution() {
 fn verify_measures_or_says_what_is_wrong() {
     for (moves, code, verdict) in [
         ("b:D, a:R", 0, "solved in 2 steps, 2 slides, 2 moves"),
-        ("b:DU", 1, "legal, but not solved after 2 steps, 2 slides, 1 move"),
+        ("b:DU", 1, "legal, but not solved after 2 steps, 2 slides, 1 move; other moves may solve it"),
         ("b:D a:RD", 1, "move 2, `a:RD`, is illegal: piece `b` is in the way"),
     ] {
         let verified = pipe(CORNER, &format!("verify - {moves}"));

@@ -15,7 +15,10 @@ fn screen(arguments: &str, (ws_col, ws_row): (u16, u16)) -> Vec<String> {
     // terminal, which the standard library cannot open.
     #[expect(unsafe_code)]
     let [mut master, slave] = unsafe {
-        assert_eq!(libc::openpty(&raw mut ends[0], &raw mut ends[1], null_mut(), null_mut(), &raw mut size), 0);
+        assert_eq!(
+            libc::openpty(&raw mut ends[0], &raw mut ends[1], null_mut(), null_mut(), &raw mut size),
+            0
+        );
         ends.map(|end| {
             libc::fcntl(end, libc::F_SETFD, libc::FD_CLOEXEC);
             File::from_raw_fd(end)
@@ -39,7 +42,9 @@ fn screen(arguments: &str, (ws_col, ws_row): (u16, u16)) -> Vec<String> {
 fn an_answer_fits_the_screen_and_ends_with_the_result() {
     for size in [(80, 24), (200, 50)] {
         let lines = screen("solve klotski", size);
-        assert!(lines.len() < size.1.into() && lines.iter().all(|line| line.chars().count() <= size.0.into()));
+        assert!(
+            lines.len() < size.1.into() && lines.iter().all(|line| line.chars().count() <= size.0.into())
+        );
         assert_eq!(lines.last().unwrap(), "Klotski: 81 moves, the fewest possible");
     }
     assert!(screen("solve klotski --frames", (80, 24)).len() > 60);

@@ -112,6 +112,17 @@ impl Builder {
         Self { goals: Vec::new(), hero: None, ..self }
     }
 
+    /// Replaces all the pieces with these labels, cells and locks. It serves the generator of levels.
+    #[doc(hidden)]
+    pub fn with_pieces(mut self, pieces: impl IntoIterator<Item = (String, Vec<Cell>, Axis)>) -> Self {
+        (self.pieces, self.locks) =
+            pieces.into_iter().map(|(label, cells, axis)| ((label.clone(), cells), (label, axis))).unzip();
+        for group in &mut self.alike {
+            group.retain(|label| self.pieces.iter().any(|(own, _)| own == label));
+        }
+        self
+    }
+
     /// Gives the puzzle a title.
     pub fn name(mut self, name: impl Into<String>) -> Self {
         self.name = Some(name.into());

@@ -58,6 +58,27 @@ impl<K: Key> Pipeline<K> {
         }
     }
 
+    /// Appends the neighbours of each key, and to any `origins` the index of the key that each comes from.
+    pub fn expand_from(&mut self, keys: &[K], out: &mut Vec<K>, mut origins: Option<&mut Vec<u32>>) {
+        let Self { simd, layout, finder, batch, overtaking, reflection, .. } = self;
+        let mut padded = [K::ZERO; LANES];
+        for (offset, keys) in (0..).step_by(LANES).zip(keys.chunks(LANES)) {
+            padded[..keys.len()].copy_from_slice(keys);
+            layout.decode(*simd, keys, batch);
+            let moves = finder.find_all(batch);
+            if let Some(origins) = &mut origins {
+                origins.extend(moves.iter().map(|play| offset + play.lane() as u32));
+            }
+            let first = out.len();
+            out.resize(first + moves.len(), K::ZERO);
+            layout.play(*simd, (&padded, batch), moves, overtaking, &mut out[first..]);
+            if let Some(reflection) = reflection {
+                let images = reflection.play(*simd, layout, batch, moves, overtaking);
+                out[first..].iter_mut().zip(images).for_each(|(key, &image)| *key = image.min(*key));
+            }
+        }
+    }
+
     /// Appends the keys from which the piece in slot `hero` can leave the board in one move.
     pub fn select_leaving(&mut self, keys: &[K], hero: usize, out: &mut Vec<K>) {
         let Self { simd, layout, finder, batch, .. } = self;
@@ -75,20 +96,7 @@ impl<K: Key> Expander<K> for Pipeline<K> {
     }
 
     fn expand(&mut self, keys: &[K], out: &mut Vec<K>) {
-        let Self { simd, layout, finder, batch, overtaking, reflection, .. } = self;
-        let mut padded = [K::ZERO; LANES];
-        for keys in keys.chunks(LANES) {
-            padded[..keys.len()].copy_from_slice(keys);
-            layout.decode(*simd, keys, batch);
-            let moves = finder.find_all(batch);
-            let first = out.len();
-            out.resize(first + moves.len(), K::ZERO);
-            layout.play(*simd, (&padded, batch), moves, overtaking, &mut out[first..]);
-            if let Some(reflection) = reflection {
-                let images = reflection.play(*simd, layout, batch, moves, overtaking);
-                out[first..].iter_mut().zip(images).for_each(|(key, &image)| *key = image.min(*key));
-            }
-        }
+        self.expand_from(keys, out, None);
     }
 }
 

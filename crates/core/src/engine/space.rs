@@ -245,6 +245,17 @@ impl<K: Key> Space<K> {
         Box::new(pipeline)
     }
 
+    /// The same, as a function that also appends the index of the key that each neighbour comes from.
+    pub fn edge_finder(&self) -> impl FnMut(&[K], &mut Vec<K>, &mut Vec<u32>) + Send + use<K> {
+        let mut pipeline = Pipeline::new(self.simd, &self.moves, &self.layout, self.mirror.as_ref());
+        move |keys, neighbours, origins| pipeline.expand_from(keys, neighbours, Some(origins))
+    }
+
+    /// The share of a key that comes from a piece at `id`, if `nth` others of its class come before it.
+    pub fn weight(&self, id: PlacementId, nth: usize) -> K {
+        self.layout.weight(self.layout.class_slots[self.board[id].class].start + nth, id)
+    }
+
     /// The share of a key that comes from the pieces at `ids`, which ascend and come first in their classes.
     pub fn leading_part(&self, ids: &[PlacementId]) -> K {
         self.part(ids.iter(), |slots, nth| slots.start + nth)
@@ -274,6 +285,15 @@ impl<K: Key> Space<K> {
     /// The other position that shares `key` if symmetry is used, or else `key`.
     pub fn image(&self, key: K) -> K {
         self.mirror.as_ref().map_or(key, |mirror| self.layout.encode(&mirror.reflect(&self.decode(key))))
+    }
+
+    /// The image of each key if symmetry is used, or else nothing.
+    pub fn images(&self, keys: &[K]) -> Vec<K> {
+        let mut images = Vec::new();
+        if let Some(mirror) = &self.mirror {
+            self.decode_each(keys, |_, ids| images.push(self.layout.encode(&mirror.reflect(ids))));
+        }
+        images
     }
 
     /// The key under which a search stores this position.

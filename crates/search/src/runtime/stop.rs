@@ -59,6 +59,11 @@ impl<'a> Stop<'a> {
         Self { cancel, timeout, peer_failure: Arc::default(), began: Instant::now(), on_poll }
     }
 
+    /// Whether less than one part in `parts` of the time has gone.
+    pub fn is_early(&self, parts: u32) -> bool {
+        self.timeout.is_none_or(|timeout| self.began.elapsed() < timeout / parts)
+    }
+
     /// Fails if the search must end. Call it every millisecond or so.
     pub fn poll(&self) -> Halting<()> {
         if self.cancel.is_cancelled() {

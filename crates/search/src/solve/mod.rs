@@ -19,7 +19,7 @@ use self::anytime::Anytime;
 use self::at_start::{heuristic_at_start, least_depth};
 pub(crate) use self::at_start::{is_plainly_unsolvable, obstruction};
 use self::bounds::Bounds;
-pub use self::solutions::{Solution, Solutions};
+pub use self::solutions::{IntoSolutions, Solution, Solutions};
 use crate::bfs::{Backtrace, Paths};
 use crate::error::{Halting, catch_limit};
 use crate::heuristic::HeuristicCache;

@@ -166,6 +166,33 @@ impl Solutions {
     }
 }
 
+/// The solutions in the order of [`Solutions::iter`], from an iterator that owns them.
+#[derive(Clone, Debug)]
+pub struct IntoSolutions {
+    solutions: Solutions,
+    choices: Option<Vec<usize>>,
+}
+
+impl IntoIterator for Solutions {
+    type Item = Solution;
+    type IntoIter = IntoSolutions;
+
+    fn into_iter(self) -> IntoSolutions {
+        IntoSolutions { choices: Some(self.first_choices(Vec::new())), solutions: self }
+    }
+}
+
+impl Iterator for IntoSolutions {
+    type Item = Solution;
+
+    fn next(&mut self) -> Option<Solution> {
+        let choices = self.choices.take()?;
+        let solution = self.solutions.follow(&choices);
+        self.choices = self.solutions.next_choices(choices);
+        Some(solution)
+    }
+}
+
 impl Layer {
     fn bytes(&self) -> usize {
         self.starts.capacity() * size_of::<usize>() + self.moves.capacity() * size_of::<(Shift, usize)>()

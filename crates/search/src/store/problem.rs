@@ -90,14 +90,13 @@ impl<K: Key> Positions<K> {
     /// step flips the parity of the anchors' coordinates, so it is if moves are steps and the seeds have one parity.
     pub fn prepare(&mut self, seeds: &mut Vec<K>) {
         let (space, board) = (&self.space, self.space.board());
-        for seed in &mut *seeds {
-            *seed = space.canonical(*seed);
+        let mut images = space.images(seeds);
+        for (seed, image) in seeds.iter_mut().zip(&mut images).filter(|(seed, image)| seed > image) {
+            mem::swap(seed, image);
         }
         seeds.sort_unstable();
         seeds.dedup();
         if board.reach == Reach::Line(1) {
-            let images: Vec<_> =
-                seeds.iter().filter(|_| space.uses_symmetry()).map(|&seed| space.image(seed)).collect();
             let mut is_seen = [false; 2];
             for keys in [&*seeds, &images] {
                 space.decode_each(keys, |_, ids| {

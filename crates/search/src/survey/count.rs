@@ -1,7 +1,11 @@
 //! Counts the reachable positions, layer by layer.
 
+use std::sync::Arc;
+
+use num_bigint::BigUint;
 use slidebox_core::engine::Key;
 
+use super::arrangements;
 use crate::bfs::{Bfs, Resumed};
 use crate::error::{Halting, catch_limit};
 use crate::runtime::Peers;
@@ -16,6 +20,9 @@ pub struct Count {
     pub layers: Vec<u64>,
     /// The limit that was reached, or `None` if these are all the reachable positions.
     pub stopped: Option<Limit>,
+    /// If it was stopped, the number of arrangements of the pieces, where that is cheap to count. No more
+    /// positions than that can be reached.
+    pub arrangements: Option<BigUint>,
     /// What it cost.
     pub stats: Stats,
 }
@@ -39,11 +46,16 @@ pub fn count<K: Key>(
     max_depth: Option<usize>,
 ) -> Result<Count, Error> {
     let problem = Positions { max_depth: max_depth.unwrap_or(usize::MAX), ..problem };
+    let board = Arc::clone(problem.space.board());
     let resumed = Bfs::from_start(resources, problem, peers, &[("maximum depth", format!("{max_depth:?}"))]);
     let (max_depth, mut layers) = (max_depth.unwrap_or(usize::MAX), vec![1]);
     let counted = peers.announce(resumed.and_then(|resumed| deepen(resumed, max_depth, &mut layers)));
     let stopped = catch_limit(counted)?.err().or((layers.len() > max_depth).then_some(Limit::Depth));
-    Ok(Count { layers, stopped, stats: resources.stats() })
+    // A few milliseconds, or a small part of what has been spent. The limits have been reached, so it polls none.
+    let states = (layers.iter().sum::<u64>() / 512).clamp(1 << 15, 1 << 19) as usize;
+    let arrangements =
+        stopped.and_then(|_| arrangements::count(&board, states, resources.memory, &|| Ok(())).ok());
+    Ok(Count { layers, stopped, arrangements, stats: resources.stats() })
 }
 
 fn deepen<K: Key>(resumed: Resumed<K>, max_depth: usize, layers: &mut Vec<u64>) -> Halting<()> {

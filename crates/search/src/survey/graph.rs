@@ -6,12 +6,16 @@ use parking_lot::Mutex;
 use slidebox_core::Position;
 use slidebox_core::engine::{Key, Space};
 
+use super::hints::{bytes_per_entry, distances};
 use crate::bfs::Bfs;
-use crate::error::Halting;
-use crate::runtime::Stop;
+use crate::error::{Halting, catch_limit};
+use crate::runtime::{Monitor, Stop};
 use crate::solve::Solver;
 use crate::store::{Positions, Resources};
 use crate::{Algorithm, Limit, Outcome};
+
+/// A larger graph begins to stream at once, without its distances to the goal.
+const MOST_WITH_DISTANCES: u64 = 1 << 24;
 
 /// Which positions a graph has.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -33,6 +37,9 @@ pub enum GraphItem {
         id: u64,
         /// Its distance from the start.
         depth: usize,
+        /// The length of its shortest solution. `None` if it has none, or if the graph has over 16 million nodes
+        /// or would take too much of the limits to work that out first.
+        to_goal: Option<usize>,
         /// Whether it is at the goal, or the hero can leave from it in one move.
         is_solved: bool,
         /// Where the pieces stand. Interchangeable pieces take their labels in reading order.
@@ -45,14 +52,25 @@ pub enum GraphItem {
 pub type Receiver<'a> = &'a mut dyn FnMut(GraphItem) -> ControlFlow<()>;
 
 pub fn reachable<K: Key>(resources: Resources, space: &Space<K>, receive: Receiver) -> Halting<()> {
-    let mut sender = Sender::new(space, GraphScope::Reachable, resources.stop, receive);
+    let Resources { memory, stop, .. } = resources;
+    let goes_on = |positions: u64| {
+        positions <= MOST_WITH_DISTANCES
+            && memory.is_within(positions * bytes_per_entry::<K>() as u64, 2)
+            && stop.is_early(8)
+            && space.board().puzzle.objective().is_some()
+    };
+    let table =
+        catch_limit(distances(Resources { monitor: &Monitor::new(), ..resources }, space, &goes_on))?.ok();
+    let to_goal = |key, _| Some(*table.as_ref()?.0.get(&key)? as usize + space.board().closing_moves());
+    let mut sender = Sender::new(space, GraphScope::Reachable, stop, receive);
     let (mut bfs, mut lease) =
         (Bfs::new(resources, Positions::counting(space), vec![space.start()]), resources.memory.charge(0));
     loop {
         lease.resize((sender.last.len() + bfs.frontier() as usize) * size_of::<K>())?;
         let layer = Mutex::new(Vec::with_capacity(bfs.frontier() as usize));
         bfs.each_batch(|keys| layer.lock().extend_from_slice(keys))?;
-        if sender.send(bfs.depth(), layer.into_inner())?.is_break() || bfs.advance(None)?.is_break() {
+        if sender.send(bfs.depth(), layer.into_inner(), &to_goal)?.is_break() || bfs.advance(None)?.is_break()
+        {
             return Ok(());
         }
     }
@@ -70,7 +88,7 @@ pub fn shortest<K: Key>(mut solver: Solver<K>, receive: Receiver) -> Halting<()>
     };
     let mut sender = Sender::new(solver.space, GraphScope::Shortest, solver.resources.stop, receive);
     for (depth, layer) in solutions.positions(solver.space).enumerate() {
-        if sender.send(depth, layer)?.is_break() {
+        if sender.send(depth, layer, &|_, depth| Some(solutions.length() - depth))?.is_break() {
             break;
         }
     }
@@ -92,7 +110,12 @@ impl<'a, K: Key> Sender<'a, K> {
         Self { space, scope, stop, receive, last: Vec::new(), first_id: 0 }
     }
 
-    fn send(&mut self, depth: usize, mut keys: Vec<K>) -> Halting<ControlFlow<()>> {
+    fn send(
+        &mut self,
+        depth: usize,
+        mut keys: Vec<K>,
+        to_goal: &dyn Fn(K, usize) -> Option<usize>,
+    ) -> Halting<ControlFlow<()>> {
         keys.sort_unstable();
         let (space, first_id) = (self.space, self.first_id + self.last.len() as u64);
         let id_in =
@@ -102,7 +125,8 @@ impl<'a, K: Key> Sender<'a, K> {
             self.stop.poll()?;
             expander.expand(&[key], &mut neighbours);
             let position = space.board().position(&space.decode(key));
-            let node = GraphItem::Node { id, depth, is_solved: space.is_finished(key), position };
+            let (to_goal, is_solved) = (to_goal(key, depth), space.is_finished(key));
+            let node = GraphItem::Node { id, depth, to_goal, is_solved, position };
             let beside = |key: &K| {
                 id_in(&keys, first_id, key).filter(|&other| other < id && self.scope == GraphScope::Reachable)
             };

@@ -1,14 +1,16 @@
 //! The reachable position that is farthest from being solved.
 
-use parking_lot::Mutex;
+use std::ops::ControlFlow;
+
 use slidebox_core::Position;
 use slidebox_core::engine::{Key, Space};
 
-use super::from_the_finish;
+use super::retrograde::{Forward, first_keys};
+use crate::bfs::Bfs;
 use crate::error::Halting;
 use crate::store::Resources;
 
-/// A reachable position whose shortest solution is as long as any.
+/// A position whose shortest solution is as long as any.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Hardest {
@@ -20,17 +22,28 @@ pub struct Hardest {
     pub ties: u64,
 }
 
-pub fn find<K: Key>(resources: Resources, space: &Space<K>) -> Halting<Option<Hardest>> {
-    let mut bfs = from_the_finish(resources, space)?;
+pub type Receiver<'a> = &'a mut dyn FnMut(Hardest) -> ControlFlow<()>;
+
+/// Gives `receive` up to `most` of the hardest positions of the start's component.
+pub fn list<K: Key>(resources: Resources, space: &Space<K>, most: usize, receive: Receiver) -> Halting<()> {
+    let mut bfs = Forward::run(resources, space, &|_| true)?.reversed(resources, space)?;
     while bfs.advance(None)?.is_continue() {}
-    let least = Mutex::new(None);
-    bfs.each_batch(|keys| {
-        let mut least = least.lock();
-        *least = keys.iter().copied().chain(*least).min();
-    })?;
-    Ok(least.into_inner().map(|key| Hardest {
-        position: space.board().position(&space.decode(key)),
-        length: bfs.depth() + space.board().closing_moves(),
-        ties: bfs.sizes()[bfs.depth()],
-    }))
+    for key in first_keys(&bfs, most, None, resources.memory)? {
+        resources.stop.poll()?;
+        if receive(Hardest::at(key, &bfs, space)).is_break() {
+            break;
+        }
+    }
+    Ok(())
+}
+
+impl Hardest {
+    /// A key of the last layer of a retrograde search.
+    pub(super) fn at<K: Key>(key: K, bfs: &Bfs<K>, space: &Space<K>) -> Self {
+        Self {
+            position: space.board().position(&space.decode(key)),
+            length: bfs.depth() + space.board().closing_moves(),
+            ties: bfs.sizes()[bfs.depth()],
+        }
+    }
 }

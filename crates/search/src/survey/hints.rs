@@ -8,8 +8,9 @@ use parking_lot::Mutex;
 use slidebox_core::engine::{Key, Space};
 use slidebox_core::{Move, Position};
 
-use super::from_the_finish;
+use super::retrograde::Forward;
 use crate::error::Halting;
+use crate::runtime::Lease;
 use crate::store::Resources;
 
 /// What to do in a position.
@@ -83,18 +84,29 @@ impl<K: Key> Lookup for Distances<K> {
 }
 
 pub fn tabulate<K: Key>(resources: Resources, space: &Space<K>) -> Halting<Hints> {
-    let mut bfs = from_the_finish(resources, space)?;
+    let (to_finish, _lease) = distances(resources, space, &|_| true)?;
+    Ok(Hints(Arc::new(Distances { space: space.clone(), to_finish })))
+}
+
+/// A map that doubles holds both its tables for a moment, and the new one may be half empty.
+pub(super) const fn bytes_per_entry<K>() -> usize {
+    7 * (size_of::<(K, u32)>() + 1) / 2
+}
+
+/// The distance from each position of the start's component to a finished one. See [`Forward::run`].
+pub(super) fn distances<K: Key>(
+    resources: Resources,
+    space: &Space<K>,
+    goes_on: &dyn Fn(u64) -> bool,
+) -> Halting<(HashMap<K, u32>, Lease)> {
+    let mut bfs = Forward::run(resources, space, goes_on)?.reversed(resources, space)?;
     let (to_finish, mut lease) = (Mutex::new(HashMap::new()), resources.memory.charge(0));
     loop {
-        // A map that doubles holds both its tables for a moment, and the new one may be half empty.
-        lease.resize(bfs.visited() as usize * 7 * (size_of::<(K, u32)>() + 1) / 2)?;
+        lease.resize(bfs.visited() as usize * bytes_per_entry::<K>())?;
         let distance = bfs.depth() as u32;
         bfs.each_batch(|keys| to_finish.lock().extend(keys.iter().map(|&key| (key, distance))))?;
         if bfs.advance(None)?.is_break() {
-            return Ok(Hints(Arc::new(Distances {
-                space: space.clone(),
-                to_finish: to_finish.into_inner(),
-            })));
+            return Ok((to_finish.into_inner(), lease));
         }
     }
 }

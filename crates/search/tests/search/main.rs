@@ -4,6 +4,7 @@ mod algorithms;
 mod anytime;
 #[cfg(feature = "cluster")]
 mod cluster;
+mod designers;
 mod first_release;
 mod generate;
 mod keys;

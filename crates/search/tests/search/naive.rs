@@ -79,13 +79,13 @@ pub fn state_of(puzzle: &Puzzle, position: &Position) -> State {
     state
 }
 
-fn is_at_goal(puzzle: &Puzzle, state: &State) -> bool {
+pub fn is_at_goal(puzzle: &Puzzle, state: &State) -> bool {
     let is_met = |target: &Target| state.contains(&(puzzle.pieces()[target.piece].class(), target.anchor));
     puzzle.goals().iter().any(|targets| targets.iter().all(is_met))
 }
 
 /// The positions one move away, and whether the hero can leave in one move.
-fn neighbours(puzzle: &Puzzle, state: &State) -> (BTreeSet<State>, bool) {
+pub fn neighbours(puzzle: &Puzzle, state: &State) -> (BTreeSet<State>, bool) {
     let piece_of = |class| puzzle.pieces().iter().find(|piece| piece.class() == class).unwrap();
     let footprints: Vec<_> =
         state.iter().map(|&(class, anchor)| piece_of(class).cells_at(anchor).unwrap()).collect();
@@ -137,4 +137,31 @@ fn neighbours(puzzle: &Puzzle, state: &State) -> (BTreeSet<State>, bool) {
         }
     }
     (found, can_leave)
+}
+
+/// Every way to put the pieces where each could get to alone, unless there are many.
+pub fn arrangements(puzzle: &Puzzle) -> Option<BTreeSet<State>> {
+    let mut partial = BTreeSet::from([(State::new(), BTreeSet::new())]);
+    for piece in puzzle.pieces() {
+        let (mut places, mut pending) = (BTreeSet::new(), vec![vec![(piece.class(), piece.anchor())]]);
+        while let Some(alone) = pending.pop() {
+            if places.insert(alone[0]) {
+                pending.extend(neighbours(puzzle, &alone).0);
+            }
+        }
+        let extended = partial.iter().flat_map(|(state, covered)| {
+            places.iter().filter_map(move |&place| {
+                let (mut state, mut covered) = (state.clone(), covered.clone());
+                state.push(place);
+                state.sort();
+                piece
+                    .cells_at(place.1)?
+                    .into_iter()
+                    .all(|cell| covered.insert(cell))
+                    .then_some((state, covered))
+            })
+        });
+        partial = Some(extended.collect::<BTreeSet<_>>()).filter(|states| states.len() <= MOST_POSITIONS)?;
+    }
+    Some(partial.into_iter().map(|(state, _)| state).collect())
 }

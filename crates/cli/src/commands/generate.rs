@@ -1,0 +1,124 @@
+//! `slidebox generate`. Its text is a file of boards, each under its figures as a comment.
+
+use std::io;
+
+use serde::Serialize;
+use slidebox_core::Metric;
+use slidebox_search::text::{counted, grouped, length, stop_reason};
+use slidebox_search::{Level, LevelRequest, Limit};
+
+use super::{comments, while_written, with_search};
+use crate::args::GenerateArgs;
+use crate::input::{self, Board};
+use crate::interrupt;
+use crate::output::failure::Failure;
+use crate::output::meter::Meter;
+use crate::output::stats::{self, Cost};
+use crate::output::status::{Status, as_text};
+use crate::output::{Output, Page, Record};
+
+#[derive(Serialize)]
+struct Generated<'a> {
+    name: Option<&'a str>,
+    #[serde(flatten)]
+    status: Status,
+    #[serde(serialize_with = "as_text")]
+    metric: Metric,
+    index: usize,
+    length: usize,
+    solutions: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    positions: Option<u64>,
+    pieces: usize,
+    board: String,
+}
+
+/// Why there are fewer levels than were asked for.
+#[derive(Serialize)]
+struct Shortfall<'a> {
+    name: &'a str,
+    #[serde(flatten)]
+    status: Status,
+    listed: usize,
+    message: String,
+    #[serde(flatten)]
+    cost: Cost,
+}
+
+pub fn run(args: &GenerateArgs, output: &mut Output) -> io::Result<Status> {
+    match input::only_board(&args.board, &args.rules) {
+        Ok(board) => interrupt::deferred(|| generate(args, &board, output)),
+        Err(failure) => output.fail(&failure),
+    }
+}
+
+fn generate(args: &GenerateArgs, board: &Board, output: &mut Output) -> io::Result<Status> {
+    output.note.clone_from(&board.note);
+    let mut request = LevelRequest::default();
+    (request.count, request.lengths, request.seed) = (args.count, args.length.clone(), args.seed);
+    (request.vary, request.minimal) = (args.vary, args.minimal);
+    let engine = &args.resources.into();
+    let (meter, mut listed, mut written) = (&Meter::new(output.flags, engine), 0, Ok(()));
+    meter.expect_levels(args.count.get());
+    let survey = with_search(board, engine, meter, |search| {
+        search.generate(&request, |level| {
+            listed += 1;
+            output.divide("---\n");
+            written = meter.add_level(|| output.emit(&Generated::new(&level, listed)));
+            while_written(&written)
+        })
+    });
+    written?;
+    let survey = match survey {
+        Ok(survey) => survey,
+        Err(error) => return output.fail(&Failure::about(&board.name, error)),
+    };
+    let (status, cause) = match survey.answer {
+        Ok(_) if listed == args.count.get() => (Status::Complete, String::new()),
+        Ok(_) => (Status::Unsolvable, "no other arrangement of these pieces meets the request".to_owned()),
+        Err(Limit::Effort) => (
+            Status::Limit(Limit::Effort),
+            format!("{}; --timeout keeps it trying", stop_reason(Limit::Effort)),
+        ),
+        Err(limit) => (Status::Limit(limit), stop_reason(limit)),
+    };
+    if status != Status::Complete {
+        let message = format!("found {} of {}: {cause}", grouped(listed), counted(args.count, "level"));
+        let cost = Cost::new(&survey.stats, output.flags);
+        let shortfall = Shortfall { name: &board.name, status, listed, message, cost };
+        output.emit_or_remark(&shortfall)?;
+    }
+    stats::print(&survey.stats, output);
+    Ok(status)
+}
+
+impl<'a> Generated<'a> {
+    fn new(Level { puzzle, length, solutions, positions, .. }: &'a Level, index: usize) -> Self {
+        Self {
+            name: puzzle.name(),
+            status: Status::Optimal,
+            metric: puzzle.metric(),
+            index,
+            length: *length,
+            solutions: solutions.to_string(),
+            positions: *positions,
+            pieces: puzzle.pieces().len(),
+            board: puzzle.to_string(),
+        }
+    }
+}
+
+impl Record for Generated<'_> {
+    fn text(&self, _: Page) -> String {
+        let facts = [length(self.length, self.metric), counted(&self.solutions, "shortest solution")];
+        let facts: Vec<_> =
+            facts.into_iter().chain(self.positions.map(|count| counted(count, "position"))).collect();
+        comments(&facts.join("; ")) + &self.board
+    }
+}
+
+impl Record for Shortfall<'_> {
+    fn text(&self, _: Page) -> String {
+        format!("{}: {}\n", self.name, self.message)
+    }
+}

@@ -1,0 +1,176 @@
+//! Makes new levels from a puzzle's walls, pieces and goal, each with a proven length.
+//!
+//! Where the pieces are fixed and their arrangements few, it draws from a survey of them all. Otherwise it climbs.
+//! Either way the work is a list of numbered jobs, which each depend on the seed alone and are taken in order.
+
+mod climb;
+mod mutation;
+mod ordered;
+mod prover;
+mod selection;
+
+use std::num::NonZeroUsize;
+use std::ops::{ControlFlow, RangeInclusive};
+use std::time::Duration;
+
+use num_bigint::BigUint;
+use slidebox_core::Puzzle;
+
+use self::climb::Climber;
+use self::ordered::in_order;
+use self::prover::Prover;
+use self::selection::{Receiver, Selection};
+use crate::error::{Halt, Halting, catch_limit};
+use crate::store::Resources;
+use crate::survey::sample::Drawn;
+use crate::{Activity, Error, Limit, Search, Survey};
+
+/// The time for finding the hardest levels, if no other is set.
+const DEFAULT_TIME: Duration = Duration::from_secs(60);
+/// With no time limit, this many climbs in a row that add nothing end the search.
+const PATIENCE: usize = 64;
+/// A level has at most this many images under turns and reflections.
+const IMAGES: usize = 8;
+
+/// The levels that [`Search::generate`] is to make. The default is the hardest that it finds with the same pieces.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct LevelRequest {
+    /// How many.
+    pub count: NonZeroUsize,
+    /// The lengths of their shortest solutions, or `None` for the hardest.
+    pub lengths: Option<RangeInclusive<usize>>,
+    /// The same seed gives the same levels on any number of threads, unless a limit cuts the search short.
+    pub seed: u64,
+    /// Lets the pieces other than goal pieces change, among the shapes and locks that they have, turned as well.
+    pub vary: bool,
+    /// Keeps only levels in which taking away any piece but a goal piece would shorten the solution.
+    pub minimal: bool,
+}
+
+impl Default for LevelRequest {
+    fn default() -> Self {
+        Self { count: NonZeroUsize::MIN, lengths: None, seed: 0, vary: false, minimal: false }
+    }
+}
+
+/// A generated puzzle, with figures that tell how hard it is.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Level {
+    /// The puzzle.
+    pub puzzle: Puzzle,
+    /// The length of its shortest solution, which is proven.
+    pub length: usize,
+    /// How many shortest solutions it has.
+    pub solutions: BigUint,
+    /// How many positions its start can reach, unless they were too many to count.
+    pub positions: Option<u64>,
+}
+
+impl Search<'_> {
+    /// Gives `receive` new levels with the puzzle's walls, rules and goal, until it breaks. No two are the same,
+    /// even turned or mirrored. Those of given lengths come as they are found, and the hardest at the end.
+    ///
+    /// The answer is how many it gave, which is fewer than were asked for only if there are no more. If a limit
+    /// comes first, it has given what it found. The hardest are sought until the time limit, or else for at most a
+    /// minute.
+    ///
+    /// ```
+    /// # use std::ops::ControlFlow;
+    /// # use slidebox_core::Puzzle;
+    /// # use slidebox_search::{LevelRequest, Search};
+    /// let mut request = LevelRequest::default();
+    /// (request.count, request.lengths) = (3.try_into()?, Some(20..=30));
+    /// let made = Search::new(&Puzzle::parse("1A9BF0C00")?).generate(&request, |level| {
+    ///     assert!((20..=30).contains(&level.length));
+    ///     ControlFlow::Continue(())
+    /// })?;
+    /// assert_eq!(made.answer, Ok(3));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    /// As for [`Self::solve`].
+    pub fn generate(
+        &self,
+        request: &LevelRequest,
+        mut receive: impl FnMut(Level) -> ControlFlow<()> + Send,
+    ) -> Result<Survey<usize>, Error> {
+        generate(self, request, &mut receive)
+    }
+}
+
+fn generate(search: &Search, request: &LevelRequest, receive: Receiver) -> Result<Survey<usize>, Error> {
+    search.check_has_objective()?;
+    let patience = if search.has_timeout() { usize::MAX } else { PATIENCE };
+    let default_time = (!search.has_timeout() && request.lengths.is_none()).then_some(DEFAULT_TIME);
+    default_time.into_iter().fold(search.clone(), Search::timeout).answer(|resources, _| {
+        let selection = &mut Selection::new(search.puzzle, request, resources.memory, receive);
+        let ended = survey(search, resources, request).and_then(|drawn| {
+            resources.monitor.switch_to(Activity::Hunting);
+            let prover = &Prover::new(resources, search.shared_cache());
+            match drawn {
+                Some(drawn) => draw(search.puzzle, request, &drawn, prover, selection),
+                None => climb(search.puzzle, request, patience, prover, selection),
+            }
+        });
+        let is_met = selection.finish();
+        match ended {
+            Err(Halt::Limit(limit)) if is_met && limit != Limit::Interrupt => Ok(selection.given),
+            ended => ended.map(|()| selection.given),
+        }
+    })
+}
+
+/// Enough arrangements to meet the request, if they can all be surveyed.
+fn survey(search: &Search, resources: Resources, request: &LevelRequest) -> Halting<Option<Drawn>> {
+    if request.vary {
+        return Ok(None);
+    }
+    let most = if request.minimal { usize::MAX } else { request.count.get().saturating_mul(IMAGES) };
+    match catch_limit(search.sample_arrangements(resources, request.lengths.as_ref(), most, request.seed))? {
+        Err(Limit::Memory) => Ok(None),
+        drawn => Ok(Some(drawn?)),
+    }
+}
+
+fn draw(
+    puzzle: &Puzzle,
+    request: &LevelRequest,
+    drawn: &Drawn,
+    prover: &Prover,
+    selection: &mut Selection,
+) -> Halting<()> {
+    let job = |number, levels: &mut Vec<Level>| {
+        let Some((position, length)) = drawn(number) else { return Ok(()) };
+        let level = puzzle.starting_from(&position);
+        if !request.minimal || prover.is_minimal(&level, length)? {
+            levels.push(prover.measure(level, Some(u64::MAX))?);
+        }
+        Ok(())
+    };
+    in_order(prover, &job, &mut |number, levels| {
+        let is_done = selection.offer_in_turn(levels)?.is_break() || drawn(number).is_none();
+        Ok(if is_done { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
+    })
+}
+
+fn climb(
+    puzzle: &Puzzle,
+    request: &LevelRequest,
+    patience: usize,
+    prover: &Prover,
+    selection: &mut Selection,
+) -> Halting<()> {
+    let (climber, mut fruitless) = (Climber::new(puzzle, request, prover), 0);
+    in_order(prover, &|number, levels| climber.climb(number, levels), &mut |_, levels| {
+        let before = selection.accepted;
+        let flow = match request.lengths {
+            Some(_) => selection.offer_in_turn(levels)?,
+            None => selection.offer_if_hardest(levels).map(ControlFlow::Continue)?,
+        };
+        fruitless = if selection.accepted > before { 0 } else { fruitless + 1 };
+        if fruitless >= patience { Err(Limit::Effort.into()) } else { Ok(flow) }
+    })
+}

@@ -1,0 +1,122 @@
+//! Chooses which levels to give out: distinct ones, as they come or the hardest at the end.
+
+use std::ops::ControlFlow;
+
+use hashbrown::HashSet;
+use slidebox_core::{Axis, Cell, Piece, Puzzle};
+
+use super::mutation::turned;
+use super::{Level, LevelRequest};
+use crate::error::Halting;
+use crate::runtime::{Budget, Lease};
+
+pub type Receiver<'a> = &'a mut (dyn FnMut(Level) -> ControlFlow<()> + Send);
+
+pub struct Selection<'a> {
+    model: &'a Puzzle,
+    request: &'a LevelRequest,
+    receive: Receiver<'a>,
+    seen: HashSet<Vec<u16>>,
+    lease: Lease,
+    /// The hardest so far, in descending order.
+    hardest: Vec<Level>,
+    /// The levels that were given out or got into that list.
+    pub accepted: usize,
+    pub given: usize,
+}
+
+impl<'a> Selection<'a> {
+    pub fn new(model: &'a Puzzle, request: &'a LevelRequest, memory: &Budget, receive: Receiver<'a>) -> Self {
+        let (seen, lease, hardest) = (HashSet::new(), memory.charge(0), Vec::new());
+        Self { model, request, receive, seen, lease, hardest, accepted: 0, given: 0 }
+    }
+
+    /// Gives out the new ones at once, and breaks when no more are wanted.
+    pub fn offer_in_turn(&mut self, levels: Vec<Level>) -> Halting<ControlFlow<()>> {
+        for level in levels {
+            if self.accept(&level, 0)? && self.give(level).is_break() {
+                return Ok(ControlFlow::Break(()));
+            }
+        }
+        Ok(ControlFlow::Continue(()))
+    }
+
+    /// Keeps the new ones that are among the hardest so far.
+    pub fn offer_if_hardest(&mut self, levels: Vec<Level>) -> Halting<()> {
+        for level in levels {
+            let place = self.hardest.partition_point(|kept| kept.length >= level.length);
+            let bytes = 20 * level.puzzle.cells().count() + 200 * level.puzzle.pieces().len();
+            if place < self.request.count.get() && self.accept(&level, bytes)? {
+                self.hardest.insert(place, level);
+                self.hardest.truncate(self.request.count.get());
+            }
+        }
+        Ok(())
+    }
+
+    /// Gives out the hardest, and says whether the request has been met.
+    pub fn finish(&mut self) -> bool {
+        let _ = std::mem::take(&mut self.hardest).into_iter().try_for_each(|level| self.give(level));
+        self.given == self.request.count.get()
+    }
+
+    fn accept(&mut self, level: &Level, bytes: usize) -> Halting<bool> {
+        let form = canonical_form(&level.puzzle);
+        let bytes = self.lease.bytes() as usize + bytes + size_of_val(&form[..]) + 96;
+        let is_new = self.seen.insert(form);
+        self.accepted += usize::from(is_new);
+        if is_new { self.lease.resize(bytes).map(|()| true) } else { Ok(false) }
+    }
+
+    fn give(&mut self, level: Level) -> ControlFlow<()> {
+        self.given += 1;
+        let (name, seed) = (self.model.name(), self.request.seed);
+        let builder = level.puzzle.to_builder().name(format!("{} {}", name.unwrap_or("Level"), self.given));
+        let builder = builder.source(format!("generated from {}, seed {seed}", name.unwrap_or("a board")));
+        (self.receive)(Level { puzzle: builder.build().unwrap_or(level.puzzle), ..level })?;
+        if self.given < self.request.count.get() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+    }
+}
+
+/// The same for puzzles that differ only in their labels, or by a turn or a reflection.
+fn canonical_form(puzzle: &Puzzle) -> Vec<u16> {
+    (0..8).map(|image| describe(puzzle, [1, 2, 4].map(|bit| image & bit != 0))).min().unwrap_or_default()
+}
+
+fn describe(puzzle: &Puzzle, [flips_rows, flips_cols, transposes]: [bool; 3]) -> Vec<u16> {
+    let (rows, cols, pieces) = (puzzle.rows(), puzzle.cols(), puzzle.pieces());
+    let number = |&Cell { row, col }: &Cell| {
+        let (row, col) =
+            (if flips_rows { rows - 1 - row } else { row }, if flips_cols { cols - 1 - col } else { col });
+        (if transposes { col * rows + row } else { row * cols + col }) as u16
+    };
+    let region = |cells: &[Cell]| set(cells.iter().map(|cell| vec![number(cell)]));
+    // A class is known by the first cell that its pieces cover.
+    let classmates =
+        |piece: &Piece| pieces.iter().filter(|other| other.class() == piece.class()).collect::<Vec<_>>();
+    let class = |piece: &Piece| {
+        classmates(piece).iter().flat_map(|other| other.cells()).map(number).min().unwrap_or(0)
+    };
+    let piece = |piece: &Piece| {
+        let axis = if transposes { turned(piece.axis()) } else { piece.axis() };
+        let axis = [Axis::Horizontal, Axis::Vertical].map(|lock| u16::from(axis == lock));
+        [&[class(piece), piece.passes_gates().into()][..], &axis, &region(piece.cells())].concat()
+    };
+    let goal = |targets: &Vec<slidebox_core::Target>| {
+        set(targets.iter().map(|target| {
+            let piece = &pieces[target.piece];
+            [vec![class(piece)], region(&piece.cells_at(target.anchor).unwrap_or_default())].concat()
+        }))
+    };
+    let terrain =
+        puzzle.cells().map(|cell| vec![number(&cell), puzzle.terrain(cell).symbol().as_bytes()[0].into()]);
+    let width = vec![(if transposes { rows } else { cols }) as u16];
+    [width, set(terrain), set(pieces.iter().map(piece)), set(puzzle.goals().iter().map(goal))].concat()
+}
+
+/// The members in order, after their number, so that no two sets of one kind run together in the same way.
+fn set(members: impl Iterator<Item = Vec<u16>>) -> Vec<u16> {
+    let mut members: Vec<_> = members.collect();
+    members.sort_unstable();
+    [vec![members.len() as u16], members.concat()].concat()
+}

@@ -1,0 +1,103 @@
+//! Draws positions with known distances to the goal, for the generator of levels.
+
+use std::cmp::Reverse;
+use std::ops::RangeInclusive;
+
+use slidebox_core::Position;
+use slidebox_core::engine::{Key, Space};
+
+use super::arrangements;
+use super::census::{count_arrangements, from_all_finished};
+use super::retrograde::{Forward, first_keys, shuffled, trim};
+use crate::Limit;
+use crate::error::Halting;
+use crate::store::Resources;
+
+/// More arrangements than this take longer to survey than to sample.
+const MOST_ARRANGEMENTS: usize = 1 << 24;
+
+/// What a search of the start's component found.
+pub enum Component {
+    /// It has no finished position, or none among those that were looked at.
+    Unsolved,
+    /// It has too many positions. This one is among the farthest from the start that were looked at.
+    Large {
+        far: Position,
+    },
+    Whole {
+        positions: u64,
+        finished: Position,
+        drawn: Position,
+        length: usize,
+    },
+}
+
+/// Looks at about `most` positions, and draws one with `length`, or else as near below it as there is.
+pub fn component<K: Key>(
+    resources: Resources,
+    space: &Space<K>,
+    (most, is_solvable): (u64, bool),
+    length: usize,
+    seed: u64,
+) -> Halting<Component> {
+    let (board, forward) = (space.board(), Forward::run(resources, space, &|positions| positions <= most)?);
+    let position = |key| board.position(&space.decode(key));
+    let draw = |bfs| Halting::Ok(position(first_keys(bfs, 1, Some(seed), resources.memory)?[0]));
+    let finished = forward.finished.iter().copied().min_by_key(|&key| shuffled(key, seed));
+    if !forward.is_whole && (is_solvable || finished.is_some()) {
+        return Ok(Component::Large { far: draw(&forward.bfs)? });
+    }
+    let Some(finished) = finished.map(position) else { return Ok(Component::Unsolved) };
+    let positions = forward.bfs.visited();
+    let mut bfs = forward.reversed(resources, space)?;
+    while bfs.depth() + board.closing_moves() < length && bfs.advance(None)?.is_continue() {}
+    let drawn = position(first_keys(&bfs, 1, Some(seed), resources.memory)?[0]);
+    Ok(Component::Whole { positions, finished, drawn, length: bfs.depth() + board.closing_moves() })
+}
+
+/// The size of the start's component, unless it is over `most`.
+pub fn component_size<K: Key>(resources: Resources, space: &Space<K>, most: u64) -> Halting<Option<u64>> {
+    let forward = Forward::run(resources, space, &|positions| positions <= most)?;
+    Ok(forward.is_whole.then(|| forward.bfs.visited()))
+}
+
+/// Positions with their lengths, by their places in a list.
+pub type Drawn = Box<dyn Fn(usize) -> Option<(Position, usize)> + Sync>;
+
+/// Up to `most` of all the arrangements: those with these `lengths` at random, or else the hardest first. Too
+/// many arrangements count as the memory limit.
+pub fn arrangements<K: Key>(
+    resources: Resources,
+    space: &Space<K>,
+    lengths: Option<&RangeInclusive<usize>>,
+    most: usize,
+    seed: u64,
+) -> Halting<Drawn> {
+    let Resources { memory, stop, .. } = resources;
+    let count = usize::try_from(count_arrangements(resources, space.board())?).ok();
+    let count = count.filter(|&count| count <= MOST_ARRANGEMENTS).ok_or(Limit::Memory)?;
+    let mut bfs =
+        from_all_finished(resources, space, arrangements::list(space, count, memory, &|| stop.poll())?)?;
+    let (mut drawn, mut lease) = (Vec::new(), memory.charge(0));
+    loop {
+        let length = bfs.depth() + space.board().closing_moves();
+        if length > 0 && lengths.is_none_or(|lengths| lengths.contains(&length)) {
+            let (keys, rank) = (first_keys(&bfs, most, Some(seed), memory)?, lengths.map_or(length, |_| 0));
+            lease.resize(3 * (drawn.len() + keys.len()) * (size_of::<K>() + 16))?;
+            drawn.extend(
+                keys.into_iter().map(|key| (Reverse(rank as u32), shuffled(key, seed), key, length as u32)),
+            );
+            trim(&mut drawn, most);
+        }
+        if lengths.is_some_and(|lengths| length >= *lengths.end()) || bfs.advance(None)?.is_break() {
+            break;
+        }
+    }
+    drawn.sort_unstable();
+    drawn.truncate(most);
+    let space = space.clone();
+    Ok(Box::new(move |place| {
+        let (&(.., key, length), _held) = (drawn.get(place)?, &lease);
+        Some((space.board().position(&space.decode(key)), length as usize))
+    }))
+}
