@@ -15,6 +15,8 @@
 
 mod builder;
 #[doc(hidden)]
+pub mod builtin;
+#[doc(hidden)]
 pub mod engine;
 mod format;
 mod grid;

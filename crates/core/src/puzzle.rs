@@ -144,6 +144,12 @@ impl Puzzle {
         }
     }
 
+    /// Whether goals match by shape, and the groups that were said to be alike. It serves the page's editor.
+    #[doc(hidden)]
+    pub fn likeness(&self) -> (bool, &[Vec<String>]) {
+        (self.match_shape, &self.alike)
+    }
+
     /// The position before any move.
     pub fn start(&self) -> Position {
         Position::new(self.pieces.iter().map(Piece::anchor).collect())

@@ -14,7 +14,7 @@ use slidebox_core::{Position, Puzzle, Terrain};
 
 pub use self::animation::{animation, still};
 pub use self::plot::plot;
-pub use self::scene::Scene;
+pub use self::scene::{Scene, centre};
 pub use self::sheet::sheet;
 
 const FONT: &str = "font-family=\"system-ui,'Segoe UI',Helvetica,Arial,sans-serif\"";

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use slidebox_core::{Cell, Direction, Move, Piece, Puzzle, Terrain};
+use slidebox_core::{Cell, Direction, Move, Piece, Puzzle, Target, Terrain};
 use unicode_width::UnicodeWidthStr;
 
 use super::outline::{CELL, outline};
@@ -115,19 +115,32 @@ impl<'a> Scene<'a> {
 
     /// The board as an element of a page, with each piece's index in `data-piece`.
     pub fn standalone(&self) -> String {
+        let pieces = 0..self.puzzle.pieces().len();
+        self.element("The board", pieces.map(|index| self.piece(index, &format!("data-piece=\"{index}\""))))
+    }
+
+    /// The same, with only the pieces of one goal, where they must end.
+    pub fn goal(&self, targets: &[Target]) -> String {
+        let pieces = targets.iter().map(|target| {
+            let (from, to) =
+                (centre(&[self.puzzle.pieces()[target.piece].anchor()]), centre(&[target.anchor]));
+            self.piece(target.piece, &format!("transform=\"translate({} {})\"", to.0 - from.0, to.1 - from.1))
+        });
+        self.element("The goal", pieces)
+    }
+
+    fn element(&self, title: &str, pieces: impl Iterator<Item = String>) -> String {
         let (width, height) = self.size();
-        let pieces: String = (0..self.puzzle.pieces().len())
-            .map(|index| self.piece(index, &format!("data-piece=\"{index}\"")))
-            .collect();
         format!(
-            "<svg viewBox=\"0 0 {width} {height}\" {FONT} role=\"img\" aria-label=\"The board\">\n{}</svg>",
-            self.with(&pieces)
+            "<svg viewBox=\"0 0 {width} {height}\" {FONT} role=\"img\" aria-label=\"{title}\">\n{}</svg>",
+            self.with(&pieces.collect::<String>())
         )
     }
 
     /// How legal `moves` carry the pieces about.
     pub fn glides(&self, moves: &[Move]) -> Vec<Glide> {
         let mut offsets = vec![(0, 0); self.puzzle.pieces().len()];
+        let ends_outside = self.puzzle.verify(moves).is_ok_and(|replay| replay.position().hero_has_left());
         let glides = moves.iter().enumerate().filter_map(|(index, played)| {
             let piece = self.puzzle.piece_index(&played.piece)?;
             let mut stops = vec![offsets[piece]];
@@ -141,7 +154,7 @@ impl<'a> Scene<'a> {
                 }
                 stops.push(offsets[piece]);
             }
-            Some(Glide { piece, stops, leaves: self.puzzle.hero().is_some() && index + 1 == moves.len() })
+            Some(Glide { piece, stops, leaves: ends_outside && index + 1 == moves.len() })
         });
         glides.collect()
     }

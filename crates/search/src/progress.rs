@@ -2,7 +2,10 @@
 
 use std::fmt;
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::Duration;
+
+use slidebox_core::Move;
 
 /// A kind of work that a search spends time on.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -65,6 +68,9 @@ pub struct Progress {
     pub lower_bound: Option<usize>,
     /// The length of the best solution found so far.
     pub best_length: Option<usize>,
+    /// Its moves, for a caller that cannot stop the search without losing it.
+    #[doc(hidden)]
+    pub best_moves: Option<Arc<[Move]>>,
 }
 
 /// What a search cost.

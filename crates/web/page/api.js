@@ -1,64 +1,64 @@
-// Talks to the server, which holds all the rules.
+// What the page asks the engine, which holds all the rules.
+
+import { send } from "./transport.js";
 
 /**
- * @typedef {{label: string, goal: [number, number] | null}} Piece its goal is in rows and columns from its start
- * @typedef {{name: string | null, format: string, metric: string, text: string, svg: string, grid: string[][],
- *   pieces: Piece[], solvable: boolean}} Board
- * @typedef {{board: string, format?: string, metric?: string, moves?: string[]}} Question
- * @typedef {{status: string, message: string, film?: import("./player.js").Frame[], piece?: number, path?: string}} Result
+ * @typedef {import("./player.js").Frame} Frame
+ * @typedef {{board: string, format?: string, tile_goal?: string, metric?: string, shuffle?: boolean}} Source
+ * @typedef {{text: string, svg: string, goals: string[], pieces: {label: string, centre: [number, number]}[],
+ *   solvable: boolean, note: string, draft: import("./draft.js").Draft}} Board
+ * @typedef {{state: {solved: boolean, played: string}, here: string, reach: string[][], film: Frame[], at: number,
+ *   solves: boolean}} Position `here` is a board that starts there, and `reach` has the paths open to each piece
+ * @typedef {{status: string, message: string, film?: Frame[], piece?: number, path?: string}} Result
+ * @typedef {{progress: string, best?: Result}} Progress
  */
 
-/**
- * @param {string} route
- * @param {Question} question
- * @param {AbortSignal} [signal]
- * @returns {Promise<Response>}
- */
-async function post(route, question, signal) {
-  const response = await fetch(`api/${route}`, { method: "POST", body: JSON.stringify(question), signal });
-  if (!response.ok) throw new Error((await response.json()).message);
-  return response;
+/** @type {typeof send} */
+async function ask(route, question, signal, report) {
+  const answer = await send(route, question, signal, report);
+  if (answer.status === "error") throw new Error(answer.message);
+  return answer;
 }
 
 /** @returns {Promise<{id: string, name: string, text: string}[]>} */
-export async function builtIn() {
-  return (await fetch("api/boards")).json();
+export function builtIn() {
+  return ask("/api/boards", null);
 }
 
 /**
- * @param {Question} question
+ * @param {Source} source
  * @returns {Promise<Board>}
  */
-export async function show(question) {
-  return (await post("show", question)).json();
+export function open(source) {
+  return ask("/page/open", source);
 }
 
 /**
  * Fails if a move is illegal.
- * @param {Question} question
- * @returns {Promise<{solved: boolean, played: string}>}
+ * @param {string} board
+ * @param {string[]} moves
+ * @param {string[]} ahead
+ * @returns {Promise<Position>}
  */
-export async function play(question) {
-  return (await post("play", question)).json();
+export function position(board, moves, ahead) {
+  return ask("/page/position", { board, moves, ahead });
 }
 
 /**
- * @param {"solve" | "hint"} route
- * @param {Question} question
+ * @param {import("./draft.js").Draft} draft
+ * @returns {Promise<{text?: string, solvable?: boolean, fault?: string, cells?: [number, number][]}>}
+ */
+export function build(draft) {
+  return ask("/page/build", draft);
+}
+
+/**
+ * @param {"solve" | "hint"} kind
+ * @param {{board: string, moves?: string[]}} question
  * @param {AbortSignal} signal
- * @param {(progress: string) => void} report
+ * @param {(progress: Progress) => void} report
  * @returns {Promise<Result>}
  */
-export async function search(route, question, signal, report) {
-  const reader = (await post(route, question, signal)).body?.pipeThrough(new TextDecoderStream()).getReader();
-  let unfinished = "";
-  for (let chunk = await reader?.read(); chunk && !chunk.done; chunk = await reader?.read()) {
-    const lines = (unfinished + chunk.value).split("\n");
-    unfinished = lines.pop() ?? "";
-    for (const line of lines.map((text) => JSON.parse(text))) {
-      if (line.status) return line;
-      report(line.progress);
-    }
-  }
-  throw new Error("The server stopped before it had an answer.");
+export function search(kind, question, signal, report) {
+  return ask(`/api/${kind}`, question, signal, report);
 }

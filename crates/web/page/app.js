@@ -1,159 +1,167 @@
-// The page: one board at a time, which is being played, watched or drawn.
+// The page: one game, an editor that may stand in front of it, and the address that holds them.
 
 import * as api from "./api.js";
+import { element, on, report, say } from "./dom.js";
 import { Editor } from "./editor.js";
 import { Game } from "./game.js";
-import { Player } from "./player.js";
+import * as link from "./link.js";
+import { abandonUnlessAt, cancel, search } from "./search.js";
 
-const ADVICE = "Drag a piece to play, or press Solve.";
+/** Of the draft that an entry of the browser's history holds. */
+const DRAFT_VERSION = 1;
+const MOST_FILE_BYTES = 1 << 20;
 
-/** @type {api.Board} */
-let board;
-/** @type {Game | Player | Editor} */
-let activity;
-let running = new AbortController();
-
-/**
- * @param {string} id
- * @returns {HTMLInputElement} any element, typed as the kind whose fields cover all that are used here
- */
-function element(id) {
-  return /** @type {HTMLInputElement} */ (document.getElementById(id));
-}
+/** @type {Game} */
+let game;
+/** Counts the boards that were asked for, so that a slow one does not replace a later one. */
+let requests = 0;
+const editor = new Editor((draft) => history.replaceState({ version: DRAFT_VERSION, draft }, ""));
+const isEditing = () => !element("editing").hidden;
 
 /**
- * @param {string} text
- * @param {boolean} [isError]
+ * Begins a game. Unless it only `replaces` the last, the browser's Back button leads to that.
+ * @param {api.Source} source
+ * @param {{moves?: string[], ahead?: string[], replaces?: boolean, id?: string}} [options]
  */
-function say(text, isError = false) {
-  Object.assign(element("status"), { textContent: text, className: isError ? "error" : "" });
-}
-
-/**
- * @param {string} id
- * @param {"click" | "change"} event
- * @param {() => unknown} work
- */
-function on(id, event, work) {
-  element(id).addEventListener(event, async () => {
-    try {
-      await work();
-    } catch (error) {
-      if (error instanceof Error && error.name !== "AbortError") say(error.message, true);
-    }
-  });
-}
-
-/**
- * Ends the activity and any search, and lays the page out for the next.
- * @param {"game" | "player" | "editor"} next
- */
-function clearFor(next) {
-  running.abort();
-  if (activity instanceof Player) activity.close();
-  element("name").textContent = next === "editor" ? "Draw a board" : (board.name ?? "Untitled");
-  element("controls").replaceChildren();
-  // The server has escaped all the text in it.
-  Object.assign(element("stage"), { innerHTML: board.svg, className: `stage is-${next}` });
-  for (const id of ["stage", "playing", "choosing"]) element(id).hidden = next === "editor";
-  for (const id of ["canvas", "drawing"]) element(id).hidden = next !== "editor";
-}
-
-/** @returns {Game} */
-function startGame() {
-  clearFor("game");
-  say(board.solvable ? ADVICE : "This board has no goal. Press Edit to give it one.");
-  return (activity = new Game(/** @type {SVGSVGElement} */ (element("stage").firstElementChild), board, say));
-}
-
-/**
- * @param {api.Question} question
- * @param {string} [id] of a built-in board
- */
-async function load(question, id = "") {
-  board = await api.show(question);
-  document.title = `${board.name ?? "Untitled"} · Slidebox`;
-  element("metric").value = board.metric;
+async function start(source, { moves = [], ahead = [], replaces = false, id = "" } = {}) {
+  const own = ++requests;
+  const board = await api.open(source);
+  const position = await api.position(board.text, moves, ahead);
+  if (own !== requests) return;
+  abandonUnlessAt(null);
+  if (game && !replaces) history.pushState(null, "");
+  game?.close();
+  game = new Game(board, position, () => queueMicrotask(remember));
+  element("metric").value = board.draft.metric;
   element("boards").value = id;
+  element("note").textContent = board.note;
+  element("credit").textContent = board.draft.source;
   element("solve").disabled = element("hint").disabled = !board.solvable;
-  startGame();
+  showEditor(false);
 }
 
-/**
- * @param {"solve" | "hint"} route
- * @param {string[]} moves
- * @returns {Promise<api.Result>}
- */
-async function search(route, moves) {
-  running.abort();
-  const own = (running = new AbortController());
-  const showRunning = (/** @type {boolean} */ isRunning) => {
-    element("solve").hidden = isRunning;
-    element("cancel").hidden = !isRunning;
-  };
-  showRunning(true);
+function remember() {
+  abandonUnlessAt(game);
+  // Browsers limit how often an address may change.
+  if (!game.player.timer) history.replaceState(isEditing() ? history.state : null, "", link.write(game.link()));
+}
+
+/** @param {boolean} isShown */
+function showEditor(isShown) {
+  for (const part of document.querySelectorAll("[data-view]")) {
+    if (part instanceof HTMLElement) part.hidden = (part.dataset.view === "editor") !== isShown;
+  }
+  element("name").textContent = isShown ? "Draw your puzzle" : game.board.draft.name || "Untitled";
+  document.title = `${element("name").textContent} · Slidebox`;
+  if (!isShown) return;
+  abandonUnlessAt(null);
+  game.player.pause();
+  scrollTo(0, 0);
+}
+
+/** @param {import("./draft.js").Draft} draft */
+function edit(draft) {
+  showEditor(true);
+  editor.begin(draft);
+  element("canvas").focus({ preventScroll: true });
+}
+
+function backToGame() {
+  showEditor(false);
+  remember();
+  game.player.seek(game.player.at);
+  element("solve").focus();
+}
+
+/** @param {string} board as a person has it, in any format */
+async function openText(board) {
+  const source = { board, format: element("format").value || undefined, tile_goal: element("tile-goal").value };
   try {
-    const result = await api.search(route, { board: board.text, moves }, own.signal, say);
-    say(result.message, result.status === "error");
-    return result;
-  } finally {
-    if (running === own) showRunning(false);
+    if (isEditing()) editor.begin((await api.open(source)).draft);
+    else await start(source);
+    element("open-fault").textContent = "";
+    scrollTo(0, 0);
+  } catch (error) {
+    element("open-fault").textContent = `That board cannot be read: ${/** @type {Error} */ (error).message}`;
   }
 }
 
-/** @param {api.Board | null} from */
-function startEditor(from) {
-  clearFor("editor");
-  const tool = () => element("tools").querySelector(":checked")?.getAttribute("value") ?? "piece";
-  const editor = (activity = new Editor(element("canvas"), from, tool));
-  element("rows").valueAsNumber = editor.grid.length;
-  element("cols").valueAsNumber = editor.grid[0].length;
-  element("title").value = from?.name ?? "My board";
-  say("Each stroke draws a piece. With Goal, drag a piece to where it must end.");
+/** Shows what the address holds. */
+async function restore() {
+  const state = history.state;
+  try {
+    const saved = link.read(location.hash);
+    await (saved ? start({ board: saved.board }, { ...saved, replaces: true }) : pick("klotski", true));
+  } catch (error) {
+    if (!game) await pick("klotski", true);
+    say(`This link cannot be opened: ${/** @type {Error} */ (error).message}`, "error");
+  }
+  if (state?.version === DRAFT_VERSION) edit(state.draft);
 }
 
-on("solve", "click", async () => {
-  const { film } = await search("solve", []);
-  if (!film) return;
-  clearFor("player");
-  activity = new Player(element("stage"), element("controls"), film);
-  activity.toggle.focus({ preventScroll: true });
-});
-on("hint", "click", async () => {
-  const watched = activity instanceof Player ? activity.film.slice(0, activity.at) : [];
-  const game = activity instanceof Game ? activity : startGame();
-  game.history.push(...watched.map(({ piece, text }) => ({ piece, path: text.split(":")[1] })));
-  await game.queue;
-  await game.settle();
-  const moves = game.moves();
-  const { piece } = await search("hint", moves);
-  if (`${game.moves()}` === `${moves}`) game.highlight(piece);
-  else say("The position has changed; ask again.");
-});
-on("cancel", "click", () => {
-  running.abort();
-  say("Cancelled.");
-});
-on("undo", "click", () => (activity instanceof Player ? activity.step(-1) : activity instanceof Game && activity.undo()));
-on("restart", "click", startGame);
-on("metric", "change", () => load({ board: board.text, metric: element("metric").value }, element("boards").value));
-on("load", "click", () => load({ board: element("text").value, format: element("format").value || undefined }));
-on("new", "click", () => startEditor(null));
-on("edit", "click", () => startEditor(board));
-on("discard", "click", startGame);
-on("done", "click", () => activity instanceof Editor && load({ board: activity.text(element("title").value) }));
-for (const id of ["rows", "cols"]) {
-  const size = (/** @type {string} */ id) => Math.max(1, Math.min(32, Math.floor(element(id).valueAsNumber) || 1));
-  on(id, "change", () => activity instanceof Editor && activity.resize(size("rows"), size("cols")));
+/**
+ * @param {string} id
+ * @param {boolean} [replaces]
+ */
+function pick(id, replaces) {
+  return start({ board: boards.find((entry) => entry.id === id)?.text ?? "", shuffle: true }, { id, replaces });
 }
-on("save", "click", () => {
-  const href = URL.createObjectURL(new Blob([board.text], { type: "application/octet-stream" }));
-  Object.assign(document.createElement("a"), { href, download: `${board.name ?? "puzzle"}.board` }).click();
+
+on("solve", "click", () => search("solve", game));
+on("hint", "click", () => search("hint", game));
+on("cancel", "click", cancel);
+on("undo", "click", () => game.enqueue(async () => game.player.step(-1)));
+on("metric", "change", async () => {
+  const metric = element("metric").value;
+  element("metric").value = game.board.draft.metric;
+  await game.settled();
+  await start({ board: game.board.text, metric }, { ...game.link(), replaces: true, id: element("boards").value });
+});
+on("boards", "change", () => pick(element("boards").value).then(() => scrollTo(0, 0)));
+on("share", "click", async () => {
+  game.hold();
+  const address = new URL(link.write(game.link()), location.href).href;
+  await navigator.clipboard?.writeText(address);
+  say(navigator.clipboard ? "The link to this position is copied." : "The address of this page is the link to this position.");
+});
+
+on("new", "click", async () => edit(await editor.template("klotski")));
+on("edit", "click", () => edit(game.board.draft));
+on("discard", "click", backToGame);
+on("done", "click", async () => {
+  const board = await editor.check();
+  if (board === game.board.text) return backToGame();
+  if (!board) return element("status").scrollIntoView({ block: "nearest" });
+  history.replaceState(null, "");
+  await start({ board });
+  scrollTo(0, 0);
+  element("solve").focus({ preventScroll: true });
+});
+
+on("load", "click", () => openText(element("text").value));
+on("choose-file", "click", () => element("file").click());
+on("file", "change", async () => {
+  const file = element("file").files?.[0];
+  if (file && file.size > MOST_FILE_BYTES) element("open-fault").textContent = "That file is too large to be a board.";
+  // Unlike `text`, a file reader heeds a byte-order mark.
+  else if (file) Object.assign(new FileReader(), { onload: onFileRead }).readAsText(file);
+  element("file").value = "";
+});
+on("save", "click", async () => {
+  const [text, name] = isEditing() ? [await editor.check(), editor.draft.name] : [game.board.text, game.board.draft.name];
+  if (!text) return element("status").scrollIntoView({ block: "nearest" });
+  const href = URL.createObjectURL(new Blob([text], { type: "application/octet-stream" }));
+  Object.assign(document.createElement("a"), { href, download: `${name || "puzzle"}.board` }).click();
   URL.revokeObjectURL(href);
 });
 
-const boards = await api.builtIn();
-const pick = (/** @type {string} */ id) => load({ board: boards.find((entry) => entry.id === id)?.text ?? "" }, id);
+/** @param {ProgressEvent<FileReader>} event */
+function onFileRead({ target }) {
+  openText((element("text").value = `${target?.result}`));
+}
+
+const boards = await api.builtIn().catch((error) => (report(error), []));
 element("boards").append(...boards.map(({ id, name }) => new Option(name, id)));
-on("boards", "change", () => pick(element("boards").value));
-await pick("klotski");
+addEventListener("popstate", () => restore().catch(report));
+if (boards.length > 0) await restore().catch(report);
+element("app").inert = !element("stage").firstElementChild;

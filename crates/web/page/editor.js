@@ -1,114 +1,170 @@
-// Drawing a board. It only keeps a grid of marks, and writes them as a board file for the server to judge.
+// The editor: a history of drafts, the form beside the grid, and the engine's word on each draft.
 
-/** @type {Record<string, string | undefined>} */
-const TERRAIN = { ".": "floor", "#": "wall", "=": "gate", "@": "exit" };
-const LETTERS = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ";
+import * as api from "./api.js";
+import { Canvas } from "./canvas.js";
+import { element, on, report, say } from "./dom.js";
+import { TOOLS, cropped, pieceAt, rename } from "./draft.js";
+
+/** @typedef {import("./draft.js").Draft} Draft */
+
+/** @type {Record<string, string>} */
+const ADVICE = {
+  piece: "Each stroke draws a piece. Begin on a piece to extend it.",
+  move: "Drag a piece to another place. Two of one shape change places.",
+  erase: "Rub out pieces, walls, gates and exits.",
+  goal: "Drag a piece to where it must end. Tap it if it must end where it is, or to take its goal away.",
+  lock: "Tap a piece to let it slide only sideways, only up and down, or freely.",
+  wall: "Draw walls, which stop every piece.",
+  gate: "Draw gates, which only a piece with a goal may cross.",
+  exit: "Draw the cells through which the hero leaves the board.",
+  hero: "Tap the piece that must leave by the exit.",
+  label: "Tap a piece to give it another label.",
+  scroll: "The board is safe from your fingers until you choose another tool.",
+};
+
+const tiles = (/** @type {number} */ side) => ({
+  board: Array.from({ length: side * side }, (_, index) => (index + 1) % (side * side)).join(" "),
+  format: "tiles",
+});
+
+/** @type {Record<string, api.Source & {tool?: string}>} */
+const TEMPLATES = {
+  klotski: { board: "name: My Klotski\nstart:\n.aa.\n.aa.\n....\n....\n....\ngoal:\n....\n....\n....\n.aa.\n.aa." },
+  "rush-hour": {
+    board: "name: My Rush Hour\nmetric: slides\nhorizontal: X\nstart:\n......\n......\nXX....\n......\n......\n......\ngoal:\n......\n......\n....XX\n......\n......\n......",
+  },
+  "tiles-3": { ...tiles(3), tool: "move" },
+  "tiles-4": { ...tiles(4), tool: "move" },
+  "tiles-5": { ...tiles(5), tool: "move" },
+  empty: { board: "name: My board\nstart:\na....\n.....\n.....\n.....\n....." },
+};
+
+const tool = () => element("tools").querySelector(":checked")?.getAttribute("value") ?? "piece";
+const side = (/** @type {string} */ id) => Math.max(1, Math.min(1024, Math.floor(element(id).valueAsNumber) || 1));
 
 export class Editor {
-  /**
-   * @param {HTMLElement} canvas
-   * @param {import("./api.js").Board | null} board what to start from
-   * @param {() => string} tool `piece`, `goal`, or a mark of terrain
-   */
-  constructor(canvas, board, tool) {
-    this.canvas = canvas;
-    this.grid = board ? structuredClone(board.grid) : Array.from({ length: 5 }, () => Array.from("...."));
-    /** The rows and columns from each goal piece's start to its goal. */
-    this.goals = new Map(board?.pieces.flatMap(({ label, goal }) => (goal ? [/** @type {const} */ ([label, goal])] : [])));
-    /** The keys that drawing does not change, such as locks. */
-    this.keys = board ? board.text.split("\n\n")[0].split("\n").filter((line) => !line.startsWith("name:")) : [];
-    canvas.onpointerdown = (event) => this.beginStroke(tool(), event);
-    canvas.onlostpointercapture = () => (canvas.onpointermove = null);
-    this.draw();
+  /** @type {Draft[]} */
+  history = [];
+  at = 0;
+  /** The goal that is being drawn. */
+  goal = 0;
+
+  /** @param {(draft: Draft) => void} onchange */
+  constructor(onchange) {
+    this.onchange = onchange;
+    const gesture = () => (tool() === "scroll" ? "none" : ["lock", "hero", "label"].includes(tool()) ? "tap" : "drag");
+    this.canvas = new Canvas(element("canvas"), (trail, isOver) => this.stroke(trail, isOver), gesture);
+
+    /** @type {Record<string, (draft: Draft, field: HTMLInputElement) => unknown>} */
+    const fields = {
+      rows: (draft) => (draft.rows = Math.min(side("rows"), Math.floor(1024 / draft.cols))),
+      cols: (draft) => (draft.cols = Math.min(side("cols"), Math.floor(1024 / draft.rows))),
+      title: (draft, { value }) => (draft.name = value),
+      source: (draft, { value }) => (draft.source = value),
+      "draft-metric": (draft, { value }) => (draft.metric = value),
+      "max-slide": (draft, { value }) => (draft.max_slide = value ? side("max-slide") : null),
+      "match-shape": (draft, { checked }) => (draft.match_shape = checked),
+      alike: (draft, { value }) => (draft.alike = value.split(";").map((group) => group.split(/[\s,]+/).filter(Boolean))),
+      "which-goal": (draft, { value }) => (draft.goals = Math.max(draft.goals, (this.goal = Number(value)) + 1)),
+    };
+    for (const [id, set] of Object.entries(fields)) on(id, "change", () => this.change((draft) => set(draft, element(id))));
+    on("tools", "change", () => this.show());
+    on("undo-edit", "click", () => this.travel(-1));
+    on("redo-edit", "click", () => this.travel(1));
+    on("template", "change", async () => {
+      const name = element("template").value;
+      element("template").value = "";
+      this.begin(await this.template(name));
+    });
+    document.addEventListener("keydown", (event) => {
+      const key = (event.ctrlKey || event.metaKey) && event.key.toLowerCase();
+      if (element("editing").hidden || (event.target instanceof Element && event.target.matches("input[type=text]"))) return;
+      if (key === "z" || key === "y") this.travel(key === "z" && !event.shiftKey ? -1 : 1);
+    });
   }
 
-  /**
-   * @param {number} rows
-   * @param {number} cols
-   */
-  resize(rows, cols) {
-    this.grid = Array.from({ length: rows }, (_, row) => Array.from({ length: cols }, (_, col) => this.grid[row]?.[col] ?? "."));
-    this.draw();
+  get draft() {
+    return this.history[this.at];
   }
 
   /**
    * @param {string} name
-   * @returns {string}
+   * @returns {Promise<Draft>} its draft; its first tool is put in hand
    */
-  text(name) {
-    const goal = this.goalGrid();
-    const write = (/** @type {string[][]} */ grid) => grid.map((row) => row.join(" "));
-    const hasGoal = goal.flat().some((mark) => mark !== ".");
-    return [`name: ${name}`, ...this.keys, "start:", ...write(this.grid), ...(hasGoal ? ["goal:", ...write(goal)] : [])].join("\n");
-  }
-
-  /** @returns {string[][]} */
-  goalGrid() {
-    /** @type {(row: number, col: number) => string} */
-    const mark = (row, col) => [...this.goals].find(([label, [down, across]]) => this.grid[row - down]?.[col - across] === label)?.[0] ?? ".";
-    return this.grid.map((marks, row) => marks.map((_, col) => mark(row, col)));
+  async template(name) {
+    const { draft } = await api.open(TEMPLATES[name]);
+    element(`tool-${TEMPLATES[name].tool ?? "piece"}`).checked = true;
+    return { ...draft, name: draft.name || "My tiles", pieces: name === "empty" ? [] : draft.pieces };
   }
 
   /**
-   * @param {PointerEvent} event
-   * @returns {[number, number]}
+   * Goes on to another board. Undo leads back to the last.
+   * @param {Draft} draft
    */
-  cellAt({ clientX, clientY }) {
-    const { left, top, width, height } = this.canvas.children[0].getBoundingClientRect();
-    /** @type {(index: number, count: number) => number} */
-    const within = (index, count) => Math.max(0, Math.min(count - 1, Math.floor(index)));
-    return [within((clientY - top) / height, this.grid.length), within((clientX - left) / width, this.grid[0].length)];
+  begin(draft) {
+    this.goal = 0;
+    element("locks-new").checked = draft.pieces.length > 0 && draft.pieces.every(({ axis }) => axis !== "free");
+    this.record(draft);
   }
 
-  /**
-   * A stroke that begins on a piece extends it, and any other makes a new one. A goal is dragged out of its piece.
-   * @param {string} tool
-   * @param {PointerEvent} event
-   */
-  beginStroke(tool, event) {
-    const [top, left] = this.cellAt(event);
-    const under = this.grid[top][left];
-    if (tool === "goal" && TERRAIN[under]) return;
-    const mark = tool !== "piece" ? tool : TERRAIN[under] ? this.newLabel() : under;
-    /** @param {PointerEvent} event */
-    const paint = (event) => {
-      const [row, col] = this.cellAt(event);
-      if (tool !== "goal") this.grid[row][col] = mark;
-      else if (row === top && col === left) this.goals.delete(under);
-      else this.goals.set(under, [row - top, col - left]);
-      this.draw();
-    };
-    this.canvas.setPointerCapture(event.pointerId);
-    this.canvas.onpointermove = paint;
-    paint(event);
+  /** @param {(draft: Draft) => unknown} edit */
+  change(edit) {
+    const draft = structuredClone(this.draft);
+    edit(draft);
+    this.record(draft);
   }
 
-  /** @returns {string} */
-  newLabel() {
-    const used = new Set(this.grid.flat());
-    const label = [...LETTERS, ...Array.from({ length: 1024 }, (_, number) => `${number}`)].find((label) => !used.has(label)) ?? "";
-    this.goals.delete(label);
-    return label;
+  /** @param {Draft} draft */
+  record(draft) {
+    if (JSON.stringify(draft) !== JSON.stringify(this.draft)) {
+      this.history = [...this.history.slice(0, this.at + 1), draft];
+      this.at = this.history.length - 1;
+    }
+    this.show();
   }
 
-  draw() {
-    const goal = this.goalGrid();
-    const cells = this.grid.flatMap((marks, row) =>
-      marks.map((mark, col) => {
-        const cell = document.createElement("div");
-        cell.className = TERRAIN[mark] ?? "piece";
-        cell.classList.toggle("aimed", this.goals.has(mark));
-        cell.classList.toggle("goal", goal[row][col] !== ".");
-        if (!TERRAIN[mark]) {
-          const sides = [this.grid[row - 1]?.[col], marks[col + 1], this.grid[row + 1]?.[col], marks[col - 1]];
-          cell.style.borderWidth = sides.map((other) => (other === mark ? "0" : "1.5px")).join(" ");
-          cell.textContent = mark;
-        }
-        return cell;
-      }),
-    );
-    this.canvas.style.setProperty("--rows", `${this.grid.length}`);
-    this.canvas.style.setProperty("--cols", `${this.grid[0].length}`);
-    this.canvas.replaceChildren(...cells);
+  /** @param {1 | -1} way */
+  travel(way) {
+    this.at = Math.max(0, Math.min(this.history.length - 1, this.at + way));
+    this.show();
+  }
+
+  /** @type {import("./canvas.js").OnStroke} */
+  stroke(trail, isOver) {
+    const [draft, label] = [structuredClone(this.draft), trail && pieceAt(this.draft, trail[0])?.label];
+    if (trail) TOOLS[tool()]?.(draft, trail, { goal: this.goal, locksNew: element("locks-new").checked });
+    if (!isOver) return this.canvas.draw(cropped(draft), this.goal, []);
+    if (tool() === "label" && label) rename(draft, label, prompt(`A new label for piece ${label}`, label)?.trim() || label);
+    this.record(draft);
+  }
+
+  show() {
+    const draft = this.draft;
+    this.goal = Math.min(this.goal, draft.goals - 1);
+    const goals = Array.from({ length: draft.goals + 1 }, (_, goal) => new Option(goal < draft.goals ? `Goal ${goal + 1}` : "Add another that also solves it", `${goal}`));
+    element("which-goal").replaceChildren(...goals);
+    const alike = draft.alike.map((group) => group.join(" ")).filter(Boolean).join("; ");
+    const { rows, cols, name: title, source, metric, max_slide: maxSlide } = draft;
+    const values = { rows, cols, title, source, alike, "draft-metric": metric, "max-slide": maxSlide ?? "", "which-goal": this.goal };
+    for (const [id, value] of Object.entries(values)) element(id).value = `${value}`;
+    element("match-shape").checked = draft.match_shape;
+    element("undo-edit").ariaDisabled = `${this.at === 0}`;
+    element("redo-edit").ariaDisabled = `${this.at === this.history.length - 1}`;
+    element("canvas").classList.toggle("scrolls", tool() === "scroll");
+    element("advice").textContent = ADVICE[tool()];
+    this.canvas.draw(cropped(draft), this.goal, []);
+    this.onchange(draft);
+    this.check().catch(report);
+  }
+
+  /** @returns {Promise<string | undefined>} the text of the board, or nothing if it has a fault, which is shown */
+  async check() {
+    const draft = this.draft;
+    const { text, solvable, fault, cells } = await api.build(cropped(draft));
+    if (draft === this.draft && !element("editing").hidden) {
+      if (cells && !this.canvas.trail) this.canvas.draw(cropped(draft), this.goal, cells);
+      say(fault ?? (solvable ? "Press Done when it looks like your puzzle." : "To solve it, give a piece a goal."), fault && draft.pieces.length > 0 ? "error" : "");
+    }
+    return text;
   }
 }

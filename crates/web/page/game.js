@@ -1,34 +1,66 @@
-// Playing by hand. A dragged piece follows the pointer a step at a time, and the server judges each step.
+// A board and one line of moves on it: those played, and any that lie ahead. Playing, undoing and watching a
+// solution all move along that line, and it changes only once the engine has accepted the change.
 
-import { play } from "./api.js";
-import { translation } from "./player.js";
+import * as api from "./api.js";
+import { element, report, say } from "./dom.js";
+import { enableHand } from "./hand.js";
+import { Player } from "./player.js";
 
-/** The side of a cell, in the units of the picture. */
-const CELL = 48;
-/** @type {Record<string, [number, number]>} */
-const STEPS = { U: [0, -CELL], D: [0, CELL], L: [-CELL, 0], R: [CELL, 0] };
+const SVG = "http://www.w3.org/2000/svg";
 
 export class Game {
   /**
-   * @param {SVGSVGElement} picture
-   * @param {import("./api.js").Board} board
-   * @param {(text: string) => void} say
+   * @param {api.Board} board
+   * @param {api.Position} position
+   * @param {() => void} onchange hears of every change to the line or the place on it
    */
-  constructor(picture, board, say) {
-    this.picture = picture;
+  constructor(board, position, onchange) {
     this.board = board;
-    this.say = say;
-    this.pieces = [...picture.querySelectorAll("g[data-piece]")].filter((piece) => piece instanceof SVGElement);
-    /** @type {{piece: number, path: string}[]} one for each drag */
-    this.history = [];
-    /** Steps are judged in turn. */
+    this.onchange = onchange;
+    /** The last that the engine described. */
+    this.position = position;
+    /** What is known of the solution that lies ahead. */
+    this.claim = "";
+    /** @type {Promise<unknown>} changes are made in turn */
     this.queue = Promise.resolve();
-    this.pieces.forEach((piece, index) => (piece.onpointerdown = (event) => this.grab(index, event)));
+    this.isClosed = false;
+
+    // The engine has escaped all the text in its pictures.
+    element("stage").innerHTML = board.svg;
+    element("goal-pictures").innerHTML = board.goals.join("");
+    element("goals").hidden = board.goals.length === 0;
+    element("goal-caption").textContent = board.draft.goals > 1 ? `Any of ${board.draft.goals} goals` : "Goal";
+    element("stage").firstElementChild?.setAttribute("role", "group");
+    this.player = new Player(element("stage"), element("controls"), [], () => this.moved());
+    this.player.pieces.forEach((piece, index) => enableHand(this, piece, index));
+    this.arrow = document.createElementNS(SVG, "path");
+    this.arrow.classList.add("arrow");
+    this.player.pieces[0].parentElement?.append(this.arrow);
+    this.adopt(position);
   }
 
-  /** @returns {string[]} */
-  moves() {
-    return this.history.filter(({ path }) => path).map(({ piece, path }) => `${this.board.pieces[piece].label}:${path}`);
+  close() {
+    this.isClosed = true;
+    this.player.close();
+  }
+
+  /** @returns {import("./link.js").Link} */
+  link() {
+    const moves = this.player.film.map(({ text }) => text);
+    return { board: this.board.text, moves: moves.slice(0, this.player.at), ahead: moves.slice(this.player.at) };
+  }
+
+  /** @returns {api.Position | null} where the player stands, if the engine has described it */
+  here() {
+    return this.position.at === this.player.at ? this.position : null;
+  }
+
+  /**
+   * Waits for the changes in hand, and for the engine's word on where they lead.
+   * @returns {Promise<api.Position>}
+   */
+  settled() {
+    return this.enqueue(() => this.refresh());
   }
 
   /**
@@ -37,70 +69,112 @@ export class Game {
    * @returns {[number, number]}
    */
   offset(index) {
-    const steps = this.history.filter(({ piece }) => piece === index).flatMap(({ path }) => [...path].map((letter) => STEPS[letter]));
-    return steps.reduce(([x, y], [across, down]) => [x + across, y + down], [0, 0]);
+    return this.player.film.slice(0, this.player.at).findLast(({ piece }) => piece === index)?.stops.at(-1) ?? [0, 0];
+  }
+
+  /** Stops any playback, as a hand comes down. */
+  hold() {
+    if (this.player.timer) this.player.seek(this.player.at);
   }
 
   /**
-   * @param {number} piece
-   * @param {PointerEvent} grab
+   * @param {number} index
+   * @param {(open: string[]) => string | undefined} choose one of the paths that the piece can take
    */
-  grab(piece, grab) {
-    const element = this.pieces[piece];
-    const scale = this.picture.getScreenCTM()?.a ?? 1;
-    const move = { piece, path: "" };
-    /** @type {[number, number]} */
-    let wanted = [0, 0];
-    this.enqueue(async () => void this.history.push(move));
-    element.setPointerCapture(grab.pointerId);
-    element.onpointermove = (event) => {
-      wanted = [(event.clientX - grab.clientX) / scale, (event.clientY - grab.clientY) / scale];
-      this.enqueue(() => this.follow(move, wanted));
+  move(index, choose) {
+    this.hold();
+    const work = async () => {
+      const [path, { label }] = [choose((await this.refresh()).reach[index]), this.board.pieces[index]];
+      if (!path) {
+        this.player.show(this.player.at);
+        return say(`Piece ${label} cannot go that way.`);
+      }
+      const [{ moves, ahead }, played] = [this.link(), `${label}:${path}`];
+      // One who follows the solution by hand keeps it, even a step at a time.
+      const isOnTheWay = ahead[0]?.startsWith(played);
+      const rest = isOnTheWay ? [`${label}:${ahead[0].slice(played.length)}`, ...ahead.slice(1)].filter((move) => !move.endsWith(":")) : [];
+      this.adopt(await api.position(this.board.text, [...moves, played], rest), isOnTheWay ? this.claim : "");
     };
-    element.onlostpointercapture = () => (element.onpointermove = null);
-  }
-
-  /**
-   * Steps towards where the pointer is, for as long as a step is legal and gets nearer.
-   * @param {{piece: number, path: string}} move
-   * @param {[number, number]} wanted
-   */
-  async follow(move, wanted) {
-    const [x, y] = [...move.path].reduce(([x, y], letter) => [x - STEPS[letter][0], y - STEPS[letter][1]], wanted);
-    const pulls = Object.entries(STEPS).map(([letter, step]) => ({ letter, pull: (step[0] * x + step[1] * y) / CELL }));
-    for (const { letter } of pulls.filter(({ pull }) => pull > 0.55 * CELL).sort((a, b) => b.pull - a.pull)) {
-      const before = move.path;
-      const undoes = before && STEPS[letter].every((part, axis) => part === -STEPS[before.slice(-1)][axis]);
-      move.path = undoes ? before.slice(0, -1) : before + letter;
-      if (await this.settle()) return void (await this.follow(move, wanted));
-      move.path = before;
-    }
-  }
-
-  undo() {
-    this.enqueue(async () => {
-      this.history = this.history.filter(({ path }) => path).slice(0, -1);
-      await this.settle();
+    this.enqueue(work).catch((error) => {
+      this.player.show(this.player.at);
+      report(error);
     });
   }
 
-  /** @param {number | undefined} index */
-  highlight(index) {
-    this.pieces.forEach((piece, own) => piece.classList.toggle("is-hinted", own === index));
+  /**
+   * Puts a solution ahead of the player.
+   * @param {api.Frame[]} film
+   * @param {string} claim
+   */
+  async offer(film, claim) {
+    const ahead = film.map(({ text }) => text);
+    await this.enqueue(async () => this.adopt(await api.position(this.board.text, this.link().moves, ahead), claim));
   }
 
-  /** @param {() => Promise<void>} work */
+  /** @param {{piece: number, stops: [number, number][]} | undefined} move */
+  point(move) {
+    this.player.pieces.forEach((piece, index) => piece.classList.toggle("is-hinted", index === move?.piece));
+    if (!move) return this.arrow.removeAttribute("d");
+    const centre = this.board.pieces[move.piece].centre;
+    const points = move.stops.map(([x, y]) => [centre[0] + x, centre[1] + y]);
+    // It starts clear of the label.
+    points[0] = points[0].map((part, axis) => part + (points[1][axis] - part) / 3);
+    const [[lastX, lastY], [x, y]] = points.slice(-2);
+    const [across, down] = [10 * Math.sign(x - lastX), 10 * Math.sign(y - lastY)];
+    this.arrow.setAttribute("d", `M${points.join("L")}M${x - across - down},${y - down - across}L${x},${y}L${x - across + down},${y - down + across}`);
+  }
+
+  /**
+   * @template T
+   * @param {() => Promise<T>} work
+   * @returns {Promise<T>}
+   */
   enqueue(work) {
-    this.queue = this.queue.then(work);
+    const result = this.queue.then(work);
+    this.queue = result.catch(() => {});
+    return result;
   }
 
-  /** @returns {Promise<boolean>} whether the moves are legal, and so have been shown */
-  async settle() {
-    const state = await play({ board: this.board.text, moves: this.moves() }).catch(() => null);
-    if (!state) return false;
-    this.pieces.forEach((piece, index) => (piece.style.transform = translation(this.offset(index))));
-    this.highlight(undefined);
-    this.say(state.solved ? `Solved in ${state.played}.` : `${state.played} so far`);
-    return true;
+  /**
+   * @param {api.Position} position
+   * @param {string} [claim]
+   */
+  adopt(position, claim = "") {
+    if (this.isClosed) return;
+    Object.assign(this, { position, claim });
+    this.player.load(position.film, position.at, position.solves);
+    this.draw();
+    this.describe();
+  }
+
+  moved() {
+    this.draw();
+    if (!this.player.timer) this.settled().then(() => this.describe(), report);
+  }
+
+  /** @returns {Promise<api.Position>} */
+  async refresh() {
+    while (!this.here()) {
+      const at = this.player.at;
+      // The line stays as it is, though the engine would join two moves of one piece.
+      this.position = { ...(await api.position(this.board.text, this.link().moves, [])), at };
+    }
+    return this.position;
+  }
+
+  draw() {
+    const { film, at, solves, timer } = this.player;
+    this.point(solves && !timer ? film[at] : undefined);
+    element("controls").hidden = film.length === 0;
+    this.onchange();
+  }
+
+  describe() {
+    const { solved, played } = this.position.state;
+    if (this.isClosed) return;
+    if (solved) say(this.player.at > 0 ? `Solved in ${played}.` : "This board starts solved.", "success");
+    else if (this.claim) say(this.claim);
+    else if (this.player.at > 0) say(`${played} so far.`);
+    else say(this.board.solvable ? "Drag a piece to play, or press Solve." : "This board has no goal. Press Edit to give it one.");
   }
 }

@@ -21,8 +21,13 @@ export class Player {
    * @param {HTMLElement} stage holds the board
    * @param {HTMLElement} controls gets the buttons and the scrubber
    * @param {Frame[]} film
+   * @param {() => void} [onchange] hears that the viewer has moved along the film, or paused it
    */
-  constructor(stage, controls, film) {
+  constructor(stage, controls, film, onchange = () => {}) {
+    this.stage = stage;
+    this.onchange = onchange;
+    /** Whether the film ends in a solved position. */
+    this.solves = true;
     this.pieces = [...stage.querySelectorAll("g[data-piece]")].filter((piece) => piece instanceof SVGElement);
     this.film = film;
     /** The moves that have been played. */
@@ -31,16 +36,28 @@ export class Player {
     this.timer = 0;
     this.listening = new AbortController();
 
-    this.scrubber = Object.assign(document.createElement("input"), { type: "range", max: `${film.length}`, ariaLabel: "Move" });
+    this.scrubber = Object.assign(document.createElement("input"), { type: "range", ariaLabel: "Move" });
     this.scrubber.oninput = () => this.seek(this.scrubber.valueAsNumber);
     this.caption = document.createElement("output");
     this.toggle = button("Play", () => this.playOrPause());
     this.toggle.className = "primary";
-    const buttons = [button("Start", () => this.seek(0)), button("Back", () => this.step(-1)), this.toggle, button("Next", () => this.step(1)), button("End", () => this.seek(film.length))];
+    const buttons = [button("Start", () => this.seek(0)), button("Back", () => this.step(-1)), this.toggle, button("Next", () => this.step(1)), button("End", () => this.seek(this.film.length))];
     controls.className = "player";
     controls.replaceChildren(this.scrubber, ...buttons, this.caption);
     document.addEventListener("keydown", (event) => this.press(event), { signal: this.listening.signal });
     this.show(0);
+  }
+
+  /**
+   * Takes another film of the same board.
+   * @param {Frame[]} film
+   * @param {number} at
+   * @param {boolean} solves
+   */
+  load(film, at, solves) {
+    this.pause();
+    Object.assign(this, { film, solves });
+    this.show(at);
   }
 
   /** Stops for good. */
@@ -52,7 +69,7 @@ export class Player {
   /** @param {KeyboardEvent} event */
   press(event) {
     const isTyping = event.target instanceof Element && event.target.matches("textarea, select, input:not([type=range])");
-    const isClicking = event.key === " " && event.target instanceof HTMLButtonElement;
+    const isClicking = event.key === " " && event.target instanceof Element && event.target.matches("button, summary");
     /** @type {Record<string, (() => void) | undefined>} */
     const actions = {
       " ": () => this.playOrPause(),
@@ -62,19 +79,20 @@ export class Player {
       End: () => this.seek(this.film.length),
     };
     const action = actions[event.key];
-    if (action && !isTyping && !isClicking && !event.altKey && !event.ctrlKey && !event.metaKey) {
+    if (action && this.stage.checkVisibility() && !event.defaultPrevented && !isTyping && !isClicking && !event.altKey && !event.ctrlKey && !event.metaKey) {
       event.preventDefault();
       action();
     }
   }
 
   playOrPause() {
-    if (this.timer) return this.pause();
+    if (this.timer) return this.seek(this.at);
     if (this.at === this.film.length) this.show(0);
     this.toggle.textContent = "Pause";
     const tick = () => {
-      if (this.at === this.film.length) return this.pause();
+      if (this.at === this.film.length) return this.seek(this.at);
       this.timer = window.setTimeout(tick, this.glide(1) + PAUSE_MS);
+      this.onchange();
     };
     tick();
   }
@@ -89,12 +107,14 @@ export class Player {
   seek(at) {
     this.pause();
     this.show(at);
+    this.onchange();
   }
 
   /** @param {1 | -1} way */
   step(way) {
     this.pause();
     this.glide(way);
+    this.onchange();
   }
 
   /**
@@ -124,9 +144,9 @@ export class Player {
     for (const { piece, stops, leaves } of this.film.slice(0, at)) {
       Object.assign(this.pieces[piece].style, { transform: translation(stops[stops.length - 1]), opacity: leaves ? "0" : "" });
     }
-    this.scrubber.valueAsNumber = at;
+    Object.assign(this.scrubber, { max: `${this.film.length}`, valueAsNumber: at });
     const last = at > 0 ? ` · ${this.film[at - 1].text}` : "";
-    this.caption.value = `${at} of ${this.film.length}${last}${at === this.film.length ? " · solved" : ""}`;
+    this.caption.value = `${at} of ${this.film.length}${last}${this.solves && at === this.film.length ? " · solved" : ""}`;
   }
 }
 

@@ -1,12 +1,17 @@
-//! The page in `page/`, the protocol that it speaks, and the server behind `slidebox serve`.
+//! The page in `page/`, the protocol that it speaks, and the two ways to reach the engine: the server behind
+//! `slidebox serve`, and WebAssembly in a worker.
 //!
 //! The routes under `/api/` are stable. This crate's own items serve the `slidebox` command, and are not.
 #![doc(hidden)]
 
 mod player;
 mod protocol;
+#[cfg(not(target_family = "wasm"))]
 mod server;
+#[cfg(target_family = "wasm")]
+mod worker;
 
 pub use player::{booklet, player};
 pub use protocol::Solver;
+#[cfg(not(target_family = "wasm"))]
 pub use server::serve;

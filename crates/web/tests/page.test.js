@@ -1,128 +1,238 @@
-// Drives the page and the HTML player in Chromium. Set SHOTS to a folder to keep screenshots.
+// Drives the page in Chromium, on `slidebox serve` and as the static site, and the HTML player.
 
 import assert from "node:assert/strict";
-import { execFileSync, spawn } from "node:child_process";
-import { once } from "node:events";
+import { execFileSync } from "node:child_process";
 import { mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { after, test } from "node:test";
 import { pathToFileURL } from "node:url";
 
-import { chromium } from "playwright-core";
+import { BINARY, SIZES, host, launch, serve, visit } from "./support.js";
 
-const BINARY = process.env.SLIDEBOX ?? "../../target/debug/slidebox";
 const NAME = "<b>A & B</b>";
+const KLOTSKI_J = 9;
 
-const server = spawn(BINARY, ["serve", "--port", "0", "--json"], { stdio: ["ignore", "pipe", "inherit"] });
-const { url } = JSON.parse((await once(server.stdout, "data"))[0]);
-const browser = await chromium.launch({ executablePath: process.env.CHROMIUM ?? "/usr/bin/chromium" });
-const folder = mkdtempSync(join(tmpdir(), "slidebox-"));
+const browser = await launch();
+const ends = { server: await serve(), site: await host() };
 after(async () => {
-  server.kill();
   await browser.close();
-  rmSync(folder, { recursive: true });
+  Object.values(ends).forEach(({ stop }) => stop());
 });
 
-async function open(address, viewport = { width: 1200, height: 800 }) {
-  const page = await browser.newPage({ viewport });
-  page.on("pageerror", (error) => assert.fail(error));
-  page.on("request", (request) => assert.ok(request.url().startsWith(address), request.url()));
-  await page.goto(address);
-  await page.waitForSelector("#stage svg");
-  return page;
-}
+for (const [end, { url }] of Object.entries(ends)) {
+  for (const size of Object.keys(SIZES)) {
+    test(`${end}, ${size}: a Rush Hour card is drawn, played with a hint, reloaded and solved`, async (t) => {
+      const page = await visit(t, browser, url, size);
+      await page.shoot("start");
+      await page.template("rush-hour", "My Rush Hour");
+      await page.stroke("piece", [0, 3], [2, 3]);
+      await page.stroke("piece", [4, 3], [4, 4]);
+      await page.fill("#title", NAME);
+      await page.keyboard.press("Tab");
+      await page.reload();
+      await page.says("Press Done");
+      await page.shoot("editor");
+      await page.click("#done");
+      await page.says("Drag a piece");
+      assert.equal(await page.textContent("h1"), NAME);
+      assert.match(page.link().get("board"), /horizontal: X b\nvertical: a\n/);
 
-async function shoot(page, name) {
-  if (process.env.SHOTS) await page.screenshot({ path: join(process.env.SHOTS, `${name}.png`), fullPage: true });
-}
-
-async function middle(locator) {
-  const { x, y, width, height } = await locator.boundingBox();
-  return [x + width / 2, y + height / 2];
-}
-
-async function stroke(page, from, to) {
-  await page.mouse.move(...from);
-  await page.mouse.down();
-  await page.mouse.move(...to, { steps: 6 });
-  await page.mouse.up();
-}
-
-const says = (page, text) => page.locator("#status", { hasText: text }).waitFor();
-
-test("a drawn board is solved, watched, played with a hint, and saved", async () => {
-  const page = await open(url);
-  await page.click("#new");
-  const cell = (row, col) => middle(page.locator("#canvas div").nth(row * 4 + col));
-  await stroke(page, await cell(0, 0), await cell(1, 0));
-  await stroke(page, await cell(2, 0), await cell(2, 1));
-  await page.getByRole("radio", { name: "Wall" }).check();
-  await stroke(page, await cell(0, 1), await cell(1, 1));
-  await page.getByRole("radio", { name: "Goal" }).check();
-  await stroke(page, await cell(0, 0), await cell(3, 0));
-  await page.fill("#title", NAME);
-  await shoot(page, "editor");
-  await page.click("#done");
-  await says(page, "Drag a piece");
-  assert.equal(await page.textContent("h1"), NAME);
-
-  await page.click("#solve");
-  await says(page, "2 moves, the fewest possible");
-  await page.getByRole("button", { name: "Play", exact: true }).click();
-  await page.locator("output", { hasText: "solved" }).waitFor();
-  assert.equal(await page.locator("[data-piece='0']").evaluate((piece) => piece.style.transform), "translate(0px, 144px)");
-
-  await page.click("#restart");
-  await page.click("#hint");
-  await says(page, "From here it takes 2 moves");
-  const [tall, flat] = [await middle(page.locator("[data-piece='0']")), await middle(page.locator("[data-piece='1']"))];
-  const side = (flat[1] - tall[1]) / 1.5;
-  await stroke(page, flat, [flat[0] + side, flat[1]]);
-  await says(page, "1 move so far");
-  await page.click("#hint");
-  await says(page, "Play a:DDD. From here it takes 1 move");
-  await stroke(page, tall, [tall[0], tall[1] + 3 * side]);
-  await says(page, "Solved in 2 moves");
-
-  const [download] = await Promise.all([page.waitForEvent("download"), page.click("#save")]);
-  assert.match(readFileSync(await download.path(), "utf8"), /^name: <b>A & B<\/b>\n[^]*start:\na#\.\.\na#\.\.\nbb\.\./);
-});
-
-test("a pasted board loads, a bad one is explained, and a long search is cancelled", async () => {
-  const page = await open(url);
-  await page.click("#solve");
-  await says(page, "81 moves");
-  await shoot(page, "desktop");
-  await page.click("summary");
-  for (const [text, said] of [["start:\nab\n.", "line 3"], ["1A9BF0C00", "Drag a piece"]]) {
-    await page.fill("#text", text);
-    await page.click("#load");
-    await says(page, said);
+      await page.click("#hint");
+      await page.says("From here it takes 3 slides");
+      assert.ok(await page.getAttribute(".arrow", "d"));
+      await page.shoot("hint");
+      await page.drag(2, 1, 0);
+      await page.says("1 slide so far");
+      await page.reload();
+      await page.says("1 slide so far");
+      await page.dblclick("#solve");
+      await page.says("From here: 2 slides, the fewest possible");
+      await page.shoot("solution");
+      await page.getByRole("button", { name: "Next" }).click();
+      await page.drag(1, 4, 0);
+      await page.says("Solved in 3 slides");
+      await page.shoot("solved");
+    });
   }
-  await page.selectOption("#boards", "climb-24");
-  await page.locator("h1", { hasText: "Climb" }).waitFor();
-  // Only two searches may run at once, so the third starts only if cancelling stopped the others.
-  for (let round = 0; round < 3; round++) {
+
+  test(`${end}: the game outlasts a solution, another metric, a drawing and another board`, async (t) => {
+    const page = await visit(t, browser, url);
+    await page.drag(KLOTSKI_J, -2, 0);
+    await page.says("1 move so far");
+    const offsets = await page.offsets();
+    await page.selectOption("#metric", "steps");
+    await page.says("2 steps so far");
     await page.click("#solve");
-    await says(page, "positions");
+    await page.says("From here:");
+    await page.template("empty", "My board");
+    await page.click("#discard");
+    await page.pick("pennant", "Pennant");
+    await page.goBack();
+    await page.says("2 steps so far");
+    assert.deepEqual([await page.offsets(), page.link().get("moves")], [offsets, "j:L j:L"]);
+    await page.click("#undo");
+    await page.says("1 step so far");
+  });
+
+  test(`${end}: a long search leaves the page alive, and when cancelled offers its best`, async (t) => {
+    const page = await visit(t, browser, url, "phone");
+    await page.paste(Array.from({ length: 36 }, (_, index) => (35 - index + 1) % 36).join(" ").replace("2 1", "1 2"));
+    await page.locator("#goals svg").waitFor();
+    await page.click("#solve");
+    await page.says("Best so far");
+    await page.locator("#cancel").waitFor();
+    await page.shoot("searching");
     await page.click("#cancel");
-    await says(page, "Cancelled");
+    await page.says(/Cancelled\. [\d,]+ steps, not proven shortest/);
+    await page.getByRole("button", { name: "End" }).click();
+    await page.says("Solved in");
+  });
+
+  test(`${end}: a link of version 1 opens, and a broken one is explained`, async (t) => {
+    const page = await visit(t, browser, url + readFileSync("tests/link-v1.txt", "utf8").trim());
+    await page.says("2 slides so far");
+    assert.equal(await page.textContent("h1"), "A <b>link</b>");
+    await page.getByRole("button", { name: "Next" }).click();
+    await page.says("Solved in 3 slides");
+    for (const [fragment, cause] of [["v=2&board=a", "newer"], ["v=1&board=a.&moves=a:U", "illegal"], ["v=1", "cut short"]]) {
+      await page.goto(`${url}#${fragment}`);
+      await page.says(cause);
+    }
+  });
+}
+
+test("a board is drawn and played by keyboard alone", async (t) => {
+  const page = await visit(t, browser, ends.site.url);
+  const press = async (keys) => {
+    for (const key of keys.split(" ")) await page.keyboard.press(key);
+  };
+  await press("Tab Enter");
+  await page.says("Press Done");
+  await press("ArrowDown ArrowDown ArrowRight Space ArrowRight Space Tab Tab");
+  await press("Enter");
+  await page.says("Drag a piece");
+  assert.match(page.link().get("board"), /start:\n\.aa\.\n\.aa\.\n\.bb\./);
+  await press("Shift+Tab ArrowLeft ArrowDown Shift+Tab ArrowRight ArrowRight");
+  await page.says("cannot go that way");
+  assert.equal(page.link().get("moves"), "b:LD a:R");
+});
+
+test("an 8-puzzle has one length, drawn or pasted, and boards that start solved are shuffled", async (t) => {
+  const page = await visit(t, browser, ends.site.url);
+  await page.template("tiles-3", "My tiles");
+  await page.stroke("move", [0, 0], [0, 1]);
+  await page.stroke("move", [1, 0], [2, 1]);
+  await page.shoot("tiles-editor");
+  await page.click("#done");
+  await page.says("Drag a piece");
+  await page.click("#solve");
+  await page.says("the fewest possible");
+  const drawn = await page.textContent("#status");
+  await page.shoot("tiles");
+  await page.paste("2 1 3\n8 5 6\n7 4 0");
+  await page.says("Drag a piece");
+  await page.click("#solve");
+  await page.says(drawn);
+  for (const id of ["2x7", "3x4"]) {
+    await page.pick(`tiles-${id}`, id);
+    await page.says("Drag a piece");
   }
 });
 
-test("the page fits a phone", async () => {
-  const page = await open(url, { width: 360, height: 740 });
-  await page.click("#hint");
-  await says(page, "81 moves");
-  await shoot(page, "phone");
-  assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 360);
+test("an edit does what it shows, loses nothing, and has its fault marked", async (t) => {
+  const page = await visit(t, browser, ends.site.url);
+  await page.pick("rush-hour-51", "Rush Hour");
+  const before = page.link().get("board");
+  await page.click("#edit");
+  for (const rows of ["2", "6"]) await page.fill("#rows", rows).then(() => page.keyboard.press("Tab"));
+  await page.stroke("erase", [0, 1], [0, 2]);
+  await page.stroke("wall", [2, 5]);
+  await page.says("The goal of piece A is on a wall");
+  assert.equal(await page.locator("#canvas div:nth-child(18).fault").count(), 1);
+  await page.shoot("fault");
+  await page.click("#undo-edit");
+  await page.stroke("move", [2, 3], [0, 1]);
+  await page.click("#done");
+  await page.says("Drag a piece");
+  const expected = before.replace("A B C", "A C").replace("GBB.L.", "GAA.L.").replace("GHIAAM", "GHI..M");
+  assert.equal(page.link().get("board"), expected);
 });
 
-test("the HTML file plays offline, by keyboard and by scrubber", async () => {
+test("every rule of a board survives the editor, and an exit can be drawn", async (t) => {
+  const page = await visit(t, browser, ends.site.url);
+  const board = "name: All\nsource: A test\nmetric: slides\nmax-slide: 2\nvertical: d\nmatch: shape\nalike: a b\n\nstart:\nab.d\nc#=.\n\ngoal:\n..ab\n.#..\n\ngoal:\n....\n.#.c\n";
+  await page.setInputFiles("#file", { name: "all.board", mimeType: "text/plain", buffer: Buffer.from(`\ufeff${board}`, "utf16le") });
+  await page.locator("h1", { hasText: "All" }).waitFor();
+  await page.click("#edit");
+  const [download] = await Promise.all([page.waitForEvent("download"), page.click("#save")]);
+  assert.equal(readFileSync(await download.path(), "utf8"), board);
+
+  await page.selectOption("#template", "empty");
+  await page.says("Draw at least one piece");
+  await page.stroke("piece", [0, 0]);
+  await page.stroke("exit", [4, 4]);
+  await page.says("Which piece must leave");
+  await page.stroke("hero", [0, 0]);
+  await page.click("#done");
+  await page.drag(0, 1, 0);
+  await page.says("1 move so far");
+  await page.click("#solve");
+  await page.says("From here: 1 move");
+});
+
+test("on a phone a swipe that runs off the board scrolls, and paints nothing", async (t) => {
+  const page = await visit(t, browser, ends.site.url, "phone");
+  await page.template("empty", "My board");
+  const [x, y] = await page.middle("#canvas");
+  await page.swipe([[x, y], [x, y - 80], [x, 5]]);
+  assert.deepEqual(await page.evaluate(() => [scrollY > 100, document.querySelectorAll("#canvas .piece").length]), [true, 0]);
+});
+
+test("a bad board is explained without the command's flags", async (t) => {
+  const page = await visit(t, browser, ends.site.url);
+  await page.paste("abbc\na00c\nxyzw");
+  await page.locator("#open-fault", { hasText: "line 1" }).waitFor();
+  assert.doesNotMatch(await page.textContent("#open-fault"), /--/);
+  await page.shoot("paste");
+});
+
+test("a server that stops in mid-game leaves a message and a board that matches the moves", async (t) => {
+  const server = await serve();
+  const page = await visit(t, browser, server.url);
+  const start = await page.offsets();
+  await page.drag(KLOTSKI_J, -1, 0);
+  await page.says("1 move so far");
+  const moved = await page.offsets();
+  server.stop();
+  await page.drag(KLOTSKI_J, -1, 0);
+  await page.says("not answering");
+  assert.deepEqual([await page.offsets(), page.link().get("moves")], [moved, "j:L"]);
+  await page.click("#undo");
+  await page.locator("output", { hasText: "0 of 1" }).waitFor();
+  assert.deepEqual([await page.offsets(), page.link().get("moves")], [start, null]);
+});
+
+test("in the browser Climb 12 is solved, and too little memory is a message", async (t) => {
+  const cramped = await launch(["--js-flags=--wasm-max-mem-pages=300"]);
+  for (const [own, said] of [[browser, "59 moves, the fewest possible"], [cramped, "no more memory"]]) {
+    const page = await visit(t, own, ends.site.url);
+    await page.pick("climb-12", "Climb 12");
+    await page.click("#solve");
+    await page.says(said);
+    await page.pick("pennant", "Pennant");
+    await page.click("#solve");
+    await page.says("59 moves");
+  }
+  t.after(() => cramped.close());
+});
+
+test("the HTML file plays offline, by keyboard and by scrubber", async (t) => {
+  const folder = mkdtempSync(join(tmpdir(), "slidebox-"));
+  t.after(() => rmSync(folder, { recursive: true }));
   const file = join(folder, "solution.html");
-  execFileSync(BINARY, ["solve", "-", "--output", file], { input: readFileSync("boards/klotski.board", "utf8").replace("name: Klotski", `name: ${NAME}`) });
-  const page = await open(pathToFileURL(file).href);
+  execFileSync(BINARY, ["solve", "-", "--output", file], { input: readFileSync("../../boards/klotski.board", "utf8").replace("name: Klotski", `name: ${NAME}`) });
+  const page = await visit(t, browser, pathToFileURL(file).href);
   assert.deepEqual([await page.title(), await page.textContent("h1")], [NAME, NAME]);
   for (const [key, caption] of [["ArrowRight", /^1 of 81/], ["End", /solved$/], ["ArrowLeft", /^80 of/], ["Home", /^0 of/]]) {
     await page.keyboard.press(key);
@@ -131,5 +241,5 @@ test("the HTML file plays offline, by keyboard and by scrubber", async () => {
   await page.getByRole("slider").fill("79");
   await page.keyboard.press(" ");
   await page.locator("output", { hasText: "solved" }).waitFor();
-  await shoot(page, "player");
+  await page.shoot("player");
 });

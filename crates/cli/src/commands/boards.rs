@@ -3,9 +3,8 @@
 use std::io;
 
 use serde::Serialize;
-use slidebox_core::Puzzle;
+use slidebox_core::{Puzzle, builtin};
 
-use crate::input::builtin;
 use crate::output::status::Status;
 use crate::output::{Output, Page, Record, terminal};
 

@@ -7,7 +7,6 @@ use serde::Serialize;
 use slidebox_web::{Solver, serve};
 
 use crate::args::ServeArgs;
-use crate::input::builtin;
 use crate::output::failure::Failure;
 use crate::output::status::Status;
 use crate::output::{Output, Page, Record};
@@ -46,5 +45,5 @@ pub fn run(args: &ServeArgs, output: &mut Output) -> io::Result<Status> {
             "Anyone who can reach this machine can open that port at its IP address, and run searches.\n",
         );
     }
-    serve(listener, Solver::new(args.memory, args.timeout), builtin::BOARDS).map(|()| Status::Complete)
+    serve(listener, Solver::new(args.memory, args.timeout)).map(|()| Status::Complete)
 }

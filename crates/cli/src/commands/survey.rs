@@ -32,7 +32,7 @@ struct Surveyed<'a> {
     #[serde(flatten)]
     hardest: Option<Hardest>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    message: Option<&'static str>,
+    message: Option<String>,
     #[serde(flatten)]
     cost: Cost,
 }
@@ -70,13 +70,16 @@ pub fn run(engine: &EngineFlags, board: &Board, output: &mut Output, meter: &Met
     Ok(status)
 }
 
-fn advice(census: &Census) -> Option<&'static str> {
-    (census.stopped == Some(Limit::Memory) && census.components.is_none()).then_some(
-        match census.arrangements {
-            Some(_) => "That is too many to survey in this memory. `generate` can sample them.",
-            None => "The arrangements are too many even to count. `generate` can sample them.",
-        },
-    )
+fn advice(census: &Census) -> Option<String> {
+    let cause = match census.arrangements {
+        Some(_) => "That is too many to survey in this memory".to_owned(),
+        None => format!(
+            "There are at least {}, and too many to count here",
+            counted(census.at_least, "arrangement")
+        ),
+    };
+    (census.stopped == Some(Limit::Memory) && census.components.is_none())
+        .then(|| cause + ". `generate` can sample them.")
 }
 
 impl Record for Surveyed<'_> {
@@ -93,6 +96,8 @@ impl Record for Surveyed<'_> {
             let (length, ties) = (length(*moves, self.metric), counted(ties, "arrangement"));
             comments(&format!("The hardest takes {length}: {ties} of that length, such as this one.")) + board
         });
-        comments(&headline) + &comments(self.message.unwrap_or_default()) + &hardest.unwrap_or_default()
+        comments(&headline)
+            + &comments(self.message.as_deref().unwrap_or_default())
+            + &hardest.unwrap_or_default()
     }
 }

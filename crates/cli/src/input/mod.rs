@@ -1,7 +1,5 @@
 //! From `BOARD` arguments to puzzles.
 
-pub mod builtin;
-
 use std::ffi::{OsStr, OsString};
 use std::fs::File;
 use std::io::{self, Read};
@@ -11,7 +9,7 @@ use std::sync::Arc;
 
 use same_file::Handle;
 use slidebox_core::text::{nearest, printable};
-use slidebox_core::{BoardText, BoardTexts, Format, ParseError, Puzzle, Reading};
+use slidebox_core::{BoardText, BoardTexts, Format, ParseError, Puzzle, Reading, builtin};
 use slidebox_search::text::obstruction;
 use walkdir::WalkDir;
 

@@ -6,7 +6,7 @@ use std::fs;
 use crate::support::{pipe, run};
 
 fn check_quick_rows(job: &str) {
-    let rows: Vec<Vec<&str>> = include_str!("../../boards/answers.tsv")
+    let rows: Vec<Vec<&str>> = include_str!("../../../../boards/answers.tsv")
         .lines()
         .filter(|line| !line.starts_with('#'))
         .map(|line| line.split('\t').collect::<Vec<_>>())

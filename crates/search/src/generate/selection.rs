@@ -71,7 +71,7 @@ impl<'a> Selection<'a> {
     fn give(&mut self, level: Level) -> ControlFlow<()> {
         self.given += 1;
         let (name, seed) = (self.model.name(), self.request.seed);
-        let builder = level.puzzle.to_builder().name(format!("{} {}", name.unwrap_or("Level"), self.given));
+        let builder = level.puzzle.to_builder().name(format!("Level {}", self.given));
         let builder = builder.source(format!("generated from {}, seed {seed}", name.unwrap_or("a board")));
         (self.receive)(Level { puzzle: builder.build().unwrap_or(level.puzzle), ..level })?;
         if self.given < self.request.count.get() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }

@@ -6,7 +6,7 @@
 //! can be added. One move changes any of these by at most one: they are *consistent*, which [`FLimit`] relies on.
 #![expect(clippy::inline_always, reason = "only inlined code is compiled for the CPU chosen at run time")]
 
-pub mod arrangements;
+mod arrangements;
 mod builder;
 mod cache;
 mod component;

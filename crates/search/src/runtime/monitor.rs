@@ -4,10 +4,10 @@ use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
-use web_time::Instant;
-
 use crossbeam_utils::CachePadded;
 use parking_lot::Mutex;
+use slidebox_core::Move;
+use web_time::Instant;
 
 use crate::{Activity, Progress, Stats};
 
@@ -67,9 +67,13 @@ impl Monitor {
         result
     }
 
-    pub fn show_bounds(&self, lower: usize, upper: Option<usize>) {
+    pub fn show_lower_bound(&self, length: usize) {
+        self.record.lock().progress.lower_bound = Some(length);
+    }
+
+    pub fn show_incumbent(&self, moves: &[Move]) {
         let progress = &mut self.record.lock().progress;
-        (progress.lower_bound, progress.best_length) = (Some(lower), upper);
+        (progress.best_length, progress.best_moves) = (Some(moves.len()), Some(moves.into()));
     }
 
     pub fn begin_layer(&self, depth: usize, size: u64) {

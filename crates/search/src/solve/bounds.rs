@@ -40,7 +40,7 @@ impl<'a> Bounds<'a> {
     pub fn raise_lower(&mut self, depth: usize) {
         if depth + self.board.closing_moves() > self.lower {
             self.lower = depth + self.board.closing_moves();
-            self.monitor.show_bounds(self.lower, self.upper());
+            self.monitor.show_lower_bound(self.lower);
         }
     }
 
@@ -86,8 +86,8 @@ impl<'a> Bounds<'a> {
             return false;
         }
         let Some(solution) = Solution::replayed(self.board, path) else { return false };
+        self.monitor.show_incumbent(solution.moves());
         self.incumbent = Some((path.to_vec(), solution));
-        self.monitor.show_bounds(self.lower, self.upper());
         true
     }
 }

@@ -12,6 +12,8 @@ use crate::error::Halting;
 use crate::runtime::{Budget, Lease};
 
 type Poll<'a> = &'a dyn Fn() -> Halting<()>;
+/// A poll that hears how many partial fills have been looked at, and how many arrangements they have shown.
+type Report<'a> = &'a mut dyn FnMut(usize, u64) -> Halting<()>;
 
 /// Pieces of one class, and the placements that they can reach on the empty board. Two cars in different lanes
 /// are interchangeable, but each keeps to its lane.
@@ -46,8 +48,8 @@ impl Group {
     }
 }
 
-/// The number of arrangements. More than `most_states` partial fills count as the memory limit.
-pub fn count(board: &Board, most_states: usize, memory: &Budget, poll: Poll) -> Halting<BigUint> {
+/// The number of arrangements, unless `report` gives up.
+pub fn count(board: &Board, memory: &Budget, report: Report) -> Halting<BigUint> {
     // Groups that differ only in their labels are placed as one, and then dealt out.
     let (mut merged, mut dealings) = (Vec::<Group>::new(), BigUint::from(1_u8));
     let cells = |id: &PlacementId| &board[*id].cells;
@@ -62,7 +64,9 @@ pub fn count(board: &Board, most_states: usize, memory: &Budget, poll: Poll) -> 
             None => merged.push(group),
         }
     }
-    let Diagram { nodes, edges, root, .. } = &Diagram::new(board, &merged, most_states, memory, poll)?;
+    let factor = u64::try_from(&dealings).unwrap_or(u64::MAX);
+    let report = &mut |states, paths: u64| report(states, paths.saturating_mul(factor));
+    let Diagram { nodes, edges, root, .. } = &Diagram::new(board, &merged, memory, report)?;
     let mut paths = vec![BigUint::from(1_u8)];
     for node in &nodes[1..] {
         paths.push(edges[node.range()].iter().map(|edge| &paths[edge.to as usize]).sum());
@@ -73,7 +77,7 @@ pub fn count(board: &Board, most_states: usize, memory: &Budget, poll: Poll) -> 
 /// The keys of all the arrangements, of which there are `count`. Those that are near in the list differ little.
 pub fn list<K: Key>(space: &Space<K>, count: usize, memory: &Budget, poll: Poll) -> Halting<(Vec<K>, Lease)> {
     let (board, lease) = (space.board(), memory.reserve(count.saturating_mul(size_of::<K>()))?);
-    let diagram = &Diagram::new(board, &Group::all(board), usize::MAX, memory, poll)?;
+    let diagram = &Diagram::new(board, &Group::all(board), memory, &mut |_, _| poll())?;
     let _lease = memory.reserve(diagram.nodes.len() * size_of::<Option<(Span, K)>>())?;
     let mut lister = Lister {
         space,
@@ -111,18 +115,12 @@ struct Edge {
 }
 
 impl Diagram {
-    fn new(
-        board: &Board,
-        groups: &[Group],
-        most_states: usize,
-        memory: &Budget,
-        poll: Poll,
-    ) -> Halting<Self> {
+    fn new(board: &Board, groups: &[Group], memory: &Budget, report: Report) -> Halting<Self> {
         let empty = Self { nodes: vec![Span(0, 0)], edges: Vec::new(), root: None, lease: memory.charge(0) };
         match board.floor.len() + board.start.len() {
-            ..=64 => Filler::<1>::run(board, groups, empty, most_states, poll),
-            65..=192 => Filler::<3>::run(board, groups, empty, most_states, poll),
-            _ => Filler::<20>::run(board, groups, empty, most_states, poll),
+            ..=64 => Filler::<1>::run(board, groups, empty, report),
+            65..=192 => Filler::<3>::run(board, groups, empty, report),
+            _ => Filler::<20>::run(board, groups, empty, report),
         }
     }
 }
@@ -139,18 +137,13 @@ struct Filler<'a, const W: usize> {
     /// The edges of the nodes that are being built.
     pending: Vec<Edge>,
     diagram: Diagram,
-    most_states: usize,
-    poll: Poll<'a>,
+    /// The paths from each node, or as many as fit.
+    paths: Vec<u64>,
+    report: Report<'a>,
 }
 
 impl<const W: usize> Filler<'_, W> {
-    fn run(
-        board: &Board,
-        groups: &[Group],
-        diagram: Diagram,
-        most_states: usize,
-        poll: Poll,
-    ) -> Halting<Diagram> {
+    fn run(board: &Board, groups: &[Group], diagram: Diagram, report: Report) -> Halting<Diagram> {
         let cells = board.floor.len();
         let (mut anchored, mut overdue) = (vec![Vec::new(); cells], vec![CellSet::EMPTY; cells + 1]);
         let mut bits = Span(0, cells as u32);
@@ -164,7 +157,7 @@ impl<const W: usize> Filler<'_, W> {
         }
         let (anchored, state, known, pending) = (&anchored, CellSet::EMPTY, HashMap::new(), Vec::new());
         let mut filler =
-            Filler::<W> { board, anchored, overdue, state, known, pending, diagram, most_states, poll };
+            Filler::<W> { board, anchored, overdue, state, known, pending, diagram, paths: vec![1], report };
         let covered: usize = board.start.iter().map(|&id| board[id].cells.len()).sum();
         let root = filler.visit(0, cells - covered, board.start.len())?;
         Ok(Diagram { root, ..filler.diagram })
@@ -211,18 +204,19 @@ impl<const W: usize> Filler<'_, W> {
     fn close(&mut self, first_edge: usize) -> Halting<Option<u32>> {
         let Diagram { nodes, edges, lease, .. } = &mut self.diagram;
         if self.known.len().is_multiple_of(4096) {
-            (self.poll)()?;
-            if self.known.len() >= self.most_states || edges.len() >= 1 << 31 {
+            (self.report)(self.known.len(), paths_along(&self.pending, &self.paths))?;
+            if edges.len() >= 1 << 31 {
                 return Err(Limit::Memory.into());
             }
             // Each list may double, and a node's count of paths is yet to come.
-            let per_node = 3 * size_of::<Span>() + 64;
+            let per_node = 3 * size_of::<(Span, u64)>() + 64;
             lease.resize(
                 3 * (self.known.allocation_size() + size_of_val(&edges[..])) + nodes.len() * per_node,
             )?;
         }
         let node = (self.pending.len() > first_edge).then(|| {
             let start = edges.len() as u32;
+            self.paths.push(paths_along(&self.pending[first_edge..], &self.paths));
             edges.extend(self.pending.drain(first_edge..));
             nodes.push(Span(start, edges.len() as u32));
             nodes.len() as u32 - 1
@@ -230,6 +224,10 @@ impl<const W: usize> Filler<'_, W> {
         self.known.insert(self.state, node);
         Ok(node)
     }
+}
+
+fn paths_along(edges: &[Edge], paths: &[u64]) -> u64 {
+    edges.iter().fold(0, |sum, edge| sum.saturating_add(paths[edge.to as usize]))
 }
 
 /// A key is a sum over its pieces. So a node's completions are listed once, and after that copied with an offset.

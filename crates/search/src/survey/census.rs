@@ -1,20 +1,19 @@
 //! Every arrangement of a puzzle's pieces, and not only those that its start can reach.
 
 use num_bigint::BigUint;
-use slidebox_core::engine::{Board, Key, Space};
+use slidebox_core::engine::{Key, Space};
 
 use super::arrangements::{self, Group};
 use super::components;
 use super::retrograde::first_keys;
 use crate::bfs::Bfs;
 use crate::error::Halting;
-use crate::heuristic::arrangements::estimate_all;
 use crate::runtime::Lease;
 use crate::store::{Positions, Resources};
 use crate::{Hardest, Limit, Stats};
 
-/// The partial fills that are looked at for the sake of a number alone: about half a second's worth.
-const STATES_FOR_A_NUMBER: usize = 1 << 21;
+/// The partial fills that are looked at for the sake of a number alone: under a second's worth.
+const STATES_FOR_A_NUMBER: usize = 1 << 20;
 
 /// What is known of all the arrangements of a puzzle's pieces. A limit leaves the later fields `None`.
 #[derive(Clone, Debug, Default)]
@@ -22,6 +21,8 @@ const STATES_FOR_A_NUMBER: usize = 1 << 21;
 pub struct Census {
     /// The ways to put every piece somewhere that it could reach on the empty board.
     pub arrangements: Option<BigUint>,
+    /// There are at least this many, which tells something where they were too many to count.
+    pub at_least: u64,
     /// The sets into which moves join them.
     pub components: Option<u64>,
     /// How many can be solved, the solved ones included. Also `None` if the puzzle has no objective.
@@ -42,8 +43,14 @@ pub fn take<K: Key>(
     census: &mut Census,
 ) -> Halting<()> {
     let Resources { memory, stop, workers, monitor, .. } = resources;
-    let count = census.arrangements.insert(count_arrangements(resources, space.board())?);
-    let count = u32::try_from(&*count).ok().filter(|&count| count < u32::MAX).ok_or(Limit::Memory)? as usize;
+    let most =
+        (memory.limit() / (size_of::<K>() + components::BYTES_PER_KEY) as u64).min(u64::from(u32::MAX - 1));
+    let count = arrangements::count(space.board(), memory, &mut |states, shown| {
+        census.at_least = shown;
+        if states >= STATES_FOR_A_NUMBER && shown > most { Err(Limit::Memory.into()) } else { stop.poll() }
+    })?;
+    census.at_least = u64::try_from(census.arrangements.insert(count).clone()).unwrap_or(u64::MAX);
+    let count = (census.at_least <= most).then_some(census.at_least as usize).ok_or(Limit::Memory)?;
     let tables = memory.reserve(count.saturating_mul(components::BYTES_PER_KEY))?;
     let keys = arrangements::list(space, count, memory, &|| stop.poll())?;
     census.components = Some(components::count(space, &keys.0, workers, monitor)?);
@@ -57,12 +64,6 @@ pub fn take<K: Key>(
         census.solvable = Some(bfs.visited());
     }
     Ok(())
-}
-
-pub(super) fn count_arrangements(resources: Resources, board: &Board) -> Halting<BigUint> {
-    let is_hopeless = estimate_all(board, &(0..board.classes.len()).collect::<Vec<_>>()) > 1e12;
-    let most_states = if is_hopeless { STATES_FOR_A_NUMBER } else { 8 * STATES_FOR_A_NUMBER };
-    arrangements::count(board, most_states, resources.memory, &|| resources.stop.poll())
 }
 
 /// A retrograde search from the finished ones among these arrangements.

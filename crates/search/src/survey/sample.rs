@@ -7,7 +7,7 @@ use slidebox_core::Position;
 use slidebox_core::engine::{Key, Space};
 
 use super::arrangements;
-use super::census::{count_arrangements, from_all_finished};
+use super::census::from_all_finished;
 use super::retrograde::{Forward, first_keys, shuffled, trim};
 use crate::Limit;
 use crate::error::Halting;
@@ -74,7 +74,10 @@ pub fn arrangements<K: Key>(
     seed: u64,
 ) -> Halting<Drawn> {
     let Resources { memory, stop, .. } = resources;
-    let count = usize::try_from(count_arrangements(resources, space.board())?).ok();
+    let report = &mut |_, shown| {
+        if shown > MOST_ARRANGEMENTS as u64 { Err(Limit::Memory.into()) } else { stop.poll() }
+    };
+    let count = usize::try_from(arrangements::count(space.board(), memory, report)?).ok();
     let count = count.filter(|&count| count <= MOST_ARRANGEMENTS).ok_or(Limit::Memory)?;
     let mut bfs =
         from_all_finished(resources, space, arrangements::list(space, count, memory, &|| stop.poll())?)?;

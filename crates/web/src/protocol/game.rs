@@ -1,9 +1,11 @@
-//! What the page asks that needs no search. The server keeps no game: each request carries its own.
+//! A board and the moves played on it. The engine keeps no game: each request carries its own.
 
 use serde::Deserialize;
 use serde_json::{Value, json};
-use slidebox_core::{BoardTexts, Format, Move, Position, Puzzle, Terrain};
+use slidebox_core::{BoardTexts, Format, Move, Position, Puzzle, Reading, Terrain};
 use slidebox_draw::{Scene, grid};
+
+use super::text;
 
 const MOST_STEPS: usize = 20_000;
 
@@ -13,6 +15,8 @@ struct Request {
     board: String,
     format: Option<String>,
     metric: Option<String>,
+    /// `blank-first` or `snail`, for tiles.
+    tile_goal: Option<String>,
     #[serde(default)]
     moves: Vec<String>,
 }
@@ -21,35 +25,35 @@ struct Request {
 pub struct Game {
     pub puzzle: Puzzle,
     pub position: Position,
+    pub moves: Vec<Move>,
+    /// What was assumed in reading the board.
+    pub note: Option<String>,
     format: Format,
     length: usize,
 }
 
 impl Game {
     pub fn read(body: &[u8]) -> Result<Self, String> {
-        fn text(error: impl std::fmt::Display) -> String {
-            format!("{error}")
-        }
         let request: Request = serde_json::from_slice(body).map_err(text)?;
         let format = request.format.map(|name| name.parse()).transpose().map_err(text)?;
-        let mut boards =
-            format.into_iter().fold(BoardTexts::new(request.board.as_bytes()), BoardTexts::format);
+        let boards = format.into_iter().fold(BoardTexts::new(request.board.as_bytes()), BoardTexts::format);
+        let mut boards = match request.tile_goal.as_deref() {
+            Some("blank-first") => boards.blank_first(),
+            Some("snail") => boards.snail(),
+            _ => boards,
+        };
         let board = boards.next().ok_or("there is no board here")?;
-        let mut puzzle = board.parse().map_err(text)?;
+        let Reading { mut puzzle, note, .. } = board.read().map_err(text)?;
         if let Some(next) = boards.next() {
             return Err(format!("line {}: a second board starts here; paste one at a time", next.line()));
         }
         if let Some(metric) = request.metric {
             puzzle = puzzle.with_metric(metric.parse().map_err(text)?);
         }
-        let moves: Vec<Move> =
-            request.moves.iter().map(|word| word.parse()).collect::<Result<_, _>>().map_err(text)?;
-        if moves.iter().map(|played| played.path.len()).sum::<usize>() > MOST_STEPS {
-            return Err(format!("a game may have at most {MOST_STEPS} steps"));
-        }
+        let moves = read_moves(&request.moves)?;
         let replay = puzzle.verify(&moves).map_err(text)?;
         let (position, length) = (replay.position().clone(), replay.length(puzzle.metric()));
-        Ok(Self { puzzle, position, format: board.format().unwrap_or(Format::Board), length })
+        Ok(Self { puzzle, position, moves, note, format: board.format().unwrap_or(Format::Board), length })
     }
 
     /// The board as it was understood: to look at, to edit and to save.
@@ -82,4 +86,12 @@ impl Game {
         let played = slidebox_core::text::length(self.length, self.puzzle.metric());
         json!({"solved": self.position.is_solved(&self.puzzle), "played": played})
     }
+}
+
+pub fn read_moves(words: &[String]) -> Result<Vec<Move>, String> {
+    let moves: Vec<Move> = words.iter().map(|word| word.parse()).collect::<Result<_, _>>().map_err(text)?;
+    if moves.iter().map(|played| played.path.len()).sum::<usize>() > MOST_STEPS {
+        return Err(format!("a game may have at most {MOST_STEPS} steps"));
+    }
+    Ok(moves)
 }

@@ -1,21 +1,33 @@
 //! What the page asks and is told, as JSON. It knows nothing of HTTP.
 
+mod draft;
 mod game;
+mod opening;
+mod position;
 mod solver;
 
 use serde_json::{Value, json};
-use slidebox_core::{Move, Puzzle};
+use slidebox_core::{Move, Puzzle, builtin};
 use slidebox_draw::Scene;
 
 pub use self::game::Game;
 pub use self::solver::{Question, Solver};
 
-/// Each board's name and text.
-pub type Boards = &'static [(&'static str, &'static str)];
+/// Answers the body of a request without a search.
+pub type Quick = fn(&[u8]) -> Result<Value, String>;
 
-pub fn boards(boards: Boards) -> Value {
+/// Those answers, by route. The routes under `/page/` change with the page.
+pub const QUICK: [(&str, Quick); 5] = [
+    ("/api/show", |body| Ok(Game::read(body)?.show())),
+    ("/api/play", |body| Ok(Game::read(body)?.state())),
+    ("/page/open", opening::open),
+    ("/page/position", position::describe),
+    ("/page/build", draft::build),
+];
+
+pub fn boards() -> Value {
     let name = |text| Puzzle::parse(text).ok().and_then(|puzzle| puzzle.name().map(str::to_owned));
-    boards.iter().map(|(id, text)| json!({"id": id, "name": name(text), "text": text})).collect()
+    builtin::BOARDS.iter().map(|(id, text)| json!({"id": id, "name": name(text), "text": text})).collect()
 }
 
 /// What the player in a page needs to show a solution.
@@ -26,4 +38,8 @@ pub fn film(puzzle: &Puzzle, moves: &[Move]) -> Value {
 
 pub fn error(message: &str) -> Value {
     json!({"status": "error", "message": message})
+}
+
+fn text(error: impl std::fmt::Display) -> String {
+    format!("{error}")
 }

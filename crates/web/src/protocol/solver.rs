@@ -1,18 +1,21 @@
 //! What the page asks that needs a search.
 
 use std::sync::{Mutex, PoisonError};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use serde_json::{Value, json};
 use slidebox_core::{Move, Puzzle};
 use slidebox_search::text::{claim, facts, length, stop_reason};
 use slidebox_search::{Cancel, Error, HeuristicCache, Hint, Hints, Limit, Outcome, Search};
+use web_time::Instant;
 
 use super::{Game, error, film};
 
 /// A space that takes more than this to tabulate gets a search for each hint.
 const HINTS_TIME: Duration = Duration::from_secs(3);
 const HINTS_MEMORY: u64 = 256 << 20;
+/// A slow reader may miss lines of progress, so the best solution is repeated this often.
+const RESEND: Duration = Duration::from_secs(1);
 
 #[derive(Clone, Copy)]
 pub enum Question {
@@ -68,8 +71,18 @@ impl Inquiry<'_> {
             .cache(self.solver.cache.clone())
             .timeout(time)
             .cancel(self.cancel.clone());
-        search.on_progress(|progress| {
-            (self.report)(json!({"progress": format!("depth {} · {}", progress.depth, facts(progress))}));
+        // The page cannot stop a worker without losing its answer, so it is sent each solution as it is found.
+        let sent = Mutex::new((None, Duration::ZERO));
+        search.on_progress(move |progress| {
+            let mut line = json!({"progress": format!("depth {} · {}", progress.depth, facts(progress))});
+            let mut sent = sent.lock().unwrap_or_else(PoisonError::into_inner);
+            if let Some(moves) = &progress.best_moves
+                && (sent.0 != progress.best_length || progress.elapsed > sent.1 + RESEND)
+            {
+                *sent = (progress.best_length, progress.elapsed);
+                line["best"] = solution(puzzle, false, moves);
+            }
+            (self.report)(line);
         })
     }
 
@@ -89,13 +102,9 @@ impl Inquiry<'_> {
     }
 
     fn solve(&self, puzzle: &Puzzle) -> Result<Value, Error> {
-        Ok(self.best(puzzle)?.map_or_else(
-            |result| result,
-            |(is_optimal, moves)| {
-                let message = claim(is_optimal, &length(moves.len(), puzzle.metric()));
-                json!({"status": status(is_optimal), "message": message, "film": film(puzzle, &moves)})
-            },
-        ))
+        Ok(self
+            .best(puzzle)?
+            .map_or_else(|result| result, |(is_optimal, moves)| solution(puzzle, is_optimal, &moves)))
     }
 
     fn hint(&self, Game { puzzle, position, .. }: &Game) -> Result<Value, Error> {
@@ -133,6 +142,11 @@ impl Inquiry<'_> {
         }
         Ok(answer.ok())
     }
+}
+
+fn solution(puzzle: &Puzzle, is_optimal: bool, moves: &[Move]) -> Value {
+    let message = claim(is_optimal, &length(moves.len(), puzzle.metric()));
+    json!({"status": status(is_optimal), "message": message, "film": film(puzzle, moves)})
 }
 
 fn unsolvable() -> Value {

@@ -16,7 +16,7 @@ use tokio::net::TcpStream;
 use tokio::sync::Semaphore;
 
 use self::routes::{Client, router};
-use crate::protocol::{Boards, Solver};
+use crate::protocol::Solver;
 
 const MOST_CONNECTIONS: usize = 64;
 /// The time that a request has for its head, and again for its body.
@@ -27,9 +27,9 @@ const MOST_HEAD_BYTES: usize = 32 << 10;
 ///
 /// # Errors
 /// If the system refuses what it needs to begin.
-pub fn serve(listener: TcpListener, solver: Solver, boards: Boards) -> io::Result<()> {
+pub fn serve(listener: TcpListener, solver: Solver) -> io::Result<()> {
     listener.set_nonblocking(true)?;
-    let (router, connections) = (router(solver, boards), Arc::new(Semaphore::new(MOST_CONNECTIONS)));
+    let (router, connections) = (router(solver), Arc::new(Semaphore::new(MOST_CONNECTIONS)));
     tokio::runtime::Builder::new_current_thread().enable_all().build()?.block_on(async {
         let listener = tokio::net::TcpListener::from_std(listener)?;
         while let Ok(permit) = Arc::clone(&connections).acquire_owned().await {

@@ -22,23 +22,26 @@ use tokio_stream::wrappers::ReceiverStream;
 use tower_http::timeout::TimeoutLayer;
 
 use super::REQUEST_TIME;
-use crate::protocol::{self, Boards, Game, Question, Solver};
+use crate::protocol::{self, Game, Question, Quick, Solver};
 
 const MOST_SEARCHES: usize = 2;
 const SCRIPT: &str = "text/javascript; charset=utf-8";
 const STYLE: &str = "text/css; charset=utf-8";
 const POLICY: &str =
     "default-src 'self'; img-src data:; base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
-const ASSETS: [(&str, &str, &str); 8] = [
-    ("/", "text/html; charset=utf-8", include_str!("../../page/index.html")),
-    ("/player.css", STYLE, include_str!("../../page/player.css")),
-    ("/app.css", STYLE, include_str!("../../page/app.css")),
-    ("/player.js", SCRIPT, include_str!("../../page/player.js")),
-    ("/app.js", SCRIPT, include_str!("../../page/app.js")),
-    ("/api.js", SCRIPT, include_str!("../../page/api.js")),
-    ("/editor.js", SCRIPT, include_str!("../../page/editor.js")),
-    ("/game.js", SCRIPT, include_str!("../../page/game.js")),
-];
+
+macro_rules! assets {
+    ($($kind:ident: $($name:literal),*;)*) => {
+        &[$($((concat!("/", $name), $kind, include_str!(concat!("../../page/", $name)))),*),*]
+    };
+}
+
+const ASSETS: &[(&str, &str, &str)] = assets! {
+    STYLE: "app.css", "player.css";
+    SCRIPT: "api.js", "app.js", "canvas.js", "dom.js", "draft.js", "editor.js", "game.js", "hand.js", "link.js",
+        "player.js", "search.js", "transport.js";
+};
+const INDEX: (&str, &str, &str) = ("/", "text/html; charset=utf-8", include_str!("../../page/index.html"));
 
 /// The other end of one connection.
 #[derive(Clone)]
@@ -47,15 +50,18 @@ pub struct Client {
     pub has_gone: Cancel,
 }
 
-pub fn router(solver: Solver, boards: Boards) -> Router {
+pub fn router(solver: Solver) -> Router {
     let missing = async || refuse(StatusCode::NOT_FOUND, "there is nothing here");
     let with_asset = |router: Router<_>, (path, kind, content)| {
         router.route(path, get(async move || ([(header::CONTENT_TYPE, kind)], content)))
     };
-    (ASSETS.into_iter().fold(Router::new(), with_asset))
-        .route("/api/boards", get(async move || json(&protocol::boards(boards))))
-        .route("/api/show", post(async |game: Game| json(&game.show())))
-        .route("/api/play", post(async |game: Game| json(&game.state())))
+    let with_quick = |router: Router<_>, (path, answer): (&str, Quick)| {
+        router
+            .route(path, post(async move |request: Request| read(request, answer).await.map(|it| json(&it))))
+    };
+    let files = ASSETS.iter().copied().chain([INDEX]).fold(Router::new(), with_asset);
+    (protocol::QUICK.into_iter().fold(files, with_quick))
+        .route("/api/boards", get(async || json(&protocol::boards())))
         .route("/api/solve", post(search).layer(Extension(Question::Solve)))
         .route("/api/hint", post(search).layer(Extension(Question::Hint)))
         .fallback(missing)
@@ -96,18 +102,18 @@ fn is_from_our_page(headers: &HeaderMap, server_address: IpAddr) -> bool {
         && headers.get_all(header::ORIGIN).iter().all(|origin| *origin == format!("http://{host}"))
 }
 
-impl<S: Send + Sync> FromRequest<S> for Game {
-    type Rejection = Response;
-
-    async fn from_request(request: Request, state: &S) -> Result<Self, Response> {
-        let body = Bytes::from_request(request, state).await.map_err(|error| match error.status() {
-            status @ StatusCode::PAYLOAD_TOO_LARGE => refuse(status, "the request is over 2 MiB"),
-            status => refuse(status, &error.body_text()),
-        })?;
-        let game = spawn_blocking(move || Self::read(&body)).await;
-        game.map_err(|error| refuse(StatusCode::INTERNAL_SERVER_ERROR, &error.to_string()))?
-            .map_err(|cause| refuse(StatusCode::BAD_REQUEST, &cause))
-    }
+/// What `reader` makes of a request's body, or the refusal.
+async fn read<T: Send + 'static>(
+    request: Request,
+    reader: fn(&[u8]) -> Result<T, String>,
+) -> Result<T, Response> {
+    let body = Bytes::from_request(request, &()).await.map_err(|error| match error.status() {
+        status @ StatusCode::PAYLOAD_TOO_LARGE => refuse(status, "the request is over 2 MiB"),
+        status => refuse(status, &error.body_text()),
+    })?;
+    let read = spawn_blocking(move || reader(&body)).await;
+    read.map_err(|error| refuse(StatusCode::INTERNAL_SERVER_ERROR, &error.to_string()))?
+        .map_err(|cause| refuse(StatusCode::BAD_REQUEST, &cause))
 }
 
 /// Streams lines of progress, and then the result.
@@ -115,8 +121,12 @@ async fn search(
     State((solver, slots)): State<(Arc<Solver>, Arc<Semaphore>)>,
     Extension(question): Extension<Question>,
     Extension(client): Extension<Client>,
-    game: Game,
+    request: Request,
 ) -> Response {
+    let game = match read(request, Game::read).await {
+        Ok(game) => game,
+        Err(refusal) => return refusal,
+    };
     let Ok(slot) = slots.try_acquire_owned() else {
         return refuse(StatusCode::TOO_MANY_REQUESTS, "other searches are running; try again when they end");
     };

@@ -1,8 +1,8 @@
-//! The boards of `boards/`, compiled in so that they work from any folder.
+//! The boards of `boards/`, compiled in so that they work from any folder. It is not part of the stable API.
 
 macro_rules! boards {
     ($($name:literal),* $(,)?) => {
-        &[$(($name, include_str!(concat!("../../boards/", $name, ".board")))),*]
+        &[$(($name, include_str!(concat!("../boards/", $name, ".board")))),*]
     };
 }
 
@@ -33,6 +33,7 @@ pub const BOARDS: &[(&str, &str)] = boards![
     "traffic-jam",
 ];
 
+/// The text of the board with this name.
 pub fn text(name: &str) -> Option<&'static str> {
     BOARDS.iter().find(|(known, _)| *known == name).map(|&(_, text)| text)
 }

@@ -1,0 +1,168 @@
+// The editor's grid: it shows a draft, and turns the mouse, touches and keys into strokes.
+
+import { plus } from "./draft.js";
+
+/**
+ * @typedef {import("./draft.js").Cell} Cell
+ * @typedef {(trail: Cell[] | null, isOver: boolean) => void} OnStroke hears the cells so far, or null if it is called off
+ */
+
+/** @type {Record<string, Cell | undefined>} */
+const KEYS = { ArrowUp: [-1, 0], ArrowRight: [0, 1], ArrowDown: [1, 0], ArrowLeft: [0, -1] };
+const SIDES = /** @type {Cell[]} */ (Object.values(KEYS));
+/** @type {Record<string, string | undefined>} */
+const LOCKS = { horizontal: "↔", vertical: "↕" };
+/** A finger that runs this many pixels above or below the grid is scrolling. */
+const RUN_OFF = 56;
+
+export class Canvas {
+  /**
+   * @param {HTMLElement} grid
+   * @param {OnStroke} onstroke
+   * @param {() => "tap" | "drag" | "none"} gesture what the tool in hand takes
+   */
+  constructor(grid, onstroke, gesture) {
+    this.grid = grid;
+    this.onstroke = onstroke;
+    this.gesture = gesture;
+    this.size = [1, 1];
+    /** @type {Cell} */
+    this.cursor = [0, 0];
+    /** @type {Cell[] | null} */
+    this.trail = null;
+    grid.onpointerdown = (event) => this.press(event);
+    grid.onkeydown = (event) => this.type(event);
+    grid.onblur = () => this.end(true);
+  }
+
+  /**
+   * @param {import("./draft.js").Draft} draft
+   * @param {number} goal
+   * @param {Cell[]} faults
+   */
+  draw({ rows, cols, terrain, pieces, hero }, goal, faults) {
+    // A touch stays with the element that it began on, so those are kept.
+    if (this.grid.children.length !== rows * cols) this.grid.replaceChildren(...Array.from({ length: rows * cols }, () => document.createElement("div")));
+    this.size = [rows, cols];
+    this.grid.style.setProperty("--rows", `${rows}`);
+    this.grid.style.setProperty("--cols", `${cols}`);
+    for (const cell of this.grid.children) {
+      cell.removeAttribute("style");
+      for (const name of ["class", "data-label", "data-goal"]) cell.removeAttribute(name);
+    }
+    terrain.forEach(([cell, kind]) => this.at(cell)?.classList.add(kind));
+    for (const { label, cells, axis, goals } of pieces) {
+      const travel = goals[goal];
+      this.outline(cells, "--edges", travel || label === hero ? ["piece", "aimed"] : ["piece"]);
+      cells.forEach((cell) => this.at(cell)?.setAttribute("data-label", label + (LOCKS[axis] ?? "")));
+      const target = travel ? cells.map((cell) => plus(cell, travel)) : [];
+      this.outline(target, "--goal-edges", ["goal"]);
+      target.slice(0, 1).forEach((cell) => this.at(cell)?.setAttribute("data-goal", label));
+    }
+    faults.forEach((cell) => this.at(cell)?.classList.add("fault"));
+    this.point(this.cursor);
+  }
+
+  /**
+   * @param {Cell[]} cells
+   * @param {string} property gets the width of each side, which is 0 towards the other cells
+   * @param {string[]} classes
+   */
+  outline(cells, property, classes) {
+    const own = new Set(cells.map(String));
+    for (const cell of cells) {
+      this.at(cell)?.classList.add(...classes);
+      this.at(cell)?.style.setProperty(property, SIDES.map((side) => (own.has(`${plus(cell, side)}`) ? "0" : "2px")).join(" "));
+    }
+  }
+
+  /**
+   * @param {Cell} cell
+   * @returns {HTMLElement | undefined}
+   */
+  at([row, col]) {
+    return col >= 0 && col < this.size[1] ? /** @type {HTMLElement} */ (this.grid.children[row * this.size[1] + col]) : undefined;
+  }
+
+  /** @param {number[]} cell the cursor goes to the nearest one on the grid */
+  point(cell) {
+    this.at(this.cursor)?.classList.remove("cursor");
+    this.cursor = /** @type {Cell} */ (cell.map((index, axis) => Math.max(0, Math.min(this.size[axis] - 1, Math.floor(index)))));
+    this.at(this.cursor)?.classList.add("cursor");
+    const held = this.at(this.cursor);
+    this.grid.ariaLabel = `The board: row ${this.cursor[0] + 1}, column ${this.cursor[1] + 1}, ${held?.dataset.label ?? (held?.classList.length === 1 ? "floor" : held?.classList[0])}`;
+  }
+
+  /** @param {PointerEvent} event */
+  pointAt({ clientX, clientY }) {
+    const { left, top, width, height } = this.grid.children[0].getBoundingClientRect();
+    this.point([(clientY - top) / height, (clientX - left) / width]);
+  }
+
+  /** @param {PointerEvent} event */
+  press(event) {
+    // A second finger means a scroll or a zoom.
+    if (!event.isPrimary || event.button !== 0 || this.gesture() === "none") return this.end(false);
+    this.grid.setPointerCapture(event.pointerId);
+    this.pointAt(event);
+    this.begin();
+    let lastY = event.clientY;
+    this.grid.onpointermove = (moved) => {
+      const { top, bottom } = this.grid.getBoundingClientRect();
+      const isTouch = moved.pointerType === "touch";
+      if (isTouch && (moved.clientY < top - RUN_OFF || moved.clientY > bottom + RUN_OFF)) this.end(false);
+      if (isTouch && !this.trail && moved.isPrimary) {
+        scrollBy(0, lastY - moved.clientY);
+        lastY = moved.clientY;
+      }
+      for (const point of this.trail ? [...(moved.getCoalescedEvents?.() ?? []), moved] : []) {
+        this.pointAt(point);
+        this.extend();
+      }
+    };
+    this.grid.onpointerup = this.grid.onpointercancel = ({ type }) => {
+      this.grid.onpointermove = null;
+      this.end(type === "pointerup");
+    };
+  }
+
+  /** @param {KeyboardEvent} event */
+  type(event) {
+    const step = KEYS[event.key];
+    if (step) {
+      this.point(plus(this.cursor, step));
+      this.extend();
+    } else if (event.key === "Escape") {
+      this.end(false);
+    } else if (event.key !== " " && event.key !== "Enter") {
+      return;
+    } else if (this.trail) {
+      this.end(true);
+    } else if (this.gesture() !== "none") {
+      this.begin();
+      if (this.gesture() === "tap") this.end(true);
+    }
+    event.preventDefault();
+  }
+
+  begin() {
+    this.onstroke((this.trail = [this.cursor]), false);
+  }
+
+  /** Joins the stroke to the cursor, through every cell between. */
+  extend() {
+    const [trail, length] = [this.trail ?? [], this.trail?.length];
+    for (let last = trail.at(-1); last && `${last}` !== `${this.cursor}`; last = trail.at(-1)) {
+      const [down, across] = [this.cursor[0] - last[0], this.cursor[1] - last[1]];
+      trail.push(plus(last, Math.abs(down) > Math.abs(across) ? [Math.sign(down), 0] : [0, Math.sign(across)]));
+    }
+    if (this.trail && trail.length !== length) this.onstroke(trail, false);
+  }
+
+  /** @param {boolean} isKept */
+  end(isKept) {
+    const trail = this.trail;
+    this.trail = null;
+    if (trail) this.onstroke(isKept ? trail : null, true);
+  }
+}

@@ -1,0 +1,182 @@
+//! A board as the editor holds it, which need not obey the rules, and its faults in a player's words.
+
+use std::num::NonZeroUsize;
+
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+use slidebox_core::{Axis, BuildError, Cell, MAX_CELLS, MAX_GOALS, MAX_PIECES, Puzzle, Terrain};
+
+use super::text;
+
+const TERRAINS: [Terrain; 3] = [Terrain::Wall, Terrain::Gate, Terrain::Exit];
+const AXES: [Axis; 2] = [Axis::Horizontal, Axis::Vertical];
+
+/// A row and a column.
+type Place = (u16, u16);
+
+#[derive(Serialize, Deserialize)]
+pub struct Draft {
+    name: String,
+    source: String,
+    metric: String,
+    max_slide: Option<NonZeroUsize>,
+    rows: usize,
+    cols: usize,
+    /// All but the floor.
+    terrain: Vec<(Place, String)>,
+    pieces: Vec<Piece>,
+    /// How many goals there are to choose from.
+    goals: usize,
+    hero: Option<String>,
+    match_shape: bool,
+    alike: Vec<Vec<String>>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Piece {
+    label: String,
+    cells: Vec<Place>,
+    axis: String,
+    /// For each goal that has the piece, the rows and columns that it must travel.
+    goals: Vec<Option<(i16, i16)>>,
+}
+
+/// The text of the board, or else its fault and the cells where that lies.
+pub fn build(body: &[u8]) -> Result<Value, String> {
+    Ok(match serde_json::from_slice::<Draft>(body).map_err(text)?.build() {
+        Ok(puzzle) => json!({"text": puzzle.to_string(), "solvable": puzzle.objective().is_some()}),
+        Err((fault, cells)) => json!({"fault": fault, "cells": cells}),
+    })
+}
+
+impl Draft {
+    pub fn of(puzzle: &Puzzle) -> Self {
+        let pieces = puzzle.pieces().iter().enumerate().map(|(index, piece)| {
+            let from = piece.anchor();
+            let goals = puzzle.goals().iter().map(|targets| {
+                let to = targets.iter().find(|target| target.piece == index)?.anchor;
+                Some((to.row as i16 - from.row as i16, to.col as i16 - from.col as i16))
+            });
+            let cells = piece.cells().iter().copied().map(place).collect();
+            Piece {
+                label: piece.label().to_owned(),
+                cells,
+                axis: piece.axis().to_string(),
+                goals: goals.collect(),
+            }
+        });
+        let terrain = puzzle.cells().filter(|&cell| puzzle.terrain(cell) != Terrain::Floor);
+        let (match_shape, alike) = puzzle.likeness();
+        Self {
+            name: puzzle.name().unwrap_or_default().to_owned(),
+            source: puzzle.source().unwrap_or_default().to_owned(),
+            metric: puzzle.metric().to_string(),
+            max_slide: puzzle.max_slide().and_then(NonZeroUsize::new),
+            rows: puzzle.rows(),
+            cols: puzzle.cols(),
+            terrain: terrain.map(|cell| (place(cell), puzzle.terrain(cell).to_string())).collect(),
+            pieces: pieces.collect(),
+            goals: puzzle.goals().len().max(1),
+            hero: puzzle.hero().map(|hero| puzzle.pieces()[hero].label().to_owned()),
+            match_shape,
+            alike: alike.to_vec(),
+        }
+    }
+
+    fn build(&self) -> Result<Puzzle, (String, Vec<Place>)> {
+        let mut builder = Puzzle::builder(self.rows, self.cols).name(&self.name).source(&self.source);
+        builder = builder.metric(self.metric.parse().unwrap_or_default());
+        builder = self.max_slide.into_iter().fold(builder, slidebox_core::Builder::max_slide);
+        builder = self.hero.iter().fold(builder, slidebox_core::Builder::hero);
+        builder = self.alike.iter().fold(builder, slidebox_core::Builder::alike);
+        builder = if self.match_shape { builder.match_shape() } else { builder };
+        for (at, name) in &self.terrain {
+            let terrain = TERRAINS.into_iter().find(|terrain| terrain.to_string() == *name);
+            builder = builder.terrain(cell(*at), terrain.unwrap_or(Terrain::Floor));
+        }
+        for Piece { label, cells, axis, .. } in &self.pieces {
+            let axis = AXES.into_iter().find(|known| known.to_string() == *axis).unwrap_or(Axis::Free);
+            builder = builder.piece_on(label, cells.iter().copied().map(cell)).lock(label, axis);
+        }
+        for goal in 0..self.goals.min(MAX_GOALS + 1) {
+            builder = builder.or();
+            for Piece { label, cells, goals, .. } in &self.pieces {
+                let Some(&Some((down, across))) = goals.get(goal) else { continue };
+                let moved = |&(row, col): &Place| {
+                    Some(cell((row.checked_add_signed(down)?, col.checked_add_signed(across)?)))
+                };
+                let inside = cells
+                    .iter()
+                    .filter_map(moved)
+                    .filter(|cell| cell.row < self.rows && cell.col < self.cols);
+                let inside: Vec<_> = inside.collect();
+                if inside.len() < cells.len() {
+                    let fault = format!(
+                        "The goal of piece {label} sticks out of the board. Drag it again with Goal."
+                    );
+                    return Err((
+                        fault,
+                        inside.into_iter().map(place).chain(cells.iter().copied()).collect(),
+                    ));
+                }
+                builder = builder.goal_on(label, inside);
+            }
+        }
+        builder.build().map_err(|error| self.explain(&error))
+    }
+
+    fn explain(&self, error: &BuildError) -> (String, Vec<Place>) {
+        let cells_of = |labels: &[&String]| {
+            let pieces = self.pieces.iter().filter(|piece| labels.contains(&&piece.label));
+            pieces.flat_map(|piece| piece.cells.clone()).collect()
+        };
+        let exits = || self.terrain.iter().filter(|(_, name)| name == "exit").map(|&(at, _)| at).collect();
+        let (fault, cells) = match error {
+            BuildError::Size { .. } => (format!("A board can have at most {MAX_CELLS} cells."), Vec::new()),
+            BuildError::PieceCount(0) => ("Draw at least one piece.".to_owned(), Vec::new()),
+            BuildError::PieceCount(_) => {
+                (format!("A board can have at most {MAX_PIECES} pieces."), Vec::new())
+            }
+            BuildError::BadLabel { label, .. }
+            | BuildError::DuplicateLabel(label)
+            | BuildError::AlikeTwice(label)
+            | BuildError::AlikeHero(label) => (format!("{error}."), cells_of(&[label])),
+            BuildError::StartOnTerrain { label, terrain: Terrain::Gate, cell } => (
+                format!("Piece {label} is on a gate, where only a piece with a goal may go."),
+                vec![place(*cell)],
+            ),
+            BuildError::StartOnTerrain { label, terrain, cell } => {
+                (format!("Piece {label} is on the {terrain}. Move it off."), vec![place(*cell)])
+            }
+            BuildError::GoalOnWall { label, cell } => {
+                (format!("The goal of piece {label} is on a wall."), vec![place(*cell)])
+            }
+            BuildError::GoalOverlap { first, second, cell } => {
+                (format!("Pieces {first} and {second} cannot both end on this cell."), vec![place(*cell)])
+            }
+            BuildError::GoalAndExit => {
+                ("A board has a goal or an exit, and this has both. Take one away.".to_owned(), exits())
+            }
+            BuildError::ExitWithoutHero(_) => {
+                ("Which piece must leave by the exit? Tap it with Hero.".to_owned(), exits())
+            }
+            BuildError::HeroWithoutExit(label) => {
+                (format!("Piece {label} must leave, so draw an exit for it."), cells_of(&[label]))
+            }
+            BuildError::NotAlike { first, other } => (
+                format!("Pieces {first} and {other} differ in shape or lock, so they are not alike."),
+                cells_of(&[first, other]),
+            ),
+            _ => (format!("{error}."), Vec::new()),
+        };
+        (fault.replace('`', ""), cells)
+    }
+}
+
+fn place(cell: Cell) -> Place {
+    (cell.row as u16, cell.col as u16)
+}
+
+fn cell((row, col): Place) -> Cell {
+    Cell::new(row.into(), col.into())
+}

@@ -1,0 +1,77 @@
+//! All that the page needs of a board before the first move: its pictures, its text, and a draft to edit.
+
+use serde::Deserialize;
+use serde_json::{Value, json};
+use slidebox_core::{Move, Puzzle};
+use slidebox_draw::{Scene, centre};
+use slidebox_search::text::obstruction;
+
+use super::draft::Draft;
+use super::{Game, text};
+
+/// Enough to make a puzzle of a solved board, and few enough for a quick proof.
+const SHUFFLE_MOVES: usize = 48;
+const MOST_GOAL_PICTURES: usize = 4;
+
+#[derive(Deserialize)]
+struct Request {
+    /// Makes a board that starts solved start somewhere else.
+    #[serde(default)]
+    shuffle: bool,
+}
+
+pub fn open(body: &[u8]) -> Result<Value, String> {
+    let Game { puzzle, note, .. } = Game::read(body).map_err(|cause| without_flags(&cause))?;
+    let Request { shuffle } = serde_json::from_slice(body).map_err(text)?;
+    let puzzle = &if shuffle && puzzle.start().is_solved(&puzzle) { shuffled(&puzzle) } else { puzzle };
+    let scene = Scene::new(puzzle);
+    // The board itself shows a goal of one piece.
+    let shows_goals = puzzle.goals().iter().any(|targets| targets.len() > 1);
+    let goals = puzzle.goals().iter().filter(|_| shows_goals).take(MOST_GOAL_PICTURES);
+    let pieces =
+        puzzle.pieces().iter().map(|piece| json!({"label": piece.label(), "centre": centre(piece.cells())}));
+    let notes =
+        note.map(|note| without_flags(&note)).into_iter().chain(obstruction(puzzle).map(str::to_owned));
+    Ok(json!({
+        "text": puzzle.to_string(),
+        "svg": scene.standalone(),
+        "goals": goals.map(|targets| scene.goal(targets)).collect::<Vec<_>>(),
+        "pieces": pieces.collect::<Vec<_>>(),
+        "solvable": puzzle.objective().is_some(),
+        "note": notes.collect::<Vec<_>>().join(" "),
+        "draft": Draft::of(puzzle),
+    }))
+}
+
+/// The end of a random walk, which is the same every time.
+fn shuffled(puzzle: &Puzzle) -> Puzzle {
+    let (mut position, mut last, mut rng) = (puzzle.start(), None::<Move>, fastrand::Rng::with_seed(1));
+    for _ in 0..SHUFFLE_MOVES {
+        let mut moves = position.legal_moves(puzzle);
+        moves.retain(|next| last.as_ref().is_none_or(|last| last.piece != next.piece));
+        // Drawn from a `u32`, so that every machine draws the same.
+        let next = moves.get(rng.u32(..moves.len().max(1) as u32) as usize);
+        last = next.filter(|next| position.try_play(puzzle, next).is_ok()).cloned();
+    }
+    puzzle.starting_from(&position)
+}
+
+/// A reader's message, with the clauses about the command's flags replaced by one about the page.
+fn without_flags(message: &str) -> String {
+    let has_flag =
+        |clause: &&str| clause.split([' ', '`']).any(|word| word.starts_with("--") && word != "---");
+    let mut sentences = Vec::new();
+    for sentence in message.trim_end_matches('.').split(". ") {
+        let (cause, advice) = sentence.split_once("; ").unwrap_or((sentence, ""));
+        let advice = advice.split(", or ").filter(|clause| !clause.is_empty() && !has_flag(clause));
+        let advice = advice.collect::<Vec<_>>().join(", or ");
+        sentences.push(if advice.is_empty() { format!("{cause}.") } else { format!("{cause}; {advice}.") });
+    }
+    if message.contains("--goal") {
+        sentences.push("Edit lets you set the goal.".to_owned());
+    }
+    if message.contains("--format") || message.contains("--snail") {
+        sentences.push("The lists under “Open or paste” choose another reading.".to_owned());
+    }
+    sentences.join(" ")
+}

@@ -1,0 +1,112 @@
+// The two back ends, a browser, and a player's gestures. Set SHOTS to a folder to keep screenshots.
+
+import assert from "node:assert/strict";
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { readFile } from "node:fs/promises";
+import { createServer } from "node:http";
+import { basename, extname, join } from "node:path";
+
+import { chromium } from "playwright-core";
+
+export const BINARY = process.env.SLIDEBOX ?? "../../target/debug/slidebox";
+const SITE = process.env.SITE ?? "../../target/site-files";
+const TYPES = { ".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".wasm": "application/wasm" };
+
+export const SIZES = {
+  desktop: { viewport: { width: 1200, height: 800 } },
+  phone: { viewport: { width: 360, height: 680 }, hasTouch: true, isMobile: true, deviceScaleFactor: 2 },
+};
+
+export const launch = (args = []) => chromium.launch({ executablePath: process.env.CHROMIUM ?? "/usr/bin/chromium", args });
+
+export async function serve() {
+  const server = spawn(BINARY, ["serve", "--port", "0", "--json"], { stdio: ["ignore", "pipe", "inherit"] });
+  const { url } = JSON.parse((await once(server.stdout, "data"))[0]);
+  return { url, stop: () => server.kill("SIGKILL") };
+}
+
+/** A plain file server, with the site in a subfolder. */
+export async function host() {
+  const server = createServer(async ({ url }, response) => {
+    const name = url.endsWith("/") ? "index.html" : basename(url);
+    const file = url.startsWith("/some/folder/") && (await readFile(join(SITE, name)).catch(() => null));
+    response.writeHead(file ? 200 : 404, { "content-type": TYPES[extname(name)] ?? "text/plain" }).end(file || "");
+  }).listen(0, "127.0.0.1");
+  await once(server, "listening");
+  return { url: `http://127.0.0.1:${server.address().port}/some/folder/`, stop: () => server.close() };
+}
+
+/** Opens a page for one test, which fails on any error there and on any request to another place. */
+export async function visit(test, browser, url, size = "desktop", prepare = () => {}) {
+  const page = await browser.newPage(SIZES[size]);
+  const [faults, home] = [[], url.split("#")[0]];
+  page.setDefaultTimeout(30_000);
+  page.on("pageerror", (error) => faults.push(error.message));
+  page.on("request", (request) => request.url().startsWith(home) || faults.push(request.url()));
+  test.after(async () => {
+    await page.close();
+    assert.deepEqual(faults, []);
+  });
+  await prepare(page);
+  await page.goto(url);
+  await page.waitForSelector("#stage svg");
+  const touch = SIZES[size].hasTouch && (await page.context().newCDPSession(page));
+
+  const middle = async (selector) => {
+    const { x, y, width, height } = await page.locator(selector).boundingBox();
+    return [x + width / 2, y + height / 2];
+  };
+  /** Goes through the points and no others, as a fast hand does. */
+  const swipe = async ([first, ...rest]) => {
+    if (touch) {
+      for (const [index, [x, y]] of [first, ...rest].entries()) await touch.send("Input.dispatchTouchEvent", { type: index ? "touchMove" : "touchStart", touchPoints: [{ x, y }] });
+      return touch.send("Input.dispatchTouchEvent", { type: "touchEnd", touchPoints: [] });
+    }
+    await page.mouse.move(...first);
+    await page.mouse.down();
+    for (const point of rest) await page.mouse.move(...point);
+    await page.mouse.up();
+  };
+  const toTop = () => page.evaluate(() => scrollTo(0, 0));
+
+  return Object.assign(page, {
+    middle,
+    swipe,
+    says: (text) =>
+      page.locator("#status", { hasText: text }).waitFor().catch(async () => assert.fail(`wanted ${text}, got: ${await page.textContent("#status")}`)),
+    /** Draws through cells, given as rows and columns. */
+    async stroke(tool, ...cells) {
+      await page.check(`#tool-${tool}`);
+      await toTop();
+      const cols = Number(await page.inputValue("#cols"));
+      await swipe(await Promise.all(cells.map(([row, col]) => middle(`#canvas div:nth-child(${row * cols + col + 1})`))));
+    },
+    async drag(piece, across, down) {
+      await toTop();
+      const [x, y] = await middle(`#stage [data-piece="${piece}"]`);
+      const side = 48 * (await page.$eval("#stage svg", (svg) => svg.getScreenCTM().a));
+      await swipe([[x, y], [x + across * side, y + down * side]]);
+    },
+    async paste(text) {
+      await page.$eval("#opening", (details) => (details.open = true));
+      await page.fill("#text", text);
+      await page.click("#load");
+    },
+    async template(name, title) {
+      await page.click("#new");
+      await page.selectOption("#template", name);
+      await page.waitForFunction((title) => document.getElementById("title").value === title, title);
+    },
+    async pick(id, name) {
+      await page.selectOption("#boards", id);
+      await page.locator("h1", { hasText: name }).waitFor();
+    },
+    link: () => new URLSearchParams(new URL(page.url()).hash.slice(1)),
+    offsets: () => page.$$eval("#stage [data-piece]", (pieces) => pieces.map(({ style }) => style.transform)),
+    async shoot(name) {
+      assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), SIZES[size].viewport.width);
+      if (process.env.SHOTS) await page.screenshot({ path: join(process.env.SHOTS, `${size}-${name}.png`), fullPage: true });
+    },
+  });
+}
