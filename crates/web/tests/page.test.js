@@ -77,7 +77,7 @@ for (const [end, { url }] of Object.entries(ends)) {
 
   test(`${end}: a long search leaves the page alive, and when cancelled offers its best`, async (t) => {
     const page = await visit(t, browser, url, "phone");
-    await page.paste(Array.from({ length: 36 }, (_, index) => (35 - index + 1) % 36).join(" ").replace("2 1", "1 2"));
+    await page.paste(Array.from({ length: 36 }, (_, index) => (36 - index) % 36).join(" "));
     await page.locator("#goals svg").waitFor();
     await page.click("#solve");
     await page.says("Best so far");
@@ -155,7 +155,7 @@ test("an edit does what it shows, loses nothing, and has its fault marked", asyn
   await page.stroke("move", [2, 3], [0, 1]);
   await page.click("#done");
   await page.says("Drag a piece");
-  const expected = before.replace("A B C", "A C").replace("GBB.L.", "GAA.L.").replace("GHIAAM", "GHI..M");
+  const expected = before.replace("B A C", "A C").replace("GBB.L.", "GAA.L.").replace("GHIAAM", "GHI..M");
   assert.equal(page.link().get("board"), expected);
 });
 

@@ -58,7 +58,7 @@ fn quick_counts_are_right() {
 
 #[test]
 fn every_board_file_is_built_in() {
-    let files = fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/boards")).unwrap();
+    let files = fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../../boards")).unwrap();
     let files: BTreeSet<_> = files
         .filter_map(|file| Some(file.unwrap().file_name().to_str()?.strip_suffix(".board")?.to_owned()))
         .collect();

@@ -30,7 +30,7 @@ fn names_and_labels_stay_text_in_every_file() {
     pipe(AWKWARD, "graph - --output text.dot");
     assert!(
         written("text.dot")
-            .starts_with("graph \"<b>A & B</b>\" {\n0 [board=\"<&:\\\".\", depth=0, solved=false];")
+            .starts_with("graph \"<b>A & B</b>\" {\n0 [board=\"<&:\\\".\", depth=0, solved=false")
     );
     pipe(AWKWARD, "graph - --output text.csv");
     assert!(written("text.csv").lines().nth(1).unwrap().starts_with("0,1,\"<&:\"\".\",0,false,"));
@@ -72,7 +72,7 @@ fn the_graph_of_shortest_solutions_has_as_many_paths_as_there_are_solutions() {
         let ids: Vec<usize> = line.split(',').take(2).map(|id| id.parse().unwrap()).collect();
         ways.resize(ids[1] + 1, 0);
         ways[ids[1]] += ways[ids[0]];
-        total += if line.ends_with("true") { ways[ids[0]] } else { 0 };
+        total += if line.ends_with("true,1,0") { ways[ids[0]] } else { 0 };
     }
     assert_eq!(total, 256);
 }

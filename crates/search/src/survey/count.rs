@@ -52,7 +52,7 @@ pub fn count<K: Key>(
     let counted = peers.announce(resumed.and_then(|resumed| deepen(resumed, max_depth, &mut layers)));
     let stopped = catch_limit(counted)?.err().or((layers.len() > max_depth).then_some(Limit::Depth));
     // A few milliseconds, or a small part of what has been spent. The limits have been reached, so it polls none.
-    let states = (layers.iter().sum::<u64>() / 1024).clamp(1 << 14, 1 << 17) as usize;
+    let states = (layers.iter().sum::<u64>() / 1024).clamp(1 << 15, 1 << 17) as usize;
     let report = &mut |seen, _| if seen < states { Ok(()) } else { Err(Limit::Memory.into()) };
     let arrangements = stopped.and_then(|_| arrangements::count(&board, resources.memory, report).ok());
     Ok(Count { layers, stopped, arrangements, stats: resources.stats() })
