@@ -1,7 +1,4 @@
-//! Many boards at once, with results in the order of the input.
-//!
-//! Workers each *try* a board on one thread. Most boards end within the trial. One that does not is run
-//! again when its turn comes, with every thread and all the memory.
+//! A stream of boards, each first given a [`Trial`], with results in the order of the input.
 
 use std::collections::BTreeMap;
 use std::io::{self, Write};
@@ -11,6 +8,7 @@ use std::time::Duration;
 
 use crossbeam_channel::{Receiver, RecvTimeoutError, Sender, bounded, select};
 use slidebox_search::Limit;
+use slidebox_search::batch::Trial;
 use slidebox_search::text::{counted, duration, grouped, rate};
 
 use crate::args::{BoardArgs, EngineFlags};
@@ -19,7 +17,6 @@ use crate::interrupt;
 use crate::output::meter::Meter;
 use crate::output::status::Status;
 use crate::output::{Output, Transcript};
-use crate::trial::Trial;
 
 /// The boards that may be in hand at once, for each worker.
 const WINDOW: usize = 32;
@@ -84,11 +81,14 @@ impl Batch<'_> {
             select! { recv(work) -> task => task.ok(), recv(has_stopped) -> _ => None }
         {
             let _share = machine.read().unwrap_or_else(PoisonError::into_inner);
-            let (mut output, meter) =
-                (blank.recording(), Meter::for_trial(Trial::new(budget, self.engine.cache.bytes(), workers)));
+            let (mut output, meter) = (
+                blank.recording(),
+                Meter::for_trial(Trial::new(budget, self.engine.cache.bytes(), workers, interrupt::cancel())),
+            );
             let status = self.run_one(&entry, &mut output, &meter).ok();
-            let status =
-                status.filter(|&status| meter.trial.as_ref().is_some_and(|trial| trial.stands(status)));
+            let status = status.filter(|&status| {
+                status != Status::Limit(Limit::Memory) && meter.trial.as_ref().is_some_and(Trial::stands)
+            });
             result.send((entry, status.map(|status| (status, output.into_transcript())))).ok();
         }
     }

@@ -7,7 +7,6 @@ mod commands;
 mod input;
 mod interrupt;
 mod output;
-mod trial;
 
 use std::io::Write;
 use std::process::ExitCode;

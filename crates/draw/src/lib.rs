@@ -40,3 +40,10 @@ pub fn grid<'a>(
         .collect();
     cells.chunks(puzzle.cols()).map(<[_]>::to_vec).collect()
 }
+
+/// The rows of a position, with `:` between them, which no label holds.
+pub fn one_line(puzzle: &Puzzle, position: &Position) -> String {
+    let rows = grid(puzzle, position, Terrain::symbol);
+    let gap = if rows.iter().flatten().all(|cell| cell.len() == 1) { "" } else { " " };
+    rows.iter().map(|row| row.join(gap)).collect::<Vec<_>>().join(":")
+}

@@ -13,6 +13,8 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+#[doc(hidden)]
+pub mod batch;
 mod bfs;
 #[cfg(feature = "cluster")]
 mod cluster;

@@ -80,6 +80,15 @@ impl Outcome<Solution> {
 }
 
 impl<T> Outcome<T> {
+    /// The limit that stopped the search, whether or not it had found a solution.
+    pub fn limit(&self) -> Option<Limit> {
+        match *self {
+            Self::Feasible { stopped, .. } => stopped,
+            Self::Stopped { limit, .. } => Some(limit),
+            Self::Optimal(_) | Self::Unsolvable => None,
+        }
+    }
+
     pub(crate) fn map<U>(self, convert: impl FnOnce(T) -> U) -> Outcome<U> {
         match self {
             Self::Optimal(answer) => Outcome::Optimal(convert(answer)),

@@ -76,11 +76,7 @@ impl Job<'_> {
         let cost = Cost::new(&report.stats, self.output.flags);
         let mut answer = Answer::new(self.board, Status::Unsolvable);
         answer.cost = Some(&cost);
-        let stopped = match report.outcome {
-            Outcome::Feasible { stopped, .. } => stopped,
-            Outcome::Stopped { limit, .. } => Some(limit),
-            Outcome::Optimal(_) | Outcome::Unsolvable => None,
-        };
+        let stopped = report.outcome.limit();
         self.meter.trial.iter().for_each(|trial| trial.note_limit(stopped));
         let (reason, message) =
             (stopped.map(|limit| limit.to_string()), advice(stopped, &report.stats, &self.args.engine));

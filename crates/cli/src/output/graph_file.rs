@@ -3,8 +3,8 @@
 use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::Path;
 
-use slidebox_core::{Position, Puzzle, Terrain};
-use slidebox_draw::{escaped, grid};
+use slidebox_core::Puzzle;
+use slidebox_draw::{escaped, one_line};
 use slidebox_search::GraphItem;
 use tempfile::{SpooledTempFile, spooled_tempfile_in};
 
@@ -146,13 +146,6 @@ impl<'a> GraphFile<'a> {
             }
         }
     }
-}
-
-/// The rows of the grid, with `:` between them, which no label holds.
-fn one_line(puzzle: &Puzzle, position: &Position) -> String {
-    let rows = grid(puzzle, position, Terrain::symbol);
-    let gap = if rows.iter().flatten().all(|cell| cell.len() == 1) { "" } else { " " };
-    rows.iter().map(|row| row.join(gap)).collect::<Vec<_>>().join(":")
 }
 
 /// DOT escapes nothing but a quote, so no quoted string can have a backslash before a quote or at its end. Such text

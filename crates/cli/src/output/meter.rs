@@ -11,10 +11,10 @@ use console::Term;
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressFinish, ProgressStyle, TermLike};
 use slidebox_core::text::printable;
 use slidebox_search::Progress;
+use slidebox_search::batch::Trial;
 use slidebox_search::text::{counted, duration, facts, rate};
 
 use crate::args::{EngineFlags, OutputFlags};
-use crate::trial::Trial;
 
 /// Work that ends sooner than this shows no bar.
 const PATIENCE: Duration = Duration::from_millis(300);

@@ -1,0 +1,156 @@
+//! Surveys of a set of pieces, and new levels.
+
+use std::num::NonZeroUsize;
+use std::ops::ControlFlow;
+
+use pyo3::prelude::*;
+use pyo3::types::{PyDict, PyIterator, PyList};
+use slidebox_search::{BigUint, LevelRequest};
+
+use crate::options::{Options, describe, ending, invalid};
+use crate::puzzle::Puzzle;
+
+/// What is known of all the arrangements of a puzzle's pieces. A limit leaves the later figures `None`.
+#[pyclass(frozen, get_all, module = "slidebox")]
+pub struct Survey {
+    /// "complete" or "limit".
+    status: &'static str,
+    /// The limit that was reached.
+    reason: Option<String>,
+    /// The ways to put every piece somewhere that it could reach on the empty board.
+    arrangements: Option<BigUint>,
+    /// The sets into which moves join them.
+    components: Option<u64>,
+    /// How many can be solved, the solved ones included.
+    solvable: Option<u64>,
+    /// The greatest length of a shortest solution.
+    length: Option<usize>,
+    /// How many arrangements have it.
+    ties: Option<u64>,
+    /// One of them.
+    hardest: Option<Py<Puzzle>>,
+}
+
+#[pymethods]
+impl Survey {
+    fn __repr__(this: &Bound<Self>) -> PyResult<String> {
+        describe(this, &["status", "arrangements", "components", "solvable", "length", "reason"])
+    }
+}
+
+/// Looks at every arrangement of the puzzle's pieces.
+#[pyfunction]
+#[pyo3(signature = (puzzle, **options))]
+pub fn survey(py: Python, puzzle: &Puzzle, options: Option<&Bound<PyDict>>) -> PyResult<Survey> {
+    let options = Options::new(options)?;
+    let puzzle = options.puzzle(puzzle);
+    let census = options.run(py, |search| search(&puzzle).survey())?;
+    let ((status, reason), hardest) = (ending(census.stopped), census.hardest.as_ref());
+    Ok(Survey {
+        status,
+        reason,
+        arrangements: census.arrangements,
+        components: census.components,
+        solvable: census.solvable,
+        length: hardest.map(|it| it.length),
+        ties: hardest.map(|it| it.ties),
+        hardest: hardest
+            .map(|it| Py::new(py, Puzzle::from(puzzle.starting_from(&it.position))))
+            .transpose()?,
+    })
+}
+
+/// A generated puzzle, with figures that tell how hard it is.
+#[pyclass(frozen, get_all, module = "slidebox")]
+pub struct Level {
+    /// The puzzle.
+    puzzle: Py<Puzzle>,
+    /// The length of its shortest solution, which is proven.
+    length: usize,
+    /// How many shortest solutions it has.
+    solutions: BigUint,
+    /// How many positions its start can reach, unless they were too many to count.
+    positions: Option<u64>,
+}
+
+#[pymethods]
+impl Level {
+    fn __repr__(this: &Bound<Self>) -> PyResult<String> {
+        describe(this, &["length", "solutions", "positions"])
+    }
+
+    #[pyo3(name = "_repr_svg_")]
+    fn picture(&self) -> String {
+        self.puzzle.get().picture()
+    }
+}
+
+/// The levels that were found. It can be indexed and iterated over.
+#[pyclass(frozen, get_all, module = "slidebox")]
+pub struct Levels {
+    /// "complete" if they are as many as were asked for, "unsolvable" if there are no more, or "limit".
+    status: &'static str,
+    /// The limit that was reached.
+    reason: Option<String>,
+    /// The levels, as a list.
+    levels: Py<PyList>,
+}
+
+#[pymethods]
+impl Levels {
+    fn __len__(&self, py: Python) -> usize {
+        self.levels.bind(py).len()
+    }
+
+    fn __iter__<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyIterator>> {
+        self.levels.bind(py).try_iter()
+    }
+
+    fn __getitem__<'py>(&self, index: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyAny>> {
+        self.levels.bind(index.py()).as_any().get_item(index)
+    }
+
+    fn __repr__(this: &Bound<Self>) -> PyResult<String> {
+        describe(this, &["status", "reason", "levels"])
+    }
+}
+
+/// Makes `n` distinct levels with the puzzle's walls, rules and goal.
+///
+/// `length` is the least and the greatest length, both included, with `None` for no greatest. Without it the
+/// levels are the hardest found. `vary` lets all but the goal pieces change. `minimal` keeps only levels in which
+/// every other piece adds to the length.
+#[pyfunction]
+#[pyo3(signature = (puzzle, n=1, *, length=None, seed=0, vary=false, minimal=false, **options))]
+pub fn generate(
+    puzzle: &Bound<Puzzle>,
+    n: usize,
+    length: Option<(usize, Option<usize>)>,
+    seed: u64,
+    vary: bool,
+    minimal: bool,
+    options: Option<&Bound<PyDict>>,
+) -> PyResult<Levels> {
+    let (py, puzzle, options, mut request) =
+        (puzzle.py(), puzzle.get(), Options::new(options)?, LevelRequest::default());
+    request.count = NonZeroUsize::new(n).ok_or_else(|| invalid("n: ask for at least one level"))?;
+    request.lengths = length.map(|(least, most)| least.max(1)..=most.unwrap_or(usize::MAX));
+    (request.seed, request.vary, request.minimal) = (seed, vary, minimal);
+    if request.lengths.as_ref().is_some_and(std::ops::RangeInclusive::is_empty) {
+        return Err(invalid("length: the least is above the greatest"));
+    }
+    let mut found = Vec::new();
+    let survey = options.run(py, |search| {
+        search(&options.puzzle(puzzle)).generate(&request, |level| {
+            found.push(level);
+            ControlFlow::Continue(())
+        })
+    })?;
+    let (status, reason) = ending(survey.answer.err());
+    let status = if reason.is_none() && found.len() < n { "unsolvable" } else { status };
+    let levels =
+        found.into_iter().map(|slidebox_search::Level { puzzle, length, solutions, positions, .. }| {
+            Ok(Level { puzzle: Py::new(py, Puzzle::from(puzzle))?, length, solutions, positions })
+        });
+    Ok(Levels { status, reason, levels: PyList::new(py, levels.collect::<PyResult<Vec<_>>>()?)?.unbind() })
+}

@@ -1,0 +1,41 @@
+//! The Python module. Doc comments on what it exports are the docstrings, and `slidebox.pyi` has the types.
+#![expect(clippy::needless_pass_by_value, reason = "PyO3 makes arguments and hands them over")]
+
+mod designing;
+mod options;
+mod playing;
+mod puzzle;
+mod solving;
+mod surveying;
+
+use pyo3::prelude::*;
+
+/// A fast, exact solver for sliding-block puzzles.
+///
+/// Read a puzzle with `Puzzle.parse`, and then `solve`, `count` or `survey` it. Every search takes these keywords:
+///
+/// - `metric`: "steps", "slides" or "moves", in place of the puzzle's own
+/// - `timeout`: seconds
+/// - `memory`, `disk`: bytes, or text such as "500MB"
+/// - `threads`: one a core by default
+/// - `progress`: a function that is given a `Progress` about twenty times a second
+/// - `cache`: a `Cache`, to share tables with other searches
+/// - `algorithm`, `width`: as for the command
+///
+/// Reaching a limit is a result, whose `status` is "limit" or "feasible" and whose `reason` names the limit.
+/// Searches release the GIL, and Ctrl-C stops them.
+#[pymodule]
+mod slidebox {
+    #[pymodule_export]
+    use crate::designing::{Level, Levels, Survey, generate, survey};
+    #[pymodule_export]
+    use crate::options::{Cache, Progress};
+    #[pymodule_export]
+    use crate::playing::{Hint, Hints, Position, Verdict, hints, verify};
+    #[pymodule_export]
+    use crate::puzzle::{BoardError, Puzzle, boards, formats};
+    #[pymodule_export]
+    use crate::solving::{Solution, Solutions, solutions, solve, solve_batch};
+    #[pymodule_export]
+    use crate::surveying::{Count, Graph, count, graph};
+}

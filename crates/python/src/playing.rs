@@ -1,0 +1,189 @@
+//! What a game needs: positions, their legal moves, hints, and checking a player's moves.
+
+use std::collections::BTreeMap;
+use std::hash::{Hash, Hasher};
+use std::sync::Arc;
+
+use pyo3::exceptions::PyRuntimeError;
+use pyo3::prelude::*;
+use pyo3::types::{PyDict, PyString};
+use slidebox_core::{Metric, Move};
+
+use crate::options::{Options, describe, ending, invalid};
+use crate::puzzle::Puzzle;
+
+/// Where the pieces of a puzzle stand. Two are equal if they differ only in the labels of interchangeable pieces.
+#[pyclass(frozen, eq, hash, module = "slidebox")]
+pub struct Position {
+    pub puzzle: Arc<slidebox_core::Puzzle>,
+    pub inner: slidebox_core::Position,
+}
+
+impl PartialEq for Position {
+    fn eq(&self, other: &Self) -> bool {
+        self.puzzle == other.puzzle
+            && self.inner.canonical(&self.puzzle) == other.inner.canonical(&other.puzzle)
+    }
+}
+
+impl Hash for Position {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.inner.canonical(&self.puzzle).hash(state);
+    }
+}
+
+#[pymethods]
+impl Position {
+    /// Whether the goal is met, or the hero has left.
+    #[getter]
+    fn solved(&self) -> bool {
+        self.inner.is_solved(&self.puzzle)
+    }
+
+    /// The moves that cost 1 in the puzzle's metric, such as "g:DL".
+    fn legal_moves(&self) -> Vec<String> {
+        self.inner.legal_moves(&self.puzzle).iter().map(Move::to_string).collect()
+    }
+
+    /// The position after these moves, given as a list or as text. An illegal one raises `ValueError`.
+    fn play(&self, moves: &Bound<PyAny>) -> PyResult<Self> {
+        let mut inner = self.inner.clone();
+        for (number, played) in (1..).zip(read_moves(&self.puzzle, moves)?) {
+            inner
+                .try_play(&self.puzzle, &played)
+                .map_err(|cause| invalid(format!("move {number}, `{played}`, is illegal: {cause}")))?;
+        }
+        Ok(Self { puzzle: Arc::clone(&self.puzzle), inner })
+    }
+
+    /// The puzzle that starts here.
+    fn as_puzzle(&self) -> Puzzle {
+        self.puzzle.starting_from(&self.inner).into()
+    }
+
+    fn __repr__(&self) -> String {
+        format!("<Position {}>", slidebox_draw::one_line(&self.puzzle, &self.inner))
+    }
+
+    #[pyo3(name = "_repr_svg_")]
+    fn picture(&self) -> String {
+        self.as_puzzle().picture()
+    }
+}
+
+fn read_moves(puzzle: &slidebox_core::Puzzle, moves: &Bound<PyAny>) -> PyResult<Vec<Move>> {
+    let words: Vec<String> = if moves.is_instance_of::<PyString>() {
+        moves.to_string().split_whitespace().map(|word| word.trim_end_matches(',').to_owned()).collect()
+    } else {
+        moves.extract()?
+    };
+    let read = |(number, word): (usize, String)| {
+        puzzle.parse_move(&word).map_err(|error| invalid(format!("move {number}: {error}")))
+    };
+    (1..).zip(words).map(read).collect()
+}
+
+/// What came of a list of moves.
+#[pyclass(frozen, get_all, module = "slidebox")]
+pub struct Verdict {
+    /// Whether they are legal and solve the puzzle.
+    solved: bool,
+    /// Their length in the puzzle's metric, if they are legal.
+    length: Option<usize>,
+    /// Their length in each metric, if they are legal.
+    lengths: Option<BTreeMap<&'static str, usize>>,
+    /// The number of the first illegal move, from 1.
+    illegal_move: Option<usize>,
+    /// Why it is illegal.
+    message: Option<String>,
+}
+
+#[pymethods]
+impl Verdict {
+    fn __bool__(&self) -> bool {
+        self.solved
+    }
+
+    fn __repr__(this: &Bound<Self>) -> PyResult<String> {
+        describe(this, &["solved", "length", "message"])
+    }
+}
+
+/// Replays moves, given as a list or as text, from the start.
+#[pyfunction]
+pub fn verify(puzzle: &Puzzle, moves: &Bound<PyAny>) -> PyResult<Verdict> {
+    let replay = puzzle.inner.verify(&read_moves(&puzzle.inner, moves)?);
+    let (legal, illegal) = (replay.as_ref().ok(), replay.as_ref().err());
+    let metrics = [Metric::Steps, Metric::Slides, Metric::Moves];
+    Ok(Verdict {
+        solved: legal.is_some_and(slidebox_core::Replay::is_solved),
+        length: legal.map(|replay| replay.length(puzzle.inner.metric())),
+        lengths: legal.map(|replay| metrics.map(|metric| (metric.name(), replay.length(metric))).into()),
+        illegal_move: illegal.map(|error| error.index + 1),
+        message: illegal.map(ToString::to_string),
+    })
+}
+
+/// What to do in a position.
+#[pyclass(frozen, get_all, module = "slidebox")]
+pub struct Hint {
+    /// The first move of a shortest solution, unless it is solved or cannot be.
+    next: Option<String>,
+    /// The length of that solution, unless there is none.
+    moves_left: Option<usize>,
+}
+
+#[pymethods]
+impl Hint {
+    fn __repr__(this: &Bound<Self>) -> PyResult<String> {
+        describe(this, &["next", "moves_left"])
+    }
+}
+
+/// The best move from every position that the start can reach.
+#[pyclass(frozen, module = "slidebox")]
+pub struct Hints {
+    /// "complete" or "limit".
+    #[pyo3(get)]
+    status: &'static str,
+    /// The limit that was reached.
+    #[pyo3(get)]
+    reason: Option<String>,
+    puzzle: Arc<slidebox_core::Puzzle>,
+    table: Option<slidebox_search::Hints>,
+}
+
+#[pymethods]
+impl Hints {
+    /// The hint for a position that was played from the puzzle's `start`. It needs no search.
+    fn at(&self, position: &Position) -> PyResult<Hint> {
+        let table = self.table.as_ref();
+        let table = table.ok_or_else(|| {
+            PyRuntimeError::new_err("a limit was reached; solve `position.as_puzzle()` instead")
+        })?;
+        if position.puzzle != self.puzzle {
+            return Err(invalid("the position belongs to another puzzle"));
+        }
+        Ok(match table.at(&position.inner) {
+            slidebox_search::Hint::Play { next, moves_left, .. } => {
+                Hint { next: Some(next.to_string()), moves_left: Some(moves_left) }
+            }
+            slidebox_search::Hint::Solved => Hint { next: None, moves_left: Some(0) },
+            slidebox_search::Hint::Unsolvable => Hint { next: None, moves_left: None },
+        })
+    }
+
+    fn __repr__(this: &Bound<Self>) -> PyResult<String> {
+        describe(this, &["status", "reason"])
+    }
+}
+
+/// Works out the best move from every reachable position, in about 60 bytes for each.
+#[pyfunction]
+#[pyo3(signature = (puzzle, **options))]
+pub fn hints(py: Python, puzzle: &Puzzle, options: Option<&Bound<PyDict>>) -> PyResult<Hints> {
+    let options = Options::new(options)?;
+    let answer = options.run(py, |search| search(&options.puzzle(puzzle)).hints())?.answer;
+    let (status, reason) = ending(answer.as_ref().err().copied());
+    Ok(Hints { status, reason, puzzle: Arc::clone(&puzzle.inner), table: answer.ok() })
+}

@@ -1,0 +1,245 @@
+//! Reading puzzles, and what can be asked of one.
+
+use std::collections::BTreeMap;
+use std::hash::{Hash, Hasher};
+use std::io::Read;
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use pyo3::create_exception;
+use pyo3::exceptions::PyValueError;
+use pyo3::prelude::*;
+use pyo3::types::{PyBytes, PyString};
+use slidebox_core::text::{counted, nearest};
+use slidebox_core::{BoardText, BoardTexts, Format, Reading, builtin};
+
+use crate::options::{describe, invalid};
+use crate::playing::Position;
+
+create_exception!(
+    slidebox,
+    BoardError,
+    PyValueError,
+    "A board cannot be read. `line` and `column` count from 1."
+);
+
+/// A board, its pieces, and what it takes to solve it. `str` gives its board file.
+#[pyclass(frozen, eq, hash, module = "slidebox")]
+pub struct Puzzle {
+    pub inner: Arc<slidebox_core::Puzzle>,
+    /// What was assumed, where its text could be read in another way.
+    #[pyo3(get)]
+    note: Option<String>,
+}
+
+impl From<slidebox_core::Puzzle> for Puzzle {
+    fn from(puzzle: slidebox_core::Puzzle) -> Self {
+        Self { inner: Arc::new(puzzle), note: None }
+    }
+}
+
+impl PartialEq for Puzzle {
+    fn eq(&self, other: &Self) -> bool {
+        self.inner == other.inner
+    }
+}
+
+impl Hash for Puzzle {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.inner.start().hash(state);
+    }
+}
+
+#[pymethods]
+impl Puzzle {
+    /// Reads one board in any format, from text, bytes or a `pathlib.Path`.
+    ///
+    /// `format` is one of `formats()`, and is otherwise told by the content. `goal` is a second source, for formats
+    /// that keep the goal apart. `blank_first` and `snail` choose the goal of numbered tiles.
+    #[staticmethod]
+    #[pyo3(signature = (source, *, format=None, goal=None, blank_first=false, snail=false))]
+    fn parse(
+        source: &Bound<PyAny>,
+        format: Option<String>,
+        goal: Option<&Bound<PyAny>>,
+        blank_first: bool,
+        snail: bool,
+    ) -> PyResult<Self> {
+        let mut texts = texts(source, format, goal, blank_first, snail)?;
+        let first = texts.next().ok_or_else(|| fault(source, "there is no board here", 1, 1))?;
+        let puzzle = read(source, goal, &first)?;
+        texts.next().map_or(Ok(puzzle), |next| {
+            Err(fault(source, "a second board starts here; use `parse_all`", next.line(), 1))
+        })
+    }
+
+    /// Reads every board of a source, as `parse` reads one.
+    #[staticmethod]
+    #[pyo3(signature = (source, *, format=None, goal=None, blank_first=false, snail=false))]
+    fn parse_all(
+        source: &Bound<PyAny>,
+        format: Option<String>,
+        goal: Option<&Bound<PyAny>>,
+        blank_first: bool,
+        snail: bool,
+    ) -> PyResult<Vec<Self>> {
+        let texts = texts(source, format, goal, blank_first, snail)?;
+        texts.map(|text| source.py().check_signals().and_then(|()| read(source, goal, &text))).collect()
+    }
+
+    /// One of `boards()`.
+    #[staticmethod]
+    fn builtin(name: String) -> PyResult<Self> {
+        let text = builtin::text(&name).ok_or_else(|| match nearest(&name, boards()) {
+            Some(near) => invalid(format!("no built-in board is called {name:?}; did you mean {near:?}?")),
+            None => invalid(format!("no built-in board is called {name:?}; `boards()` lists them")),
+        })?;
+        slidebox_core::Puzzle::parse(text).map(Self::from).map_err(invalid)
+    }
+
+    /// Its title.
+    #[getter]
+    fn name(&self) -> Option<&str> {
+        self.inner.name()
+    }
+
+    /// What counts as one move: "steps", "slides" or "moves".
+    #[getter]
+    fn metric(&self) -> &str {
+        self.inner.metric().name()
+    }
+
+    /// The grid's height.
+    #[getter]
+    fn rows(&self) -> usize {
+        self.inner.rows()
+    }
+
+    /// The grid's width.
+    #[getter]
+    fn cols(&self) -> usize {
+        self.inner.cols()
+    }
+
+    /// The position before any move.
+    #[getter]
+    fn start(&self) -> Position {
+        Position { puzzle: Arc::clone(&self.inner), inner: self.inner.start() }
+    }
+
+    /// The rows and columns that each piece covers at the start, by label.
+    #[getter]
+    pub fn pieces(&self) -> BTreeMap<String, Vec<(usize, usize)>> {
+        let cells =
+            |piece: &slidebox_core::Piece| piece.cells().iter().map(|cell| (cell.row, cell.col)).collect();
+        self.inner.pieces().iter().map(|piece| (piece.label().to_owned(), cells(piece))).collect()
+    }
+
+    /// The same puzzle in another metric, and with a cap on the cells of a slide if one is given.
+    #[pyo3(signature = (metric, max_slide=None))]
+    fn with_metric(&self, metric: String, max_slide: Option<NonZeroUsize>) -> PyResult<Self> {
+        let puzzle = slidebox_core::Puzzle::clone(&self.inner).with_metric(metric.parse().map_err(invalid)?);
+        Ok(if max_slide.is_some() { puzzle.with_max_slide(max_slide) } else { puzzle }.into())
+    }
+
+    fn __str__(&self) -> String {
+        self.inner.to_string()
+    }
+
+    fn __repr__(this: &Bound<Self>) -> PyResult<String> {
+        describe(this, &["name", "rows", "cols", "metric"])
+    }
+
+    fn __reduce__<'py>(this: &Bound<'py, Self>) -> PyResult<(Bound<'py, PyAny>, (String,))> {
+        Ok((this.get_type().getattr("parse")?, (this.get().__str__(),)))
+    }
+
+    #[pyo3(name = "_repr_svg_")]
+    pub fn picture(&self) -> String {
+        let puzzle = &self.inner;
+        slidebox_draw::still(
+            puzzle.name().unwrap_or_default(),
+            &counted(puzzle.pieces().len(), "piece"),
+            puzzle,
+        )
+    }
+}
+
+/// The names of the built-in boards.
+#[pyfunction]
+pub fn boards() -> Vec<&'static str> {
+    builtin::BOARDS.iter().map(|&(name, _)| name).collect()
+}
+
+/// The names of the formats that can be read.
+#[pyfunction]
+pub fn formats() -> Vec<&'static str> {
+    Format::ALL.iter().map(|format| format.name()).collect()
+}
+
+fn texts(
+    source: &Bound<PyAny>,
+    format: Option<String>,
+    goal: Option<&Bound<PyAny>>,
+    blank_first: bool,
+    snail: bool,
+) -> PyResult<BoardTexts<Box<dyn Read>>> {
+    let format = format.map(|name| name.parse().map_err(invalid)).transpose()?;
+    let texts = format.into_iter().fold(BoardTexts::new(open(source)?), BoardTexts::format);
+    match (goal, blank_first, snail) {
+        (None, false, false) => Ok(texts),
+        (Some(goal), false, false) => Ok(texts.goal(open(goal)?)),
+        (None, true, false) => Ok(texts.blank_first()),
+        (None, false, true) => Ok(texts.snail()),
+        _ => Err(invalid("give only one of `goal`, `blank_first` and `snail`")),
+    }
+}
+
+fn is_path(source: &Bound<PyAny>) -> bool {
+    !source.is_instance_of::<PyString>() && !source.is_instance_of::<PyBytes>()
+}
+
+fn open(source: &Bound<PyAny>) -> PyResult<Box<dyn Read>> {
+    if is_path(source) {
+        let path: PathBuf = source.extract()?;
+        let named =
+            |error: std::io::Error| std::io::Error::new(error.kind(), format!("{}: {error}", path.display()));
+        return Ok(Box::new(std::fs::File::open(&path).map_err(named)?));
+    }
+    let bytes = if source.is_instance_of::<PyString>() {
+        source.extract::<String>()?.into()
+    } else {
+        source.extract::<Vec<u8>>()?
+    };
+    Ok(Box::new(std::io::Cursor::new(bytes)))
+}
+
+fn read(source: &Bound<PyAny>, goal: Option<&Bound<PyAny>>, text: &BoardText) -> PyResult<Puzzle> {
+    let Reading { puzzle, note, .. } = text.read().map_err(|error| {
+        let (source, part) =
+            goal.filter(|_| error.is_in_goal()).map_or((source, ""), |goal| (goal, "in the goal, "));
+        fault(source, &(part.to_owned() + &error.cause()), error.line(), error.column())
+    })?;
+    Ok(Puzzle { inner: Arc::new(puzzle), note: note.as_deref().map(with_keywords) })
+}
+
+fn fault(source: &Bound<PyAny>, cause: &str, line: usize, column: usize) -> PyErr {
+    let file = if is_path(source) { format!("{source}, ") } else { String::new() };
+    let error = BoardError::new_err(format!("{file}line {line}, column {column}: {}", with_keywords(cause)));
+    let value = error.value(source.py());
+    value.setattr("line", line).and_then(|()| value.setattr("column", column)).err().unwrap_or(error)
+}
+
+/// A reader's message, with the command's flags as this module's keywords.
+fn with_keywords(message: &str) -> String {
+    let names = [
+        ("--format ", "format="),
+        ("--format", "format"),
+        ("--blank-first", "blank_first=True"),
+        ("--snail", "snail=True"),
+        ("--goal-file", "goal="),
+        ("--goal", "a `goal:` grid in its text"),
+    ];
+    names.iter().fold(message.to_owned(), |message, (flag, keyword)| message.replace(flag, keyword))
+}

@@ -1,0 +1,144 @@
+import _thread
+import ast
+import doctest
+import pickle
+import threading
+from pathlib import Path
+from xml.etree import ElementTree
+
+import networkx
+import pytest
+
+import slidebox
+from slidebox import Puzzle
+
+CRATE = Path(__file__).resolve().parent.parent
+KLOTSKI = Puzzle.parse("1A9BF0C00")
+ENDLESS = Puzzle.builtin("climb-24")
+
+
+def test_the_manual_is_right():
+    assert doctest.testfile(str(CRATE / "../../docs/python.md"), module_relative=False).failed == 0
+
+
+def test_klotski_has_its_known_figures():
+    assert [slidebox.solve(KLOTSKI, metric=metric).length for metric in ("steps", "slides", None)] == [116, 90, 81]
+    assert slidebox.count(KLOTSKI).states == 25955
+    assert len({tuple(solution.moves) for solution in slidebox.solutions(KLOTSKI)}) == 256
+    survey = slidebox.survey(KLOTSKI)
+    assert (survey.arrangements, survey.components, slidebox.solve(survey.hardest).length) == (65880, 898, 93)
+
+
+def test_billions_of_solutions_are_made_one_at_a_time():
+    solutions = slidebox.solutions(KLOTSKI, metric="steps")
+    assert solutions.total == 4_112_640_000
+    assert slidebox.verify(KLOTSKI, next(solutions).moves).lengths["steps"] == 116
+
+
+def test_text_bytes_and_files_read_alike(tmp_path):
+    for name in slidebox.boards():
+        puzzle = Puzzle.builtin(name)
+        (tmp_path / name).write_text(str(puzzle), encoding="utf-16", newline="\r\n")
+        assert puzzle == Puzzle.parse(tmp_path / name) == Puzzle.parse(str(puzzle).encode())
+        assert puzzle == pickle.loads(pickle.dumps(puzzle))
+
+
+def test_a_reading_can_be_chosen():
+    assert "blank_first=True" in Puzzle.parse("1 0 2\n3 4 5\n6 7 8").note
+    assert slidebox.solve(Puzzle.parse("1 0 2\n3 4 5\n6 7 8", blank_first=True)).length == 1
+    assert slidebox.solve(Puzzle.parse("2 2\n1 1 0 0", format="sizes", goal="1 1 1 1"), metric="steps").length == 2
+
+
+def test_bad_input_names_the_place_and_the_cause(tmp_path):
+    with pytest.raises(slidebox.BoardError, match="line 3, column 1: this row's width") as fault:
+        Puzzle.parse("start:\nab.\nab")
+    assert (fault.value.line, fault.value.column) == (3, 1)
+    for error, words, call in [
+        (slidebox.BoardError, "second board", lambda: Puzzle.parse("1A9BF0C00\n1A9BF0C00")),
+        (FileNotFoundError, "absent", lambda: Puzzle.parse(tmp_path / "absent")),
+        (ValueError, "klotski", lambda: Puzzle.builtin("klotsky")),
+        (ValueError, "no goal", lambda: slidebox.solve(Puzzle.parse("a."))),
+        (ValueError, r"puzzles\[1\]", lambda: slidebox.solve_batch([KLOTSKI, Puzzle.parse("a.")])),
+        (ValueError, "metric: ", lambda: slidebox.solve(KLOTSKI, metric="leaps")),
+        (ValueError, "timeout: ", lambda: slidebox.solve(KLOTSKI, timeout=-1)),
+        (TypeError, "time_out: ", lambda: slidebox.solve(KLOTSKI, time_out=1)),
+        (ValueError, "move 1, `b:U`, is illegal", lambda: Puzzle.builtin("klotski").start.play("b:U")),
+    ]:
+        with pytest.raises(error, match=words):
+            call()
+
+
+def test_a_limit_is_a_result():
+    for search in (slidebox.count, slidebox.hints, slidebox.graph, slidebox.solutions):
+        stopped = search(ENDLESS, timeout=0.05)
+        assert (stopped.status, stopped.reason) == ("limit", "time")
+    with pytest.warns(RuntimeWarning, match="does not show"):
+        assert list(stopped) == []
+    assert slidebox.graph(ENDLESS, memory="8MB").reason == "memory"
+    assert slidebox.solve(Puzzle.builtin("no-way-out")).status == "unsolvable"
+
+
+def test_a_batch_gives_what_each_search_gives_and_shares_tables():
+    puzzles = [Puzzle.builtin(name) for name in ("pennant", "no-way-out", "climb-12", "rush-hour-51", "tiles-3x3")]
+    cache = slidebox.Cache()
+    assert [it.length for it in slidebox.solve_batch(iter(puzzles), cache=cache)] == [59, None, 59, 51, 31]
+    assert cache.bytes > 0
+
+
+def test_a_search_lets_other_threads_run_and_stops_on_ctrl_c():
+    started = threading.Event()
+    threading.Thread(target=lambda: started.wait() and _thread.interrupt_main()).start()
+    with pytest.raises(KeyboardInterrupt):
+        slidebox.count(ENDLESS, progress=lambda _: started.set())
+
+
+def test_an_exception_in_the_callback_stops_the_search():
+    def watch(progress):
+        raise LookupError(progress.positions)
+
+    with pytest.raises(LookupError):
+        slidebox.solve_batch([ENDLESS] * 5, progress=watch)
+
+
+def test_legal_moves_span_the_graph_and_hints_lead_to_the_goal():
+    puzzle = Puzzle.builtin("pennant")
+    seen, pending = {puzzle.start}, [puzzle.start]
+    for position in pending:
+        reached = {position.play([move]) for move in position.legal_moves()} - seen
+        seen |= reached
+        pending += reached
+    found = slidebox.graph(puzzle)
+    graph = networkx.Graph(found.edges)
+    graph.add_nodes_from(found.nodes)
+    assert (len(graph), graph.nodes[0]["to_goal"], networkx.is_connected(graph)) == (len(seen), 59, True)
+
+    hints, position = slidebox.hints(puzzle), puzzle.start
+    for left in range(59, 0, -1):
+        assert hints.at(position).moves_left == left
+        position = position.play(hints.at(position).next)
+    assert position.solved
+
+
+def test_generated_levels_have_their_lengths():
+    levels = slidebox.generate(Puzzle.builtin("rush-hour-51"), 3, length=(8, None), vary=True, minimal=True)
+    assert (levels.status, len(levels)) == ("complete", 3)
+    assert all(slidebox.solve(level.puzzle).length == level.length >= 8 for level in levels)
+
+
+def test_pictures_keep_text_as_text():
+    puzzle = Puzzle.parse("name: <b>&\nstart:\n<.\ngoal:\n.<")
+    for thing in (puzzle, puzzle.start, slidebox.solve(puzzle)):
+        assert "<b>&" in ElementTree.fromstring(thing._repr_svg_()).itertext()
+
+
+def test_the_stubs_and_the_docstrings_cover_the_module():
+    def public(names):
+        return {name for name in names if not name.startswith("_") and name != "slidebox"}
+
+    stubs = {node.name: node for node in ast.parse((CRATE / "slidebox.pyi").read_text()).body if hasattr(node, "name")}
+    assert public(stubs) == public(vars(slidebox))
+    for name in public(stubs) - {"BoardError"}:
+        thing = getattr(slidebox, name)
+        members = public(vars(thing)) if isinstance(thing, type) else set()
+        assert members == public(node.name for node in stubs[name].body if hasattr(node, "name")), name
+        assert all(it.__doc__ for it in [thing, *(getattr(thing, member) for member in members)]), name
