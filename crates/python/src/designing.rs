@@ -86,32 +86,33 @@ impl Level {
 }
 
 /// The levels that were found. It can be indexed and iterated over.
-#[pyclass(frozen, get_all, module = "slidebox")]
+#[pyclass(frozen, module = "slidebox")]
 pub struct Levels {
     /// "complete" if they are as many as were asked for, "unsolvable" if there are no more, or "limit".
+    #[pyo3(get)]
     status: &'static str,
     /// The limit that was reached.
+    #[pyo3(get)]
     reason: Option<String>,
-    /// The levels, as a list.
-    levels: Py<PyList>,
+    found: Py<PyList>,
 }
 
 #[pymethods]
 impl Levels {
     fn __len__(&self, py: Python) -> usize {
-        self.levels.bind(py).len()
+        self.found.bind(py).len()
     }
 
     fn __iter__<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyIterator>> {
-        self.levels.bind(py).try_iter()
+        self.found.bind(py).try_iter()
     }
 
     fn __getitem__<'py>(&self, index: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyAny>> {
-        self.levels.bind(index.py()).as_any().get_item(index)
+        self.found.bind(index.py()).as_any().get_item(index)
     }
 
     fn __repr__(this: &Bound<Self>) -> PyResult<String> {
-        describe(this, &["status", "reason", "levels"])
+        describe(this, &["status", "reason"])
     }
 }
 
@@ -152,5 +153,5 @@ pub fn generate(
         found.into_iter().map(|slidebox_search::Level { puzzle, length, solutions, positions, .. }| {
             Ok(Level { puzzle: Py::new(py, Puzzle::from(puzzle))?, length, solutions, positions })
         });
-    Ok(Levels { status, reason, levels: PyList::new(py, levels.collect::<PyResult<Vec<_>>>()?)?.unbind() })
+    Ok(Levels { status, reason, found: PyList::new(py, levels.collect::<PyResult<Vec<_>>>()?)?.unbind() })
 }

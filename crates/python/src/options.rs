@@ -93,7 +93,7 @@ impl Options {
         let given = Some(value).filter(|value| !value.is_none());
         match name {
             "metric" => {
-                self.metric = given.map(|it| it.extract::<String>()?.parse().map_err(invalid)).transpose()?
+                self.metric = given.map(|it| it.extract::<String>()?.parse().map_err(invalid)).transpose()?;
             }
             "timeout" => {
                 let seconds = |it: &Bound<PyAny>| Duration::try_from_secs_f64(it.extract()?).map_err(invalid);
@@ -102,7 +102,7 @@ impl Options {
             "memory" => self.memory = given.map(size).transpose()?,
             "disk" => self.disk = given.map(size).transpose()?,
             "threads" => {
-                self.threads = value.extract::<Option<NonZeroUsize>>()?.map(|it| it.min(MOST_THREADS))
+                self.threads = value.extract::<Option<NonZeroUsize>>()?.map(|it| it.min(MOST_THREADS));
             }
             "width" => self.width = value.extract()?,
             "progress" if given.is_some_and(|it| !it.is_callable()) => {
@@ -111,7 +111,7 @@ impl Options {
             "progress" => self.progress = given.map(|it| it.clone().unbind()),
             "cache" => {
                 self.cache =
-                    value.extract::<Option<PyRef<Cache>>>()?.map(|it| it.0.clone()).unwrap_or_default()
+                    value.extract::<Option<PyRef<Cache>>>()?.map(|it| it.0.clone()).unwrap_or_default();
             }
             "algorithm" => {
                 let name = value.extract::<Option<String>>()?.unwrap_or("auto".to_owned());

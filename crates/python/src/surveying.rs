@@ -70,7 +70,7 @@ pub struct Graph {
     status: &'static str,
     /// The limit that was reached, before the graph was whole.
     reason: Option<String>,
-    /// Each node's number, from 0 at the start, with its "board", "depth", "solved" and "to_goal".
+    /// Each node's number, from 0 at the start, with its `board`, `depth`, `solved` and `to_goal`.
     nodes: Py<PyList>,
     /// Pairs of those numbers.
     edges: Py<PyList>,
