@@ -54,7 +54,8 @@ impl Trial {
     }
 }
 
-/// What [`Search::solve`] gives for each of `searches`, which have the same settings and cache.
+/// What [`Search::solve`] gives for each of `searches`, which have the same settings and cache. If they are
+/// cancelled, the list ends early.
 ///
 /// # Errors
 /// The first that any of them gives.
@@ -89,5 +90,8 @@ pub fn solve_batch(searches: &[Search]) -> Result<Vec<Report<Solution>>, Error> 
         }
         tried[index].get().cloned().map_or_else(|| search.solve(), Ok)
     };
-    searches.iter().enumerate().map(solve).collect()
+    let goes_on = |report: &Result<Report<_>, _>| {
+        report.as_ref().map_or(true, |it| it.outcome.limit() != Some(Limit::Interrupt))
+    };
+    searches.iter().enumerate().map(solve).take_while(goes_on).collect()
 }

@@ -29,7 +29,7 @@ async function start(source, { moves = [], ahead = [], replaces = false, id = ""
   const position = await api.position(board.text, moves, ahead);
   if (own !== requests) return;
   abandonUnlessAt(null);
-  if (game && !replaces) history.pushState(null, "");
+  if (!replaces) history.pushState(null, "");
   game?.close();
   game = new Game(board, position, () => queueMicrotask(remember));
   element("metric").value = board.draft.metric;
@@ -93,7 +93,7 @@ async function restore() {
     const saved = link.read(location.hash);
     await (saved ? start({ board: saved.board }, { ...saved, replaces: true }) : pick("klotski", true));
   } catch (error) {
-    if (!game) await pick("klotski", true);
+    if (!game) await pick("klotski");
     say(`This link cannot be opened: ${/** @type {Error} */ (error).message}`, "error");
   }
   if (state?.version === DRAFT_VERSION) edit(state.draft);

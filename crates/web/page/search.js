@@ -63,7 +63,7 @@ export async function search(kind, game) {
   if (hadFocus) element(kind).focus();
 
   if (result?.film) {
-    await game.offer(result.film, `${cause}${moves.length > 0 ? "From here: " : ""}${result.message}.`);
+    await game.offer(result.film, `${cause}${moves.length > 0 ? `After move ${moves.length}: ` : ""}${result.message}.`);
     game.player.toggle.focus({ preventScroll: true });
   } else if (result?.path && result.piece !== undefined) {
     game.point({ piece: result.piece, stops: stops(game.offset(result.piece), result.path) });

@@ -47,7 +47,7 @@ for (const [end, { url }] of Object.entries(ends)) {
       await page.reload();
       await page.says("1 slide so far");
       await page.dblclick("#solve");
-      await page.says("From here: 2 slides, the fewest possible");
+      await page.says("After move 1: 2 slides, the fewest possible");
       await page.shoot("solution");
       await page.getByRole("button", { name: "Next" }).click();
       await page.drag(1, 4, 0);
@@ -64,7 +64,7 @@ for (const [end, { url }] of Object.entries(ends)) {
     await page.selectOption("#metric", "steps");
     await page.says("2 steps so far");
     await page.click("#solve");
-    await page.says("From here:");
+    await page.says("After move 2:");
     await page.template("empty", "My board");
     await page.click("#discard");
     await page.pick("pennant", "Pennant");
@@ -178,7 +178,7 @@ test("every rule of a board survives the editor, and an exit can be drawn", asyn
   await page.drag(0, 1, 0);
   await page.says("1 move so far");
   await page.click("#solve");
-  await page.says("From here: 1 move");
+  await page.says("After move 1: 1 move");
 });
 
 test("on a phone a swipe that runs off the board scrolls, and paints nothing", async (t) => {

@@ -45,7 +45,7 @@ fn a_budget_too_small_for_any_search_suggests_a_unit() {
 #[cfg(target_os = "linux")]
 #[test]
 fn a_limit_on_the_address_space_is_a_result_and_no_abort() {
-    for limit in ["-v 400000", "-d 300000"] {
+    for limit in ["-v 250000", "-d 150000"] {
         let script = format!("ulimit {limit}; exec $S count climb-24 --disk 0 --threads 2 --json");
         let stopped = finish(crate::support::shell(&script));
         assert_eq!((stopped.code, &stopped.json()["reason"]), (3, &json!("memory")));

@@ -18,12 +18,15 @@ use super::route::Shift;
 use super::{Board, Finish, Image, PlacementId, Simd};
 use crate::{MAX_CELLS, Puzzle};
 
+/// Each width is another copy of the whole search, so a module that browsers must download does with one fewer.
+type Wide = BUint<{ if cfg!(target_family = "wasm") { 10 } else { 4 } }>;
+
 /// A [`Space`] with keys of any width.
 #[expect(missing_docs, reason = "each is named for its bits")]
 pub enum AnySpace {
     Bits64(Space<u64>),
     Bits128(Space<u128>),
-    Bits256(Space<BUint<4>>),
+    Bits256(Space<Wide>),
     Bits640(Space<BUint<10>>),
     Bits2560(Space<BUint<40>>),
 }

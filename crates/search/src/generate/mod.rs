@@ -29,8 +29,8 @@ use crate::{Activity, Error, Limit, Search, Survey};
 const DEFAULT_TIME: Duration = Duration::from_secs(60);
 /// With no time limit, this many climbs in a row that add nothing end the search.
 const PATIENCE: usize = 64;
-/// A level has at most this many images under turns and reflections.
-const IMAGES: usize = 8;
+/// The arrangements that are drawn for each level. Eight may be one level, turned and reflected.
+const DRAWS: usize = 16;
 
 /// The levels that [`Search::generate`] is to make. The default is the hardest that it finds with the same pieces.
 #[derive(Clone, Debug)]
@@ -128,11 +128,15 @@ fn survey(search: &Search, resources: Resources, request: &LevelRequest) -> Halt
     if request.vary {
         return Ok(None);
     }
-    let most = if request.minimal { usize::MAX } else { request.count.get().saturating_mul(IMAGES) };
+    let most = most_drawn(request);
     match catch_limit(search.sample_arrangements(resources, request.lengths.as_ref(), most, request.seed))? {
         Err(Limit::Memory) => Ok(None),
         drawn => Ok(Some(drawn?)),
     }
+}
+
+fn most_drawn(request: &LevelRequest) -> usize {
+    if request.minimal { usize::MAX } else { request.count.get().saturating_mul(DRAWS) }
 }
 
 fn draw(
@@ -151,8 +155,12 @@ fn draw(
         Ok(())
     };
     in_order(prover, &job, &mut |number, levels| {
-        let is_done = selection.offer_in_turn(levels)?.is_break() || drawn(number).is_none();
-        Ok(if is_done { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
+        match drawn(number) {
+            Some(_) => selection.offer_in_turn(levels),
+            // Only a list that was not cut short shows that there are no more.
+            None if number >= most_drawn(request) => Err(Limit::Effort.into()),
+            None => Ok(ControlFlow::Break(())),
+        }
     })
 }
 

@@ -5,13 +5,16 @@ use std::ops::ControlFlow;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 
-use parking_lot::Mutex;
+use parking_lot::{Condvar, Mutex};
 
 use super::Level;
 use super::prover::Prover;
 use crate::Limit;
 use crate::error::{Halt, Halting};
 use crate::store::Resources;
+
+/// The results that may wait for an earlier one, for each worker.
+const WINDOW: usize = 64;
 
 /// Adds levels to a list, which is kept even if a limit stops it.
 type Job<'a> = &'a (dyn Fn(usize, &mut Vec<Level>) -> Halting<()> + Sync);
@@ -31,11 +34,13 @@ struct Turns<'a> {
 pub fn in_order(prover: &Prover, job: Job, take: Take) -> Halting<()> {
     let (Resources { workers, stop, .. }, numbers) = (prover.resources, AtomicUsize::new(0));
     let turns = Mutex::new(Turns { take, next: 0, early: BTreeMap::new(), ended: None, failure: None });
+    let (has_advanced, window) = (Condvar::new(), WINDOW * workers.threads());
     workers.run(&mut vec![(); workers.threads()], |()| {
         while !prover.cancel.is_cancelled() {
             let (number, mut levels) = (numbers.fetch_add(1, Relaxed), Vec::new());
             let ran = stop.poll().and_then(|()| job(number, &mut levels));
-            let turns = &mut *turns.lock();
+            let mut guard = turns.lock();
+            let turns = &mut *guard;
             turns.failure = turns.failure.take().or(ran.err());
             turns.early.insert(number, levels);
             while let Some(levels) = turns.early.remove(&turns.next) {
@@ -45,6 +50,9 @@ pub fn in_order(prover: &Prover, job: Job, take: Take) -> Halting<()> {
             if turns.ended.is_some() || turns.failure.is_some() {
                 prover.cancel.cancel();
             }
+            has_advanced.notify_all();
+            has_advanced
+                .wait_while(&mut guard, |turns| turns.early.len() >= window && !prover.cancel.is_cancelled());
         }
         Ok(())
     })?;

@@ -1,0 +1,89 @@
+//! The questions about solutions.
+
+use std::ops::ControlFlow;
+
+use super::Search;
+use crate::bfs::Paths;
+use crate::solve::Solver;
+use crate::survey::endings;
+use crate::{Algorithm, Error, Outcome, Report, Solution, Solutions, Stats, Survey};
+
+impl Search<'_> {
+    /// Finds one shortest solution, or proves that there is none.
+    ///
+    /// ```
+    /// # use slidebox_core::Puzzle;
+    /// # use slidebox_search::{Outcome, Search};
+    /// let klotski = Puzzle::parse("1A9BF0C00")?;
+    /// let report = Search::new(&klotski).solve()?;
+    /// assert!(matches!(report.outcome, Outcome::Optimal(solution) if solution.length() == 81));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    /// [`Error::NoObjective`], or as for [`Self::count`].
+    pub fn solve(&self) -> Result<Report<Solution>, Error> {
+        if self.is_saved_or_shared() {
+            self.check_can_list().map_err(|_| Error::CannotSaveOrShare)?;
+        }
+        let Report { outcome, stats } = self.run_solver(Paths::One)?;
+        Ok(Report { outcome: outcome.map(|solutions| solutions.first()), stats })
+    }
+
+    /// Finds every shortest solution, in a form that can be counted and listed at any size.
+    ///
+    /// ```
+    /// # use slidebox_core::Puzzle;
+    /// # use slidebox_search::{Outcome, Search};
+    /// let klotski = Puzzle::parse("1A9BF0C00")?;
+    /// let Outcome::Optimal(all) = Search::new(&klotski).solve_all()?.outcome else { panic!("no limit was set") };
+    /// assert_eq!(all.count().to_string(), "256");
+    /// assert!(all.iter().take(10).all(|solution| solution.length() == 81));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    /// [`Error::CannotList`], or as for [`Self::solve`].
+    pub fn solve_all(&self) -> Result<Report<Solutions>, Error> {
+        self.check_can_list()?;
+        self.run_solver(Paths::All)
+    }
+
+    /// Gives `receive` one shortest solution for each distinct last position, shortest first, until it breaks.
+    ///
+    /// Each comes with the cost so far. With an exit, the last position is the one that the hero leaves from.
+    /// The way to one solved position may pass through others. With none and no limit, there is no solution.
+    ///
+    /// # Errors
+    /// As for [`Self::solve_all`].
+    pub fn endings(
+        &self,
+        mut receive: impl FnMut(Solution, &Stats) -> ControlFlow<()>,
+    ) -> Result<Survey<()>, Error> {
+        self.list_endings(&mut receive)
+    }
+
+    // It is not generic, so that the search is compiled here and not again in every caller.
+    fn list_endings(&self, receive: endings::Receiver) -> Result<Survey<()>, Error> {
+        self.check_can_list().and(self.check_has_objective())?;
+        run!(self, |resources, _, space| endings::list(resources, space, receive))
+    }
+
+    fn check_can_list(&self) -> Result<(), Error> {
+        let can_list = matches!(self.options.strategy.algorithm, Algorithm::Auto | Algorithm::Bfs);
+        can_list.then_some(()).ok_or(Error::CannotList)
+    }
+
+    fn run_solver(&self, paths: Paths) -> Result<Report<Solutions>, Error> {
+        self.check_has_objective()?;
+        run!(
+            self,
+            |resources, peers, space| {
+                let (strategy, cache) = (self.options.strategy, self.options.cache.as_ref());
+                let solver = Solver { resources, peers, space, strategy, paths, cache };
+                Ok(Report { outcome: solver.solve()?, stats: resources.stats() })
+            },
+            |limit| Report { outcome: Outcome::Stopped { limit, lower_bound: 0 }, stats: resources.stats() }
+        )
+    }
+}

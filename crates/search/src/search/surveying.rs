@@ -1,0 +1,167 @@
+//! The questions about all of a puzzle's positions.
+
+use std::ops::{ControlFlow, RangeInclusive};
+
+use slidebox_core::with_space;
+
+use super::Search;
+use super::running::compile;
+use crate::bfs::Paths;
+use crate::error::Halting;
+use crate::solve::Solver;
+use crate::store::{Positions, Resources};
+use crate::survey::{census, count, graph, hardest, hints, sample};
+use crate::{Census, Count, Error, GraphItem, GraphScope, Hardest, Hints, Survey};
+
+impl Search<'_> {
+    /// Counts the reachable positions at each distance from the start, up to `max_depth` if one is given.
+    ///
+    /// ```
+    /// # use slidebox_core::Puzzle;
+    /// # use slidebox_search::Search;
+    /// let klotski = Puzzle::parse("1A9BF0C00")?;
+    /// assert_eq!(Search::new(&klotski).count(None)?.positions(), 25_955);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If the system refuses something that the search needs, or the work directory cannot be used.
+    pub fn count(&self, max_depth: Option<usize>) -> Result<Count, Error> {
+        let uses_symmetry = !self.options.strategy.ignores_symmetry;
+        run!(
+            self,
+            |resources, peers, space| {
+                let problem = Positions::counting(space).using_symmetry(uses_symmetry, resources.monitor);
+                count::count(resources, peers, problem, max_depth)
+            },
+            |limit| Count {
+                layers: vec![1],
+                stopped: Some(limit),
+                arrangements: None,
+                stats: resources.stats()
+            }
+        )
+    }
+
+    /// Works out the best move from every reachable position, so that hints need no further search. It takes
+    /// about 60 bytes of memory for each position.
+    ///
+    /// ```
+    /// use slidebox_core::Puzzle;
+    /// use slidebox_search::{Hint, Search};
+    ///
+    /// let puzzle = Puzzle::parse("1 2 3\n4 0 6\n7 5 8")?;
+    /// let hints = Search::new(&puzzle).hints()?.answer.expect("no limit was set");
+    /// let Hint::Play { next, moves_left, .. } = hints.at(&puzzle.start()) else { panic!("it is not solved") };
+    /// assert_eq!((next.to_string(), moves_left), ("5:U".to_owned(), 2));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    /// As for [`Self::solve`].
+    pub fn hints(&self) -> Result<Survey<Hints>, Error> {
+        self.check_has_objective()?;
+        run!(self, |resources, _, space| hints::tabulate(resources, space))
+    }
+
+    /// Finds the reachable position that is farthest from being solved, or `None` if there is no solution.
+    ///
+    /// # Errors
+    /// As for [`Self::solve`].
+    pub fn hardest(&self) -> Result<Survey<Option<Hardest>>, Error> {
+        let mut hardest = None;
+        let Survey { answer, stats } = self.list_hardest(1, &mut |found| {
+            hardest = Some(found);
+            ControlFlow::Break(())
+        })?;
+        Ok(Survey { answer: answer.map(|()| hardest), stats })
+    }
+
+    /// Gives `receive` that position and then each of its ties, until it breaks.
+    ///
+    /// # Errors
+    /// As for [`Self::solve`].
+    pub fn all_hardest(
+        &self,
+        mut receive: impl FnMut(Hardest) -> ControlFlow<()>,
+    ) -> Result<Survey<()>, Error> {
+        self.list_hardest(usize::MAX, &mut receive)
+    }
+
+    /// Looks at every arrangement of the pieces, whether or not the start can reach it. It takes about 20 bytes
+    /// of memory for each.
+    ///
+    /// ```
+    /// # use slidebox_core::Puzzle;
+    /// # use slidebox_search::Search;
+    /// let census = Search::new(&Puzzle::parse("1A9BF0C00")?).survey()?;
+    /// assert_eq!((census.arrangements, census.components), (Some(65_880_u32.into()), Some(898)));
+    /// assert_eq!(census.hardest.map(|hardest| hardest.length), Some(93));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    /// As for [`Self::count`].
+    pub fn survey(&self) -> Result<Census, Error> {
+        let (mut census, uses_symmetry) = (Census::default(), !self.options.strategy.ignores_symmetry);
+        let Survey { answer, stats } =
+            run!(self, |resources, _, space| census::take(resources, space, uses_symmetry, &mut census))?;
+        Ok(Census { stopped: answer.err(), stats, ..census })
+    }
+
+    /// Gives `receive` the nodes and edges of the graph of positions, in order of depth, until it breaks.
+    ///
+    /// # Errors
+    /// As for [`Self::count`], or for [`GraphScope::Shortest`] as for [`Self::solve`].
+    pub fn graph(
+        &self,
+        scope: GraphScope,
+        mut receive: impl FnMut(GraphItem) -> ControlFlow<()>,
+    ) -> Result<Survey<()>, Error> {
+        self.stream_graph(scope, &mut receive)
+    }
+
+    // These are not generic, so that the search is compiled here and not again in every caller.
+    fn stream_graph(&self, scope: GraphScope, receive: graph::Receiver) -> Result<Survey<()>, Error> {
+        if scope == GraphScope::Reachable {
+            return run!(self, |resources, _, space| graph::reachable(resources, space, receive));
+        }
+        self.check_has_objective()?;
+        let (strategy, paths, cache) = (self.options.strategy, Paths::All, self.options.cache.as_ref());
+        run!(self, |resources, peers, space| graph::shortest(
+            Solver { resources, peers, space, strategy, paths, cache },
+            receive
+        ))
+    }
+
+    fn list_hardest(&self, most: usize, receive: hardest::Receiver) -> Result<Survey<()>, Error> {
+        self.check_has_objective()?;
+        run!(self, |resources, _, space| hardest::list(resources, space, most, receive))
+    }
+
+    /// See [`sample::component`].
+    pub(crate) fn sample_component(
+        &self,
+        reach: (u64, bool),
+        length: usize,
+        seed: u64,
+    ) -> Result<Survey<sample::Component>, Error> {
+        run!(self, |resources, _, space| sample::component(resources, space, reach, length, seed))
+    }
+
+    pub(crate) fn component_size(&self, most: u64) -> Result<Survey<Option<u64>>, Error> {
+        run!(self, |resources, _, space| sample::component_size(resources, space, most))
+    }
+
+    /// See [`sample::arrangements`].
+    pub(crate) fn sample_arrangements(
+        &self,
+        resources: Resources,
+        lengths: Option<&RangeInclusive<usize>>,
+        most: usize,
+        seed: u64,
+    ) -> Halting<sample::Drawn> {
+        let (space, _tables) = compile(self.puzzle, resources)?;
+        with_space!(space, |space| sample::arrangements(resources, space, lengths, most, seed))
+    }
+}
