@@ -127,7 +127,11 @@ on("share", "click", async () => {
 
 on("new", "click", async () => edit(await editor.template("klotski")));
 on("edit", "click", () => edit(game.board.draft));
-on("discard", "click", backToGame);
+on("discard", "click", async () => {
+  backToGame();
+  await game.settled();
+  if (editor.at > 0) say("To get the drawing back, press Edit and then Undo.");
+});
 on("done", "click", async () => {
   const board = await editor.check();
   if (board === game.board.text) return backToGame();

@@ -27,8 +27,10 @@ export const pieceAt = ({ pieces }, cell) => pieces.find(({ cells }) => has(cell
 
 /** @type {Record<string, Tool>} */
 export const TOOLS = {
-  /** A stroke that begins on a piece extends it, and any other makes a new one. */
-  piece(draft, trail, { locksNew }) {
+  /** A stroke that begins on a piece extends it, or moves it if it is a car. Any other makes a new one. */
+  piece(draft, trail, settings) {
+    const { locksNew } = settings;
+    if (locksNew && (pieceAt(draft, trail[0])?.cells.length ?? 0) > 1) return TOOLS.move(draft, trail, settings);
     const piece = pieceAt(draft, trail[0]) ?? { label: newLabel(draft), cells: [], axis: "free", goals: [] };
     const [isNew, added] = [piece.cells.length === 0, trail.filter((cell, index) => !has([...piece.cells, ...trail.slice(0, index)], cell))];
     takeFromPieces(draft, added);
@@ -63,7 +65,8 @@ export const TOOLS = {
   /** A piece is dragged to where it must end. A tap means where it stands, or takes its goal away. */
   goal(draft, trail, { goal }) {
     const piece = pieceAt(draft, trail[0]);
-    if (piece) piece.goals[goal] = trail.length === 1 && piece.goals[goal] ? null : minus(trail[trail.length - 1], trail[0]);
+    const travel = trail.map((cell) => minus(cell, trail[0])).findLast((by) => piece?.cells.every((cell) => isInside(draft, plus(cell, by))));
+    if (piece) piece.goals[goal] = trail.length === 1 && piece.goals[goal] ? null : (travel ?? null);
   },
 
   lock(draft, [cell]) {

@@ -9,7 +9,8 @@ import { TOOLS, cropped, pieceAt, rename } from "./draft.js";
 
 /** @type {Record<string, string>} */
 const ADVICE = {
-  piece: "Each stroke draws a piece. Begin on a piece to extend it.",
+  piece: "Each stroke draws a piece. Begin on a piece to extend it; to shift it, choose Move.",
+  car: "Each stroke draws a car. Drag a car to put it elsewhere.",
   move: "Drag a piece to another place. Two of one shape change places.",
   erase: "Rub out pieces, walls, gates and exits.",
   goal: "Drag a piece to where it must end. Tap it if it must end where it is, or to take its goal away.",
@@ -68,7 +69,7 @@ export class Editor {
       "which-goal": (draft, { value }) => (draft.goals = Math.max(draft.goals, (this.goal = Number(value)) + 1)),
     };
     for (const [id, set] of Object.entries(fields)) on(id, "change", () => this.change((draft) => set(draft, element(id))));
-    on("tools", "change", () => this.show());
+    for (const id of ["tools", "locks-new"]) on(id, "change", () => this.show());
     on("undo-edit", "click", () => this.travel(-1));
     on("redo-edit", "click", () => this.travel(1));
     on("template", "change", async () => {
@@ -151,7 +152,7 @@ export class Editor {
     element("undo-edit").ariaDisabled = `${this.at === 0}`;
     element("redo-edit").ariaDisabled = `${this.at === this.history.length - 1}`;
     element("canvas").classList.toggle("scrolls", tool() === "scroll");
-    element("advice").textContent = ADVICE[tool()];
+    element("advice").textContent = ADVICE[tool() === "piece" && element("locks-new").checked ? "car" : tool()];
     this.canvas.draw(cropped(draft), this.goal, []);
     this.onchange(draft);
     this.check().catch(report);

@@ -102,12 +102,11 @@ export class Game {
   }
 
   /**
-   * Puts a solution ahead of the player.
-   * @param {api.Frame[]} film
+   * Puts a solution, or a hint, ahead of the player.
+   * @param {string[]} ahead
    * @param {string} claim
    */
-  async offer(film, claim) {
-    const ahead = film.map(({ text }) => text);
+  async offer(ahead, claim) {
     await this.enqueue(async () => this.adopt(await api.position(this.board.text, this.link().moves, ahead), claim));
   }
 

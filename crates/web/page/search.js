@@ -63,13 +63,18 @@ export async function search(kind, game) {
   if (hadFocus) element(kind).focus();
 
   if (result?.film) {
-    await game.offer(result.film, `${cause}${moves.length > 0 ? `After move ${moves.length}: ` : ""}${result.message}.`);
+    await game.offer(result.film.map(({ text }) => text), `${cause}${moves.length > 0 ? `After move ${moves.length}: ` : ""}${result.message}.`);
     game.player.toggle.focus({ preventScroll: true });
   } else if (result?.path && result.piece !== undefined) {
+    const { label } = game.board.pieces[result.piece];
+    // Next then plays it, unless that would cost a solution.
+    if (!game.player.solves) await game.offer([`${label}:${result.path}`], "");
     game.point({ piece: result.piece, stops: stops(game.offset(result.piece), result.path) });
     const runs = result.path.match(/(.)\1*/g) ?? [];
     const way = runs.map((run) => WAYS[run[0]] + (run.length > 1 ? ` ${run.length}` : "")).join(", then ");
-    say(result.message.replace(/^Play \S+/, () => `Move ${game.board.pieces[result.piece ?? 0].label} ${way}.`));
+    say(result.message.replace(/^Play \S+/, () => `Move ${label} ${way}.`));
+  } else if (result?.status === "unsolvable") {
+    say(`${result.message} If you copied the puzzle, press Edit and check its pieces, walls and goal.`, "error");
   } else {
     say(result?.message ?? `${cause}No solution had been found yet.`, own.stop.signal.aborted ? "" : "error");
   }

@@ -26,6 +26,7 @@ for (const [end, { url }] of Object.entries(ends)) {
       const page = await visit(t, browser, url, size);
       await page.shoot("start");
       await page.template("rush-hour", "My Rush Hour");
+      await page.stroke("piece", [2, 0], [2, 1]);
       await page.stroke("piece", [0, 3], [2, 3]);
       await page.stroke("piece", [4, 3], [4, 4]);
       await page.fill("#title", NAME);
@@ -50,7 +51,7 @@ for (const [end, { url }] of Object.entries(ends)) {
       await page.says("After move 1: 2 slides, the fewest possible");
       await page.shoot("solution");
       await page.getByRole("button", { name: "Next" }).click();
-      await page.drag(1, 4, 0);
+      await page.drag(1, 3, 0);
       await page.says("Solved in 3 slides");
       await page.shoot("solved");
     });
@@ -67,6 +68,7 @@ for (const [end, { url }] of Object.entries(ends)) {
     await page.says("After move 2:");
     await page.template("empty", "My board");
     await page.click("#discard");
+    await page.says("To get the drawing back");
     await page.pick("pennant", "Pennant");
     await page.goBack();
     await page.says("2 steps so far");
@@ -171,14 +173,20 @@ test("every rule of a board survives the editor, and an exit can be drawn", asyn
   await page.selectOption("#template", "empty");
   await page.says("Draw at least one piece");
   await page.stroke("piece", [0, 0]);
+  await page.click("#done");
+  await page.says("has no goal");
+  assert.equal(await page.textContent("#note"), "");
+  await page.click("#edit");
   await page.stroke("exit", [4, 4]);
   await page.says("Which piece must leave");
   await page.stroke("hero", [0, 0]);
   await page.click("#done");
   await page.drag(0, 1, 0);
   await page.says("1 move so far");
-  await page.click("#solve");
-  await page.says("After move 1: 1 move");
+  await page.click("#hint");
+  await page.says("From here it takes 1 move");
+  await page.getByRole("button", { name: "Next" }).click();
+  await page.says("Solved in");
 });
 
 test("on a phone a swipe that runs off the board scrolls, and paints nothing", async (t) => {

@@ -112,7 +112,7 @@ impl Draft {
                 let inside: Vec<_> = inside.collect();
                 if inside.len() < cells.len() {
                     let fault = format!(
-                        "The goal of piece {label} sticks out of the board. Drag it again with Goal."
+                        "The goal of piece {label} sticks out of the board. Undo, or drag it again with Goal."
                     );
                     return Err((
                         fault,

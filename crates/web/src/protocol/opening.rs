@@ -30,8 +30,10 @@ pub fn open(body: &[u8]) -> Result<Value, String> {
     let goals = puzzle.goals().iter().filter(|_| shows_goals).take(MOST_GOAL_PICTURES);
     let pieces =
         puzzle.pieces().iter().map(|piece| json!({"label": piece.label(), "centre": centre(piece.cells())}));
-    let notes =
-        note.map(|note| without_flags(&note)).into_iter().chain(obstruction(puzzle).map(str::to_owned));
+    let notes = note
+        .map(|note| without_flags(&note))
+        .into_iter()
+        .chain(puzzle.objective().and_then(|_| obstruction(puzzle)).map(str::to_owned));
     Ok(json!({
         "text": puzzle.to_string(),
         "svg": scene.standalone(),
