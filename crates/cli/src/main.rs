@@ -46,8 +46,8 @@ fn main() -> ExitCode {
 }
 
 fn run(cli: &Cli) -> io::Result<Status> {
-    if cli.command.has_memory_limit() {
-        allocator::release_promptly();
+    if let Some((budget, threads)) = cli.command.memory_limit() {
+        allocator::confine(budget, threads);
     }
     let mut output = if cli.command.is_follower() { Output::muted() } else { Output::new(cli.flags) };
     if cli.flags.csv && !output.is_muted {

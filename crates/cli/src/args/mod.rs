@@ -103,17 +103,19 @@ impl Command {
         })
     }
 
-    /// Whether it was given a budget to search in.
-    pub fn has_memory_limit(&self) -> bool {
+    /// The budget that it was given to search in, if any, and its threads.
+    pub fn memory_limit(&self) -> Option<(u64, usize)> {
         match self {
             Self::Solve(SolveArgs { engine: EngineFlags { resources, .. }, .. })
             | Self::Count(CountArgs { engine: EngineFlags { resources, .. }, .. })
             | Self::Hardest(HardestArgs { resources, .. })
             | Self::Survey(SurveyArgs { resources, .. })
             | Self::Generate(GenerateArgs { resources, .. })
-            | Self::Graph(GraphArgs { resources, .. }) => resources.memory.is_some(),
-            Self::Serve(_) => true,
-            _ => false,
+            | Self::Graph(GraphArgs { resources, .. }) => {
+                Some((resources.memory?, EngineFlags::from(*resources).thread_count()))
+            }
+            Self::Serve(args) => Some((args.memory, EngineFlags::default().thread_count())),
+            _ => None,
         }
     }
 }

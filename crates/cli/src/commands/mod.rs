@@ -175,7 +175,7 @@ fn with_search<T>(board: &Board, flags: &EngineFlags, meter: &Meter, job: impl F
         return job(trial.confine(search));
     }
     let result = job(search.cancel(interrupt::cancel()).on_progress(|progress| {
-        allocator::observe(progress.memory);
+        allocator::observe(progress.memory, || flags.thread_count());
         meter.searching(progress);
     }));
     meter.clear();

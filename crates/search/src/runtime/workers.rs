@@ -10,7 +10,7 @@ use crossbeam_utils::CachePadded;
 use parking_lot::Mutex;
 use rayon::{ThreadPool, ThreadPoolBuildError, ThreadPoolBuilder};
 
-use super::{Budget, Stop, Thresholds};
+use super::{Budget, Lease, Stop, Thresholds};
 use crate::Error;
 use crate::error::Halting;
 
@@ -18,6 +18,9 @@ use crate::error::Halting;
 const POSITIONS_PER_WORKER: u64 = 600;
 /// The least of the budget that a worker needs for its buffers.
 const BUDGET_PER_WORKER: u64 = 4 << 20;
+/// About what a thread's stack and its pages in the allocator take. Those of the first few count as the program's own.
+const THREAD_BYTES: usize = 3 << 20;
+const FREE_THREADS: usize = 3;
 
 pub struct Workers<'a> {
     stop: &'a Stop<'a>,
@@ -26,7 +29,7 @@ pub struct Workers<'a> {
     most: Option<NonZeroUsize>,
     threads: OnceLock<usize>,
     /// The threads that help the caller's.
-    helpers: OnceLock<Result<ThreadPool, ThreadPoolBuildError>>,
+    helpers: OnceLock<(Result<ThreadPool, ThreadPoolBuildError>, Lease)>,
     used: AtomicUsize,
 }
 
@@ -51,7 +54,8 @@ impl<'a> Workers<'a> {
     pub fn threads(&self) -> usize {
         *self.threads.get_or_init(|| {
             let most = self.most.or_else(|| available_parallelism().ok()).map_or(1, NonZeroUsize::get);
-            (2..=most).rfind(|&count| self.memory.is_within(count as u64 * BUDGET_PER_WORKER, 1)).unwrap_or(1)
+            let bytes = |count: usize| count as u64 * BUDGET_PER_WORKER + 3 * overhead(count) as u64;
+            (2..=most).rfind(|&count| self.memory.is_within(bytes(count), 1)).unwrap_or(1)
         })
     }
 
@@ -120,9 +124,14 @@ impl<'a> Workers<'a> {
             return (0..count).try_for_each(work);
         }
         self.used.fetch_max(count, Relaxed);
-        let start = || ThreadPoolBuilder::new().num_threads(self.threads() - 1).build();
+        let start = || {
+            (
+                ThreadPoolBuilder::new().num_threads(self.threads() - 1).build(),
+                self.memory.charge(overhead(self.threads())),
+            )
+        };
         let helpers =
-            self.helpers.get_or_init(start).as_ref().map_err(|cause| Error::Threads(cause.to_string()))?;
+            self.helpers.get_or_init(start).0.as_ref().map_err(|cause| Error::Threads(cause.to_string()))?;
         let failure = OnceLock::new();
         let attempt = &|worker| drop(work(worker).map_err(|halt| failure.set(halt)));
         helpers.in_place_scope(|scope| {
@@ -131,6 +140,10 @@ impl<'a> Workers<'a> {
         });
         failure.into_inner().map_or(Ok(()), Err)
     }
+}
+
+fn overhead(threads: usize) -> usize {
+    threads.saturating_sub(FREE_THREADS) * THREAD_BYTES
 }
 
 /// Deals out the items of a list, each to one worker.

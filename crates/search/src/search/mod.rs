@@ -121,7 +121,7 @@ impl<'a> Search<'a> {
         self
     }
 
-    /// Caps the number of threads. Fewer run where the memory limit has less than 4 MB for each.
+    /// Caps the number of threads. Fewer run where the memory limit has too little for each.
     pub fn threads(mut self, threads: NonZeroUsize) -> Self {
         self.options.threads = Some(threads);
         self

@@ -65,6 +65,10 @@ impl<K: Key> Solver<'_, K> {
             Ok(solutions) => return Ok(solutions.map_or(Outcome::Unsolvable, Outcome::Optimal)),
             Err(limit) => limit,
         };
+        // Tables may have taken all the time, and placing tiles takes next to none.
+        if self.strategy.algorithm == Algorithm::Auto && matches!(limit, Limit::Time | Limit::Interrupt) {
+            catch_limit(anytime.place_tiles())?.ok();
+        }
         // The proof has given its memory back, so beams have all of it.
         if limit == Limit::Memory && self.strategy.algorithm == Algorithm::Auto && self.peers.count() == 1 {
             anytime.retry_after_memory_limit();

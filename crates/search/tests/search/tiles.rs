@@ -92,3 +92,10 @@ fn beams_for_each_line_beat_placing() {
         assert!(4 * solution.length() < 3 * placed, "{} against {placed}", solution.length());
     }
 }
+
+#[test]
+fn tiles_have_a_solution_however_early_the_limit_comes() {
+    let puzzle = crate::board("fifteen");
+    let report = Search::new(&puzzle).timeout(std::time::Duration::ZERO).solve().unwrap();
+    assert!(puzzle.verify(report.outcome.solution().unwrap().moves()).unwrap().is_solved());
+}
