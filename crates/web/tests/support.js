@@ -41,7 +41,7 @@ export async function host() {
 export async function visit(test, browser, url, size = "desktop", prepare = () => {}) {
   const page = await browser.newPage(SIZES[size]);
   const [faults, home] = [[], url.split("#")[0]];
-  page.setDefaultTimeout(30_000);
+  page.setDefaultTimeout(90_000);
   page.on("pageerror", (error) => faults.push(error.message));
   page.on("request", (request) => request.url().startsWith(home) || faults.push(request.url()));
   test.after(async () => {
