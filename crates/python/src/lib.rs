@@ -10,6 +10,10 @@ mod surveying;
 
 use pyo3::prelude::*;
 
+/// It serves only the module's own memory. A batch of small searches spends much of its time allocating.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 /// A fast, exact solver for sliding-block puzzles.
 ///
 /// Read a puzzle with `Puzzle.parse`, and then `solve`, `count` or `survey` it. Every search takes these keywords:
