@@ -15,6 +15,7 @@ use std::time::Duration;
 
 use num_bigint::BigUint;
 use slidebox_core::Puzzle;
+use slidebox_core::engine::Board;
 
 use self::climb::Climber;
 use self::ordered::in_order;
@@ -171,6 +172,8 @@ fn climb(
     prover: &Prover,
     selection: &mut Selection,
 ) -> Halting<()> {
+    // The mutator has the placements, and their cells once more.
+    let _tables = prover.resources.memory.reserve(2 * Board::most_bytes(puzzle))?;
     let (climber, mut fruitless) = (Climber::new(puzzle, request, prover), 0);
     in_order(prover, &|number, levels| climber.climb(number, levels), &mut |_, levels| {
         let before = selection.accepted;
