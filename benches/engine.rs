@@ -64,11 +64,12 @@ fn generate_moves(bencher: Bencher, (metric, edges, simd): (Metric, usize, Simd)
 fn test_one_move(bencher: Bencher, is_by_batch: bool) {
     let (space, keys) = klotski(Metric::Moves);
     let (board, mut expander, mut neighbours) = (space.board(), space.expander(), Vec::new());
-    let moves: Vec<_> = (keys.iter().step_by(100).map(|&key| (key, space.neighbours(key)[0])))
-        .filter_map(|(key, next)| {
-            Some((key, next, space.shift(key, next)?, board.covered(&space.decode(key))))
-        })
-        .collect();
+    let mut moves = Vec::new();
+    for &key in keys.iter().step_by(400) {
+        space.each_neighbour(key, |shift, next, _| {
+            moves.push((key, next, shift, board.covered(&space.decode(key))))
+        });
+    }
     bencher.counter(ItemsCount::new(moves.len())).bench_local(|| {
         for &(key, next, shift, mut covered) in &moves {
             if is_by_batch {

@@ -89,6 +89,15 @@ impl<T> Outcome<T> {
         }
     }
 
+    /// What was proved, with `None` for no solution, or else the limit that came first.
+    pub(crate) fn proof(self) -> Result<Option<T>, Limit> {
+        match self {
+            Self::Optimal(found) => Ok(Some(found)),
+            Self::Unsolvable => Ok(None),
+            unproven => Err(unproven.limit().unwrap_or(Limit::Width)),
+        }
+    }
+
     pub(crate) fn map<U>(self, convert: impl FnOnce(T) -> U) -> Outcome<U> {
         match self {
             Self::Optimal(answer) => Outcome::Optimal(convert(answer)),

@@ -234,11 +234,24 @@ impl<K: Key> Space<K> {
             .collect()
     }
 
-    /// The neighbours of one position. For many, keep an [`Self::expander`].
-    pub fn neighbours(&self, key: K) -> Vec<K> {
-        let mut neighbours = Vec::new();
-        self.expander().expand(&[key], &mut neighbours);
-        neighbours
+    /// Visits each move of one position, with the key and the placements that it leads to. It takes no account of
+    /// symmetry or confinement. For many positions an [`Self::expander`] is faster.
+    pub fn each_neighbour(&self, key: K, mut visit: impl FnMut(Shift, K, &[PlacementId])) {
+        let (before, weight) = (self.decode(key), |slot, id| self.layout.weight(slot, id));
+        let mut after = before.clone();
+        self.board.each_move(
+            &before,
+            |_| true,
+            |_, shift| {
+                shift.apply(&mut after);
+                let changes = (1..).zip(before.iter().zip(&after)).filter(|(_, (old, new))| old != new);
+                let neighbour = changes.fold(key, |key, (slot, (&old, &new))| {
+                    key.minus(weight(slot, old)).plus(weight(slot, new))
+                });
+                visit(shift, neighbour, &after);
+                after.copy_from_slice(&before);
+            },
+        );
     }
 
     /// A generator of neighbours, for one thread to keep.
@@ -341,11 +354,6 @@ impl<K: Key> Space<K> {
                 None => out.extend_from_slice(keys),
             },
         }
-    }
-
-    /// The move that joins two neighbouring positions, or `None` if they are the same.
-    pub fn shift(&self, before: K, after: K) -> Option<Shift> {
-        Shift::between(&self.decode(before), &self.decode(after))
     }
 
     /// The moves that join a list of neighbouring positions.

@@ -56,28 +56,24 @@ impl Solutions {
     /// Follows the backtrace forward from the start. It may use symmetry; the solutions never do.
     pub(crate) fn along<K: Key>(space: &Space<K>, backtrace: Backtrace<K>, stop: &Stop) -> Halting<Self> {
         let Backtrace { layers: wanted, paths, mut lease } = backtrace;
-        let (mut expander, mut bytes) = (space.without_symmetry().expander(), lease.bytes() as usize);
-        let (mut positions, mut neighbours) = (vec![space.start()], Vec::new());
-        let mut layers = Vec::new();
+        let (mut positions, mut layers, mut bytes) =
+            (vec![space.start()], Vec::new(), lease.bytes() as usize);
         for wanted in &wanted[1..] {
             let mut layer = Layer { starts: vec![0], moves: Vec::new(), destinations: 0 };
-            let mut numbers: HashMap<K, Option<usize>> =
-                wanted.iter().flat_map(|&key| [(key, None), (space.image(key), None)]).collect();
+            let keys = wanted.iter().copied().chain(space.images(wanted));
+            let mut numbers: HashMap<K, Option<usize>> = keys.map(|key| (key, None)).collect();
             let mut reached = Vec::new();
             for &position in &positions {
                 stop.poll()?;
-                expander.expand(&[position], &mut neighbours);
-                for neighbour in neighbours.drain(..) {
-                    let Some(number) = numbers.get_mut(&neighbour) else { continue };
+                space.each_neighbour(position, |shift, neighbour, _| {
+                    let is_wanted = paths == Paths::All || reached.is_empty();
+                    let Some(number) = numbers.get_mut(&neighbour).filter(|_| is_wanted) else { return };
                     let number = *number.get_or_insert_with(|| {
                         reached.push(neighbour);
                         reached.len() - 1
                     });
-                    layer.moves.extend(space.shift(position, neighbour).map(|shift| (shift, number)));
-                    if paths == Paths::One {
-                        break;
-                    }
-                }
+                    layer.moves.push((shift, number));
+                });
                 layer.starts.push(layer.moves.len());
                 lease.resize(bytes + layer.bytes() + numbers.allocation_size())?;
             }

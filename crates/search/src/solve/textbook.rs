@@ -44,7 +44,6 @@ impl<K: Key> Solver<'_, K> {
         nodes.insert(space.start(), Node { parent: NodeId(0), depth: 0 });
         let mut open = BinaryHeap::from([entry(NodeId(0), 0, &space.decode(space.start()))]);
         monitor.add_visited(1);
-        let (mut expander, mut keys, mut children) = (space.expander(), Vec::new(), Vec::new());
         let (mut lease, mut since_poll) = (memory.charge(0), POLL_INTERVAL);
         let most_moves = space.board().most_moves();
         while let Some(Reverse((f_value, h_value, id))) = open.pop() {
@@ -69,25 +68,17 @@ impl<K: Key> Solver<'_, K> {
                 stop.poll()?;
                 since_poll = 0;
             }
-            keys.clear();
-            expander.expand(&[key], &mut keys);
-            since_poll += keys.len();
             let (known, child) = (nodes.len(), Node { parent: id, depth: depth + 1 });
-            keys.retain(|&key| {
+            space.each_neighbour(key, |_, key, ids| {
                 let place = nodes.entry(key);
                 let (index, node) = (place.index(), place.or_insert(child));
-                let is_open = index >= known || is_astar && node.depth > child.depth;
-                if is_open {
+                if index >= known || is_astar && node.depth > child.depth {
                     *node = child;
-                    children.push(NodeId(index as u32));
+                    open.push(entry(NodeId(index as u32), child.depth, ids));
                 }
-                is_open
+                since_poll += 1;
             });
             monitor.add_visited((nodes.len() - known) as u64);
-            let mut children = children.drain(..);
-            space.decode_each(&keys, |_, ids| {
-                open.extend(children.next().map(|id| entry(id, child.depth, ids)));
-            });
         }
         Ok(None)
     }

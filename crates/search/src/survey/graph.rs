@@ -7,12 +7,12 @@ use slidebox_core::Position;
 use slidebox_core::engine::{Key, Space};
 
 use super::hints::{bytes_per_entry, distances};
+use crate::Algorithm;
 use crate::bfs::Bfs;
 use crate::error::{Halting, catch_limit};
 use crate::runtime::{Monitor, Stop};
 use crate::solve::Solver;
 use crate::store::{Positions, Resources};
-use crate::{Algorithm, Limit, Outcome};
 
 /// A larger graph begins to stream at once, without its distances to the goal.
 const MOST_WITH_DISTANCES: u64 = 1 << 24;
@@ -57,10 +57,10 @@ pub fn reachable<K: Key>(resources: Resources, space: &Space<K>, receive: Receiv
         positions <= MOST_WITH_DISTANCES
             && memory.is_within(positions * bytes_per_entry::<K>() as u64, 2)
             && stop.is_early(8)
-            && space.board().puzzle.objective().is_some()
     };
-    let table =
-        catch_limit(distances(Resources { monitor: &Monitor::new(), ..resources }, space, &goes_on))?.ok();
+    let tabulate =
+        |_| catch_limit(distances(Resources { monitor: &Monitor::new(), ..resources }, space, &goes_on));
+    let table = space.board().puzzle.objective().map(tabulate).transpose()?.and_then(Result::ok);
     let to_goal = |key, _| Some(*table.as_ref()?.0.get(&key)? as usize + space.board().closing_moves());
     let mut sender = Sender::new(space, GraphScope::Reachable, stop, receive);
     let (mut bfs, mut lease) =
@@ -80,12 +80,7 @@ pub fn shortest<K: Key>(mut solver: Solver<K>, receive: Receiver) -> Halting<()>
     if solver.strategy.algorithm != Algorithm::Bfs {
         solver.strategy.algorithm = Algorithm::Auto;
     }
-    let solutions = match solver.solve()? {
-        Outcome::Optimal(solutions) => solutions,
-        Outcome::Unsolvable => return Ok(()),
-        Outcome::Feasible { stopped, .. } => return Err(stopped.unwrap_or(Limit::Width).into()),
-        Outcome::Stopped { limit, .. } => return Err(limit.into()),
-    };
+    let Some(solutions) = solver.solve()?.proof()? else { return Ok(()) };
     let mut sender = Sender::new(solver.space, GraphScope::Shortest, solver.resources.stop, receive);
     for (depth, layer) in solutions.positions(solver.space).enumerate() {
         if sender.send(depth, layer, &|_, depth| Some(solutions.length() - depth))?.is_break() {
@@ -120,10 +115,10 @@ impl<'a, K: Key> Sender<'a, K> {
         let (space, first_id) = (self.space, self.first_id + self.last.len() as u64);
         let id_in =
             |layer: &[K], first_id: u64, key: &K| Some(first_id + layer.binary_search(key).ok()? as u64);
-        let (mut expander, mut neighbours) = (space.expander(), Vec::new());
+        let mut neighbours = Vec::new();
         for (id, &key) in (first_id..).zip(&keys) {
             self.stop.poll()?;
-            expander.expand(&[key], &mut neighbours);
+            space.each_neighbour(key, |_, neighbour, _| neighbours.push(neighbour));
             let position = space.board().position(&space.decode(key));
             let (to_goal, is_solved) = (to_goal(key, depth), space.is_finished(key));
             let node = GraphItem::Node { id, depth, to_goal, is_solved, position };

@@ -67,15 +67,12 @@ impl<K: Key> Lookup for Distances<K> {
         let standing = board.standing(position)?;
         let key = self.space.encode(&standing);
         let distance = *self.to_finish.get(&key)?;
-        let nearer = self
-            .space
-            .neighbours(key)
-            .into_iter()
-            .find(|key| self.to_finish.get(key).is_some_and(|&other| other < distance));
-        let next = board
-            .narrate_from(standing, nearer.and_then(|nearer| self.space.shift(key, nearer)))
-            .next()
-            .flatten();
+        let mut nearer = None;
+        self.space.each_neighbour(key, |shift, neighbour, _| {
+            nearer =
+                nearer.or(self.to_finish.get(&neighbour).filter(|&&other| other < distance).map(|_| shift));
+        });
+        let next = board.narrate_from(standing, nearer).next().flatten();
         Some(next.map_or(Hint::Solved, |next| Hint::Play {
             next,
             moves_left: distance as usize + board.closing_moves(),

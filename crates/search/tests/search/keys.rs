@@ -13,14 +13,20 @@ use crate::{board, seeded};
 /// Walks at random, checking each key on the way, and gives the width of the keys.
 fn walk<K: Key>(space: &Space<K>) -> u32 {
     let (mut rng, mut key) = (fastrand::Rng::with_seed(1), space.start());
+    let (mut expander, mut last) = (space.expander(), None);
     assert_eq!(space.decode(key), space.board().sorted_start());
     for _ in 0..200 {
         let mut ids = space.decode(key);
         assert!(ids.is_sorted_by(|a, b| a < b));
         rng.shuffle(&mut ids);
         assert_eq!(space.encode(&ids), key);
-        let Some(next) = rng.choice(space.neighbours(key)) else { break };
-        assert!(space.neighbours(next).contains(&key));
+        let (mut one_by_one, mut by_batch) = (Vec::new(), Vec::new());
+        space.each_neighbour(key, |_, neighbour, _| one_by_one.push(neighbour));
+        expander.expand(&[key], &mut by_batch);
+        assert_eq!(one_by_one.len(), by_batch.len());
+        assert_eq!(BTreeSet::from_iter(&one_by_one), BTreeSet::from_iter(&by_batch));
+        assert!(last.replace(key).is_none_or(|last| by_batch.contains(&last)));
+        let Some(next) = rng.choice(by_batch) else { break };
         key = next;
     }
     K::BITS

@@ -2,12 +2,11 @@
 //!
 //! Bitboards would take 1.6 kB for each placement there, and over 400 MB for 255 pieces on 1,024 cells.
 
-use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use super::{MoveFinder, MoveTables};
 use crate::engine::batch::{Batch, LaneMove};
-use crate::engine::{Board, CellSet, PlacementId, Simd};
+use crate::engine::{Board, PlacementId, Shift, Simd};
 
 pub(super) struct Steps {
     board: Arc<Board>,
@@ -17,12 +16,6 @@ pub(super) struct Steps {
 impl Steps {
     pub fn new(board: &Arc<Board>, is_open: &dyn Fn(PlacementId) -> bool) -> Self {
         Self { board: Arc::clone(board), is_open: board.each().map(|(id, _)| is_open(id)).collect() }
-    }
-
-    fn occupied(&self, batch: &Batch, lane: usize) -> CellSet {
-        CellSet::of(
-            batch.slots[1..batch.slots.len() - 1].iter().flat_map(|slot| &self.board[slot[lane]].cells),
-        )
     }
 }
 
@@ -42,20 +35,8 @@ impl MoveFinder for Finder {
         let Steps { board, is_open } = &*self.steps;
         self.moves.clear();
         for lane in 0..batch.lanes {
-            let mut others = self.steps.occupied(batch, lane);
-            for slot in (1..batch.slots.len() - 1).filter(|&slot| is_open[batch.slots[slot][lane]]) {
-                let from = batch.slots[slot][lane];
-                board.cover(from, &mut others, false);
-                let _ = board.each_destination(
-                    from,
-                    |id| is_open[id] && board.fits(id, &others),
-                    |step, _| {
-                        self.moves.push(LaneMove::new(step.to, slot, lane));
-                        ControlFlow::<()>::Continue(())
-                    },
-                );
-                board.cover(from, &mut others, true);
-            }
+            let add = |piece, shift: Shift| self.moves.push(LaneMove::new(shift.to, 1 + piece, lane));
+            board.each_move(&position(batch, lane), |id| is_open[id], add);
         }
         &self.moves
     }
@@ -64,8 +45,12 @@ impl MoveFinder for Finder {
         let board = &self.steps.board;
         let can_leave = |&lane: &usize| {
             let from = batch.slots[hero][lane];
-            board.way_out(from, &(self.steps.occupied(batch, lane) - board.covered(&[from]))).is_some()
+            board.way_out(from, &(board.covered(&position(batch, lane)) - board.covered(&[from]))).is_some()
         };
         (0..batch.lanes).filter(can_leave).fold(0, |lanes, lane| lanes | 1 << lane)
     }
+}
+
+fn position(batch: &Batch, lane: usize) -> Vec<PlacementId> {
+    batch.slots[1..batch.slots.len() - 1].iter().map(|slot| slot[lane]).collect()
 }

@@ -132,5 +132,7 @@ pub fn signature(fact: u32, kind: u32) -> u32 {
 
 /// About how many moves a position has, going by the start. Tight boards all count the same.
 pub fn branching<K: Key>(space: &Space<K>) -> usize {
-    space.neighbours(space.start()).len().max(10)
+    let mut moves = 0;
+    space.each_neighbour(space.start(), |_, _, _| moves += 1);
+    moves.max(10)
 }
