@@ -144,6 +144,12 @@ impl Puzzle {
         }
     }
 
+    /// The indices of the pieces that a goal or the exit names, some perhaps twice.
+    #[doc(hidden)]
+    pub fn named_pieces(&self) -> impl Iterator<Item = usize> {
+        self.goals().iter().flatten().map(|target| target.piece).chain(self.hero())
+    }
+
     /// Whether goals match by shape, and the groups that were said to be alike. It serves the page's editor.
     #[doc(hidden)]
     pub fn likeness(&self) -> (bool, &[Vec<String>]) {

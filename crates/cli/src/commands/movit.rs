@@ -92,15 +92,10 @@ fn each_solution(
         return Ok(search.endings(|solution, stats| receive(&solution, stats.visited))?.answer.err());
     }
     let report = search.solve()?;
-    Ok(match report.outcome {
-        Outcome::Optimal(solution) => {
-            _ = receive(&solution, report.stats.visited);
-            None
-        }
-        Outcome::Feasible { stopped, .. } => stopped,
-        Outcome::Stopped { limit, .. } => Some(limit),
-        Outcome::Unsolvable => None,
-    })
+    if let Outcome::Optimal(solution) = &report.outcome {
+        _ = receive(solution, report.stats.visited);
+    }
+    Ok(report.outcome.limit())
 }
 
 /// The board after each move.

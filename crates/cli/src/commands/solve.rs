@@ -114,8 +114,7 @@ impl Job<'_> {
     }
 
     fn first_and_count(&mut self, solutions: &Solutions, cost: &Cost) -> io::Result<Status> {
-        let first = solutions.iter().next().expect("a solved puzzle has a solution");
-        self.shortest(&first, Some(&solutions.count().to_string()), cost)
+        self.shortest(&solutions.first(), Some(&solutions.count().to_string()), cost)
     }
 
     fn list(&mut self, solutions: &Solutions, cost: &Cost) -> io::Result<Status> {

@@ -238,8 +238,7 @@ fn classify(puzzle: &mut Puzzle) -> Result {
             founders.len() - 1
         });
     }
-    let mentioned = puzzle.goals().iter().flatten().map(|target| target.piece).chain(puzzle.hero());
-    let admitted: Vec<usize> = mentioned.map(|piece| puzzle.pieces[piece].class).collect();
+    let admitted: Vec<usize> = puzzle.named_pieces().map(|piece| puzzle.pieces[piece].class).collect();
     for piece in &mut puzzle.pieces {
         piece.passes_gates = admitted.contains(&piece.class);
     }

@@ -32,8 +32,7 @@ pub fn with_pieces(puzzle: &Puzzle, pieces: impl IntoIterator<Item = Draft>) -> 
 }
 
 pub fn is_goal_piece(puzzle: &Puzzle, piece: &Piece) -> bool {
-    let named = puzzle.goals().iter().flatten().map(|target| target.piece).chain(puzzle.hero());
-    named.into_iter().any(|index| puzzle.pieces()[index].label() == piece.label())
+    puzzle.named_pieces().any(|index| puzzle.pieces()[index].label() == piece.label())
 }
 
 /// A shape with a lock, and every place where it may be put.

@@ -9,7 +9,7 @@ use super::mutation::{is_goal_piece, with_pieces};
 use crate::error::Halting;
 use crate::store::Resources;
 use crate::survey::sample::Component;
-use crate::{Cancel, Error, HeuristicCache, Limit, Outcome, Report, Search, Solution, Survey};
+use crate::{Cancel, Error, HeuristicCache, Report, Search, Solution, Survey};
 
 pub struct Prover<'a> {
     pub resources: Resources<'a>,
@@ -97,14 +97,6 @@ impl<'a> Prover<'a> {
     }
 
     fn proof<T>(&self, report: Result<Report<T>, Error>) -> Halting<Option<T>> {
-        self.answer(report.map(|Report { outcome, stats }| {
-            let answer = match outcome {
-                Outcome::Optimal(found) => Ok(Some(found)),
-                Outcome::Unsolvable => Ok(None),
-                Outcome::Feasible { stopped, .. } => Err(stopped.unwrap_or(Limit::Memory)),
-                Outcome::Stopped { limit, .. } => Err(limit),
-            };
-            Survey { answer, stats }
-        }))
+        self.answer(report.map(|Report { outcome, stats }| Survey { answer: outcome.proof(), stats }))
     }
 }

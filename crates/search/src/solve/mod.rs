@@ -65,17 +65,17 @@ impl<K: Key> Solver<'_, K> {
             Ok(solutions) => return Ok(solutions.map_or(Outcome::Unsolvable, Outcome::Optimal)),
             Err(limit) => limit,
         };
-        // Tables may have taken all the time, and placing tiles takes next to none.
-        if self.strategy.algorithm == Algorithm::Auto && matches!(limit, Limit::Time | Limit::Interrupt) {
-            catch_limit(anytime.place_tiles())?.ok();
+        if self.strategy.algorithm != Algorithm::Auto {
+            return Err(limit.into());
         }
+        // Tables may have taken all the time or the memory, and placing tiles takes next to none.
+        catch_limit(anytime.place_tiles())?.ok();
         // The proof has given its memory back, so beams have all of it.
-        if limit == Limit::Memory && self.strategy.algorithm == Algorithm::Auto && self.peers.count() == 1 {
+        if limit == Limit::Memory && self.peers.count() == 1 {
             anytime.retry_after_memory_limit();
             let goes_on =
                 |anytime: &Anytime<K>| self.resources.stop.timeout.is_some() || anytime.is_improving();
-            let rest = anytime.place_tiles().and_then(|()| anytime.run(u64::MAX, goes_on));
-            if catch_limit(rest)? == Err(Limit::Interrupt) {
+            if catch_limit(anytime.run(u64::MAX, goes_on))? == Err(Limit::Interrupt) {
                 return Err(Limit::Interrupt.into());
             }
         }

@@ -10,6 +10,7 @@ use super::arrangements;
 use super::census::from_all_finished;
 use super::retrograde::{Forward, first_keys, shuffled, trim};
 use crate::Limit;
+use crate::bfs::Bfs;
 use crate::error::Halting;
 use crate::store::Resources;
 
@@ -42,7 +43,7 @@ pub fn component<K: Key>(
 ) -> Halting<Component> {
     let (board, forward) = (space.board(), Forward::run(resources, space, &|positions| positions <= most)?);
     let position = |key| board.position(&space.decode(key));
-    let draw = |bfs| Halting::Ok(position(first_keys(bfs, 1, Some(seed), resources.memory)?[0]));
+    let draw = |bfs: &Bfs<K>| Halting::Ok(position(first_keys(bfs, 1, Some(seed), resources.memory)?[0]));
     let finished = forward.finished.iter().copied().min_by_key(|&key| shuffled(key, seed));
     if !forward.is_whole && (is_solvable || finished.is_some()) {
         return Ok(Component::Large { far: draw(&forward.bfs)? });
@@ -51,7 +52,7 @@ pub fn component<K: Key>(
     let positions = forward.bfs.visited();
     let mut bfs = forward.reversed(resources, space)?;
     while bfs.depth() + board.closing_moves() < length && bfs.advance(None)?.is_continue() {}
-    let drawn = position(first_keys(&bfs, 1, Some(seed), resources.memory)?[0]);
+    let drawn = draw(&bfs)?;
     Ok(Component::Whole { positions, finished, drawn, length: bfs.depth() + board.closing_moves() })
 }
 
