@@ -20,6 +20,8 @@ use crate::{Activity, Limit};
 const ENTRIES_PER_POSITION: u64 = 4;
 /// Such an entry's share of its table and of the layers that fill it.
 const BYTES_PER_ENTRY: u64 = 2;
+/// Building may take one part in this many of the budget.
+const BUDGET_SHARE: u64 = 3;
 const OCCUPANCY_ENTRY_COST: u64 = 128;
 
 pub struct HeuristicBuilder<'a, K> {
@@ -60,12 +62,15 @@ impl<'a, K: Key> HeuristicBuilder<'a, K> {
         })
     }
 
-    /// As much of `work` as the memory has room to build for.
-    pub fn affordable(&self, mut work: u64) -> u64 {
-        while !self.resources.memory.is_within(work * ENTRIES_PER_POSITION * BYTES_PER_ENTRY, 4) {
-            work -= work.div_ceil(4);
+    /// The work to build for, given the memory. Tables are rebuilt only for twice the work, so any that come within
+    /// half of the largest would be the last, and are made the largest.
+    pub fn affordable(&self, work: u64) -> u64 {
+        let (memory, bytes) = (self.resources.memory, ENTRIES_PER_POSITION * BYTES_PER_ENTRY);
+        if memory.is_within(2 * work * bytes, BUDGET_SHARE) {
+            work
+        } else {
+            memory.limit() / BUDGET_SHARE / bytes
         }
-        work
     }
 
     /// The heuristic that this search's work and the `shared` work pay for, or `None` if it is no stronger than the last.
