@@ -2,6 +2,7 @@
 
 use std::io::{BufRead, BufReader};
 use std::process::Child;
+use std::sync::Arc;
 use std::thread::sleep;
 use std::time::Duration;
 
@@ -16,6 +17,8 @@ fn send(signal: &str, child: &Child) {
 
 #[test]
 fn a_signal_reports_what_is_known_and_skips_the_other_boards() {
+    // Under `nohup` the child would inherit "ignore", and never end. A handler is not inherited.
+    signal_hook::flag::register(signal_hook::consts::SIGHUP, Arc::default()).unwrap();
     for (signal, code) in [("INT", 130), ("TERM", 143), ("HUP", 129)] {
         let mut child = spawn(&format!("{ENDLESS_LIST} pennant"));
         let mut lines = BufReader::new(child.stdout.take().unwrap()).lines().map(Result::unwrap);
