@@ -7,6 +7,8 @@
 use std::sync::Arc;
 use std::{array, mem};
 
+use num_traits::{PrimInt, WrappingNeg, WrappingSub};
+
 use super::{MoveFinder, MoveTables};
 use crate::Cell;
 use crate::engine::batch::{Batch, LANES, LaneMove};
@@ -14,70 +16,83 @@ use crate::engine::{Board, BranchlessVec, PlacementId, Reach, Simd};
 
 /// The positions that flood together, in registers. With more, each waits longer for the one that goes farthest.
 const WIDTH: usize = 32;
-type Lanes = [u64; WIDTH];
+type Lanes<W> = [W; WIDTH];
+
+/// A set of cells. A vector holds twice as many of half the size.
+pub(super) trait Word: PrimInt + WrappingNeg + WrappingSub + Send + Sync + 'static {
+    const BITS: usize = 8 * size_of::<Self>();
+
+    #[inline(always)]
+    fn lowest(self) -> Self {
+        self & self.wrapping_neg()
+    }
+}
+
+impl Word for u32 {}
+impl Word for u64 {}
 
 /// The rectangle around the floor, with a bit for each cell in reading order.
-pub(super) struct Grid {
-    cols: u32,
+pub(super) struct Grid<W> {
+    cols: usize,
     /// By placement. It is padded to a power of two, so that a mask spares a bounds check.
-    cells: Vec<u64>,
+    cells: Vec<W>,
     /// By placement.
     classes: Vec<usize>,
-    shapes: Vec<Shape>,
+    shapes: Vec<Shape<W>>,
     /// By class and anchor.
     placements: Vec<[PlacementId; 64]>,
     /// The threshold's anchor, the direction, and the cells that must be clear.
-    doorways: Vec<(u64, usize, u64)>,
+    doorways: Vec<(W, usize, W)>,
     reach: Reach,
 }
 
-struct Shape {
+struct Shape<W> {
     /// Its other cells, as bits above its anchor.
-    offsets: Vec<u32>,
+    offsets: Vec<usize>,
     /// By direction, the anchors that a step can arrive at on an otherwise empty board.
-    arrivals: [u64; 4],
+    arrivals: [W; 4],
     /// A move is one flood by each of these, which are `arrivals` with only some directions left in.
-    floods: Vec<[u64; 4]>,
+    floods: Vec<[W; 4]>,
 }
 
-impl Grid {
+impl<W: Word> Grid<W> {
     /// `None` if it takes more than a word.
     pub fn new(board: &Board, is_open: &dyn Fn(PlacementId) -> bool) -> Option<Self> {
         let (Cell { row: top, .. }, Cell { row: bottom, .. }) = (*board.floor.first()?, *board.floor.last()?);
         let left = board.floor.iter().map(|cell| cell.col).min()?;
         let cols = board.floor.iter().map(|cell| cell.col + 1 - left).max()?;
-        if (bottom + 1 - top) * cols > 64 {
+        if (bottom + 1 - top) * cols > W::BITS {
             return None;
         }
-        let bit =
-            |&cell: &usize| ((board.floor[cell].row - top) * cols + board.floor[cell].col - left) as u32;
-        let bits = |cells: &[usize]| cells.iter().fold(0, |bits, cell| bits | 1_u64 << bit(cell));
+        let (none, one) = (W::zero(), W::one());
+        let bit = |&cell: &usize| (board.floor[cell].row - top) * cols + board.floor[cell].col - left;
+        let bits = |cells: &[usize]| cells.iter().fold(none, |bits, cell| bits | one << bit(cell));
         let anchor = |id: PlacementId| bit(&board[id].cells[0]);
         let mut placements = vec![[PlacementId(0); 64]; board.classes.len()];
-        board.each().for_each(|(id, placement)| placements[placement.class][anchor(id) as usize] = id);
+        board.each().for_each(|(id, placement)| placements[placement.class][anchor(id)] = id);
         let shapes = board.classes.iter().map(|class| {
-            let arrivals: [u64; 4] = array::from_fn(|way| {
+            let arrivals: [W; 4] = array::from_fn(|way| {
                 let steps =
                     class.placements().filter(|&id| is_open(id)).filter_map(|id| board[id].steps[way]);
-                steps.filter(|&to| is_open(to)).fold(0, |arrivals, to| arrivals | 1 << anchor(to))
+                steps.filter(|&to| is_open(to)).fold(none, |arrivals, to| arrivals | one << anchor(to))
             });
             let [up, down, left, right] = arrivals;
             let mut floods = match board.reach {
-                Reach::Line(2..) => vec![[up, down, 0, 0], [0, 0, left, right]],
+                Reach::Line(2..) => vec![[up, down, none, none], [none, none, left, right]],
                 _ => vec![arrivals],
             };
-            floods.retain(|&flood| flood != [0; 4]);
+            floods.retain(|&flood| flood != [none; 4]);
             let offsets =
                 board[class.first()].cells[1..].iter().map(|cell| bit(cell) - anchor(class.first()));
             Shape { offsets: offsets.collect(), arrivals, floods }
         });
         let mut cells: Vec<_> = board.placements.iter().map(|placement| bits(&placement.cells)).collect();
-        cells.resize(cells.len().next_power_of_two(), 0);
+        cells.resize(cells.len().next_power_of_two(), none);
         let doorways =
-            board.doorways().iter().map(|it| (1 << anchor(it.from), it.direction, bits(&it.clear)));
+            board.doorways().iter().map(|it| (one << anchor(it.from), it.direction, bits(&it.clear)));
         Some(Self {
-            // A single row has no steps up or down, and a shift by all 64 bits would overflow.
-            cols: cols as u32 % 64,
+            // A single row has no steps up or down, and a shift by a whole word would overflow.
+            cols: cols % W::BITS,
             cells,
             classes: board.placements.iter().map(|placement| placement.class).collect(),
             shapes: shapes.collect(),
@@ -91,13 +106,13 @@ impl Grid {
     #[inline(always)]
     fn flood(
         &self,
-        shape: &Shape,
-        (own, occupied): (&Lanes, &Lanes),
-        arrivals: [u64; 4],
+        shape: &Shape<W>,
+        (own, occupied): (&Lanes<W>, &Lanes<W>),
+        arrivals: [W; 4],
         limit: usize,
-    ) -> Lanes {
+    ) -> Lanes<W> {
         let ([up, down, left, right], cols) = (arrivals, self.cols);
-        let mut reached = each(|lane| own[lane] & own[lane].wrapping_neg());
+        let mut reached = each(|lane| own[lane].lowest());
         let free = each(|lane| own[lane] | !occupied[lane]);
         // It never needs to come back to where it stands.
         let mut fits = each(|lane| free[lane] & !reached[lane]);
@@ -105,14 +120,14 @@ impl Grid {
             fits = each(|lane| fits[lane] & free[lane] >> offset);
         }
         for _ in 0..limit {
-            let mut further = 0;
+            let mut further = W::zero();
             for lane in 0..WIDTH {
                 let old = reached[lane];
                 let steps = old >> cols & up | old << cols & down | old >> 1 & left | old << 1 & right;
                 reached[lane] = (old | steps) & fits[lane];
-                further |= reached[lane] & !old;
+                further = further | reached[lane] & !old;
             }
-            if further == 0 {
+            if further.is_zero() {
                 break;
             }
         }
@@ -120,36 +135,36 @@ impl Grid {
     }
 }
 
-impl MoveTables for Grid {
+impl<W: Word> MoveTables for Grid<W> {
     fn finder(self: Arc<Self>, simd: Simd) -> Box<dyn MoveFinder> {
         let none = LaneMove::default();
-        let (pending, moves) = ([(none, 0); 2].map(BranchlessVec::new), BranchlessVec::new(none));
-        Box::new(Finder { grid: self, simd, own: Vec::new(), occupied: [0; LANES], pending, moves })
+        let (pending, moves) = ([(none, W::zero()); 2].map(BranchlessVec::new), BranchlessVec::new(none));
+        Box::new(Finder { grid: self, simd, own: Vec::new(), occupied: [W::zero(); LANES], pending, moves })
     }
 }
 
-struct Finder {
-    grid: Arc<Grid>,
+struct Finder<W> {
+    grid: Arc<Grid<W>>,
     simd: Simd,
     /// By slot, the cells of that piece in each position.
-    own: Vec<[u64; LANES]>,
-    occupied: [u64; LANES],
+    own: Vec<[W; LANES]>,
+    occupied: [W; LANES],
     /// A piece, with its class for a destination, and the anchors of its destinations that have yet to be listed.
-    pending: [BranchlessVec<(LaneMove, u64)>; 2],
+    pending: [BranchlessVec<(LaneMove, W)>; 2],
     moves: BranchlessVec<LaneMove>,
 }
 
-impl Finder {
+impl<W: Word> Finder<W> {
     #[inline(always)]
     fn occupy(&mut self, batch: &Batch) {
-        self.own.resize(batch.slots.len() - 1, [0; LANES]);
-        let (table, mut occupied) = (&self.grid.cells[..], [0; LANES]);
+        self.own.resize(batch.slots.len() - 1, [W::zero(); LANES]);
+        let (table, mut occupied) = (&self.grid.cells[..], [W::zero(); LANES]);
         let mask = table.len().checked_sub(1).expect("a board has a piece");
         for (own, ids) in self.own.iter_mut().zip(&batch.slots).skip(1) {
             for first in (0..batch.lanes.min(LANES)).step_by(WIDTH).map(|first| first & (LANES - WIDTH)) {
                 (first..first + WIDTH).for_each(|lane| own[lane] = table[ids[lane].0 as usize & mask]);
             }
-            (0..LANES).for_each(|lane| occupied[lane] |= own[lane]);
+            (0..LANES).for_each(|lane| occupied[lane] = occupied[lane] | own[lane]);
         }
         self.occupied = occupied;
     }
@@ -160,8 +175,8 @@ impl Finder {
         &self,
         batch: &Batch,
         slot: usize,
-        (arrivals, limit): ([u64; 4], usize),
-        all: &mut [u64; LANES],
+        (arrivals, limit): ([W; 4], usize),
+        all: &mut [W; LANES],
     ) {
         let shape = self.shape(batch, slot);
         let positions = self.own[slot].as_chunks().0.iter().zip(self.occupied.as_chunks().0);
@@ -173,7 +188,7 @@ impl Finder {
     }
 
     #[inline(always)]
-    fn shape(&self, batch: &Batch, slot: usize) -> &Shape {
+    fn shape(&self, batch: &Batch, slot: usize) -> &Shape<W> {
         &self.grid.shapes[self.grid.classes[batch.slots[slot][0]]]
     }
 
@@ -182,12 +197,12 @@ impl Finder {
         self.occupy(batch);
         self.pending[0].clear();
         let limit = if let Reach::Line(limit) = self.grid.reach { limit } else { usize::MAX };
-        let mut all = [0; LANES];
+        let mut all = [W::zero(); LANES];
         for slot in 1..self.own.len() {
             let class = PlacementId(self.grid.classes[batch.slots[slot][0]] as u32);
             for nth in 0..self.shape(batch, slot).floods.len() {
                 self.destinations(batch, slot, (self.shape(batch, slot).floods[nth], limit), &mut all);
-                let mut lanes = mask(batch, |lane| all[lane] != 0);
+                let mut lanes = mask(batch, |lane| !all[lane].is_zero());
                 for piece in self.pending[0].grow(lanes.count_ones() as usize) {
                     let lane = lanes.trailing_zeros() as usize % LANES;
                     *piece = (LaneMove::new(class, slot, lane), all[lane]);
@@ -206,8 +221,8 @@ impl Finder {
             let mut tail = rest.refill(pending.len());
             for (play, &(piece, bits)) in self.moves.grow(pending.len()).iter_mut().zip(&**pending) {
                 *play = piece.redirected(placements[piece.to()][bits.trailing_zeros() as usize % 64], 0);
-                let rest = bits & bits.wrapping_sub(1);
-                tail.push_if((piece, rest), rest != 0);
+                let rest = bits & bits.wrapping_sub(&W::one());
+                tail.push_if((piece, rest), !rest.is_zero());
             }
             drop(tail);
             mem::swap(pending, rest);
@@ -215,7 +230,7 @@ impl Finder {
     }
 }
 
-impl MoveFinder for Finder {
+impl<W: Word> MoveFinder for Finder<W> {
     fn find_all(&mut self, batch: &Batch) -> &[LaneMove] {
         self.simd.run(
             #[inline(always)]
@@ -233,20 +248,20 @@ impl MoveFinder for Finder {
             #[inline(always)]
             || {
                 self.occupy(batch);
-                let (own, mut all, mut leaving) = (&self.own[hero], [0; LANES], 0);
+                let (own, mut all, mut leaving) = (&self.own[hero], [W::zero(); LANES], 0);
                 for &(threshold, way, clear) in &self.grid.doorways {
                     let arrivals = self.shape(batch, hero).arrivals;
                     let approach = match self.grid.reach {
                         Reach::Line(limit) => {
-                            (array::from_fn(|it| arrivals[it] * u64::from(it == way)), limit - 1)
+                            (array::from_fn(|it| if it == way { arrivals[it] } else { W::zero() }), limit - 1)
                         }
                         Reach::Anywhere => (arrivals, usize::MAX),
                     };
                     self.destinations(batch, hero, approach, &mut all);
-                    let arrives =
-                        |lane: usize| (all[lane] | own[lane] & own[lane].wrapping_neg()) & threshold != 0;
-                    leaving |=
-                        mask(batch, |lane| arrives(lane) & (self.occupied[lane] & !own[lane] & clear == 0));
+                    let arrives = |lane: usize| (all[lane] | own[lane].lowest()) & threshold != W::zero();
+                    leaving |= mask(batch, |lane| {
+                        arrives(lane) & (self.occupied[lane] & !own[lane] & clear == W::zero())
+                    });
                 }
                 leaving
             },
@@ -255,8 +270,8 @@ impl MoveFinder for Finder {
 }
 
 #[inline(always)]
-fn each(of_lane: impl Fn(usize) -> u64) -> Lanes {
-    let mut lanes = [0; WIDTH];
+fn each<W: Word>(of_lane: impl Fn(usize) -> W) -> Lanes<W> {
+    let mut lanes = [W::zero(); WIDTH];
     lanes.iter_mut().enumerate().for_each(|(lane, word)| *word = of_lane(lane));
     lanes
 }

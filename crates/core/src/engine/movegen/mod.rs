@@ -31,7 +31,10 @@ pub(super) trait MoveFinder: Send + Sync {
 
 /// Tables by which pieces move only among open placements.
 pub(super) fn tabulate(board: &Arc<Board>, is_open: &dyn Fn(PlacementId) -> bool) -> Arc<dyn MoveTables> {
-    match (Grid::new(board, is_open), board.floor.len().div_ceil(64)) {
+    if let Some(grid) = Grid::<u32>::new(board, is_open) {
+        return Arc::new(grid);
+    }
+    match (Grid::<u64>::new(board, is_open), board.floor.len().div_ceil(64)) {
         (Some(grid), _) => Arc::new(grid),
         (None, 1) => Arc::new(Bitboards::<1>::new(board, is_open)),
         (None, 2) => Arc::new(Bitboards::<2>::new(board, is_open)),
