@@ -209,6 +209,13 @@ impl<K: Key> Layout<K> {
             let weight = |id: PlacementId| weights[self.weight_rows[slot].wrapping_add(id.0) as usize & mask];
             weight(to).minus(weight(from))
         };
+        if !self.is_ordered[..=self.pieces].contains(&true) {
+            for (&play, key) in moves.iter().zip(out) {
+                *key =
+                    keys[play.lane()].plus(change(play.slot(), slots[play.slot()][play.lane()], play.to()));
+            }
+            return;
+        }
         let mut tail = unsettled.refill(moves.len());
         for (index, (&play, key)) in moves.iter().zip(&mut *out).enumerate() {
             let ([before, from, after], to) = (Batch::around(slots, play), play.to());
