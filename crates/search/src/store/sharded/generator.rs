@@ -11,6 +11,9 @@ use crate::error::Halting;
 use crate::runtime::{Budget, Lease, Monitor, Stop, WorkQueue};
 use crate::store::run::{Reader, Run};
 
+/// The most room for growth that small buckets get.
+const SPARE_BYTES: usize = 16 << 20;
+
 /// A share of the work of one layer.
 pub enum Task<'a, K> {
     /// Keys whose neighbours go in the buckets.
@@ -79,13 +82,15 @@ impl<'a, K: Key> Generator<'a, K> {
         (self.sharding, self.positions_per_key) = (sharding, positions_per_key);
         self.filled.resize(sharding.count(), 0);
         let slots = self.bucket_size * sharding.count();
-        if slots > self.slots.len() || is_tight && slots < self.slots.len() / 4 * 3 {
+        if slots > self.slots.capacity() || is_tight && slots < self.slots.len() / 4 * 3 {
             self.slots = Vec::new();
-            let roomy = slots + if is_tight { 0 } else { slots / 4 };
-            self.lease.resize(roomy * size_of::<K>())?;
-            self.slots = vec![K::ZERO; roomy];
+            // Fresh memory is slow to touch, and room that is never touched costs nothing.
+            let spare =
+                if is_tight { 0 } else { (3 * slots).min(SPARE_BYTES / size_of::<K>()).max(slots / 4) };
+            self.lease.resize(slots * size_of::<K>())?;
+            self.slots.reserve_exact(slots + spare);
         }
-        Ok(())
+        self.lease.resize(slots.max(self.slots.len()) * size_of::<K>())
     }
 
     pub fn release(&mut self) -> Halting<()> {
@@ -120,6 +125,8 @@ impl<'a, K: Key> Generator<'a, K> {
 
     /// Empties the buckets, and puts in what did not fit.
     pub fn clear(&mut self) {
+        // This is on the worker's own thread, so that all touch their new pages at once.
+        self.slots.resize(self.slots.len().max(self.bucket_size * self.filled.len()), K::ZERO);
         self.filled.fill(0);
         let overflow = mem::take(&mut self.overflow);
         self.distribute(&overflow);
