@@ -3,11 +3,13 @@
 mod segment;
 mod work_dir;
 
+use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
+use std::sync::mpsc::{self, Sender};
 use std::sync::{Arc, OnceLock};
-use std::{env, fs, io};
+use std::{env, fs, io, thread};
 
 #[cfg(not(target_family = "wasm"))]
 use fs4::available_space;
@@ -34,6 +36,7 @@ pub struct Disk {
     pub save_path: Option<PathBuf>,
     pub work_dir: OnceLock<WorkDir>,
     open_segment: Mutex<Option<Arc<Segment>>>,
+    closer: OnceLock<Sender<File>>,
     /// Why the first write that failed did so.
     fault: OnceLock<String>,
     /// For tests.
@@ -80,6 +83,17 @@ impl Disk {
         let file =
             self.attempt(folder, || fs::create_dir_all(folder).and_then(|()| tempfile::tempfile_in(folder)))?;
         Ok(Segment::new(self, file, folder.to_owned(), None, 0))
+    }
+
+    /// A thread that closes files. Freeing one takes a third of a second for each gigabyte, which must not hold up
+    /// a result. If the thread cannot start, sending fails, and that closes the file too.
+    fn closer(&self) -> Sender<File> {
+        let start = || {
+            let (sender, files) = mpsc::channel();
+            thread::Builder::new().spawn(|| files.into_iter().for_each(drop)).ok();
+            sender
+        };
+        self.closer.get_or_init(start).clone()
     }
 
     /// Settles where files go, and so how much room they have: by default, three quarters of what is free.

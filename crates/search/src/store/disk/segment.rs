@@ -6,8 +6,9 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
+use std::sync::mpsc::Sender;
 
-use parking_lot::{Mutex, MutexGuard};
+use parking_lot::{MappedMutexGuard, Mutex, MutexGuard};
 
 use super::Disk;
 use crate::Error;
@@ -16,7 +17,9 @@ use crate::runtime::Lease;
 use crate::store::version1::Address;
 
 pub struct Segment {
-    file: Mutex<File>,
+    /// Present until it is handed to `closer`.
+    file: Mutex<Option<File>>,
+    closer: Sender<File>,
     /// The file's path, or for a scratch file its folder.
     path: PathBuf,
     /// The number in its name. A scratch file has none.
@@ -36,16 +39,21 @@ pub struct Block {
 
 impl Segment {
     pub(super) fn new(disk: &Disk, file: File, path: PathBuf, number: Option<u32>, len: u64) -> Arc<Self> {
-        let (file, extent) = (Mutex::new(file), Mutex::new(disk.budget.charge(len as usize)));
-        Arc::new(Self { file, path, number, is_saved: (len > 0).into(), flushed: len.into(), extent })
+        let (file, extent) = (Mutex::new(Some(file)), Mutex::new(disk.budget.charge(len as usize)));
+        let closer = disk.closer();
+        Arc::new(Self { file, closer, path, number, is_saved: (len > 0).into(), flushed: len.into(), extent })
     }
 
     pub fn len(&self) -> u64 {
         self.extent.lock().bytes()
     }
 
-    fn at(&self, offset: u64) -> io::Result<MutexGuard<'_, File>> {
-        let mut file = self.file.lock();
+    fn file(&self) -> MappedMutexGuard<'_, File> {
+        MutexGuard::map(self.file.lock(), |file| file.as_mut().expect("it has not been dropped"))
+    }
+
+    fn at(&self, offset: u64) -> io::Result<MappedMutexGuard<'_, File>> {
+        let mut file = self.file();
         file.seek(SeekFrom::Start(offset)).map(|_| file)
     }
 
@@ -53,7 +61,7 @@ impl Segment {
         if self.flushed.swap(self.len(), Relaxed) == self.len() {
             return Ok(());
         }
-        disk.attempt(&self.path, || self.file.lock().sync_data())
+        disk.attempt(&self.path, || self.file().sync_data())
     }
 
     pub fn append(self: &Arc<Self>, disk: &Disk, bytes: &[u8]) -> Halting<Block> {
@@ -75,6 +83,9 @@ impl Drop for Segment {
         if self.number.is_some() && !self.is_saved.load(Relaxed) {
             // One that will not go now goes when the search is next resumed.
             fs::remove_file(&self.path).ok();
+        }
+        if let Some(file) = self.file.get_mut().take() {
+            self.closer.send(file).ok();
         }
     }
 }
