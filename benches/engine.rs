@@ -67,7 +67,7 @@ fn test_one_move(bencher: Bencher, is_by_batch: bool) {
     let mut moves = Vec::new();
     for &key in keys.iter().step_by(400) {
         space.each_neighbour(key, |shift, next, _| {
-            moves.push((key, next, shift, board.covered(&space.decode(key))))
+            moves.push((key, next, shift, board.covered(&space.decode(key))));
         });
     }
     bencher.counter(ItemsCount::new(moves.len())).bench_local(|| {
