@@ -2,6 +2,7 @@ import _thread
 import ast
 import doctest
 import pickle
+import signal
 import threading
 from pathlib import Path
 from xml.etree import ElementTree
@@ -86,6 +87,8 @@ def test_a_batch_gives_what_each_search_gives_and_shares_tables():
 
 
 def test_a_search_lets_other_threads_run_and_stops_on_ctrl_c():
+    # A job that a script starts in the background ignores the signal, and the search would never end.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     started = threading.Event()
     threading.Thread(target=lambda: started.wait() and _thread.interrupt_main()).start()
     with pytest.raises(KeyboardInterrupt):
