@@ -242,14 +242,17 @@ impl<K: Key> Space<K> {
         self.board.each_move(
             &before,
             |_| true,
-            |_, shift| {
+            |left, shift| {
                 shift.apply(&mut after);
-                let changes = (1..).zip(before.iter().zip(&after)).filter(|(_, (old, new))| old != new);
-                let neighbour = changes.fold(key, |key, (slot, (&old, &new))| {
-                    key.minus(weight(slot, old)).plus(weight(slot, new))
-                });
+                let (entered, mut neighbour) = (after.partition_point(|&id| id < shift.to), key);
+                let changed = left.min(entered)..=left.max(entered);
+                for index in changed.clone() {
+                    neighbour = neighbour
+                        .minus(weight(1 + index, before[index]))
+                        .plus(weight(1 + index, after[index]));
+                }
                 visit(shift, neighbour, &after);
-                after.copy_from_slice(&before);
+                after[changed.clone()].copy_from_slice(&before[changed]);
             },
         );
     }
