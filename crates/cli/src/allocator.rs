@@ -11,6 +11,16 @@ static ALLOCATOR: MiMalloc = MiMalloc;
 /// Each thread holds a few huge pages, so those are used only where it has this much of the budget.
 const BUDGET_FOR_HUGE_PAGES: u64 = 128 << 20;
 
+/// Stops glibc from mapping a heap for each thread. Next to nothing is allocated there.
+pub fn install() {
+    // SAFETY: It takes no pointers, and no other thread has started. It gains 64 MB of `ulimit -v` for each thread.
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    #[expect(unsafe_code)]
+    unsafe {
+        libc::mallopt(libc::M_ARENA_MAX, 1)
+    };
+}
+
 /// Keeps to a budget that was asked for.
 pub fn confine(budget: u64, threads: usize) {
     // Holding freed memory for reuse is a little faster, but can take the process well past the budget.

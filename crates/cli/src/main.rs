@@ -21,6 +21,7 @@ use crate::output::failure::Failure;
 use crate::output::status::Status;
 
 fn main() -> ExitCode {
+    allocator::install();
     interrupt::install();
     let status = match Cli::try_parse() {
         Ok(cli) => run(&cli),

@@ -82,7 +82,7 @@ impl<'a, K: Key> Generator<'a, K> {
         (self.sharding, self.positions_per_key) = (sharding, positions_per_key);
         self.filled.resize(sharding.count(), 0);
         let slots = self.bucket_size * sharding.count();
-        if slots > self.slots.capacity() || is_tight && slots < self.slots.len() / 4 * 3 {
+        if slots > self.slots.capacity() || is_tight && slots < self.slots.capacity() / 4 * 3 {
             self.slots = Vec::new();
             // Fresh memory is slow to touch, and room that is never touched costs nothing.
             let spare =
