@@ -4,7 +4,8 @@ use slidebox_core::engine::Key;
 
 /// Appends the lowest `width` bytes of each key, which must have no others set.
 pub fn write_keys<K: Key>(keys: &[K], width: usize, bytes: &mut Vec<u8>) {
-    let (first, end) = (bytes.len(), bytes.len() + keys.len() * width);
+    let first = bytes.len();
+    let end = bytes.len() + keys.len() * width;
     // Each key is written whole, and the next covers what it did not need.
     bytes.resize(end + size_of::<K>(), 0);
     for (key, at) in keys.iter().zip((first..).step_by(width)) {
@@ -38,7 +39,8 @@ mod tests {
         let mut rng = fastrand::Rng::with_seed(5);
         for (width, count) in (1..=16).flat_map(|width| (0..20).map(move |count| (width, count))) {
             let keys: Vec<u128> = (0..count).map(|_| rng.u128(..) >> (128 - 8 * width)).collect();
-            let (mut bytes, mut back) = (Vec::new(), Vec::<u128>::new());
+            let mut bytes = Vec::new();
+            let mut back = Vec::<u128>::new();
             keys.chunks(7).for_each(|keys| write_keys(keys, width, &mut bytes));
             read_keys(&bytes, width, &mut back);
             assert_eq!((bytes.len(), back), (count * width, keys));

@@ -89,7 +89,8 @@ impl Board {
             finish: Finish::Never,
         };
         for (class, (founder, anchors)) in classes.iter().enumerate() {
-            let (piece, first) = (&puzzle.pieces()[*founder], board.placements.len() as u32);
+            let piece = &puzzle.pieces()[*founder];
+            let first = board.placements.len() as u32;
             let mut ids = vec![None; is_floor.len()];
             anchors.iter().zip(first..).for_each(|(&anchor, id)| ids[index(anchor)] = Some(PlacementId(id)));
             let step =

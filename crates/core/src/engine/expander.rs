@@ -122,7 +122,8 @@ impl<K: Key> Reflection<K> {
         moves: &[LaneMove],
         overtaking: &mut Overtaking,
     ) -> &[K] {
-        let (image, mut keys) = (&mut self.image, [K::ZERO; LANES]);
+        let image = &mut self.image;
+        let mut keys = [K::ZERO; LANES];
         image.reflect(simd, batch);
         for slot in 1..=layout.pieces {
             keys.iter_mut()

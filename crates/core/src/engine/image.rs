@@ -32,7 +32,8 @@ impl Image {
             .zip(firsts)
             .map(|(own, first)| (own.clone(), first, own.len() > 1 && is_ordered(first)));
         let batch = Batch::new(slots.iter().map(Range::len).sum());
-        let (unsorted, twins) = (batch.slots.clone(), vec![[0; LANES]; batch.slots.len()]);
+        let unsorted = batch.slots.clone();
+        let twins = vec![[0; LANES]; batch.slots.len()];
         Self { batch, mirror: Arc::clone(mirror), classes: classes.collect(), unsorted, twins }
     }
 
@@ -53,7 +54,8 @@ impl Image {
                     for (twin, slot) in (first..).zip(slots.clone()) {
                         let ids = &unsorted[slot];
                         if !is_ordered {
-                            (twins[slot], sorted.slots[twin]) = ([twin as u32; LANES], *ids);
+                            twins[slot] = [twin as u32; LANES];
+                            sorted.slots[twin] = *ids;
                             continue;
                         }
                         // Counting the ids that are smaller sorts them with no branch to mispredict.

@@ -122,7 +122,8 @@ impl<K: Key> Layout<K> {
     /// About the memory that a layout of these fields takes.
     pub fn bytes(board: &Board, fields: &[Field]) -> usize {
         let bytes = |field: &Field| {
-            let (class, is_ranked) = (&board.classes[field.class], field.encoding == Encoding::Rank);
+            let class = &board.classes[field.class];
+            let is_ranked = field.encoding == Encoding::Rank;
             class.pieces
                 * (class.placements().len() * size_of::<K>() + if is_ranked { 1 << field.width } else { 0 })
         };
@@ -201,10 +202,11 @@ impl<K: Key> Layout<K> {
         overtaking: &mut Overtaking,
         out: &mut [K],
     ) {
-        let (slots, [unsettled, still_unsettled]) = (&batch.slots[..], &mut overtaking.0);
+        let slots = &batch.slots[..];
+        let [unsettled, still_unsettled] = &mut overtaking.0;
         // The number of weights is a power of two, and the mask spares a check.
-        let (weights, mask) =
-            (&self.weights[..], self.weights.len().checked_sub(1).expect("there is a piece"));
+        let weights = &self.weights[..];
+        let mask = self.weights.len().checked_sub(1).expect("there is a piece");
         let change = |slot: usize, from: PlacementId, to: PlacementId| {
             let weight = |id: PlacementId| weights[self.weight_rows[slot].wrapping_add(id.0) as usize & mask];
             weight(to).minus(weight(from))
@@ -218,7 +220,8 @@ impl<K: Key> Layout<K> {
         }
         let mut tail = unsettled.refill(moves.len());
         for (index, (&play, key)) in moves.iter().zip(&mut *out).enumerate() {
-            let ([before, from, after], to) = (Batch::around(slots, play), play.to());
+            let [before, from, after] = Batch::around(slots, play);
+            let to = play.to();
             *key = keys[play.lane()].plus(change(play.slot(), from, to));
             tail.push_if(index as u32, self.is_ordered[play.slot()] & ((to > after) | (to < before)));
         }
@@ -229,8 +232,10 @@ impl<K: Key> Layout<K> {
             }
             let mut tail = still_unsettled.refill(unsettled.len());
             for &index in &**unsettled {
-                let (play, key) = (moves[index as usize], &mut out[index as usize]);
-                let (to, is_forward) = (play.to(), play.to() > slots[play.slot()][play.lane()]);
+                let play = moves[index as usize];
+                let key = &mut out[index as usize];
+                let to = play.to();
+                let is_forward = play.to() > slots[play.slot()][play.lane()];
                 let slot_at = |distance: usize| {
                     play.slot().wrapping_add(select_unpredictable(
                         is_forward,
@@ -238,7 +243,8 @@ impl<K: Key> Layout<K> {
                         distance.wrapping_neg(),
                     )) % SLOTS
                 };
-                let (left, entered) = (slot_at(distance - 1), slot_at(distance));
+                let left = slot_at(distance - 1);
+                let entered = slot_at(distance);
                 let [before, overtaken, after] =
                     Batch::around(slots, LaneMove::new(to, entered, play.lane()));
                 *key = key.plus(change(left, to, overtaken)).plus(change(entered, overtaken, to));

@@ -33,7 +33,8 @@ impl Mirror {
             let values = || board.floor.iter().map(coordinate);
             (values().min().unwrap_or(0), values().max().unwrap_or(0))
         };
-        let ((top, bottom), (left, right)) = (span(|cell| cell.row), span(|cell| cell.col));
+        let (top, bottom) = span(|cell| cell.row);
+        let (left, right) = span(|cell| cell.col);
         let directions = [[0, 1, 3, 2], [1, 0, 2, 3], [2, 3, 0, 1], [3, 2, 1, 0]][axis];
         let reflect = |Cell { row, col }| match axis {
             0 => Cell::new(row, left + right - col),
@@ -72,7 +73,8 @@ impl Mirror {
 
     /// The images of the placements of `class`, if `other` is its reflection.
     fn class_images(&self, board: &Board, class: usize, other: usize) -> Option<Vec<PlacementId>> {
-        let (own, theirs) = (&board.classes[class], &board.classes[other]);
+        let own = &board.classes[class];
+        let theirs = &board.classes[other];
         if (own.pieces, own.placements().len()) != (theirs.pieces, theirs.placements().len()) {
             return None;
         }

@@ -25,7 +25,8 @@ impl Shift {
     #[inline]
     pub fn between(before: &[PlacementId], after: &[PlacementId]) -> Option<Self> {
         let differs = |&slot: &usize| before[slot] != after[slot];
-        let (first, last) = ((0..before.len()).find(differs)?, (0..before.len()).rfind(differs)?);
+        let first = (0..before.len()).find(differs)?;
+        let last = (0..before.len()).rfind(differs)?;
         let (from, to) = if before[first] < after[first] { (first, last) } else { (last, first) };
         Some(Self { from: before[from], to: after[to] })
     }
@@ -39,7 +40,8 @@ impl Shift {
     /// Makes the move among ascending placements, and keeps them so.
     pub fn apply(self, ids: &mut [PlacementId]) {
         let slot_of = |id| ids.partition_point(|&other| other < id);
-        let (from, to) = (slot_of(self.from), slot_of(self.to));
+        let from = slot_of(self.from);
+        let to = slot_of(self.to);
         ids[from] = self.to;
         if from < to { ids[from..to].rotate_left(1) } else { ids[to..=from].rotate_right(1) }
     }
@@ -84,7 +86,8 @@ impl Board {
         // A class has at most one placement for each cell, and their ids are consecutive.
         let index = |id: PlacementId| id.0 as usize % MAX_CELLS;
         let mut seen: CellSet = CellSet::of(&[index(origin)]);
-        let (mut reached, mut done) = (SmallVec::<[_; 32]>::from_slice(&[origin]), 0);
+        let mut reached = SmallVec::<[_; 32]>::from_slice(&[origin]);
+        let mut done = 0;
         while let Some(&from) = reached.get(done) {
             for (way, direction) in ways() {
                 if let Some(to) = self[from].steps[way].filter(|&to| !seen.contains(index(to)) && is_free(to))
@@ -194,7 +197,8 @@ impl Board {
                 if step.to == to { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
             },
         );
-        let (mut at, mut path) = (to, Vec::new());
+        let mut at = to;
+        let mut path = Vec::new();
         for (step, direction) in tree.into_iter().rev() {
             if step.to == at {
                 path.push(direction);

@@ -97,7 +97,8 @@ impl<K: Key> Space<K> {
 
     fn assemble(board: Arc<Board>, layout: Layout<K>, moves: Arc<dyn MoveTables>) -> Self {
         let bits = |goal: &Vec<PlacementId>| {
-            let (mut mask, mut value) = (K::ZERO, K::ZERO);
+            let mut mask = K::ZERO;
+            let mut value = K::ZERO;
             for field in &layout.fields {
                 let class = &board.classes[field.class];
                 let targets = || goal.iter().filter(|id| class.has(**id));
@@ -237,14 +238,16 @@ impl<K: Key> Space<K> {
     /// Visits each move of one position, with the key and the placements that it leads to. It takes no account of
     /// symmetry or confinement. For many positions an [`Self::expander`] is faster.
     pub fn each_neighbour(&self, key: K, mut visit: impl FnMut(Shift, K, &[PlacementId])) {
-        let (before, weight) = (self.decode(key), |slot, id| self.layout.weight(slot, id));
+        let before = self.decode(key);
+        let weight = |slot, id| self.layout.weight(slot, id);
         let mut after = before.clone();
         self.board.each_move(
             &before,
             |_| true,
             |left, shift| {
                 shift.apply(&mut after);
-                let (entered, mut neighbour) = (after.partition_point(|&id| id < shift.to), key);
+                let entered = after.partition_point(|&id| id < shift.to);
+                let mut neighbour = key;
                 let changed = left.min(entered)..=left.max(entered);
                 for index in changed.clone() {
                     neighbour = neighbour
@@ -291,7 +294,9 @@ impl<K: Key> Space<K> {
         ids: impl Iterator<Item = &'a PlacementId>,
         slot: fn(&Range<usize>, usize) -> usize,
     ) -> K {
-        let (mut sum, mut last_class, mut nth) = (K::ZERO, usize::MAX, 0);
+        let mut sum = K::ZERO;
+        let mut last_class = usize::MAX;
+        let mut nth = 0;
         for &id in ids {
             let class = self.board[id].class;
             nth = if class == last_class { nth + 1 } else { 0 };
@@ -361,7 +366,8 @@ impl<K: Key> Space<K> {
 
     /// The moves that join a list of neighbouring positions.
     pub fn shifts(&self, path: &[K]) -> Vec<Shift> {
-        let (mut shifts, mut before) = (Vec::new(), Vec::new());
+        let mut shifts = Vec::new();
+        let mut before = Vec::new();
         self.decode_each(path, |_, ids| {
             shifts.extend(Shift::between(&before, ids));
             ids.clone_into(&mut before);

@@ -38,14 +38,17 @@ impl<K: Key> Backtrace<K> {
         bfs.monitor.switch_to(Activity::Tracing);
         let mut lease = memory.charge(0);
         let mut expander = bfs.problem.expander();
-        let (mut layers, mut layer, mut keys) = (Vec::new(), ends, 0);
+        let mut layers = Vec::new();
+        let mut layer = ends;
+        let mut keys = 0;
         for depth in (0..=length).rev() {
             if paths == Paths::One {
                 layer.truncate(1);
             }
             layer.shrink_to_fit();
             keys += layer.len();
-            let (mut parents, mut neighbours) = (Vec::new(), Vec::new());
+            let mut parents = Vec::new();
+            let mut neighbours = Vec::new();
             let mut batches = layer.chunks(expander.batch()).filter(|_| depth > 0).peekable();
             while let Some(batch) = batches.next() {
                 expander.expand(batch, &mut neighbours);

@@ -42,8 +42,8 @@ impl<'a, K: Key> Resumed<'a, K> {
         problem: &Positions<K>,
     ) -> Halting<Self> {
         let checkpoints = Checkpoints { resources, peers, last: (Instant::now(), Duration::ZERO) };
-        let (mut resumed, disk) =
-            (Self { bfs, checkpoints, lower_bound: 0, open_list: None }, resources.disk);
+        let mut resumed = Self { bfs, checkpoints, lower_bound: 0, open_list: None };
+        let disk = resources.disk;
         let Some(mut path) = disk.save_path.clone() else { return Ok(resumed) };
         let mut identity = version1::identity(problem);
         if peers.count() > 1 {
@@ -65,8 +65,8 @@ impl<'a, K: Key> Resumed<'a, K> {
     }
 
     fn restore(&mut self, work_dir: &WorkDir, index: Index) -> Halting<()> {
-        let (Resources { memory, disk, stop, monitor, .. }, depth) =
-            (self.checkpoints.resources, index.depth as usize);
+        let Resources { memory, disk, stop, monitor, .. } = self.checkpoints.resources;
+        let depth = index.depth as usize;
         let is_sharded =
             |layer: &Vec<_>| layer.len().is_power_of_two() && layer.len().ilog2() <= MOST_SHARD_BITS;
         if depth >= index.layers.len().min(index.sizes.len()) || !index.layers.iter().all(is_sharded) {
@@ -84,8 +84,8 @@ impl<'a, K: Key> Resumed<'a, K> {
             Ok(Shard { expanded: runs(&saved.expanded)?, unexpanded: runs(&saved.unexpanded)? })
         };
         let layers = index.layers.iter().map(|saved| {
-            let (sharding, shards) =
-                (Sharding { bits: saved.len().ilog2() }, saved.iter().map(shard).collect::<Halting<_>>()?);
+            let sharding = Sharding { bits: saved.len().ilog2() };
+            let shards = saved.iter().map(shard).collect::<Halting<_>>()?;
             Ok(Layer { sharding, shards, has_plain_runs: false, has_runs_in_memory: false })
         });
         *self.bfs.store.key_layers()? = layers.collect::<Halting<_>>()?;
@@ -97,7 +97,9 @@ impl<'a, K: Key> Resumed<'a, K> {
         }
         monitor.add_visited(index.sizes.iter().sum::<u64>() - self.bfs.visited());
         monitor.note(format!("resumed at depth {depth}"));
-        (self.bfs.depth, self.bfs.frontier, self.bfs.sizes) = (depth, index.frontier, index.sizes);
+        self.bfs.depth = depth;
+        self.bfs.frontier = index.frontier;
+        self.bfs.sizes = index.sizes;
         self.lower_bound = index.lower_bound as usize;
         Ok(())
     }
@@ -119,7 +121,8 @@ impl Checkpoints<'_> {
     ) -> Halting<()> {
         let Resources { disk, workers, monitor, .. } = self.resources;
         let Some(work_dir) = disk.work_dir.get() else { return Ok(()) };
-        let (began, layers) = (Instant::now(), bfs.store.key_layers()?);
+        let began = Instant::now();
+        let layers = bfs.store.key_layers()?;
         monitor.switch_to(Activity::Storing);
         layers.iter_mut().try_for_each(|layer| layer.evict(workers, self.resources.storage()))?;
         open_list.iter_mut().try_for_each(|open| open.shrink(workers, &|run| run.evict(disk)))?;

@@ -63,7 +63,8 @@ impl<'a, K: Key> Bfs<'a, K> {
         settings: &[(&str, String)],
     ) -> Halting<Resumed<'a, K>> {
         let Resources { memory, disk, workers, monitor, .. } = resources;
-        let (mut seeds, original) = (vec![problem.space.start()], problem.clone());
+        let mut seeds = vec![problem.space.start()];
+        let original = problem.clone();
         if peers.is_cluster() {
             let facts =
                 version1::identity(&problem).with("use of a work directory", disk.save_path.is_some());
@@ -89,7 +90,9 @@ impl<'a, K: Key> Bfs<'a, K> {
     ) -> Self {
         let mut tally = Tally::EMPTY;
         problem.tally(&seeds, &mut tally);
-        let (store, sizes, finished) = (store(seeds), Vec::new(), Vec::new());
+        let store = store(seeds);
+        let sizes = Vec::new();
+        let finished = Vec::new();
         let mut bfs = Self { problem, store, monitor, peers: None, depth: 0, sizes, frontier: 0, finished };
         bfs.record(tally);
         bfs

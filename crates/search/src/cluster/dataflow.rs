@@ -72,7 +72,8 @@ impl Dataflow {
     pub fn start(cluster: &Cluster, sockets: Vec<Option<TcpStream>>, failure: Failure) -> io::Result<Self> {
         let silence = cluster.timeout.max(5 * HEARTBEAT);
         let sockets = sockets.into_iter().enumerate().map(|(rank, socket)| {
-            let (name, failure) = (cluster.name(rank), Arc::clone(&failure));
+            let name = cluster.name(rank);
+            let failure = Arc::clone(&failure);
             let on_loss = move |error: &io::Error| {
                 let cause = match error.kind() {
                     ErrorKind::WouldBlock | ErrorKind::TimedOut => {
@@ -84,7 +85,8 @@ impl Dataflow {
             };
             socket.map(|socket| Socket::new(socket, silence, on_loss)).transpose()
         });
-        let (sockets, hooks) = (sockets.collect::<io::Result<_>>()?, Hooks::default());
+        let sockets = sockets.collect::<io::Result<_>>()?;
+        let hooks = Hooks::default();
         let local = ProcessBuilder::new_typed_vector(1, hooks.refill.clone(), None);
         let (mut builders, network) =
             initialize_networking_from_sockets(local, sockets, cluster.rank, 1, hooks)?;
@@ -164,7 +166,8 @@ fn run(mut worker: Worker, outgoing: &Receiver<Envelope>, mut demultiplexer: Dem
         );
         input
     });
-    let (from, mut last_heartbeat) = (worker.index(), Instant::now());
+    let from = worker.index();
+    let mut last_heartbeat = Instant::now();
     let mut send = |envelope| {
         input.send(envelope);
         input.advance_to(input.time() + 1);

@@ -61,7 +61,8 @@ struct Handshake<'a> {
 
 /// The socket of each rank but this one.
 pub fn connect(cluster: &Cluster, stop: &Stop) -> Halting<Vec<Option<TcpStream>>> {
-    let (began, mut handshake) = (Instant::now(), Handshake::open(cluster)?);
+    let began = Instant::now();
+    let mut handshake = Handshake::open(cluster)?;
     // The search's own time limit must not hide who is missing.
     let patience = stop.timeout.map_or(cluster.timeout, |timeout| timeout.min(cluster.timeout));
     while handshake.missing().next().is_some() && began.elapsed() < patience {
@@ -127,7 +128,8 @@ impl<'a> Handshake<'a> {
     }
 
     fn admit(&mut self, socket: TcpStream, called: Option<usize>, greeting: Greeting) -> Result<(), Error> {
-        let (Greeting { version, rank, count }, own_count) = (greeting, self.arrived.len());
+        let Greeting { version, rank, count } = greeting;
+        let own_count = self.arrived.len();
         if count != own_count {
             return Err(Error::Cluster(format!(
                 "rank {rank} lists {count} hosts, and this process lists {own_count}"
@@ -157,8 +159,8 @@ impl<'a> Handshake<'a> {
         let missing: Vec<_> = self.missing().map(|rank| self.cluster.name(rank)).collect();
         if !missing.is_empty() {
             let failure = self.missing().find_map(|rank| self.failures[rank].as_ref());
-            let (names, cause) =
-                (missing.join(" and "), failure.map_or(String::new(), |error| format!(": {error}")));
+            let names = missing.join(" and ");
+            let cause = failure.map_or(String::new(), |error| format!(": {error}"));
             return Err(Error::Cluster(format!("{names} did not arrive within {patience:?}{cause}")));
         }
         Ok(self.arrived.into_iter().map(|arrival| arrival.map(|(socket, _)| socket)).collect())

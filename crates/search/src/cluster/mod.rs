@@ -44,7 +44,8 @@ impl Cluster {
 
 impl Network for Cluster {
     fn join(&self, stop: &Stop) -> Halting<Box<dyn Transport>> {
-        let (rank, count) = (self.rank, self.hosts.len());
+        let rank = self.rank;
+        let count = self.hosts.len();
         if rank >= count {
             return Err(Error::Cluster(format!(
                 "there is no rank {rank} among {count} hosts; ranks count from 0"

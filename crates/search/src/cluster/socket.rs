@@ -74,10 +74,12 @@ impl Read for Socket {
             let header = self.await_message().or_else(|error| {
                 (self.on_loss)(&error);
                 self.hang_up();
-                (self.start, self.buffer) = (0, Vec::new());
+                self.start = 0;
+                self.buffer = Vec::new();
                 END.write_to(&mut self.buffer).map(|()| END)
             })?;
-            (self.whole, self.has_ended) = (self.start + header.required_bytes(), header.length == 0);
+            self.whole = self.start + header.required_bytes();
+            self.has_ended = header.length == 0;
         }
         let len = (&self.buffer[self.start..self.whole]).read(out)?;
         self.start += len;

@@ -37,10 +37,13 @@ impl<'a> Partial<'a> {
 
     /// Knuth's estimate: place the pieces at random, and multiply the choices that there were.
     fn estimate(&self, classes: &[usize]) -> f64 {
-        let (board, missing, mut rng, mut free) =
-            (self.board, self.missing(classes), Rng::with_seed(1), Vec::new());
+        let board = self.board;
+        let missing = self.missing(classes);
+        let mut rng = Rng::with_seed(1);
+        let mut free = Vec::new();
         let mut sample = || {
-            let (mut blocked, mut ways) = (self.blocked, 1.0);
+            let mut blocked = self.blocked;
+            let mut ways = 1.0;
             for (index, &class) in missing.iter().enumerate() {
                 free.clear();
                 free.extend(board.classes[class].placements().filter(|&id| board.fits(id, &blocked)));

@@ -65,7 +65,8 @@ impl<'a, K: Key> HeuristicBuilder<'a, K> {
     /// The work to build for, given the memory. Tables are rebuilt only for twice the work, so any that come within
     /// half of the largest would be the last, and are made the largest.
     pub fn affordable(&self, work: u64) -> u64 {
-        let (memory, bytes) = (self.resources.memory, ENTRIES_PER_POSITION * BYTES_PER_ENTRY);
+        let memory = self.resources.memory;
+        let bytes = ENTRIES_PER_POSITION * BYTES_PER_ENTRY;
         if memory.is_within(2 * work * bytes, BUDGET_SHARE) {
             work
         } else {
@@ -75,7 +76,8 @@ impl<'a, K: Key> HeuristicBuilder<'a, K> {
 
     /// The heuristic that this search's work and the `shared` work pay for, or `None` if it is no stronger than the last.
     pub fn improve(&mut self, own: u64, shared: u64) -> Halting<Option<Heuristic<K>>> {
-        let (monitor, before) = (self.resources.monitor, self.heuristic().to_string());
+        let monitor = self.resources.monitor;
+        let before = self.heuristic().to_string();
         let unless_too_large = |result: Halting<()>| match result {
             Err(Halt::Limit(Limit::Memory)) => Ok(()),
             other => other,
@@ -94,7 +96,8 @@ impl<'a, K: Key> HeuristicBuilder<'a, K> {
     /// Perimeters and occupancy databases are slow to read, so they take part only where they add something.
     fn heuristic(&self) -> Heuristic<K> {
         let mut heuristic = Heuristic { perimeter: None, occupancy: None, ..self.all.clone() };
-        let (plain, is_eager) = (heuristic.at_start(), self.resources.thresholds == Thresholds::Lowered);
+        let plain = heuristic.at_start();
+        let is_eager = self.resources.thresholds == Thresholds::Lowered;
         heuristic.perimeter =
             self.all.perimeter.clone().filter(|it| is_eager || it.table.beyond > plain / 4 * 3);
         let beats_the_rest = |it: &Arc<OccupancyDatabase>| {
@@ -111,13 +114,15 @@ impl<'a, K: Key> HeuristicBuilder<'a, K> {
     }
 
     fn improve_patterns(&mut self, own: u64, work: u64) -> Halting<()> {
-        let (space, is_adopted) = (self.all.space.clone(), self.adopt());
+        let space = self.all.space.clone();
+        let is_adopted = self.adopt();
         let work = if is_adopted { work } else { own };
         if work < 2 * self.work_at_build {
             return Ok(());
         }
         let entries = work * ENTRIES_PER_POSITION;
-        let (patterns, mut additive) = (self.selector.additive(entries), Vec::new());
+        let patterns = self.selector.additive(entries);
+        let mut additive = Vec::new();
         if let [pattern] = &patterns[..]
             && self.components.is_none()
         {
@@ -154,8 +159,8 @@ impl<'a, K: Key> HeuristicBuilder<'a, K> {
 
     /// Takes up the cache's tables if they are newer. It fails if they are of positions that this start cannot reach.
     fn adopt(&mut self) -> bool {
-        let (Shared { work_at_build, tables, .. }, space) =
-            (self.shared(|shared| shared.clone()), &self.all.space);
+        let Shared { work_at_build, tables, .. } = self.shared(|shared| shared.clone());
+        let space = &self.all.space;
         if work_at_build <= self.work_at_build {
             return true;
         }
@@ -170,8 +175,9 @@ impl<'a, K: Key> HeuristicBuilder<'a, K> {
             [space.start(), space.image(space.start())].iter().all(|&key| database.knows(space, key))
         });
         if fits {
-            (self.all.additive, self.all.perimeter, self.work_at_build) =
-                (additive, perimeter.pop(), work_at_build);
+            self.all.additive = additive;
+            self.all.perimeter = perimeter.pop();
+            self.work_at_build = work_at_build;
         }
         fits
     }
@@ -186,7 +192,8 @@ impl<'a, K: Key> HeuristicBuilder<'a, K> {
         });
         self.shared(|shared| {
             if shared.work_at_build < self.work_at_build {
-                (shared.work_at_build, shared.tables) = (self.work_at_build, tables);
+                shared.work_at_build = self.work_at_build;
+                shared.tables = tables;
             }
         });
     }
@@ -220,7 +227,8 @@ impl<'a, K: Key> HeuristicBuilder<'a, K> {
             && let Some(database) =
                 OccupancyDatabase::new(self.resources, &self.all.space, abstraction, 2 * entries)?
         {
-            (self.occupancy_classes, self.all.occupancy) = (classes, Some(Arc::new(database)));
+            self.occupancy_classes = classes;
+            self.all.occupancy = Some(Arc::new(database));
         }
         Ok(())
     }

@@ -31,7 +31,8 @@ pub(super) struct Kind(Vec<Vec<usize>>);
 
 impl Kind {
     pub fn of<K: Key>(space: &Space<K>) -> Self {
-        let (board, goals) = (space.board(), space.board().goals());
+        let board = space.board();
+        let goals = space.board().goals();
         let reach = if let Reach::Line(limit) = board.reach { limit } else { 0 };
         let floor = board.floor.iter().flat_map(|cell| [cell.row, cell.col]);
         let mut parts = vec![floor.chain([reach, space.uses_symmetry().into()]).collect()];
@@ -48,7 +49,8 @@ impl Kind {
 
 /// The classes in an order that does not depend on the start, the largest pieces first.
 pub(super) fn canonical_order(board: &Board) -> Vec<usize> {
-    let (goals, mut classes) = (board.goals(), (0..board.classes.len()).collect::<Vec<_>>());
+    let goals = board.goals();
+    let mut classes = (0..board.classes.len()).collect::<Vec<_>>();
     classes.sort_by_cached_key(|&class| describe(board, &goals, class));
     classes
 }

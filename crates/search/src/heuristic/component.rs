@@ -60,7 +60,8 @@ impl<'a, K: Key> Components<'a, K> {
     }
 
     fn begin(&self, classes: &[usize]) -> Bfs<'a, K> {
-        let (space, abstraction) = (&self.space, self.space.restricted(classes));
+        let space = &self.space;
+        let abstraction = self.space.restricted(classes);
         // A search that uses symmetry may store either image of a position.
         let starts = [space.start(), space.image(space.start())].map(|key| key & abstraction.mask());
         Bfs::new(

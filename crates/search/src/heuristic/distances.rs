@@ -55,7 +55,8 @@ impl Distances {
     }
 
     fn new(board: &Board, goals: &[Vec<PlacementId>], to_target: Vec<u16>) -> Self {
-        let (mut quotas, mut first) = (Vec::new(), 0);
+        let mut quotas = Vec::new();
+        let mut first = 0;
         for class in &board.classes {
             let count =
                 goals.iter().map(|goal| goal.iter().filter(|id| class.has(**id)).count()).min().unwrap_or(0);
@@ -115,7 +116,8 @@ impl Distances {
 /// All the goals, if they differ only in where one piece ends. Other goals would mix into places that meet none, so
 /// of those it is the nearest alone.
 fn guiding_goals(board: &Board) -> Vec<Vec<PlacementId>> {
-    let (goals, start) = (board.goals(), board.sorted_start());
+    let goals = board.goals();
+    let start = board.sorted_start();
     let is_like_first =
         |goal: &Vec<_>| matches!(goal[..], [id] if board[id].class == board[goals[0][0]].class);
     if goals.len() == 1 || goals.iter().all(is_like_first) {
@@ -148,7 +150,8 @@ pub fn distances_from<I: Iterator<Item = usize>>(
     mut reached: Vec<usize>,
     neighbours: impl Fn(usize) -> I,
 ) -> Vec<u16> {
-    let (mut distances, mut done) = (vec![UNREACHABLE; count], 0);
+    let mut distances = vec![UNREACHABLE; count];
+    let mut done = 0;
     for &source in &reached {
         distances[source] = 0;
     }

@@ -78,7 +78,8 @@ impl<K: Key> Heuristic<K> {
             }
             sums.map(discounted)
         };
-        let (mut values, mut images) = (Vec::with_capacity(keys.len()), self.images.clone());
+        let mut values = Vec::with_capacity(keys.len());
+        let mut images = self.images.clone();
         self.space.decode_batches(keys, |keys, batch| {
             let mut best = sum(&self.additive, batch);
             if let Some((routes, slots)) = &self.routes {

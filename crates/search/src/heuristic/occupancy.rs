@@ -51,13 +51,15 @@ impl Occupancy {
     pub fn hole_arrangements(&self) -> f64 {
         let range = self.others.iter().fold(CellSet::EMPTY, |range, &(_, cells, _)| range | cells);
         let pattern: Vec<_> = self.board.start.iter().copied().filter(|&id| self.is_in_pattern[id]).collect();
-        let (room, holes) = (range - self.covered(&pattern), range - self.covered(&self.board.start));
+        let room = range - self.covered(&pattern);
+        let holes = range - self.covered(&self.board.start);
         (0..holes.count()).map(|nth| f64::from(room.count() - nth) / f64::from(nth + 1)).product()
     }
 
     /// The abstract position of each position. Lanes past the last have no meaning.
     pub fn project(&self, batch: &Batch) -> [u128; LANES] {
-        let (mut keys, mut shift) = ([0; LANES], self.board.floor.len() as u32);
+        let mut keys = [0; LANES];
+        let mut shift = self.board.floor.len() as u32;
         for ids in batch.slots[1..=self.board.start.len()].iter().rev() {
             let lanes = keys.iter_mut().zip(&ids[..batch.lanes]);
             let cells = |id: PlacementId| self.encode(self.cells[id], [].iter());
@@ -95,8 +97,8 @@ impl Occupancy {
                 out.push(self.encode(occupied, moved.iter()));
             });
         }
-        let (rest, same_pattern) =
-            (occupied - self.covered(&pattern), self.encode(CellSet::EMPTY, pattern.iter()));
+        let rest = occupied - self.covered(&pattern);
+        let same_pattern = self.encode(CellSet::EMPTY, pattern.iter());
         for &(from, cells, around) in &self.others {
             if cells - rest == CellSet::EMPTY && around - occupied != CellSet::EMPTY {
                 self.each_move(from, occupied, |_, occupied| {
@@ -139,7 +141,8 @@ impl Occupancy {
     }
 
     fn decode(&self, key: u128) -> (CellSet<2>, Pattern) {
-        let (floor, id_mask) = (self.board.floor.len(), (1 << self.id_bits) - 1);
+        let floor = self.board.floor.len();
+        let id_mask = (1 << self.id_bits) - 1;
         let id = |nth| PlacementId((key >> floor >> (nth * self.id_bits)) as u32 & id_mask);
         let occupied = key & ((1 << floor) - 1);
         (

@@ -49,7 +49,8 @@ impl OccupancyDatabase {
             starts.extend(&abstraction.project(batch)[..keys.len()]);
         });
         let mut forward = search(true, starts);
-        let (positions, mut finished) = (Mutex::new(HashMap::new()), Vec::new());
+        let positions = Mutex::new(HashMap::new());
+        let mut finished = Vec::new();
         let mut lease = resources.memory.charge(0);
         while forward.frontier() > 0 {
             let most = positions.lock().len() + forward.frontier() as usize;

@@ -47,8 +47,10 @@ impl PatternDatabase {
         if let Some(bytes) = zero_aware::cost(space.board(), &pattern.classes) {
             return Self::zero_aware(resources, space, pattern, bytes).map(Some);
         }
-        let (Resources { memory, stop, .. }, abstraction) = (resources, space.restricted(&pattern.classes));
-        let (mut seeds, mut lease) = (Vec::new(), memory.charge(0));
+        let Resources { memory, stop, .. } = resources;
+        let abstraction = space.restricted(&pattern.classes);
+        let mut seeds = Vec::new();
+        let mut lease = memory.charge(0);
         let listed = each_finished(space.board(), &pattern.classes, 64 * pattern.capacity, |ids| {
             seeds.push(abstraction.encode(ids));
             let may_go_on = seeds.len() % 4096 != 0
@@ -67,7 +69,8 @@ impl PatternDatabase {
         pattern: &Pattern,
         bytes: u64,
     ) -> Halting<Self> {
-        let (board, mut lease) = (space.board(), resources.memory.reserve(bytes as usize)?);
+        let board = space.board();
+        let mut lease = resources.memory.reserve(bytes as usize)?;
         let (regions, graph) = zero_aware::tabulate(board, pattern.classes.len(), resources.stop)?;
         lease.resize(regions.range() as usize + regions.bytes() + graph.bytes())?;
 
@@ -81,7 +84,8 @@ impl PatternDatabase {
         seeds.sort_unstable();
         seeds.dedup();
 
-        let (regions, graph) = (Arc::new(regions), Arc::new(graph) as _);
+        let regions = Arc::new(regions);
+        let graph = Arc::new(graph) as _;
         let bfs = Bfs::over(resources, &graph, seeds, None);
         let mut table = Table::new(regions.range(), regions.range());
         table.fill(bfs, u64::MAX, |keys, insert| {
@@ -100,7 +104,8 @@ impl PatternDatabase {
         pattern: &Pattern,
         seeds: Vec<K>,
     ) -> Halting<Self> {
-        let (abstraction, capacity) = (space.restricted(&pattern.classes), pattern.capacity);
+        let abstraction = space.restricted(&pattern.classes);
+        let capacity = pattern.capacity;
         let ranking = ranking(&abstraction, &pattern.classes);
         let _lease = resources.memory.reserve(ranking.range.min(10 * capacity) as usize)?;
         if resources.layers == Layers::Auto && ranking.range <= capacity && ranking.range >= DENSE_FROM {
@@ -119,9 +124,10 @@ impl PatternDatabase {
 
     /// Adds each position's distance to its sum.
     pub fn add_distances(&self, batch: &Batch, sums: &mut [u16; LANES]) {
-        let (ranks, beyond) = (self.ranks(batch), self.table.beyond);
-        let (ranks, distance) =
-            (&ranks[..batch.lanes], |entry: u8| entry.checked_sub(1).map_or(beyond, u16::from));
+        let ranks = self.ranks(batch);
+        let beyond = self.table.beyond;
+        let ranks = &ranks[..batch.lanes];
+        let distance = |entry: u8| entry.checked_sub(1).map_or(beyond, u16::from);
         self.table.prefetch(ranks);
         for (sum, &rank) in sums.iter_mut().zip(ranks) {
             *sum = sum.saturating_add(distance(self.table.get(rank)));

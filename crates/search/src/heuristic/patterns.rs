@@ -45,7 +45,8 @@ pub struct PatternSelector<K> {
 
 impl<K: Key> PatternSelector<K> {
     pub fn new(space: &Space<K>) -> Self {
-        let (board, order) = (space.board(), canonical_order(space.board()));
+        let board = space.board();
+        let order = canonical_order(space.board());
         let mut aimed: Vec<_> =
             board.targets().iter().map(|&id| (board[id].class, board[id].anchor)).collect();
         aimed.dedup_by_key(|&mut (class, _)| class);
@@ -120,9 +121,12 @@ impl<K: Key> PatternSelector<K> {
 
     /// Gathers the aimed classes into groups whose targets lie close together, and so get in each other's way.
     fn group_aimed(&mut self, room: f64) -> Vec<Vec<usize>> {
-        let (mut rest, mut groups) = (self.aimed.clone(), Vec::new());
+        let mut rest = self.aimed.clone();
+        let mut groups = Vec::new();
         while !rest.is_empty() {
-            let (mut group, mut cells, mut left_out) = (Vec::new(), Vec::<Cell>::new(), Vec::new());
+            let mut group = Vec::new();
+            let mut cells = Vec::<Cell>::new();
+            let mut left_out = Vec::new();
             while let Some(nearest) = (0..rest.len()).min_by_key(|&index| remoteness(&cells, rest[index].1)) {
                 let (class, cell) = rest.remove(nearest);
                 if self.try_add(&mut group, class, room) {
@@ -145,7 +149,8 @@ impl<K: Key> PatternSelector<K> {
     /// The last groups to be gathered get what is left, from all over the board. This swaps pieces of one shape
     /// between groups for as long as that brings the targets of each closer together.
     fn tighten(&self, groups: &mut [Vec<usize>]) {
-        let (space, targets) = (&self.space, self.aimed.iter().copied().collect::<HashMap<_, _>>());
+        let space = &self.space;
+        let targets = self.aimed.iter().copied().collect::<HashMap<_, _>>();
         let size = |class: usize| {
             let it = &space.board().classes[class];
             (space.partner(class) == class).then(|| (it.pieces, it.area, it.placements().len()))
@@ -180,7 +185,8 @@ impl<K: Key> PatternSelector<K> {
 
     /// Where the goal fixes most pieces, the whole puzzle can be searched from that end too.
     pub fn perimeter(&self, entries: u64) -> Option<Pattern> {
-        let (classes, capacity) = (self.order.clone(), entries / SPARSE_ENTRY_COST / 2);
+        let classes = self.order.clone();
+        let capacity = entries / SPARSE_ENTRY_COST / 2;
         let is_pinned = 2 * self.aimed.len() >= classes.len()
             && Ranking::new(&self.space, &classes).is_some()
             && estimate_finished(self.space.board(), &classes) * ROOM_PER_SEED <= capacity as f64;

@@ -29,12 +29,15 @@ struct Term {
 impl Ranking {
     /// The ranks depend on the order of `classes`, and not on their numbers. `None` if there would be too many.
     pub fn new<K: Key>(space: &Space<K>, classes: &[usize]) -> Option<Self> {
-        let (board, mut terms, mut range) = (space.board(), Vec::new(), 1_u64);
+        let board = space.board();
+        let mut terms = Vec::new();
+        let mut range = 1_u64;
         let anchors = |class: usize| board.classes[class].placements().map(|id| board[id].anchor);
         let piece =
             |class: usize, nth: usize| (space.slots(class).start + nth, board.classes[class].first().0);
         for (place, &class) in classes.iter().enumerate().rev() {
-            let (pieces, placements) = (board.classes[class].pieces, anchors(class).len());
+            let pieces = board.classes[class].pieces;
+            let placements = anchors(class).len();
             let is_rival = |&&other: &&usize| {
                 pieces == 1 && board.classes[other].pieces == 1 && anchors(other).eq(anchors(class))
             };
@@ -63,7 +66,8 @@ impl Ranking {
                     let mut digits = [0_u32; LANES];
                     (0..LANES).for_each(|lane| digits[lane] = ids[lane].0.wrapping_sub(*first));
                     for (slot, other_first) in skipped {
-                        let (others, gap) = (&batch.slots[*slot], first.wrapping_sub(*other_first));
+                        let others = &batch.slots[*slot];
+                        let gap = first.wrapping_sub(*other_first);
                         (0..LANES).for_each(|lane| {
                             digits[lane] = digits[lane]
                                 .wrapping_sub(u32::from(others[lane].0.wrapping_add(gap) < ids[lane].0));

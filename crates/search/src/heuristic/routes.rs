@@ -63,7 +63,8 @@ impl Routes {
             board.classes[class].pieces == 1 && space.partner(class) == class && is_in_all(class)
         });
         let class = lone.min_by_key(|&class| Reverse(board.classes[class].area))?;
-        let (places, placements) = (&board.classes[class], board.placements.len());
+        let places = &board.classes[class];
+        let placements = board.placements.len();
         if board.floor.len() > 128 || places.placements().len() * placements * size_of::<Costs>() > MOST_BYTES
         {
             return None;
@@ -100,7 +101,8 @@ impl Routes {
             #[inline(always)]
             || {
                 for (lane, sum) in sums.iter_mut().enumerate().take(batch.lanes) {
-                    let (mut least_other, mut least_all) = ([u8::MAX; 32], [u8::MAX; 32]);
+                    let mut least_other = [u8::MAX; 32];
+                    let mut least_all = [u8::MAX; 32];
                     for group in &self.tables[(batch.slots[self.slot][lane].0 - self.first.0) as usize] {
                         let mut costs = group.padding;
                         for &slot in other {

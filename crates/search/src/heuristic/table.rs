@@ -51,7 +51,8 @@ impl Table {
         rank: impl Fn(&[K], &dyn Fn(&[u64])) + Sync,
     ) -> Halting<()> {
         while bfs.frontier() > 0 {
-            let (depth, size) = (bfs.depth(), bfs.frontier());
+            let depth = bfs.depth();
+            let size = bfs.frontier();
             let Some(entry) = u8::try_from(depth + 1).ok().filter(|_| self.len + size <= capacity) else {
                 self.beyond = depth as u16;
                 break;

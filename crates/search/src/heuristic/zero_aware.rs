@@ -56,7 +56,8 @@ pub struct ZeroAwareRanking {
 
 /// About how many bytes it takes to build the database of these classes, or `None` if the abstraction does not apply.
 pub fn cost(board: &Board, classes: &[usize]) -> Option<u64> {
-    let (cells, pieces) = (board.floor.len(), classes.len());
+    let cells = board.floor.len();
+    let pieces = classes.len();
     let sets = binomial(cells, pieces);
     let is_aimed =
         |class| board.puzzle.targets().iter().any(|it| board.puzzle.pieces()[it.piece].class() == class);
@@ -89,12 +90,14 @@ pub fn tabulate(board: &Board, pieces: usize, stop: &Stop) -> Halting<(Regions, 
     let mut members = Vec::new();
     for covered in sets() {
         stop.poll()?;
-        let (first, row) = (members.len(), regions.region_of.len());
+        let first = members.len();
+        let row = regions.region_of.len();
         regions.first.push(first as u32);
         regions.region_of.resize(row + cells, 0);
         let mut rest = floor & !covered;
         while rest != 0 {
-            let (mut region, mut open) = (0, rest & rest.wrapping_neg());
+            let mut region = 0;
+            let mut open = rest & rest.wrapping_neg();
             while open != 0 {
                 region |= open;
                 open = each_cell(open).fold(0, |all, cell| all | around[cell]) & rest & !region;
@@ -107,7 +110,8 @@ pub fn tabulate(board: &Board, pieces: usize, stop: &Stop) -> Halting<(Regions, 
     regions.len = members.len() as u64;
 
     let terms = binomials(cells);
-    let (mut starts, mut moves) = (vec![0], Vec::new());
+    let mut starts = vec![0];
+    let mut moves = Vec::new();
     for (covered, region) in members {
         stop.poll()?;
         for (place, from) in each_cell(covered).enumerate() {
@@ -153,7 +157,8 @@ impl Regions {
 
 impl ZeroAwareRanking {
     pub fn new<K: Key>(space: &Space<K>, classes: &[usize], regions: Arc<Regions>) -> Self {
-        let (board, cells) = (space.board(), regions.cells);
+        let board = space.board();
+        let cells = regions.cells;
         let firsts = board.classes.iter().map(|class| class.first().0 * class.pieces as u32);
         Self {
             regions,
@@ -169,21 +174,25 @@ impl ZeroAwareRanking {
         Simd::best().run(
             #[inline(always)]
             || {
-                let (mut holes, mut cells) = ([self.hole_offset; LANES], [[0; LANES]; MOST_PIECES]);
+                let mut holes = [self.hole_offset; LANES];
+                let mut cells = [[0; LANES]; MOST_PIECES];
                 for ids in &batch.slots[1..=self.slots] {
                     (0..LANES).for_each(|lane| holes[lane] = holes[lane].wrapping_sub(ids[lane].0));
                 }
                 for (cells, &(slot, first)) in cells.iter_mut().zip(&self.pieces) {
                     (0..LANES).for_each(|lane| cells[lane] = batch.slots[slot][lane].0.wrapping_sub(first));
                 }
-                let (cells, mut sets, mut orders) = (&cells[..self.pieces.len()], [0; LANES], [0_u32; LANES]);
+                let cells = &cells[..self.pieces.len()];
+                let mut sets = [0; LANES];
+                let mut orders = [0_u32; LANES];
                 for (piece, own) in cells.iter().enumerate() {
                     let count_earlier = |others: &[[u32; LANES]], counts: &mut [u32; LANES]| {
                         for other in others {
                             (0..LANES).for_each(|lane| counts[lane] += u32::from(other[lane] < own[lane]));
                         }
                     };
-                    let (mut places, radix) = ([0; LANES], (cells.len() - piece) as u32);
+                    let mut places = [0; LANES];
+                    let radix = (cells.len() - piece) as u32;
                     count_earlier(&cells[piece + 1..], &mut places);
                     (0..LANES).for_each(|lane| orders[lane] = orders[lane] * radix + places[lane]);
                     count_earlier(&cells[..piece], &mut places);
@@ -282,7 +291,8 @@ fn reorderings(pieces: usize) -> Vec<[u16; 1 << PLACE_BITS]> {
             .map(|rest| unused.remove((rank / factorial(rest)) as usize % (rest + 1)))
             .collect();
         std::array::from_fn(|play| {
-            let (from, to) = (play >> 3, play % 8);
+            let from = play >> 3;
+            let to = play % 8;
             let mut after = [0; MOST_PIECES];
             for (after, &place) in after.iter_mut().zip(&places) {
                 let without = place - usize::from(place > from);

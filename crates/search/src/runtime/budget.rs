@@ -82,7 +82,8 @@ impl Lease {
     }
 
     pub fn resize(&mut self, bytes: usize) -> Halting<()> {
-        let (budget, bytes) = (&self.budget, bytes as u64);
+        let budget = &self.budget;
+        let bytes = bytes as u64;
         if let Some(released) = self.bytes.checked_sub(bytes) {
             budget.0.used.fetch_sub(released, Relaxed);
         } else {

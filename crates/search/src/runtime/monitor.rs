@@ -48,7 +48,8 @@ impl Monitor {
 
     /// Charges the time since the last switch to the activity that is ending.
     pub fn switch_to(&self, activity: Activity) {
-        let (mut record, now) = (self.record.lock(), self.elapsed());
+        let mut record = self.record.lock();
+        let now = self.elapsed();
         let activity = record.subsearch.unwrap_or(activity);
         let ended = std::mem::replace(&mut record.progress.activity, activity);
         let spent = now.saturating_sub(std::mem::replace(&mut record.activity_began, now));
@@ -73,13 +74,15 @@ impl Monitor {
 
     pub fn show_incumbent(&self, moves: &[Move]) {
         let progress = &mut self.record.lock().progress;
-        (progress.best_length, progress.best_moves) = (Some(moves.len()), Some(moves.into()));
+        progress.best_length = Some(moves.len());
+        progress.best_moves = Some(moves.into());
     }
 
     pub fn begin_layer(&self, depth: usize, size: u64) {
         self.layer_done.store(0, Relaxed);
         let progress = &mut self.record.lock().progress;
-        (progress.depth, progress.layer_size) = (depth, size);
+        progress.depth = depth;
+        progress.layer_size = size;
     }
 
     pub fn add_done(&self, positions: u64) {
@@ -91,7 +94,8 @@ impl Monitor {
     }
 
     pub fn note(&self, note: impl Into<String>) {
-        let (mut record, note) = (self.record.lock(), note.into());
+        let mut record = self.record.lock();
+        let note = note.into();
         if record.subsearch.is_none() && !record.notes.contains(&note) {
             record.notes.push(note);
         }

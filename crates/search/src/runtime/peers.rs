@@ -147,7 +147,8 @@ impl<'a> Peers<'a> {
 
     /// Every process's `keys`, end to end.
     pub fn gather_keys<K: Key>(&self, keys: &[K]) -> Halting<Vec<K>> {
-        let (mut bytes, mut all) = (Vec::new(), Vec::new());
+        let mut bytes = Vec::new();
+        let mut all = Vec::new();
         write_keys(keys, size_of::<K>(), &mut bytes);
         self.gather_bytes(bytes)?.for_each(|bytes| read_keys(&bytes, size_of::<K>(), &mut all));
         Ok(all)

@@ -57,7 +57,8 @@ impl Search<'_> {
         if strategy.width.is_some() && strategy.algorithm != Algorithm::Beam {
             return Err(Error::NotABeam);
         }
-        let (memory, monitor) = (&Budget::new(options.memory.map(within_process_limits)), &Monitor::new());
+        let memory = &Budget::new(options.memory.map(within_process_limits));
+        let monitor = &Monitor::new();
         let disk = &Disk::new(options.disk, options.work_dir.clone(), options.failing_write);
         let report_progress = || {
             let Some(observer) = &options.observer else { return };
@@ -75,7 +76,8 @@ impl Search<'_> {
 
 /// The puzzle's space, and the memory that it takes.
 pub fn compile(puzzle: &Puzzle, resources: Resources) -> Halting<(AnySpace, Vec<Lease>)> {
-    let (Resources { memory, stop, monitor, .. }, mut leases) = (resources, Vec::new());
+    let Resources { memory, stop, monitor, .. } = resources;
+    let mut leases = Vec::new();
     let space = AnySpace::within(puzzle, &mut |bytes| {
         let reserve = || stop.poll().and_then(|()| memory.reserve(bytes));
         leases.push(if bytes <= SMALL_TABLES { memory.charge(bytes) } else { reserve()? });

@@ -79,7 +79,8 @@ impl Search<'_> {
         run!(
             self,
             |resources, peers, space| {
-                let (strategy, cache) = (self.options.strategy, self.options.cache.as_ref());
+                let strategy = self.options.strategy;
+                let cache = self.options.cache.as_ref();
                 let solver = Solver { resources, peers, space, strategy, paths, cache };
                 Ok(Report { outcome: solver.solve()?, stats: resources.stats() })
             },

@@ -103,7 +103,8 @@ impl Search<'_> {
     /// # Errors
     /// As for [`Self::count`].
     pub fn survey(&self) -> Result<Census, Error> {
-        let (mut census, uses_symmetry) = (Census::default(), !self.options.strategy.ignores_symmetry);
+        let mut census = Census::default();
+        let uses_symmetry = !self.options.strategy.ignores_symmetry;
         let Survey { answer, stats } =
             run!(self, |resources, _, space| census::take(resources, space, uses_symmetry, &mut census))?;
         Ok(Census { stopped: answer.err(), stats, ..census })
@@ -127,7 +128,9 @@ impl Search<'_> {
             return run!(self, |resources, _, space| graph::reachable(resources, space, receive));
         }
         self.check_has_objective()?;
-        let (strategy, paths, cache) = (self.options.strategy, Paths::All, self.options.cache.as_ref());
+        let strategy = self.options.strategy;
+        let paths = Paths::All;
+        let cache = self.options.cache.as_ref();
         run!(self, |resources, peers, space| graph::shortest(
             Solver { resources, peers, space, strategy, paths, cache },
             receive

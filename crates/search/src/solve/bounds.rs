@@ -109,7 +109,8 @@ mod tests {
     #[test]
     fn only_a_path_that_replays_to_the_goal_is_taken() {
         let board = Board::new(&Puzzle::parse("metric: steps\nstart:\na..\ngoal:\n..a").unwrap());
-        let (disk, monitor) = (Disk::new(None, None, None), Monitor::new());
+        let disk = Disk::new(None, None, None);
+        let monitor = Monitor::new();
         let mut bounds = Bounds::new(&board, &disk, &monitor);
         for wrong in [vec![], vec![(0, 1)], vec![(0, 2)], vec![(1, 2)], vec![(0, 1), (1, 99)]] {
             assert!(!bounds.offer(&to_path(&Best(wrong))).unwrap());

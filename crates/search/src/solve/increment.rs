@@ -26,7 +26,8 @@ impl Increment {
         } else if added > 2 * before {
             self.size = self.size.div_ceil(2);
         }
-        let (growth, distance) = (self.growth(), range.end().abs_diff(f_limit) as f64);
+        let growth = self.growth();
+        let distance = range.end().abs_diff(f_limit) as f64;
         if let Some(growth) = growth.filter(|&it| it > 0.0) {
             let doublings = (MOST_GROWTH * visited as f64 / added as f64).log2();
             self.size = self.size.min((doublings / growth) as usize);
@@ -40,7 +41,8 @@ impl Increment {
     fn growth(&self) -> Option<f64> {
         let &[a, b, c, d] = self.history.last_chunk()?;
         let passes = [(a, b), (b, c), (c, d)].map(|((from, before), (to, after))| {
-            let (from, to) = (from as f64, to as f64);
+            let from = from as f64;
+            let to = to as f64;
             (from.midpoint(to), ((after - before + 1) as f64 / (to - from)).log2())
         });
         let rate =
@@ -55,7 +57,9 @@ mod tests {
 
     /// The f-limit that follows passes of these sizes, at f-limits 70, 72 and so on.
     fn after(passes: &[u64], incumbent: usize) -> usize {
-        let (mut increment, mut visited, mut raised) = (Increment::default(), 0, 0);
+        let mut increment = Increment::default();
+        let mut visited = 0;
+        let mut raised = 0;
         for (f_limit, added) in (70..).step_by(2).zip(passes) {
             visited += added;
             raised = increment.raise(f_limit, f_limit + 2..=incumbent, visited);

@@ -41,7 +41,8 @@ impl<K: Key> Solver<'_, K> {
         let shared = cache.filter(|_| !peers.is_cluster());
         let mut schedule =
             HeuristicSchedule::new(resources, space, shared.unwrap_or(&private), is_auto && !stays_dense);
-        let (mut effort, mut increment) = (Effort::new(stop.timeout, thresholds), Increment::default());
+        let mut effort = Effort::new(stop.timeout, thresholds);
+        let mut increment = Increment::default();
         let new_filter =
             |open| FLimit::new(Heuristic::zero(space), open, resources.storage(), workers.threads());
         let mut filter = open_list.map(new_filter);

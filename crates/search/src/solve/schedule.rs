@@ -65,7 +65,8 @@ impl<'a, K: Key> HeuristicSchedule<'a, K> {
                 peers.least(Some(builder.affordable(if is_eager { 100 * work } else { work })))?.unwrap_or(0),
             )
         };
-        let (own, shared) = (work(visited)?, work(shared)?);
+        let own = work(visited)?;
+        let shared = work(shared)?;
         let heuristic = builder.improve(own, shared)?;
         // Every process needs the same heuristic, and one may have had no room for a database.
         let descriptions = peers.gather(heuristic.as_ref().map(Heuristic::to_string))?;

@@ -56,8 +56,9 @@ impl Solutions {
     /// Follows the backtrace forward from the start. It may use symmetry; the solutions never do.
     pub(crate) fn along<K: Key>(space: &Space<K>, backtrace: Backtrace<K>, stop: &Stop) -> Halting<Self> {
         let Backtrace { layers: wanted, paths, mut lease } = backtrace;
-        let (mut positions, mut layers, mut bytes) =
-            (vec![space.start()], Vec::new(), lease.bytes() as usize);
+        let mut positions = vec![space.start()];
+        let mut layers = Vec::new();
+        let mut bytes = lease.bytes() as usize;
         for wanted in &wanted[1..] {
             let mut layer = Layer { starts: vec![0], moves: Vec::new(), destinations: 0 };
             let keys = wanted.iter().copied().chain(space.images(wanted));

@@ -29,7 +29,8 @@ struct Node {
 impl<K: Key> Solver<'_, K> {
     /// A path to a finished position, or `None` once it has shown that there is none.
     pub(super) fn best_first(self, bounds: &mut Bounds) -> Halting<Option<Vec<K>>> {
-        let (Resources { memory, stop, monitor, .. }, space) = (self.resources, self.space);
+        let Resources { memory, stop, monitor, .. } = self.resources;
+        let space = self.space;
         let (is_astar, heuristic) = match self.strategy.algorithm {
             Algorithm::AStar => (true, Some(Distances::in_moves(space.board()))),
             Algorithm::Greedy => (false, Some(Distances::manhattan(space.board()))),
@@ -44,7 +45,8 @@ impl<K: Key> Solver<'_, K> {
         nodes.insert(space.start(), Node { parent: NodeId(0), depth: 0 });
         let mut open = BinaryHeap::from([entry(NodeId(0), 0, &space.decode(space.start()))]);
         monitor.add_visited(1);
-        let (mut lease, mut since_poll) = (memory.charge(0), POLL_INTERVAL);
+        let mut lease = memory.charge(0);
+        let mut since_poll = POLL_INTERVAL;
         let most_moves = space.board().most_moves();
         while let Some(Reverse((f_value, h_value, id))) = open.pop() {
             let (&key, &Node { depth, .. }) = nodes.get_index(id.0 as usize).expect("no node is removed");
@@ -68,10 +70,12 @@ impl<K: Key> Solver<'_, K> {
                 stop.poll()?;
                 since_poll = 0;
             }
-            let (known, child) = (nodes.len(), Node { parent: id, depth: depth + 1 });
+            let known = nodes.len();
+            let child = Node { parent: id, depth: depth + 1 };
             space.each_neighbour(key, |_, key, ids| {
                 let place = nodes.entry(key);
-                let (index, node) = (place.index(), place.or_insert(child));
+                let index = place.index();
+                let node = place.or_insert(child);
                 if index >= known || is_astar && node.depth > child.depth {
                     *node = child;
                     open.push(entry(NodeId(index as u32), child.depth, ids));

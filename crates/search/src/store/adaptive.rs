@@ -55,7 +55,8 @@ impl<'a, K: Key> Adaptive<'a, K> {
 
     /// Turns dense, if the time has come.
     fn consider(&mut self, depth: usize, frontier: u64) -> Halting<()> {
-        let (Resources { monitor, layers, .. }, expanded) = (self.resources, self.sharded.expanded);
+        let Resources { monitor, layers, .. } = self.resources;
+        let expanded = self.sharded.expanded;
         // The positions still to be expanded, if the layers go on growing as they have.
         let growth = (frontier as f64 / std::mem::replace(&mut self.last_frontier, frontier) as f64).max(1.0);
         let layers_left = self.problem.max_depth.saturating_sub(depth).min(1000) as i32;

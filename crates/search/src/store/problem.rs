@@ -89,7 +89,8 @@ impl<K: Key> Positions<K> {
     /// Makes `seeds` canonical and distinct, and works out whether the search from them is bipartite. A single
     /// step flips the parity of the anchors' coordinates, so it is if moves are steps and the seeds have one parity.
     pub fn prepare(&mut self, seeds: &mut Vec<K>) {
-        let (space, board) = (&self.space, self.space.board());
+        let space = &self.space;
+        let board = self.space.board();
         let mut images = space.images(seeds);
         for (seed, image) in seeds.iter_mut().zip(&mut images).filter(|(seed, image)| seed > image) {
             mem::swap(seed, image);

@@ -143,7 +143,9 @@ impl<K: Key> Run<K> {
     /// Packs the plain runs, joined up first because fewer and longer runs pack better.
     pub fn compact(memory: &Budget, runs: &mut Vec<Self>) -> Halting<()> {
         while let Some(first) = runs.iter().position(Self::is_plain) {
-            let (mut keys, mut reader, mut room) = (Vec::new(), Reader::NEW, Self::MOST_KEYS);
+            let mut keys = Vec::new();
+            let mut reader = Reader::NEW;
+            let mut room = Self::MOST_KEYS;
             let fits = |run: &mut Self| {
                 run.is_plain() && room.checked_sub(run.len()).inspect(|&left| room = left).is_some()
             };

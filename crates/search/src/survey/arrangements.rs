@@ -25,9 +25,11 @@ pub struct Group {
 
 impl Group {
     pub fn all(board: &Board) -> Vec<Self> {
-        let (mut groups, mut is_seen) = (Vec::new(), vec![false; board.placements.len()]);
+        let mut groups = Vec::new();
+        let mut is_seen = vec![false; board.placements.len()];
         for start in board.sorted_start() {
-            let (mut placements, mut pending) = (Vec::new(), vec![start]);
+            let mut placements = Vec::new();
+            let mut pending = vec![start];
             while let Some(id) = pending.pop() {
                 if !std::mem::replace(&mut is_seen[id], true) {
                     placements.push(id);
@@ -51,7 +53,8 @@ impl Group {
 /// The number of arrangements, unless `report` gives up.
 pub fn count(board: &Board, memory: &Budget, report: Report) -> Halting<BigUint> {
     // Groups that differ only in their labels are placed as one, and then dealt out.
-    let (mut merged, mut dealings) = (Vec::<Group>::new(), BigUint::from(1_u8));
+    let mut merged = Vec::<Group>::new();
+    let mut dealings = BigUint::from(1_u8);
     let cells = |id: &PlacementId| &board[*id].cells;
     for group in Group::all(board) {
         let is_like =
@@ -76,7 +79,8 @@ pub fn count(board: &Board, memory: &Budget, report: Report) -> Halting<BigUint>
 
 /// The keys of all the arrangements, of which there are `count`. Those that are near in the list differ little.
 pub fn list<K: Key>(space: &Space<K>, count: usize, memory: &Budget, poll: Poll) -> Halting<(Vec<K>, Lease)> {
-    let (board, lease) = (space.board(), memory.reserve(count.saturating_mul(size_of::<K>()))?);
+    let board = space.board();
+    let lease = memory.reserve(count.saturating_mul(size_of::<K>()))?;
     let diagram = &Diagram::new(board, &Group::all(board), memory, &mut |_, _| poll())?;
     let _lease = memory.reserve(diagram.nodes.len() * size_of::<Option<(Span, K)>>())?;
     let mut lister = Lister {
@@ -145,7 +149,8 @@ struct Filler<'a, const W: usize> {
 impl<const W: usize> Filler<'_, W> {
     fn run(board: &Board, groups: &[Group], diagram: Diagram, report: Report) -> Halting<Diagram> {
         let cells = board.floor.len();
-        let (mut anchored, mut overdue) = (vec![Vec::new(); cells], vec![CellSet::EMPTY; cells + 1]);
+        let mut anchored = vec![Vec::new(); cells];
+        let mut overdue = vec![CellSet::EMPTY; cells + 1];
         let mut bits = Span(0, cells as u32);
         for Group { pieces, placements } in groups {
             bits = Span(bits.1, bits.1 + *pieces as u32);
@@ -155,7 +160,10 @@ impl<const W: usize> Filler<'_, W> {
             let last = placements.last().map_or(0, |&id| board[id].cells[0]);
             overdue[last + 1..].iter_mut().for_each(|set| bits.range().for_each(|bit| set.set(bit, true)));
         }
-        let (anchored, state, known, pending) = (&anchored, CellSet::EMPTY, HashMap::new(), Vec::new());
+        let anchored = &anchored;
+        let state = CellSet::EMPTY;
+        let known = HashMap::new();
+        let pending = Vec::new();
         let mut filler =
             Filler::<W> { board, anchored, overdue, state, known, pending, diagram, paths: vec![1], report };
         let covered: usize = board.start.iter().map(|&id| board[id].cells.len()).sum();
@@ -274,7 +282,8 @@ impl<K: Key> Lister<'_, K> {
             self.keys.push(*sum);
             return Ok(());
         };
-        let (start, offset) = (self.keys.len(), sum.minus(first_sum));
+        let start = self.keys.len();
+        let offset = sum.minus(first_sum);
         self.keys.extend_from_within(span.range());
         self.keys[start..].iter_mut().for_each(|key| *key = key.plus(offset));
         if start >> 20 == self.keys.len() >> 20 { Ok(()) } else { (self.poll)() }

@@ -72,7 +72,8 @@ pub(super) fn from_all_finished<'a, K: Key>(
     space: &Space<K>,
     (keys, lease): (Vec<K>, Lease),
 ) -> Halting<Bfs<'a, K>> {
-    let (mut finished, mut seeds) = (Vec::new(), resources.memory.charge(0));
+    let mut finished = Vec::new();
+    let mut seeds = resources.memory.charge(0);
     for keys in keys.chunks(1 << 14) {
         resources.stop.poll()?;
         space.select_finished(keys, &mut finished);

@@ -19,9 +19,11 @@ const AHEAD: usize = 24;
 
 /// `keys` are distinct, fewer than 2³² - 1, and hold all their own neighbours.
 pub fn count<K: Key>(space: &Space<K>, keys: &[K], workers: &Workers, monitor: &Monitor) -> Halting<u64> {
-    let (size, tasks) = (keys.len() as u64, keys.len().div_ceil(TASK));
+    let size = keys.len() as u64;
+    let tasks = keys.len().div_ceil(TASK);
     let span = |task: usize| task * TASK..keys.len().min((task + 1) * TASK);
-    let (index, sets) = (Index::new(keys), Sets((0..keys.len() as u32).map(AtomicU32::new).collect()));
+    let index = Index::new(keys);
+    let sets = Sets((0..keys.len() as u32).map(AtomicU32::new).collect());
     workers.map(tasks, size / 8, |task| {
         span(task).for_each(|number| index.insert(number));
         Ok(())
@@ -32,7 +34,9 @@ pub fn count<K: Key>(space: &Space<K>, keys: &[K], workers: &Workers, monitor: &
     let batch = space.expander().batch();
     let mut finders: Vec<_> = (0..workers.wanted_for(size)).map(|_| space.edge_finder()).collect();
     let unions = workers.map_with(&mut finders, tasks, |find_edges, task| {
-        let (mut neighbours, mut origins, mut unions) = (Vec::new(), Vec::new(), 0);
+        let mut neighbours = Vec::new();
+        let mut origins = Vec::new();
+        let mut unions = 0;
         for (first, parents) in span(task).step_by(batch).zip(keys[span(task)].chunks(batch)) {
             neighbours.clear();
             origins.clear();
@@ -40,7 +44,8 @@ pub fn count<K: Key>(space: &Space<K>, keys: &[K], workers: &Workers, monitor: &
             // Each edge is found from both its ends, and one is enough.
             let mut kept = 0;
             for edge in 0..origins.len() {
-                (neighbours[kept], origins[kept]) = (neighbours[edge], origins[edge]);
+                neighbours[kept] = neighbours[edge];
+                origins[kept] = origins[edge];
                 kept += usize::from(neighbours[edge] < parents[origins[edge] as usize]);
             }
             neighbours[..kept].iter().for_each(|&key| index.prefetch(key));
@@ -122,8 +127,10 @@ impl Sets {
     /// Whether they were apart.
     fn unite(&self, mut one: u32, mut other: u32) -> bool {
         loop {
-            (one, other) = (self.root(one), self.root(other));
-            let (parent, child) = (one.min(other), one.max(other));
+            one = self.root(one);
+            other = self.root(other);
+            let parent = one.min(other);
+            let child = one.max(other);
             if one == other
                 || self.0[child as usize].compare_exchange(child, parent, Relaxed, Relaxed).is_ok()
             {

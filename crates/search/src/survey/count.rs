@@ -48,7 +48,8 @@ pub fn count<K: Key>(
     let problem = Positions { max_depth: max_depth.unwrap_or(usize::MAX), ..problem };
     let board = Arc::clone(problem.space.board());
     let resumed = Bfs::from_start(resources, problem, peers, &[("maximum depth", format!("{max_depth:?}"))]);
-    let (max_depth, mut layers) = (max_depth.unwrap_or(usize::MAX), vec![1]);
+    let max_depth = max_depth.unwrap_or(usize::MAX);
+    let mut layers = vec![1];
     let counted = peers.announce(resumed.and_then(|resumed| deepen(resumed, max_depth, &mut layers)));
     let stopped = catch_limit(counted)?.err().or((layers.len() > max_depth).then_some(Limit::Depth));
     // A few milliseconds, or a small part of what has been spent. The limits have been reached, so it polls none.

@@ -63,8 +63,8 @@ pub fn reachable<K: Key>(resources: Resources, space: &Space<K>, receive: Receiv
     let table = space.board().puzzle.objective().map(tabulate).transpose()?.and_then(Result::ok);
     let to_goal = |key, _| Some(*table.as_ref()?.0.get(&key)? as usize + space.board().closing_moves());
     let mut sender = Sender::new(space, GraphScope::Reachable, stop, receive);
-    let (mut bfs, mut lease) =
-        (Bfs::new(resources, Positions::counting(space), vec![space.start()]), resources.memory.charge(0));
+    let mut bfs = Bfs::new(resources, Positions::counting(space), vec![space.start()]);
+    let mut lease = resources.memory.charge(0);
     loop {
         lease.resize((sender.last.len() + bfs.frontier() as usize) * size_of::<K>())?;
         let layer = Mutex::new(Vec::with_capacity(bfs.frontier() as usize));
@@ -112,7 +112,8 @@ impl<'a, K: Key> Sender<'a, K> {
         to_goal: &dyn Fn(K, usize) -> Option<usize>,
     ) -> Halting<ControlFlow<()>> {
         keys.sort_unstable();
-        let (space, first_id) = (self.space, self.first_id + self.last.len() as u64);
+        let space = self.space;
+        let first_id = self.first_id + self.last.len() as u64;
         let id_in =
             |layer: &[K], first_id: u64, key: &K| Some(first_id + layer.binary_search(key).ok()? as u64);
         let mut neighbours = Vec::new();
@@ -120,7 +121,8 @@ impl<'a, K: Key> Sender<'a, K> {
             self.stop.poll()?;
             space.each_neighbour(key, |_, neighbour, _| neighbours.push(neighbour));
             let position = space.board().position(&space.decode(key));
-            let (to_goal, is_solved) = (to_goal(key, depth), space.is_finished(key));
+            let to_goal = to_goal(key, depth);
+            let is_solved = space.is_finished(key);
             let node = GraphItem::Node { id, depth, to_goal, is_solved, position };
             let beside = |key: &K| {
                 id_in(&keys, first_id, key).filter(|&other| other < id && self.scope == GraphScope::Reachable)
@@ -136,7 +138,8 @@ impl<'a, K: Key> Sender<'a, K> {
                 return Ok(ControlFlow::Break(()));
             }
         }
-        (self.last, self.first_id) = (keys, first_id);
+        self.last = keys;
+        self.first_id = first_id;
         Ok(ControlFlow::Continue(()))
     }
 }

@@ -97,7 +97,8 @@ pub(super) fn distances<K: Key>(
     goes_on: &dyn Fn(u64) -> bool,
 ) -> Halting<(HashMap<K, u32>, Lease)> {
     let mut bfs = Forward::run(resources, space, goes_on)?.reversed(resources, space)?;
-    let (to_finish, mut lease) = (Mutex::new(HashMap::new()), resources.memory.charge(0));
+    let to_finish = Mutex::new(HashMap::new());
+    let mut lease = resources.memory.charge(0);
     loop {
         lease.resize(bfs.visited() as usize * bytes_per_entry::<K>())?;
         let distance = bfs.depth() as u32;

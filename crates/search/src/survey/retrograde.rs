@@ -21,7 +21,8 @@ impl<'a, K: Key> Forward<'a, K> {
     pub fn run(resources: Resources<'a>, space: &Space<K>, goes_on: &dyn Fn(u64) -> bool) -> Halting<Self> {
         let problem = Positions { tests_goal: true, ..Positions::counting(space) };
         let mut bfs = Bfs::new(resources, problem, vec![space.start()]);
-        let (mut finished, mut lease) = (Vec::new(), resources.memory.charge(0));
+        let mut finished = Vec::new();
+        let mut lease = resources.memory.charge(0);
         loop {
             lease.resize(3 * size_of::<K>() * (finished.len() + bfs.finished().len()))?;
             finished.extend_from_slice(bfs.finished());

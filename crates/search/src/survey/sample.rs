@@ -41,7 +41,8 @@ pub fn component<K: Key>(
     length: usize,
     seed: u64,
 ) -> Halting<Component> {
-    let (board, forward) = (space.board(), Forward::run(resources, space, &|positions| positions <= most)?);
+    let board = space.board();
+    let forward = Forward::run(resources, space, &|positions| positions <= most)?;
     let position = |key| board.position(&space.decode(key));
     let draw = |bfs: &Bfs<K>| Halting::Ok(position(first_keys(bfs, 1, Some(seed), resources.memory)?[0]));
     let finished = forward.finished.iter().copied().min_by_key(|&key| shuffled(key, seed));
@@ -82,11 +83,13 @@ pub fn arrangements<K: Key>(
     let count = count.filter(|&count| count <= MOST_ARRANGEMENTS).ok_or(Limit::Memory)?;
     let mut bfs =
         from_all_finished(resources, space, arrangements::list(space, count, memory, &|| stop.poll())?)?;
-    let (mut drawn, mut lease) = (Vec::new(), memory.charge(0));
+    let mut drawn = Vec::new();
+    let mut lease = memory.charge(0);
     loop {
         let length = bfs.depth() + space.board().closing_moves();
         if length > 0 && lengths.is_none_or(|lengths| lengths.contains(&length)) {
-            let (keys, rank) = (first_keys(&bfs, most, Some(seed), memory)?, lengths.map_or(length, |_| 0));
+            let keys = first_keys(&bfs, most, Some(seed), memory)?;
+            let rank = lengths.map_or(length, |_| 0);
             lease.resize(3 * (drawn.len() + keys.len()) * (size_of::<K>() + 16))?;
             drawn.extend(
                 keys.into_iter().map(|key| (Reverse(rank as u32), shuffled(key, seed), key, length as u32)),
@@ -101,7 +104,8 @@ pub fn arrangements<K: Key>(
     drawn.truncate(most);
     let space = space.clone();
     Ok(Box::new(move |place| {
-        let (&(.., key, length), _held) = (drawn.get(place)?, &lease);
+        let &(.., key, length) = drawn.get(place)?;
+        let _held = &lease;
         Some((space.board().position(&space.decode(key)), length as usize))
     }))
 }

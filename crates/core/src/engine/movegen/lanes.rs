@@ -58,13 +58,15 @@ struct Shape<W> {
 impl<W: Word> Grid<W> {
     /// `None` if it takes more than a word.
     pub fn new(board: &Board, is_open: &dyn Fn(PlacementId) -> bool) -> Option<Self> {
-        let (Cell { row: top, .. }, Cell { row: bottom, .. }) = (*board.floor.first()?, *board.floor.last()?);
+        let Cell { row: top, .. } = *board.floor.first()?;
+        let Cell { row: bottom, .. } = *board.floor.last()?;
         let left = board.floor.iter().map(|cell| cell.col).min()?;
         let cols = board.floor.iter().map(|cell| cell.col + 1 - left).max()?;
         if (bottom + 1 - top) * cols > W::BITS {
             return None;
         }
-        let (none, one) = (W::zero(), W::one());
+        let none = W::zero();
+        let one = W::one();
         let bit = |&cell: &usize| (board.floor[cell].row - top) * cols + board.floor[cell].col - left;
         let bits = |cells: &[usize]| cells.iter().fold(none, |bits, cell| bits | one << bit(cell));
         let anchor = |id: PlacementId| bit(&board[id].cells[0]);
@@ -111,7 +113,8 @@ impl<W: Word> Grid<W> {
         arrivals: [W; 4],
         limit: usize,
     ) -> Lanes<W> {
-        let ([up, down, left, right], cols) = (arrivals, self.cols);
+        let [up, down, left, right] = arrivals;
+        let cols = self.cols;
         let mut reached = each(|lane| own[lane].lowest());
         let free = each(|lane| own[lane] | !occupied[lane]);
         // It never needs to come back to where it stands.
@@ -138,7 +141,8 @@ impl<W: Word> Grid<W> {
 impl<W: Word> MoveTables for Grid<W> {
     fn finder(self: Arc<Self>, simd: Simd) -> Box<dyn MoveFinder> {
         let none = LaneMove::default();
-        let (pending, moves) = ([(none, W::zero()); 2].map(BranchlessVec::new), BranchlessVec::new(none));
+        let pending = [(none, W::zero()); 2].map(BranchlessVec::new);
+        let moves = BranchlessVec::new(none);
         Box::new(Finder { grid: self, simd, own: Vec::new(), occupied: [W::zero(); LANES], pending, moves })
     }
 }
@@ -158,7 +162,8 @@ impl<W: Word> Finder<W> {
     #[inline(always)]
     fn occupy(&mut self, batch: &Batch) {
         self.own.resize(batch.slots.len() - 1, [W::zero(); LANES]);
-        let (table, mut occupied) = (&self.grid.cells[..], [W::zero(); LANES]);
+        let table = &self.grid.cells[..];
+        let mut occupied = [W::zero(); LANES];
         let mask = table.len().checked_sub(1).expect("a board has a piece");
         for (own, ids) in self.own.iter_mut().zip(&batch.slots).skip(1) {
             for first in (0..batch.lanes.min(LANES)).step_by(WIDTH).map(|first| first & (LANES - WIDTH)) {
@@ -216,7 +221,8 @@ impl<W: Word> Finder<W> {
     #[inline(always)]
     fn list_moves(&mut self) {
         self.moves.clear();
-        let ([pending, rest], placements) = (&mut self.pending, &self.grid.placements[..]);
+        let [pending, rest] = &mut self.pending;
+        let placements = &self.grid.placements[..];
         while !pending.is_empty() {
             let mut tail = rest.refill(pending.len());
             for (play, &(piece, bits)) in self.moves.grow(pending.len()).iter_mut().zip(&**pending) {
@@ -248,7 +254,9 @@ impl<W: Word> MoveFinder for Finder<W> {
             #[inline(always)]
             || {
                 self.occupy(batch);
-                let (own, mut all, mut leaving) = (&self.own[hero], [W::zero(); LANES], 0);
+                let own = &self.own[hero];
+                let mut all = [W::zero(); LANES];
+                let mut leaving = 0;
                 for &(threshold, way, clear) in &self.grid.doorways {
                     let arrivals = self.shape(batch, hero).arrivals;
                     let approach = match self.grid.reach {

@@ -82,7 +82,8 @@ impl<const W: usize> Bitboards<W> {
 
 impl<const W: usize> MoveTables for Bitboards<W> {
     fn finder(self: Arc<Self>, simd: Simd) -> Box<dyn MoveFinder> {
-        let (piece, none) = (LaneMove::default(), CellSet::EMPTY);
+        let piece = LaneMove::default();
+        let none = CellSet::EMPTY;
         let floods = [Flood { piece, others: none, pending: none, seen: none }; 2].map(BranchlessVec::new);
         let [movable, rays, moves] = [piece; 3].map(BranchlessVec::new);
         Box::new(Finder { boards: self, simd, occupied: [none; LANES], movable, rays, floods, moves })
@@ -122,7 +123,8 @@ impl<const W: usize> MoveFinder for Finder<W> {
             Reach::Anywhere => Reach::Anywhere,
         };
         self.find(batch, hero..hero + 1, approach);
-        let (boards, mut leaving) = (&self.boards, 0);
+        let boards = &self.boards;
+        let mut leaving = 0;
         for &(threshold, way, clear) in &boards.doorways {
             let is_open =
                 |lane: usize| clear.is_disjoint(self.occupied[lane] - boards.cells[batch.slot(hero)[lane]]);
@@ -170,7 +172,8 @@ fn find_movers<const W: usize>(
     occupied: &mut [CellSet<W>; LANES],
     movable: &mut BranchlessVec<LaneMove>,
 ) {
-    let (cells, ahead) = (&boards.cells[..], &boards.ahead[..]);
+    let cells = &boards.cells[..];
+    let ahead = &boards.ahead[..];
     let occupied = &mut occupied[..batch.lanes];
     for (lane, occupied) in occupied.iter_mut().enumerate() {
         let pieces = batch.slots[1..batch.slots.len() - 1].iter().map(|slot| cells[slot[lane]]);
@@ -198,8 +201,10 @@ fn step<const W: usize>(
 ) {
     let mut moves = moves.tail(4 * movable.len());
     for &mover in movable {
-        let (at, occupied) = (mover.to(), occupied[mover.lane()]);
-        let (ahead, steps) = (&boards.ahead[at], &boards.steps[at]);
+        let at = mover.to();
+        let occupied = occupied[mover.lane()];
+        let ahead = &boards.ahead[at];
+        let steps = &boards.steps[at];
         for way in 0..4 {
             moves.push_if(mover.redirected(steps[way], way), ahead[way].is_disjoint(occupied));
         }
@@ -222,7 +227,8 @@ fn slide<const W: usize>(
         let mut tail = longer.refill(shorter.len());
         for &play in shorter {
             let others = occupied[play.lane()] - boards.cells[batch.slots[play.slot()][play.lane()]];
-            let (at, way) = (play.to(), play.way());
+            let at = play.to();
+            let way = play.way();
             let to = boards.steps[at][way];
             tail.push_if(
                 play.redirected(to, 0),
@@ -281,12 +287,14 @@ fn spread<const W: usize>(
     unfinished: &mut BranchlessVec<Flood<W>>,
     moves: &mut BranchlessVec<LaneMove>,
 ) {
-    let (mut moves, mut unfinished) = (moves.tail(floods.len()), unfinished.refill(floods.len()));
+    let mut moves = moves.tail(floods.len());
+    let mut unfinished = unfinished.refill(floods.len());
     for &Flood { piece, others, mut pending, seen } in floods {
         let to = PlacementId(piece.to().0 + pending.pop() as u32);
         moves.push_if(piece.redirected(to, 0), true);
         let found = junctions[to].open_neighbours(others) - seen;
-        let (pending, seen) = (pending | found, seen | found);
+        let pending = pending | found;
+        let seen = seen | found;
         unfinished.push_if(Flood { piece, others, pending, seen }, pending != CellSet::EMPTY);
     }
 }

@@ -57,7 +57,8 @@ pub struct Anytime<'a, K> {
 
 impl<'a, K: Key> Anytime<'a, K> {
     pub fn new(resources: Resources<'a>, space: &'a Space<K>) -> Self {
-        let (branching, pieces) = (branching(space), space.board().start.len());
+        let branching = branching(space);
+        let pieces = space.board().start.len();
         let first_width = FIRST_WIDTH.min(FIRST_PIECES / pieces).min(FIRST_MOVES.div_ceil(branching));
         let tiles = Tiles::recognise(space.board());
         let portfolio = Portfolio::new(branching, |method| Record {
@@ -191,7 +192,8 @@ impl<'a, K: Key> Anytime<'a, K> {
                 });
                 let record = self.portfolio.record(method);
                 let found = planner.round(self.resources, self.space, &mut self.rng, &mut record.work)?;
-                (record.width, record.is_stalled) = (planner.width(), planner.is_stalled());
+                record.width = planner.width();
+                record.is_stalled = planner.is_stalled();
                 found
             }
             Method::Shortening => return self.shorten_incumbent(width),
@@ -236,7 +238,8 @@ impl<'a, K: Key> Anytime<'a, K> {
 
     /// Shortens a new solution for as long as that pays, with beams much narrower than the one that found it.
     fn shorten_new(&mut self, method: Method, path: &[Shift], width: usize) -> Halting<()> {
-        let (mut path, width) = (self.merge_and_offer(path)?, (width / 8).max(FIRST_WIDTH));
+        let mut path = self.merge_and_offer(path)?;
+        let width = (width / 8).max(FIRST_WIDTH);
         let is_hopeful = |length, best: Option<&[_]>| best.is_none_or(|best| length <= best.len() * 3 / 2);
         let mut failures = 0;
         while failures < 2 && self.tiles.is_none() && is_hopeful(path.len(), self.bounds.incumbent()) {

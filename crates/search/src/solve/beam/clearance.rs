@@ -84,15 +84,16 @@ impl Clearance {
         let blocked = board.covered(leaders);
         let cells_of =
             |steps: usize| lane.iter().take(steps).flatten().map(|&(cell, _)| cell).collect::<Vec<_>>();
-        let (need, escapes) =
-            (need(board, lane, weights.lane_decay), escapes(board, &cells_of(usize::MAX), &blocked));
+        let need = need(board, lane, weights.lane_decay);
+        let escapes = escapes(board, &cells_of(usize::MAX), &blocked);
         let first = cells_of(1);
         let attraction = attraction(floor, &first, &blocked, weights.hole_decay);
         let nearby = floor.distances(&cells_of(STEPS_SEEN), &blocked);
         let bulk = |size: usize| 1.0 + weights.bulk * (size as f32).log2();
 
         let shares = board.each().map(|(id, placement)| {
-            let (cells, size) = (&placement.cells, placement.cells.len());
+            let cells = &placement.cells;
+            let size = placement.cells.len();
             let sum = |field: &[f32]| cells.iter().map(|&cell| field[cell]).sum::<f32>();
             let is_leader = leaders.contains(&id);
             let is_nearby = size > 1 && cells.iter().any(|&cell| nearby[cell] <= weights.radius);
@@ -128,8 +129,9 @@ impl Clearance {
         let [mut fine, mut local, coarse] = evaluation.niches;
         let mut cost = evaluation.cost - self.baseline;
         for share in ids.iter().map(|&id| self.shares[id]) {
-            (cost, fine, local) =
-                (cost + share.cost, fine.wrapping_add(share.fine), local.wrapping_add(share.local));
+            cost = cost + share.cost;
+            fine = fine.wrapping_add(share.fine);
+            local = local.wrapping_add(share.local);
         }
         Evaluation { cost, niches: [fine, local, coarse], ..evaluation }
     }

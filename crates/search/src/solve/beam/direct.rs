@@ -48,7 +48,8 @@ impl Direct {
         let diversity = (3.0 * rng.f32() - 1.5).exp2();
         direct.penalties[1..].iter_mut().for_each(|penalty| penalty.weight *= diversity);
         let Weights { lane, hole, hole_decay, radius, .. } = &mut direct.weights;
-        (*lane, *hole) = (*lane * diversity.sqrt(), *hole * diversity.sqrt().min(1.0));
+        *lane = *lane * diversity.sqrt();
+        *hole = *hole * diversity.sqrt().min(1.0);
         *hole_decay -= rng.choice([0.0, 0.0, 0.07, 0.14]).unwrap_or(0.0);
         *radius = rng.choice([1, 1, 2, 3, 4]).unwrap_or(1);
         direct
@@ -91,7 +92,8 @@ fn toward_goal<K: Key>(
     weights: Weights,
 ) -> Halting<BeamResult> {
     let board = space.board();
-    let (distances, (bytes, work)) = (Distances::in_steps(board), Clearance::cost(board));
+    let distances = Distances::in_steps(board);
+    let (bytes, work) = Clearance::cost(board);
     let mut leaders = 0;
     distances.each_nearest(start, |id| leaders += board.classes[board[id].class].placements().len());
     let has_clearances = leaders * bytes <= MOST_CLEARANCE_BYTES;
@@ -116,7 +118,8 @@ struct GoalEvaluator<'a> {
 impl GoalEvaluator<'_> {
     /// The lane of all the shortest routes from `leader`, with an even chance of each way at each fork.
     fn lane(&self, leader: PlacementId) -> Vec<Vec<(usize, f32)>> {
-        let (board, mut lane) = (self.board, Vec::new());
+        let board = self.board;
+        let mut lane = Vec::new();
         let mut chances = BTreeMap::from([(leader, 1.0)]);
         while !chances.is_empty() {
             let mut cells = BTreeMap::new();
@@ -142,7 +145,9 @@ impl GoalEvaluator<'_> {
 
 impl Evaluator for GoalEvaluator<'_> {
     fn evaluate(&self, ids: &[PlacementId]) -> Option<Evaluation> {
-        let (mut steps, mut coarse, mut farthest) = (0, 0_u32, (0, PlacementId(0)));
+        let mut steps = 0;
+        let mut coarse = 0_u32;
+        let mut farthest = (0, PlacementId(0));
         self.distances.each_nearest(ids, |id| {
             steps += u32::from(self.distances.of(id));
             coarse = coarse.wrapping_add(signature(id.0, 2));

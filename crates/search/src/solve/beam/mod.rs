@@ -105,7 +105,8 @@ impl Beam {
         evaluator: &mut dyn Evaluator,
     ) -> Halting<BeamResult> {
         resources.monitor.during(Activity::Hunting, || {
-            let (Resources { memory, workers, .. }, start) = (resources, space.encode(start));
+            let Resources { memory, workers, .. } = resources;
+            let start = space.encode(start);
             let problem = Positions { tests_goal: false, ..Positions::solving(space) };
             let mut bfs = Bfs::new(resources, problem, vec![start]);
             let mut selection = Selection::new(space, self, evaluator, start, memory, workers)?;

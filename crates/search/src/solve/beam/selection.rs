@@ -84,9 +84,11 @@ impl<'a, K: Key> Selection<'a, K> {
         workers: &'a Workers<'a>,
     ) -> Halting<Self> {
         let slots = (SLOTS_PER_POSITION * beam.width.min(1 << 20)).next_power_of_two().max(LEAST_SLOTS);
-        let (ids, placements) = (space.decode(start), &space.board().placements);
+        let ids = space.decode(start);
+        let placements = &space.board().placements;
         let to_go = evaluator.evaluate(&ids).map_or(u32::MAX, |evaluation| evaluation.to_go);
-        let (work, is_unfinished) = (evaluator.follow(0, &ids), !space.is_finished(start));
+        let work = evaluator.follow(0, &ids);
+        let is_unfinished = !space.is_finished(start);
         let least_size = placements.iter().map(|placement| placement.cells.len().min(2)).max();
         Ok(Self {
             _lease: memory.reserve(2 * slots * size_of::<u32>())?,

@@ -115,7 +115,8 @@ impl Planner {
         rng: &mut Rng,
         work: &mut u64,
     ) -> Halting<Option<Vec<Shift>>> {
-        let (board, attempt) = (&**space.board(), &mut self.attempt);
+        let board = &**space.board();
+        let attempt = &mut self.attempt;
         *work += Clearance::cost(board).1;
         let Some(plan) =
             attempt.abstraction.plan(resources.stop, (board, &self.floor), &attempt.position, work)?
@@ -128,7 +129,8 @@ impl Planner {
             let width = self.width << (2 + attempt.failures / 2).min(7);
             (Beam::exploring(width, EXPLORING), Weights::EXPLORING)
         } else {
-            let (width, patience) = (self.width, GATHERING);
+            let width = self.width;
+            let patience = GATHERING;
             (
                 Beam { width, penalties: PENALTIES, seeks_novelty: false, patience, max_depth: usize::MAX },
                 WEIGHTS,
@@ -175,7 +177,8 @@ impl Planner {
     }
 
     fn restart(&mut self, board: &Board) {
-        (self.width, self.has_restarted) = (self.width.saturating_mul(2), true);
+        self.width = self.width.saturating_mul(2);
+        self.has_restarted = true;
         self.attempt = Attempt::new(board, self.obstacles);
     }
 }

@@ -25,12 +25,14 @@ impl Regions {
         for &cell in pattern.iter().flat_map(|&id| &board[id].cells) {
             region_of[cell] = COVERED;
         }
-        let (mut sizes, mut pending) = (Vec::new(), Vec::with_capacity(region_of.len()));
+        let mut sizes = Vec::new();
+        let mut pending = Vec::with_capacity(region_of.len());
         for seed in 0..region_of.len() {
             if region_of[seed] != UNSEEN {
                 continue;
             }
-            let (region, mut size) = (sizes.len() as u16, 0);
+            let region = sizes.len() as u16;
+            let mut size = 0;
             region_of[seed] = region;
             pending.push(seed);
             while let Some(cell) = pending.pop() {

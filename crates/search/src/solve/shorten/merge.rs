@@ -11,7 +11,8 @@ use crate::runtime::Stop;
 
 /// Merges the moves of a path to a finished position until no more can be.
 pub fn merge<K: Key>(space: &Space<K>, mut path: Vec<Shift>, stop: &Stop) -> Halting<Vec<Shift>> {
-    let (board, is_finished) = (space.board(), |ids: &[PlacementId]| space.is_finished(space.encode(ids)));
+    let board = space.board();
+    let is_finished = |ids: &[PlacementId]| space.is_finished(space.encode(ids));
     let mut end = board.sorted_start();
     Shift::apply_all(&path, &mut end);
     loop {
@@ -49,7 +50,8 @@ impl Pass<'_> {
     fn absorb(&mut self, now: usize, first: Shift) -> bool {
         let sequel = (now + 1..self.shifts.len())
             .find_map(|time| Some((time, self.shifts[time].filter(|shift| shift.from == first.to)?.to)));
-        let (mut waited, end) = (self.occupancy.clone(), sequel.map_or(self.shifts.len(), |(time, _)| time));
+        let mut waited = self.occupancy.clone();
+        let end = sequel.map_or(self.shifts.len(), |(time, _)| time);
         // The piece can wait where it is until this time.
         let latest = self.replay(&mut waited, now + 1, end);
         let Some((_, to)) = sequel else { return latest == end && self.leave_undone(now, first) };
@@ -73,7 +75,8 @@ impl Pass<'_> {
         shift.reversed().apply(&mut end);
         let is_needless = (self.is_finished)(&end);
         if is_needless {
-            (self.shifts[now], *self.end) = (None, end);
+            self.shifts[now] = None;
+            *self.end = end;
         }
         is_needless
     }

@@ -28,7 +28,9 @@ pub fn shorten<K: Key>(
     let _lease = resources.memory.reserve(Waypoints::bytes(board, path.len()))?;
     let guidance = Guidance::random(rng, path.len());
 
-    let (mut shorter, mut rest, mut position) = (Vec::new(), path, board.sorted_start());
+    let mut shorter = Vec::new();
+    let mut rest = path;
+    let mut position = board.sorted_start();
     // Where the beam loses the way, the path takes over from the last waypoint that it met.
     while !rest.is_empty() {
         let beam = Beam {

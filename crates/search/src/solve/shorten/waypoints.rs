@@ -59,7 +59,8 @@ pub struct Waypoints<'a> {
 impl<'a> Waypoints<'a> {
     /// Along `path`, which sets out from the ascending placements `start`.
     pub fn new(board: &'a Board, guidance: Guidance, start: &[PlacementId], path: &[Shift]) -> Self {
-        let (mut waypoints, mut ids) = (vec![(0, start.to_vec())], start.to_vec());
+        let mut waypoints = vec![(0, start.to_vec())];
+        let mut ids = start.to_vec();
         for stretch in path.chunks(guidance.stride) {
             Shift::apply_all(stretch, &mut ids);
             waypoints.push((waypoints[waypoints.len() - 1].0 + stretch.len(), ids.clone()));
@@ -144,7 +145,8 @@ impl Evaluator for Waypoints<'_> {
 
     fn follow(&mut self, depth: usize, leader: &[PlacementId]) -> u64 {
         let (waypoint, _) = self.aim(leader);
-        (self.depth, self.reached) = (depth + 1, self.reached.max(self.waypoint(waypoint).0));
+        self.depth = depth + 1;
+        self.reached = self.reached.max(self.waypoint(waypoint).0);
         let mut work = 0;
         while self.first + BEHIND < waypoint && self.first + WINDOW < self.positions.len() {
             self.first += 1;

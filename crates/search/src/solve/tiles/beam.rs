@@ -45,9 +45,12 @@ impl Tiles {
     ) -> Halting<BeamResult> {
         // Wide beams do better nearer to plain Manhattan distance.
         let variation = rng.map_or(1.0, |rng| 1.1 - 0.7 * rng.f32());
-        let (lines, mut position) = (self.lines(self.home()), start.to_vec());
+        let lines = self.lines(self.home());
+        let mut position = start.to_vec();
         let _lease = resources.memory.reserve(space.board().placements.len() * size_of::<Share>())?;
-        let (mut path, mut work, mut due) = (Vec::new(), 0, 0);
+        let mut path = Vec::new();
+        let mut work = 0;
+        let mut due = 0;
         loop {
             let is_last =
                 lines[due..].iter().map(Vec::len).sum::<usize>() <= LAST_STAGE || due + 1 == lines.len();
@@ -107,7 +110,8 @@ struct Distance<'a> {
 impl<'a> Distance<'a> {
     /// For the stage in which line `due` is to be placed, or all from there on if it is the last.
     fn new(tiles: &'a Tiles, lines: &[Vec<usize>], due: usize, is_last: bool, variation: f32) -> Self {
-        let (cells, cols) = (tiles.start.len(), tiles.cols);
+        let cells = tiles.start.len();
+        let cols = tiles.cols;
         let classes = tiles.start.iter().flatten().max().map_or(0, |class| class + 1);
         let mut shares: Vec<_> =
             (0..classes * cells).map(|id| Share { cell: (id % cells) as u16, ..Share::default() }).collect();
@@ -123,8 +127,10 @@ impl<'a> Distance<'a> {
             let is_due = is_last || nth <= due;
             for (home, class) in line.iter().filter_map(|&home| Some((home, tiles.goal[home]?))) {
                 for cell in 0..cells {
-                    let (id, [rows_off, cols_off]) = (tiles.placement(class, cell), tiles.gap(cell, home));
-                    let (distance, [row, col]) = (rows_off + cols_off, tiles.gap(home, corner));
+                    let id = tiles.placement(class, cell);
+                    let [rows_off, cols_off] = tiles.gap(cell, home);
+                    let distance = rows_off + cols_off;
+                    let [row, col] = tiles.gap(home, corner);
                     let bit = |is_in_line: bool, place: usize| {
                         u32::from(is_in_line && nth >= due).unbounded_shl(place as u32)
                     };
@@ -151,10 +157,12 @@ impl<'a> Distance<'a> {
         }
         let count = |first: usize, stride: usize, length: usize, axis: usize| {
             // Patience sorting, with a bit for the top of each pile.
-            let (mut all, mut tops) = (0_u32, 0_u32);
+            let mut all = 0_u32;
+            let mut tops = 0_u32;
             for bit in (0..length).map(|nth| by_cell[(first + nth * stride) % 256][axis]) {
                 let above = tops & bit.wrapping_neg();
-                (all, tops) = (all | bit, tops ^ (above & above.wrapping_neg()) | bit);
+                all = all | bit;
+                tops = tops ^ (above & above.wrapping_neg()) | bit;
             }
             (all ^ tops).count_ones()
         };
@@ -168,11 +176,15 @@ impl<'a> Distance<'a> {
 impl Evaluator for Distance<'_> {
     fn evaluate(&self, ids: &[PlacementId]) -> Option<Evaluation> {
         let shares = || ids.iter().map(|&id| &self.shares[id]);
-        let (mut cost, mut to_go, mut niche) = (0.0, 0, 0_u32);
+        let mut cost = 0.0;
+        let mut to_go = 0;
+        let mut niche = 0_u32;
         let mut blank = self.places.len() * (self.places.len() - 1) / 2;
         for share in shares() {
-            (cost, to_go) = (cost + share.cost, to_go + u32::from(share.to_go));
-            (niche, blank) = (niche.wrapping_add(share.niche), blank - usize::from(share.cell));
+            cost = cost + share.cost;
+            to_go = to_go + u32::from(share.to_go);
+            niche = niche.wrapping_add(share.niche);
+            blank = blank - usize::from(share.cell);
         }
         cost += self.conflict * self.conflicts(ids) as f32;
         if !self.is_last {

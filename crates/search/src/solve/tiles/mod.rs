@@ -23,8 +23,9 @@ impl Tiles {
         let (Finish::Goal(goals), [first, .., last]) = (&board.finish, &board.floor[..]) else {
             return None;
         };
-        let (rows, cols, cells) =
-            (last.row + 1 - first.row, (last.col + 1).checked_sub(first.col)?, board.floor.len());
+        let rows = last.row + 1 - first.row;
+        let cols = (last.col + 1).checked_sub(first.col)?;
+        let cells = board.floor.len();
         let is_rectangle = rows.min(cols) >= 2
             && rows * cols == cells
             && board.floor.iter().all(|cell| (first.col..=last.col).contains(&cell.col));
@@ -59,7 +60,9 @@ impl Tiles {
     /// The cells in the order of solving: edges, which keep the rest near a square, and last the two by two
     /// around the blank's `home`.
     fn lines(&self, home: usize) -> Vec<Vec<usize>> {
-        let (mut rows, mut cols, mut lines) = (0..self.rows, 0..self.cols, Vec::new());
+        let mut rows = 0..self.rows;
+        let mut cols = 0..self.cols;
+        let mut lines = Vec::new();
         let peel = |range: &mut std::ops::Range<usize>, spared: usize| {
             if spared - range.start >= range.end - 1 - spared { range.next() } else { range.next_back() }
         };

@@ -37,7 +37,8 @@ impl Tiles {
             }
             grid.bring(&pair[..1])?;
             grid.bring(pair)?;
-            (grid.is_locked[pair[0]], grid.is_locked[pair[1]]) = (true, true);
+            grid.is_locked[pair[0]] = true;
+            grid.is_locked[pair[1]] = true;
         }
         if count > edges.len() {
             let blank_home = grid.tiles[grid.blank].1;
@@ -52,7 +53,8 @@ impl Tiles {
         let [hole, other] = self.holes().collect::<Vec<_>>()[..] else { return None };
         let beside = |&cell: &usize| cell != other && self.distance(cell, hole) == 1;
         let from = (0..self.start.len()).find(beside).filter(|_| self.distance(hole, other) % 2 == 1)?;
-        let (class, mut start) = (self.start[from]?, self.start.clone());
+        let class = self.start[from]?;
+        let mut start = self.start.clone();
         start.swap(from, hole);
         let step = Shift { from: self.placement(class, from), to: self.placement(class, hole) };
         let rest = Self { start, goal: self.goal.clone(), ..*self }.place_lines(count)?;

@@ -148,8 +148,8 @@ fn choices(geometry: &Geometry, fill: Fill) -> impl Iterator<Item = (Option<Plac
     let placed = geometry.anchored[usize::from(fill.cell)].iter().filter_map(move |&id| {
         let footprint = &geometry.footprints[id];
         (fill.unplaced.has(footprint) && fill.overhang.is_disjoint(footprint.cells)).then(|| {
-            let (overhang, unplaced) =
-                ((fill.overhang | footprint.cells) - cell, fill.unplaced.without(footprint));
+            let overhang = (fill.overhang | footprint.cells) - cell;
+            let unplaced = fill.unplaced.without(footprint);
             (Some(id), Fill { overhang, unplaced, ..next })
         })
     });

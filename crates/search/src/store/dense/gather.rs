@@ -63,7 +63,8 @@ impl Gatherer {
         let mut starts = [0; BLOCK + 1];
         self.fresh.clear();
         for (offset, row) in rows.iter().enumerate() {
-            let (index, table) = (block * BLOCK + offset, &tables.columns[row.group as usize]);
+            let index = block * BLOCK + offset;
+            let table = &tables.columns[row.group as usize];
             self.begin_row(sources.known.iter().flatten().map(|block| block.row(offset)));
             for (link, columns) in row.links.iter().zip(&mut lists).filter(|(_, columns)| !columns.is_empty())
             {
@@ -71,7 +72,8 @@ impl Gatherer {
             }
             for columns in sources.current.row(index).chunks(BATCH) {
                 let edges = collect_edges(table, columns, &mut self.edges);
-                let (overhangs, overhang) = (&*table.overhangs, row.overhang);
+                let overhangs = &*table.overhangs;
+                let overhang = row.overhang;
                 let judge = move |edge: Edge| (edge.column(), overhangs[edge.overhang()] & overhang == 0);
                 offer(&mut self.marks, self.stamp, &mut self.fresh, edges, judge);
             }
@@ -100,7 +102,8 @@ impl Gatherer {
             Some(Crossing::Up(group, _) | Crossing::Down(group, _)) => &tables[usize::from(group)],
             None => target,
         };
-        let (cells, clear) = (&source.cells[..], link.clear);
+        let cells = &source.cells[..];
+        let clear = link.clear;
         let is_clear = move |column: u32| cells[column as usize].is_disjoint(clear);
         let map = match link.crossing {
             None if clear == CellSet::EMPTY => {
@@ -129,7 +132,8 @@ fn offer<T: Copy, F: Fn(T) -> (u32, bool)>(
     items: &[T],
     judge: F,
 ) {
-    let (mut fresh, last) = (fresh.tail(items.len()), marks.len() - 1);
+    let mut fresh = fresh.tail(items.len());
+    let last = marks.len() - 1;
     for &item in items {
         let (column, is_legal) = judge(item);
         let mark =
@@ -151,10 +155,13 @@ fn select_mapped(map: &SparseMap, columns: &[u32], mapped: &mut BranchlessVec<u3
 #[inline(always)]
 fn collect_edges<'a>(table: &ColumnTable, columns: &[u32], room: &'a mut Vec<Edge>) -> &'a [Edge] {
     room.resize(room.len().max(columns.len() * table.most_edges + EDGE_CHUNK), Edge::default());
-    let (starts, edges, room) = (&table.starts[..], &table.edges[..], &mut room[..]);
+    let starts = &table.starts[..];
+    let edges = &table.edges[..];
+    let room = &mut room[..];
     let mut len = 0;
     for &column in columns {
-        let (start, end) = (starts[column as usize] as usize, starts[column as usize + 1] as usize);
+        let start = starts[column as usize] as usize;
+        let end = starts[column as usize + 1] as usize;
         let mut copied = 0;
         loop {
             room[len + copied..][..EDGE_CHUNK].copy_from_slice(&edges[start + copied..][..EDGE_CHUNK]);

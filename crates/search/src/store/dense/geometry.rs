@@ -55,15 +55,18 @@ impl Geometry {
         if board.floor.len() > 64 || !board.placements.iter().all(|placement| is_compact(&placement.cells)) {
             return None;
         }
-        let (mut classes, mut shift) = (Vec::new(), 0);
+        let mut classes = Vec::new();
+        let mut shift = 0;
         for class in &board.classes {
             let width = class.pieces.ilog2() + 1;
             classes.push((((1 << width) - 1) << shift, class.area as u32));
             shift += width;
         }
-        let (mut anchored, mut footprints) = (vec![Vec::new(); board.floor.len()], Vec::new());
+        let mut anchored = vec![Vec::new(); board.floor.len()];
+        let mut footprints = Vec::new();
         for (id, placement) in board.each() {
-            let (anchor, cells) = (placement.cells[0], board.covered(&[id]));
+            let anchor = placement.cells[0];
+            let cells = board.covered(&[id]);
             let moves = (0..4).flat_map(|way| {
                 board.ray(id, way, |_| true).take(limit).scan(cells, |touched, step| {
                     *touched = *touched | board.covered(&[step.to]);
@@ -71,7 +74,8 @@ impl Geometry {
                 })
             });
             anchored[anchor].push(id);
-            let (field, moves) = (classes[placement.class].0, moves.collect());
+            let field = classes[placement.class].0;
+            let moves = moves.collect();
             footprints.push(Footprint { anchor, cells, field, moves });
         }
         let pieces = space

@@ -61,7 +61,8 @@ impl<K: Key> Dense<K> {
         cut: Cut,
         sharded: &mut Sharded<K>,
     ) -> Halting<Self> {
-        let (Resources { memory, stop, workers, .. }, space) = (resources, &problem.space);
+        let Resources { memory, stop, workers, .. } = resources;
+        let space = &problem.space;
         // Unless they were asked for, the tables must leave as much again for the layers.
         let share = if resources.layers == Layers::Dense { 1 } else { 2 };
         if cut.cost() >= 1 << 26 || !memory.is_within(cut.cost() * BYTES_PER_COLUMN, share) {
@@ -96,7 +97,9 @@ impl<K: Key> Dense<K> {
     /// Turns every layer back into keys, for `sharded` to carry on from.
     pub fn hand_back(mut self, resources: Resources, sharded: &mut Sharded<K>) -> Halting<()> {
         resources.monitor.switch_to(Activity::Storing);
-        (self.gatherers, self.tables.columns, self.tables.blocks) = (Vec::new(), Vec::new(), Vec::new());
+        self.gatherers = Vec::new();
+        self.tables.columns = Vec::new();
+        self.tables.blocks = Vec::new();
         sharded.layers.resize_with(self.first_depth, sharded::Layer::empty);
         for index in 0..self.layers.len() {
             let mut shard = Shard::EMPTY;
@@ -132,13 +135,15 @@ impl<K: Key> Dense<K> {
         monitor: &Monitor,
     ) -> Halting<Tally<K>> {
         monitor.switch_to(Activity::Expanding);
-        let (tables, problem) = (&self.tables, &*self.problem);
+        let tables = &self.tables;
+        let problem = &*self.problem;
         let active = workers.wanted_for((size + tables.numbering.rows as u64) / 4);
         let most_columns = tables.columns.iter().map(|table| table.cells.len()).max().unwrap_or(0);
         self.gatherers.resize_with(active, || (Gatherer::new(most_columns), Tally::EMPTY).into());
 
         let (current, earlier) = self.layers.split_last_mut().expect("the seeds are a layer");
-        let (current, mut previous) = (&*current, earlier.last_mut());
+        let current = &*current;
+        let mut previous = earlier.last_mut();
         // A block of the previous layer serves only the same block of the next, so a count frees each as it goes.
         // There is then no way back, so the room is made sure of first, for a layer that grows as the last did.
         let mut spent = Vec::new();
@@ -183,7 +188,8 @@ impl<K: Key> Dense<K> {
     }
 
     pub fn each_batch(&self, workers: &Workers, depth: usize, visit: Visitor<K>) -> Halting<()> {
-        let (layer, numbering) = (&self.layers[depth - self.first_depth], &self.tables.numbering);
+        let layer = &self.layers[depth - self.first_depth];
+        let numbering = &self.tables.numbering;
         let visits = workers.map(layer.blocks.len(), numbering.rows as u64, |block| {
             let rows = block * BLOCK..numbering.rows.min((block + 1) * BLOCK);
             visit(&rows.flat_map(|row| numbering.keys(row, layer.row(row))).collect::<Vec<_>>())

@@ -87,7 +87,8 @@ impl<K: Key> Numbering<K> {
         let tops: Vec<_> = tops.into_iter().collect();
         let mut groups = workers.map(tops.len(), cut.cost(), |index| {
             let (below, (top_ids, top_count)) = &tops[index];
-            let (mut ids, mut count) = (Vec::new(), 0);
+            let mut ids = Vec::new();
+            let mut count = 0;
             arrangements.each_fill(
                 arrangements.begin(cut.cell, *below),
                 arrangements.geometry.cells,
@@ -112,7 +113,8 @@ impl<K: Key> Numbering<K> {
     /// Frees the lists of placements, which only the building of tables needs.
     pub fn forget_placements(&mut self) -> Halting<()> {
         self.groups.iter_mut().try_for_each(|group| {
-            (group.rows.ids, group.columns.ids) = (Vec::new(), Vec::new());
+            group.rows.ids = Vec::new();
+            group.columns.ids = Vec::new();
             group.lease.resize(group.rows.bytes() + group.columns.bytes())
         })
     }

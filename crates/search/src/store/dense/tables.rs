@@ -142,11 +142,13 @@ fn column_table<K: Key>(
     stop: &Stop,
 ) -> Halting<ColumnTable> {
     let Numbering { space, geometry, cut, groups, .. } = numbering;
-    let (mut cells, mut starts, mut edges) =
-        (Vec::with_capacity(group.columns.len()), Vec::with_capacity(group.columns.len() + 1), Vec::new());
+    let mut cells = Vec::with_capacity(group.columns.len());
+    let mut starts = Vec::with_capacity(group.columns.len() + 1);
+    let mut edges = Vec::new();
     starts.push(0);
     let mut lifts = BTreeMap::<PlacementId, (usize, Vec<(u32, u32)>)>::new();
-    let (mut edited, mut overhangs) = (Vec::new(), HashMap::new());
+    let mut edited = Vec::new();
+    let mut overhangs = HashMap::new();
     let reach = geometry
         .footprints
         .iter()
@@ -223,15 +225,16 @@ fn column_table<K: Key>(
 
 /// Every move can be undone, so the moves into a row are those out of it, backward.
 fn link_row<K: Key>(numbering: &Numbering<K>, columns: &[ColumnTable], row: usize) -> Row {
-    let (geometry, own) = (&numbering.geometry, numbering.group_of(row));
+    let geometry = &numbering.geometry;
+    let own = numbering.group_of(row);
     let group = &numbering.groups[own];
     let ids = group.rows.ids(row - group.first_row as usize);
     let covered = geometry.covered_by(ids);
     let mut edited = Vec::new();
     let mut link = |from: PlacementId, to: PlacementId, touched: CellSet<1>| {
         let piece = &geometry.footprints[from];
-        let (lifted, dropped) =
-            (numbering.is_above(from).then_some(from), numbering.is_above(to).then_some(to));
+        let lifted = numbering.is_above(from).then_some(from);
+        let dropped = numbering.is_above(to).then_some(to);
         let (source_group, crossing) = match (lifted, dropped) {
             (Some(_), Some(_)) => (own, None),
             (Some(_), None) => {
@@ -252,7 +255,8 @@ fn link_row<K: Key>(numbering: &Numbering<K>, columns: &[ColumnTable], row: usiz
     };
     let mut links = Vec::new();
     for &from in ids.iter().chain(columns[own].maps.iter().map(|maps| &maps.placement)) {
-        let (footprint, is_above) = (&geometry.footprints[from], numbering.is_above(from));
+        let footprint = &geometry.footprints[from];
+        let is_above = numbering.is_above(from);
         let others = if is_above { covered - footprint.cells } else { covered };
         let moves = footprint
             .moves

@@ -39,7 +39,8 @@ pub struct Block {
 
 impl Segment {
     pub(super) fn new(disk: &Disk, file: File, path: PathBuf, number: Option<u32>, len: u64) -> Arc<Self> {
-        let (file, extent) = (Mutex::new(Some(file)), Mutex::new(disk.budget.charge(len as usize)));
+        let file = Mutex::new(Some(file));
+        let extent = Mutex::new(disk.budget.charge(len as usize));
         let closer = disk.closer();
         Arc::new(Self { file, closer, path, number, is_saved: (len > 0).into(), flushed: len.into(), extent })
     }
@@ -72,7 +73,8 @@ impl Segment {
         })?;
         drop(extent);
         disk.attempt(&self.path, || self.at(offset)?.write_all(bytes))?;
-        let (len, checksum) = (bytes.len() as u32, crc32fast::hash(bytes));
+        let len = bytes.len() as u32;
+        let checksum = crc32fast::hash(bytes);
         let address = Address { segment: self.number.unwrap_or(0), offset, len, checksum };
         Ok(Block { segment: Arc::clone(self), address })
     }

@@ -63,7 +63,9 @@ impl<'a, K: Key> Deduplicator<'a, K> {
         while slices < expected / 256 && !storage.memory.is_within(bytes / slices, KEY_SETS_SHARE) {
             slices *= 2;
         }
-        let (mut made, mut selected, mut kept) = (Vec::new(), Vec::new(), Vec::new());
+        let mut made = Vec::new();
+        let mut selected = Vec::new();
+        let mut kept = Vec::new();
         for slice in 0..slices {
             stop.poll()?;
             let part = Slicer { slices, slice };

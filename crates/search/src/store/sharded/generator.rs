@@ -79,7 +79,8 @@ impl<'a, K: Key> Generator<'a, K> {
     ) -> Halting<()> {
         // An odd number of cache lines keeps the buckets from competing for the same cache sets.
         self.bucket_size = ((keys / sharding.count() / 8).max(4) | 1) * 8;
-        (self.sharding, self.positions_per_key) = (sharding, positions_per_key);
+        self.sharding = sharding;
+        self.positions_per_key = positions_per_key;
         self.filled.resize(sharding.count(), 0);
         let slots = self.bucket_size * sharding.count();
         if slots > self.slots.capacity() || is_tight && slots < self.slots.capacity() / 4 * 3 {
@@ -134,7 +135,8 @@ impl<'a, K: Key> Generator<'a, K> {
 
     /// Does tasks until they or the room run out.
     pub fn fill(&mut self, tasks: &WorkQueue<Task<K>>) -> Halting<()> {
-        let (mut neighbours, batch) = (mem::take(&mut self.neighbours), self.expander.batch());
+        let mut neighbours = mem::take(&mut self.neighbours);
+        let batch = self.expander.batch();
         while !self.is_full() && !self.outgoing.as_ref().is_some_and(Outgoing::is_full) {
             neighbours.clear();
             if self.unexpanded.is_empty() || batch < LANES {
@@ -169,8 +171,10 @@ impl<'a, K: Key> Generator<'a, K> {
     }
 
     fn distribute(&mut self, keys: &[K]) {
-        let (sharding, bucket_size) = (self.sharding, self.bucket_size);
-        let (slots, filled) = (&mut self.slots[..], &mut self.filled[..]);
+        let sharding = self.sharding;
+        let bucket_size = self.bucket_size;
+        let slots = &mut self.slots[..];
+        let filled = &mut self.filled[..];
         for &key in keys {
             let shard = sharding.shard_of(key);
             let count = filled[shard];

@@ -32,13 +32,15 @@ impl<K: Key> KeySet<K> {
     pub const BYTES_PER_KEY: u64 = 2 * size_of::<K>() as u64 + 24;
 
     pub fn new(memory: &Budget) -> Self {
-        let (waiting, lease) = ([K::ZERO; 2].map(BranchlessVec::new), memory.charge(0));
+        let waiting = [K::ZERO; 2].map(BranchlessVec::new);
+        let lease = memory.charge(0);
         Self { table: Vec::new(), held: Vec::new(), len: 0, known: 0, waiting, lease }
     }
 
     /// Forgets everything, and gets ready for about `expected` distinct keys.
     pub fn reset(&mut self, expected: usize) -> Halting<()> {
-        (self.len, self.known) = (0, 0);
+        self.len = 0;
+        self.known = 0;
         self.rebuild(expected)
     }
 

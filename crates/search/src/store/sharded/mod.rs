@@ -109,8 +109,8 @@ impl<'a, K: Key> Sharded<'a, K> {
 
 impl<K: Key> Store<K> for Sharded<'_, K> {
     fn expand(&mut self, depth: usize, frontier: u64, mut filter: Pruning<K>) -> Halting<Tally<K>> {
-        let (Resources { memory, workers, thresholds, .. }, storage) =
-            (self.resources, self.resources.storage());
+        let Resources { memory, workers, thresholds, .. } = self.resources;
+        let storage = self.resources.storage();
         self.layers.resize_with(self.layers.len().max(depth + 2), Layer::empty);
         let weight = filter.as_ref().map_or(1, |filter| filter.weight());
         let mut open = filter.as_mut().and_then(|filter| filter.open_list());
@@ -129,8 +129,10 @@ impl<K: Key> Store<K> for Sharded<'_, K> {
         self.rounds.allocate(load, sharding, frontier as f64 / parents.max(1) as f64)?;
 
         let reopened = open.map_or(Vec::new(), |open| open.take_due(depth + 1));
-        let (problem, (earlier, later)) = (&*self.problem, self.layers.split_at_mut(depth + 1));
-        let (current, next) = (&earlier[depth], &mut later[0]);
+        let problem = &*self.problem;
+        let (earlier, later) = self.layers.split_at_mut(depth + 1);
+        let current = &earlier[depth];
+        let next = &mut later[0];
         let targets: Vec<_> =
             next.shards.drain(..).map(|shard| Mutex::new(Target { shard, spilled: Vec::new() })).collect();
         let known = &earlier[depth.saturating_sub(1)..depth + usize::from(!problem.is_bipartite())];
@@ -141,7 +143,8 @@ impl<K: Key> Store<K> for Sharded<'_, K> {
         let mut tally = self.rounds.run(&step, load, &WorkQueue::new(&tasks), self.partition)?;
 
         next.shards = targets.into_iter().map(|target| target.into_inner().shard).collect();
-        (next.has_plain_runs, next.has_runs_in_memory) = (true, true);
+        next.has_plain_runs = true;
+        next.has_runs_in_memory = true;
         for shard in &mut earlier[depth].shards {
             shard.expanded.reserve_exact(shard.unexpanded.len());
             shard.expanded.extend(std::mem::take(&mut shard.unexpanded));
@@ -166,7 +169,8 @@ impl<K: Key> Store<K> for Sharded<'_, K> {
         let layer = &self.layers[depth];
         let shard_of = |key: &K| layer.sharding.shard_of(*key);
         keys.sort_unstable_by_key(shard_of);
-        let (mut members, mut reader) = (Vec::new(), Reader::NEW);
+        let mut members = Vec::new();
+        let mut reader = Reader::NEW;
         for group in keys.chunk_by(|a, b| shard_of(a) == shard_of(b)) {
             self.resources.stop.poll()?;
             let wanted: HashSet<K> = group.iter().copied().collect();
@@ -181,7 +185,8 @@ impl<K: Key> Store<K> for Sharded<'_, K> {
     }
 
     fn each_batch(&self, depth: usize, visit: Visitor<K>) -> Halting<()> {
-        let (layer, workers) = (&self.layers[depth], self.resources.workers);
+        let layer = &self.layers[depth];
+        let workers = self.resources.workers;
         let runs: Vec<_> = layer.shards.iter().flat_map(Shard::runs).collect();
         let mut readers: Vec<_> = (0..workers.wanted_for(layer.len())).map(|_| Reader::NEW).collect();
         workers.map_with(&mut readers, runs.len(), |reader, index| visit(reader.read(runs[index])?)).map(drop)

@@ -30,8 +30,8 @@ pub struct Partition<'a> {
 impl<'a> Partition<'a> {
     pub fn new(peers: &'a Peers<'a>, key_bits: u32, threads: usize, memory: &Budget) -> Halting<Self> {
         let room = (MOST_BYTES * threads as u64).min(memory.limit() / SHARE / COPIES);
-        let (width, allowance) =
-            (key_bits.div_ceil(8).max(1) as usize, peers.least(Some(room))?.unwrap_or(room));
+        let width = key_bits.div_ceil(8).max(1) as usize;
+        let allowance = peers.least(Some(room))?.unwrap_or(room);
         Ok(Self { peers, processes: peers.count(), width, allowance })
     }
 

@@ -86,7 +86,8 @@ impl<'a, K: Key> Rounds<'a, K> {
     /// The bytes that the buckets should have, and whether to spill them. Each round reads the known layers
     /// again, so more is faster.
     fn bucket_bytes(&self, load: Load) -> (u64, bool) {
-        let (Resources { memory, disk, thresholds, .. }, width) = (self.resources, size_of::<K>() as f64);
+        let Resources { memory, disk, thresholds, .. } = self.resources;
+        let width = size_of::<K>() as f64;
         let generated = (load.parents as f64 * self.branching + load.reopened as f64) * width;
         let layers = if load.saves_memory { 1.5 } else { (self.branching / 4.0).clamp(1.5, 6.0) };
         let most = thresholds.of(BUCKETS_FLOOR).max((load.size as f64 * width * layers) as u64);
@@ -126,11 +127,14 @@ impl<'a, K: Key> Rounds<'a, K> {
         tasks: &WorkQueue<Task<K>>,
         partition: Option<Partition>,
     ) -> Halting<Tally<K>> {
-        let (Resources { disk, workers, monitor, .. }, storage) = (self.resources, self.resources.storage());
-        let (generators, deduplicators) =
-            (&mut self.generators[..self.active], &mut self.deduplicators[..self.active]);
+        let Resources { disk, workers, monitor, .. } = self.resources;
+        let storage = self.resources.storage();
+        let generators = &mut self.generators[..self.active];
+        let deduplicators = &mut self.deduplicators[..self.active];
         let scratch = self.spills.then(|| disk.scratch()).transpose()?;
-        let (mut generated, mut exchanging, mut is_last_round) = (0, partition, false);
+        let mut generated = 0;
+        let mut exchanging = partition;
+        let mut is_last_round = false;
         while !is_last_round {
             monitor.switch_to(Activity::Expanding);
             workers.run(generators, |generator| {

@@ -23,7 +23,8 @@ pub fn pack<K: Key>(keys: &[K]) -> Vec<u8> {
         let excess = gap.bit_length().saturating_sub(order);
         (0..excess / CHUNK).for_each(|_| writer.put(0, CHUNK));
         writer.put(1 << (excess % CHUNK), excess % CHUNK + 1);
-        let (len, mut shift) = (order + excess.saturating_sub(1), 0);
+        let len = order + excess.saturating_sub(1);
+        let mut shift = 0;
         while shift < len {
             writer.put(gap.bits_from(shift), (len - shift).min(CHUNK));
             shift += CHUNK;
@@ -43,7 +44,9 @@ pub fn unpack<K: Key>(bytes: &[u8], count: usize, out: &mut Vec<K>) {
             .unwrap_or_else(|| std::array::from_fn(|index| rest.get(index).copied().unwrap_or(0)));
         u64::from_le_bytes(word) >> (bit % 8)
     };
-    let (order, mut bit, mut key) = (u32::from(peek(0) as u16), 16, K::ZERO);
+    let order = u32::from(peek(0) as u16);
+    let mut bit = 16;
+    let mut key = K::ZERO;
     out.extend((0..count).map(|_| {
         let mut excess = 0;
         loop {
@@ -54,7 +57,8 @@ pub fn unpack<K: Key>(bytes: &[u8], count: usize, out: &mut Vec<K>) {
             }
         }
         bit += excess as usize + 1;
-        let (len, mut shift) = (order + excess.saturating_sub(1), 0);
+        let len = order + excess.saturating_sub(1);
+        let mut shift = 0;
         key = key.plus(K::shifted(u64::from(excess > 0), len));
         while shift < len {
             let bits = peek(bit + shift as usize) & ((1 << (len - shift).min(CHUNK)) - 1);
@@ -77,7 +81,8 @@ impl Writer {
     fn put(&mut self, bits: u64, len: u32) {
         self.pending |= (bits & ((1 << len) - 1)) << self.pending_len;
         self.pending_len += len;
-        let (end, whole) = (self.bytes.len(), self.pending_len / 8);
+        let end = self.bytes.len();
+        let whole = self.pending_len / 8;
         self.bytes.extend_from_slice(&self.pending.to_le_bytes());
         self.bytes.truncate(end + whole as usize);
         self.pending >>= 8 * whole;
@@ -93,7 +98,8 @@ mod tests {
     fn keys_with_gaps_of_every_size_come_back() {
         let mut rng = fastrand::Rng::with_seed(5);
         for _ in 0..2000 {
-            let (count, spread) = (rng.usize(..40), rng.u32(1..128));
+            let count = rng.usize(..40);
+            let spread = rng.u32(1..128);
             let mut keys: Vec<u128> = (0..count).map(|_| rng.u128(..) >> rng.u32(spread..128)).collect();
             let mut back = Vec::<u128>::new();
             keys.sort_unstable();
