@@ -5,7 +5,7 @@ use std::num::NonZeroUsize;
 
 use divan::counter::ItemsCount;
 use divan::{Bencher, bench};
-use slidebox_core::engine::{AnySpace, Simd, Space};
+use slidebox_core::engine::{KeyBuf, KeySlice, Keys, Simd, Space};
 use slidebox_core::{Metric, Puzzle};
 use slidebox_search::{Layers, Outcome, Search};
 
@@ -20,24 +20,26 @@ fn board(name: &str, metric: Metric) -> Puzzle {
 }
 
 /// Klotski, and all its positions.
-fn klotski(metric: Metric) -> (Space<u64>, Vec<u64>) {
-    let AnySpace::Bits64(space) = AnySpace::new(&board("klotski", metric)) else {
-        panic!("its keys are narrow")
-    };
-    let (mut neighbours, mut seen) = (vec![space.start()], BTreeSet::new());
+fn klotski(metric: Metric) -> (Space, Keys) {
+    let space = Space::new(&board("klotski", metric));
+    let mut neighbours = Keys::of(&space.start());
+    let mut seen = BTreeSet::new();
     while !neighbours.is_empty() {
-        let layer: Vec<_> = neighbours.drain(..).filter(|&key| seen.insert(key)).collect();
-        space.expander().expand(&layer, &mut neighbours);
+        let mut layer = space.keys();
+        layer.extend(neighbours.take().iter().filter(|key| seen.insert(KeyBuf::from_slice(key))));
+        space.expander().expand(layer.as_slice(), &mut neighbours);
     }
     assert_eq!(seen.len(), 25_955);
-    (space, seen.into_iter().collect())
+    let mut keys = space.keys();
+    keys.extend(seen.iter().map(|key| &key[..]));
+    (space, keys)
 }
 
 #[bench]
 fn unpack_and_pack_keys(bencher: Bencher) {
     let (space, keys) = klotski(Metric::Steps);
     bencher.counter(ItemsCount::new(keys.len())).bench_local(|| {
-        space.decode_each(&keys, |key, ids| assert_eq!(space.leading_part(ids), key));
+        space.decode_each(keys.as_slice(), |key, ids| assert_eq!(space.encode(ids)[..], *key));
     });
 }
 
@@ -51,10 +53,11 @@ fn metrics_and_instructions() -> impl Iterator<Item = (Metric, usize, Simd)> {
 #[bench(args = metrics_and_instructions())]
 fn generate_moves(bencher: Bencher, (metric, edges, simd): (Metric, usize, Simd)) {
     let (space, keys) = klotski(metric);
-    let (mut expander, mut neighbours) = (space.with_simd(simd).expander(), Vec::new());
+    let mut expander = space.with_simd(simd).expander();
+    let mut neighbours = space.keys();
     bencher.counter(ItemsCount::new(keys.len())).bench_local(|| {
         neighbours.clear();
-        expander.expand(&keys, &mut neighbours);
+        expander.expand(keys.as_slice(), &mut neighbours);
         assert_eq!(neighbours.len(), 2 * edges);
     });
 }
@@ -63,19 +66,21 @@ fn generate_moves(bencher: Bencher, (metric, edges, simd): (Metric, usize, Simd)
 #[bench(args = [false, true])]
 fn test_one_move(bencher: Bencher, is_by_batch: bool) {
     let (space, keys) = klotski(Metric::Moves);
-    let (board, mut expander, mut neighbours) = (space.board(), space.expander(), Vec::new());
+    let board = space.board();
+    let mut expander = space.expander();
+    let mut neighbours = space.keys();
     let mut moves = Vec::new();
-    for &key in keys.iter().step_by(400) {
-        space.each_neighbour(key, |shift, next, _| {
-            moves.push((key, next, shift, board.covered(&space.decode(key))));
+    for key in keys.iter().step_by(400) {
+        space.each_neighbour(key, &mut |shift, next, _| {
+            moves.push((key, KeyBuf::from_slice(next), shift, board.covered(&space.decode(key))));
         });
     }
     bencher.counter(ItemsCount::new(moves.len())).bench_local(|| {
-        for &(key, next, shift, mut covered) in &moves {
+        for &(key, ref next, shift, mut covered) in &moves {
             if is_by_batch {
                 neighbours.clear();
-                expander.expand(&[key], &mut neighbours);
-                assert!(neighbours.contains(&next));
+                expander.expand(KeySlice::of(key), &mut neighbours);
+                assert!(neighbours.iter().any(|neighbour| *neighbour == next[..]));
             } else {
                 board.cover(shift.from, &mut covered, false);
                 assert!(board.can_move(shift, &covered));

@@ -13,6 +13,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod arrangements;
 #[doc(hidden)]
 pub mod batch;
 mod bfs;
@@ -22,7 +23,9 @@ mod error;
 mod generate;
 mod heuristic;
 mod key_bytes;
+mod key_index;
 mod options;
+mod policy;
 mod progress;
 mod report;
 mod runtime;
@@ -32,6 +35,8 @@ mod store;
 mod survey;
 #[doc(hidden)]
 pub mod text;
+#[doc(hidden)]
+pub mod tuning;
 
 #[cfg(feature = "cluster")]
 pub use cluster::Cluster;

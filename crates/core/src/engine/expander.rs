@@ -1,5 +1,6 @@
 //! From keys to the keys of their neighbours: unpack a batch, find its moves, pack the results.
 
+use std::hint::select_unpredictable;
 use std::sync::Arc;
 
 use super::batch::{Batch, LANES, LaneMove};
@@ -7,12 +8,13 @@ use super::image::Image;
 use super::layout::{Layout, Overtaking};
 use super::mirror::Mirror;
 use super::movegen::{MoveFinder, MoveTables};
-use super::{Board, Key, Simd};
+use super::{Board, KeySlice, Keys, Simd, Words};
+use crate::by_width;
 
 /// Generates neighbours. It keeps its buffers, so once it is warm it allocates nothing.
-pub trait Expander<K>: Send + Sync {
+pub trait Expander: Send + Sync {
     /// Appends the neighbours of each key. Their order depends on `keys` alone.
-    fn expand(&mut self, keys: &[K], out: &mut Vec<K>);
+    fn expand(&mut self, keys: KeySlice, out: &mut Keys);
 
     /// The most memory that one key's neighbours can take on their way, or 0 if it is too little to matter.
     fn bytes_per_key(&self) -> usize {
@@ -26,25 +28,25 @@ pub trait Expander<K>: Send + Sync {
 }
 
 /// The neighbours are listed, perhaps reflected, and copied once.
-pub(super) fn expansion_bytes<K>(board: &Board) -> usize {
-    3 * board.most_moves() * size_of::<K>()
+pub(super) fn expansion_bytes(board: &Board, width: usize) -> usize {
+    3 * board.most_moves() * 8 * width
 }
 
-pub(super) struct Pipeline<K> {
+pub(super) struct Pipeline {
     simd: Simd,
     pub bytes_per_key: usize,
-    layout: Arc<Layout<K>>,
+    layout: Arc<Layout>,
     finder: Box<dyn MoveFinder>,
     batch: Batch,
     overtaking: Overtaking,
-    reflection: Option<Reflection<K>>,
+    reflection: Option<Reflection>,
 }
 
-impl<K: Key> Pipeline<K> {
+impl Pipeline {
     pub fn new(
         simd: Simd,
         moves: &Arc<dyn MoveTables>,
-        layout: &Arc<Layout<K>>,
+        layout: &Arc<Layout>,
         mirror: Option<&Arc<Mirror>>,
     ) -> Self {
         Self {
@@ -59,81 +61,88 @@ impl<K: Key> Pipeline<K> {
     }
 
     /// Appends the neighbours of each key, and to any `origins` the index of the key that each comes from.
-    pub fn expand_from(&mut self, keys: &[K], out: &mut Vec<K>, mut origins: Option<&mut Vec<u32>>) {
+    pub fn expand_from(&mut self, keys: KeySlice, out: &mut Keys, mut origins: Option<&mut Vec<u32>>) {
         let Self { simd, layout, finder, batch, overtaking, reflection, .. } = self;
-        let mut padded = [K::ZERO; LANES];
         for (offset, keys) in (0..).step_by(LANES).zip(keys.chunks(LANES)) {
-            padded[..keys.len()].copy_from_slice(keys);
             layout.decode(*simd, keys, batch);
             let moves = finder.find_all(batch);
             if let Some(origins) = &mut origins {
                 origins.extend(moves.iter().map(|play| offset + play.lane() as u32));
             }
-            let first = out.len();
-            out.resize(first + moves.len(), K::ZERO);
-            layout.play(*simd, (&padded, batch), moves, overtaking, &mut out[first..]);
+            layout.play(keys, batch, moves, overtaking, out);
             if let Some(reflection) = reflection {
                 let images = reflection.play(*simd, layout, batch, moves, overtaking);
-                out[first..].iter_mut().zip(images).for_each(|(key, &image)| *key = image.min(*key));
+                by_width!(keys.width(), keep_lesser(out, images));
             }
         }
     }
 
     /// Appends the keys from which the piece in slot `hero` can leave the board in one move.
-    pub fn select_leaving(&mut self, keys: &[K], hero: usize, out: &mut Vec<K>) {
+    pub fn select_leaving(&mut self, keys: KeySlice, hero: usize, out: &mut Keys) {
         let Self { simd, layout, finder, batch, .. } = self;
         for keys in keys.chunks(LANES) {
             layout.decode(*simd, keys, batch);
             let leaving = finder.leaving(batch, hero);
-            out.extend((0..keys.len()).filter(|lane| leaving >> lane & 1 == 1).map(|lane| keys[lane]));
+            out.extend((0..batch.lanes).filter(|lane| leaving >> lane & 1 == 1).map(|lane| keys.at(lane)));
         }
     }
 }
 
-impl<K: Key> Expander<K> for Pipeline<K> {
+/// Replaces each of the last of `keys` by its image, where that is less.
+fn keep_lesser<const N: usize>(keys: &mut Keys, images: KeySlice) {
+    let keys = keys.arrays_mut::<N>();
+    let images = images.arrays::<N>();
+    let first = keys.len() - images.len();
+    for (key, image) in keys[first..].iter_mut().zip(images) {
+        *key = select_unpredictable(image.is_less(key), *image, *key);
+    }
+}
+
+impl Expander for Pipeline {
     fn bytes_per_key(&self) -> usize {
         self.bytes_per_key
     }
 
-    fn expand(&mut self, keys: &[K], out: &mut Vec<K>) {
+    fn expand(&mut self, keys: KeySlice, out: &mut Keys) {
         self.expand_from(keys, out, None);
     }
 }
 
 /// The mirror image of a batch. Playing each move here too is far cheaper than reflecting each neighbour.
-struct Reflection<K> {
+struct Reflection {
     image: Image,
     moves: Vec<LaneMove>,
-    neighbours: Vec<K>,
+    keys: Keys,
+    neighbours: Keys,
 }
 
-impl<K: Key> Reflection<K> {
-    fn new(mirror: &Arc<Mirror>, layout: &Layout<K>) -> Self {
+impl Reflection {
+    fn new(mirror: &Arc<Mirror>, layout: &Layout) -> Self {
         let image = Image::new(mirror, &layout.class_slots, |slot| layout.is_ordered[slot]);
-        Self { image, moves: Vec::new(), neighbours: Vec::new() }
+        Self {
+            image,
+            moves: Vec::new(),
+            keys: Keys::new(layout.width()),
+            neighbours: Keys::new(layout.width()),
+        }
     }
 
     /// The keys of the images of the positions that `moves` lead to.
     fn play(
         &mut self,
         simd: Simd,
-        layout: &Layout<K>,
+        layout: &Layout,
         batch: &Batch,
         moves: &[LaneMove],
         overtaking: &mut Overtaking,
-    ) -> &[K] {
+    ) -> KeySlice<'_> {
         let image = &mut self.image;
-        let mut keys = [K::ZERO; LANES];
         image.reflect(simd, batch);
-        for slot in 1..=layout.pieces {
-            keys.iter_mut()
-                .zip(image.batch.slot(slot))
-                .for_each(|(key, &id)| *key = key.plus(layout.weight(slot, id)));
-        }
+        layout.encode_batch(&image.batch, &mut self.keys);
         self.moves.clear();
         self.moves.extend(moves.iter().map(|&play| image.of_move(play)));
-        self.neighbours.resize(moves.len(), K::ZERO);
-        layout.play(simd, (&keys, &image.batch), &self.moves, overtaking, &mut self.neighbours);
-        &self.neighbours
+        self.neighbours.clear();
+        layout.play(self.keys.as_slice(), &image.batch, &self.moves, overtaking, &mut self.neighbours);
+        self.neighbours.as_slice()
     }
 }

@@ -1,94 +1,147 @@
 //! The integers that hold packed positions.
+//!
+//! A key is a slice of words, the most significant first, so slices compare as the integers do. Its width is known
+//! only at run time, and nearly all code is compiled once. An inner loop takes arrays instead, through [`by_width!`].
 
-use std::fmt::Debug;
-use std::hash::Hash;
-use std::ops::{BitAnd, BitOr};
-
-use bnum::BUint;
+use smallvec::SmallVec;
 
 /// An unsigned integer wide enough for one position, with a bit to spare.
-pub trait Key:
-    Copy + Ord + Hash + Debug + Send + Sync + BitAnd<Output = Self> + BitOr<Output = Self> + 'static
-{
-    /// The width in bits, a multiple of 64.
-    const BITS: u32;
-    /// No bit set.
-    const ZERO: Self;
-    /// Every bit set. The spare bit keeps any position from having this value.
-    const NONE: Self;
+pub type Key = [u64];
 
-    /// `value << shift`.
-    fn shifted(value: u64, shift: u32) -> Self;
-    /// The 64 bits from `shift` upward. It borrows, or a wide key would be copied for each field that is read.
-    fn bits_from(&self, shift: u32) -> u64;
-    /// Wrapping addition.
-    #[must_use]
-    fn plus(self, other: Self) -> Self;
-    /// Wrapping subtraction.
-    #[must_use]
-    fn minus(self, other: Self) -> Self;
-    /// The number of bits up to the highest one set.
-    fn bit_length(self) -> u32;
-    /// A hash whose high and low bits are both well mixed.
-    ///
-    /// Saved searches are sharded by it, so it is part of their format.
-    #[inline]
-    fn hash64(self) -> u64 {
-        (0..Self::BITS / 64).rev().fold(0, |hash, word| mix(hash ^ self.bits_from(64 * word)))
-    }
-}
+/// An owned [`Key`].
+pub type KeyBuf = SmallVec<[u64; 2]>;
 
-/// Multiplies by the golden ratio and folds the two halves of the product together.
-#[inline]
-fn mix(word: u64) -> u64 {
-    let product = u128::from(word) * 0x9e37_79b9_7f4a_7c15;
-    (product >> 64) as u64 ^ product as u64
-}
-
-macro_rules! key {
-    ([$($generics:tt)*] $type:ty, $shifted:expr, $bits_from:expr) => {
-        impl<$($generics)*> Key for $type {
-            const BITS: u32 = <$type>::BITS;
-            const ZERO: Self = <$type>::MIN;
-            const NONE: Self = <$type>::MAX;
-
-            #[inline]
-            fn shifted(value: u64, shift: u32) -> Self {
-                $shifted(value, shift)
-            }
-            #[inline]
-            fn bits_from(&self, shift: u32) -> u64 {
-                $bits_from(self, shift)
-            }
-            #[inline]
-            fn plus(self, other: Self) -> Self {
-                self.wrapping_add(other)
-            }
-            #[inline]
-            fn minus(self, other: Self) -> Self {
-                self.wrapping_sub(other)
-            }
-            #[inline]
-            fn bit_length(self) -> u32 {
-                Self::BITS - self.leading_zeros()
-            }
+/// Calls `function::<N>` for the number of words in a key. Each use compiles it five times.
+#[macro_export]
+#[doc(hidden)]
+macro_rules! by_width {
+    ($width:expr, $($function:ident)::+($($argument:expr),* $(,)?)) => {
+        match $width {
+            1 => $($function)::+::<1>($($argument),*),
+            2 => $($function)::+::<2>($($argument),*),
+            4 => $($function)::+::<4>($($argument),*),
+            10 => $($function)::+::<10>($($argument),*),
+            40 => $($function)::+::<40>($($argument),*),
+            _ => unreachable!("no key has that width"),
         }
     };
 }
 
-key!([] u64, |value, shift| value << shift, |key, shift| key >> shift);
-key!([] u128, |value, shift| u128::from(value) << shift, |key: &u128, shift| (key >> shift) as u64);
-// These touch two words, where the library's shifts would move them all.
-key!(
-    [const N: usize] BUint<N>,
-    |value, shift: u32| {
-        let pair = u128::from(value) << (shift % 64);
-        let mut words = [0; N];
-        words[shift as usize / 64..].iter_mut().zip([pair, pair >> 64]).for_each(|(word, half)| *word = half as u64);
-        Self::from_digits(words)
-    },
-    |key: &Self, shift: u32| {
-        let word = |index: u32| u128::from(key.digits().get(index as usize).copied().unwrap_or(0));
-        ((word(shift / 64 + 1) << 64 | word(shift / 64)) >> (shift % 64)) as u64
+/// Arithmetic on a [`Key`]. On an array it compiles to what an integer of that width would.
+pub trait Words {
+    /// The 64 bits from `shift` upward.
+    fn bits_from(&self, shift: u32) -> u64;
+    /// Adds `value << shift`, which must fit.
+    fn add_shifted(&mut self, value: u64, shift: u32);
+    /// Wrapping addition.
+    fn add(&mut self, other: &Self);
+    /// Wrapping subtraction.
+    fn subtract(&mut self, other: &Self);
+    /// As `<`, without a branch.
+    fn is_less(&self, other: &Self) -> bool;
+    /// The number of bits up to the highest one set.
+    fn bit_length(&self) -> u32;
+    /// A hash whose high and low bits are both well mixed.
+    ///
+    /// Saved searches are sharded by it, so it is part of their format.
+    fn hash64(&self) -> u64;
+}
+
+impl Words for Key {
+    #[inline(always)]
+    fn bits_from(&self, shift: u32) -> u64 {
+        match *self {
+            [word] => word >> shift,
+            [high, low] => (pair(high, low) >> shift) as u64,
+            _ => {
+                let word = |nth: u32| self.iter().nth_back(nth as usize).copied().unwrap_or(0);
+                (pair(word(shift / 64 + 1), word(shift / 64)) >> (shift % 64)) as u64
+            }
+        }
     }
-);
+
+    #[inline(always)]
+    fn add_shifted(&mut self, value: u64, shift: u32) {
+        if let [word] = self {
+            *word += value << shift;
+            return;
+        }
+        let mut carry = u128::from(value) << (shift % 64);
+        for word in self.iter_mut().rev().skip(shift as usize / 64) {
+            carry += u128::from(*word);
+            *word = carry as u64;
+            carry >>= 64;
+        }
+    }
+
+    #[inline(always)]
+    fn add(&mut self, other: &Self) {
+        let mut carry = 0;
+        for (word, &other) in self.iter_mut().zip(other).rev() {
+            let sum = u128::from(*word) + u128::from(other) + carry;
+            *word = sum as u64;
+            carry = sum >> 64;
+        }
+    }
+
+    #[inline(always)]
+    fn subtract(&mut self, other: &Self) {
+        let mut borrow = 0;
+        for (word, &other) in self.iter_mut().zip(other).rev() {
+            let difference = u128::from(*word).wrapping_sub(u128::from(other) + borrow);
+            *word = difference as u64;
+            borrow = difference >> 127;
+        }
+    }
+
+    #[inline(always)]
+    fn is_less(&self, other: &Self) -> bool {
+        match (self, other) {
+            (&[own], &[other]) => own < other,
+            (&[a, b], &[c, d]) => pair(a, b) < pair(c, d),
+            _ => self < other,
+        }
+    }
+
+    #[inline(always)]
+    fn bit_length(&self) -> u32 {
+        let Some(first) = self.iter().position(|&word| word != 0) else { return 0 };
+        64 * (self.len() - first) as u32 - self[first].leading_zeros()
+    }
+
+    #[inline(always)]
+    fn hash64(&self) -> u64 {
+        match *self {
+            [word] => mix(word),
+            _ => self.iter().fold(0, |hash, word| mix(hash ^ word)),
+        }
+    }
+}
+
+#[inline(always)]
+fn pair(high: u64, low: u64) -> u128 {
+    u128::from(high) << 64 | u128::from(low)
+}
+
+/// The hash of one word: it multiplies by the golden ratio and folds the two halves of the product together.
+#[inline(always)]
+pub fn mix(word: u64) -> u64 {
+    let product = u128::from(word) * 0x9e37_79b9_7f4a_7c15;
+    (product >> 64) as u64 ^ product as u64
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn carries_and_borrows_cross_words() {
+        let mut key = [0, 0, u64::MAX, u64::MAX];
+        key.add(&[0, 0, 0, 1]);
+        assert_eq!((key, key.bit_length()), ([0, 1, 0, 0], 129));
+        key.subtract(&[0, 0, 0, 2]);
+        assert_eq!(key, [0, 0, u64::MAX, u64::MAX - 1]);
+        key.add_shifted(3, 127);
+        assert_eq!((key, key.bits_from(126)), ([0, 2, u64::MAX >> 1, u64::MAX - 1], 0b1001));
+    }
+}

@@ -11,9 +11,10 @@ use std::ops::Range;
 
 use super::batch::{Batch, LANES, LaneMove};
 use super::branchless::BranchlessVec;
-use super::key::Key;
+
 use super::packing::{Encoding, Field, binomial};
-use super::{Board, PlacementId, Simd};
+use super::{Board, Key, KeyBuf, KeySlice, Keys, PlacementId, Simd, Words};
+use crate::by_width;
 
 /// Room for 255 slots, so that a `u8` indexes them unchecked.
 const SLOTS: usize = 256;
@@ -36,13 +37,13 @@ struct Reader {
 }
 
 impl Reader {
-    #[inline]
-    fn read<K: Key>(&self, key: &K) -> u64 {
+    #[inline(always)]
+    fn read(&self, key: &Key) -> u64 {
         key.bits_from(self.shift) & self.mask
     }
 }
 
-pub(super) struct Layout<K> {
+pub(super) struct Layout {
     pub fields: Vec<Field>,
     pub pieces: usize,
     /// The slots of each class; none if it has no field.
@@ -51,18 +52,19 @@ pub(super) struct Layout<K> {
     bitmaps: Vec<Reader>,
     /// Each with the placements of every rank, one set after another.
     ranked: Vec<(Reader, Vec<u8>)>,
-    weights: Vec<K>,
+    weights: Keys,
     /// For each slot, what to add to a placement id, wrapping, to find its weight.
     weight_rows: [u32; SLOTS],
     /// Whether a placement weighs differently in this slot and in the others of its class.
     pub is_ordered: [bool; SLOTS],
 }
 
-impl<K: Key> Layout<K> {
+impl Layout {
     /// A layout for the classes that have a field in `fields`.
-    pub fn new(board: &Board, fields: Vec<Field>) -> Self {
+    pub fn new(board: &Board, fields: Vec<Field>, width: usize) -> Self {
         let classes = fields.iter().map(|field| &board.classes[field.class]);
-        let weights: usize = classes.map(|class| class.pieces * class.placements().len()).sum();
+        let weights =
+            classes.map(|class| class.pieces * class.placements().len()).sum::<usize>().next_power_of_two();
         let mut layout = Self {
             fields: Vec::new(),
             pieces: 0,
@@ -70,14 +72,15 @@ impl<K: Key> Layout<K> {
             listed: Vec::new(),
             bitmaps: Vec::new(),
             ranked: Vec::new(),
-            weights: Vec::with_capacity(weights.next_power_of_two()),
+            weights: Keys::new(width),
             weight_rows: [0; SLOTS],
             is_ordered: [false; SLOTS],
         };
+        layout.weights.reserve_exact(weights);
         for field in &fields {
             layout.add(board, field);
         }
-        layout.weights.resize(layout.weights.len().next_power_of_two(), K::ZERO);
+        layout.weights.grow(weights - layout.weights.len());
         layout.fields = fields;
         layout
     }
@@ -93,11 +96,16 @@ impl<K: Key> Layout<K> {
         for (nth, slot) in slots.clone().enumerate() {
             self.is_ordered[slot] = class.pieces > 1 && field.encoding != Encoding::Bitmap;
             self.weight_rows[slot] = (self.weights.len() as u32).wrapping_sub(first_placement);
-            self.weights.extend((0..class.placements().len()).map(|index| match field.encoding {
-                Encoding::List { bits } => K::shifted(index as u64, field.shift + bits * nth as u32),
-                Encoding::Bitmap => K::shifted(1 << index, field.shift),
-                Encoding::Rank => K::shifted(binomial(index, nth + 1), field.shift),
-            }));
+            for index in 0..class.placements().len() {
+                let weight = self.weights.grow(1);
+                match field.encoding {
+                    Encoding::List { bits } => {
+                        weight.add_shifted(index as u64, field.shift + bits * nth as u32)
+                    }
+                    Encoding::Bitmap => weight.add_shifted(1 << index, field.shift),
+                    Encoding::Rank => weight.add_shifted(binomial(index, nth + 1), field.shift),
+                }
+            }
         }
         match field.encoding {
             Encoding::List { bits } => self.listed.extend(
@@ -112,45 +120,72 @@ impl<K: Key> Layout<K> {
         }
     }
 
-    /// The bits that hold the classes which `include` accepts.
-    pub fn mask(&self, include: impl Fn(usize) -> bool) -> K {
-        (self.fields.iter().filter(|field| include(field.class)))
-            .flat_map(|field| field.shift..field.shift + field.width)
-            .fold(K::ZERO, |mask, bit| mask | K::shifted(1, bit))
+    /// The words in a key.
+    pub fn width(&self) -> usize {
+        self.weights.width()
+    }
+
+    /// The key of value 0.
+    pub fn zero(&self) -> KeyBuf {
+        KeyBuf::from_elem(0, self.width())
     }
 
     /// About the memory that a layout of these fields takes.
-    pub fn bytes(board: &Board, fields: &[Field]) -> usize {
+    pub fn bytes(board: &Board, fields: &[Field], width: usize) -> usize {
         let bytes = |field: &Field| {
             let class = &board.classes[field.class];
             let is_ranked = field.encoding == Encoding::Rank;
             class.pieces
-                * (class.placements().len() * size_of::<K>() + if is_ranked { 1 << field.width } else { 0 })
+                * (class.placements().len() * 8 * width + if is_ranked { 1 << field.width } else { 0 })
         };
         fields.iter().map(bytes).sum::<usize>().next_power_of_two()
     }
 
     #[inline]
-    pub fn weight(&self, slot: usize, id: PlacementId) -> K {
-        self.weights[self.weight_rows[slot % SLOTS].wrapping_add(id.0) as usize]
+    pub fn weight(&self, slot: usize, id: PlacementId) -> &Key {
+        &self.weights[self.weight_rows[slot % SLOTS].wrapping_add(id.0) as usize]
     }
 
     /// The key of ascending placement ids.
     #[inline]
-    pub fn encode(&self, ids: &[PlacementId]) -> K {
-        ids.iter().zip(1..).fold(K::ZERO, |key, (&id, slot)| key.plus(self.weight(slot, id)))
+    pub fn encode(&self, ids: &[PlacementId]) -> KeyBuf {
+        let mut key = self.zero();
+        for (&id, slot) in ids.iter().zip(1..) {
+            key.add(self.weight(slot, id));
+        }
+        key
+    }
+
+    /// Sets `keys` to those of a batch.
+    pub fn encode_batch(&self, batch: &Batch, keys: &mut Keys) {
+        keys.clear();
+        keys.grow(batch.lanes);
+        by_width!(self.width(), Self::add_weights(self, batch, keys));
+    }
+
+    fn add_weights<const N: usize>(&self, batch: &Batch, keys: &mut Keys) {
+        let weights = self.weights.as_slice().arrays::<N>();
+        for slot in 1..=self.pieces {
+            for (key, id) in keys.arrays_mut::<N>().iter_mut().zip(batch.slot(slot)) {
+                key.add(&weights[self.weight_rows[slot].wrapping_add(id.0) as usize]);
+            }
+        }
     }
 
     /// Unpacks at most a batch of keys.
-    pub fn decode(&self, simd: Simd, keys: &[K], batch: &mut Batch) {
+    pub fn decode(&self, simd: Simd, keys: KeySlice, batch: &mut Batch) {
+        by_width!(self.width(), Self::decode_arrays(self, simd, keys, batch));
+    }
+
+    fn decode_arrays<const N: usize>(&self, simd: Simd, keys: KeySlice, batch: &mut Batch) {
         simd.run(
             #[inline(always)]
-            || self.unpack(keys, batch),
+            || self.unpack(keys.arrays::<N>(), batch),
         );
     }
 
     #[inline(always)]
-    fn unpack(&self, keys: &[K], batch: &mut Batch) {
+    fn unpack<const N: usize>(&self, keys: &[[u64; N]], batch: &mut Batch) {
         batch.lanes = keys.len();
         for reader in &self.listed {
             for (id, key) in batch.slots[reader.slots.start].iter_mut().zip(keys) {
@@ -178,43 +213,46 @@ impl<K: Key> Layout<K> {
         }
     }
 
-    /// Writes the key that each move leads to. `keys` are those of `batch`.
+    /// Appends the key that each move leads to. `keys` are those of `batch`.
     pub fn play(
         &self,
-        simd: Simd,
-        (keys, batch): (&[K; LANES], &Batch),
-        moves: &[LaneMove],
-        overtaking: &mut Overtaking,
-        out: &mut [K],
-    ) {
-        simd.run(
-            #[inline(always)]
-            || self.pack(keys, batch, moves, overtaking, out),
-        );
-    }
-
-    #[inline(always)]
-    fn pack(
-        &self,
-        keys: &[K; LANES],
+        keys: KeySlice,
         batch: &Batch,
         moves: &[LaneMove],
         overtaking: &mut Overtaking,
-        out: &mut [K],
+        out: &mut Keys,
     ) {
+        by_width!(self.width(), Self::pack(self, keys, batch, moves, overtaking, out));
+    }
+
+    #[inline(never)]
+    fn pack<const N: usize>(
+        &self,
+        parents: KeySlice,
+        batch: &Batch,
+        moves: &[LaneMove],
+        overtaking: &mut Overtaking,
+        out: &mut Keys,
+    ) {
+        // Padding spares a check of each lane.
+        let mut keys = [[0; N]; LANES];
+        keys[..batch.lanes].copy_from_slice(parents.arrays());
+        let out = out.grow(moves.len()).as_chunks_mut::<N>().0;
         let slots = &batch.slots[..];
         let [unsettled, still_unsettled] = &mut overtaking.0;
         // The number of weights is a power of two, and the mask spares a check.
-        let weights = &self.weights[..];
-        let mask = self.weights.len().checked_sub(1).expect("there is a piece");
-        let change = |slot: usize, from: PlacementId, to: PlacementId| {
-            let weight = |id: PlacementId| weights[self.weight_rows[slot].wrapping_add(id.0) as usize & mask];
-            weight(to).minus(weight(from))
+        let weights = self.weights.as_slice().arrays::<N>();
+        let mask = weights.len().checked_sub(1).expect("there is a piece");
+        let moved = |mut key: [u64; N], slot: usize, from: PlacementId, to: PlacementId| {
+            let weight =
+                |id: PlacementId| &weights[self.weight_rows[slot].wrapping_add(id.0) as usize & mask];
+            key.add(weight(to));
+            key.subtract(weight(from));
+            key
         };
         if !self.is_ordered[..=self.pieces].contains(&true) {
             for (&play, key) in moves.iter().zip(out) {
-                *key =
-                    keys[play.lane()].plus(change(play.slot(), slots[play.slot()][play.lane()], play.to()));
+                *key = moved(keys[play.lane()], play.slot(), slots[play.slot()][play.lane()], play.to());
             }
             return;
         }
@@ -222,7 +260,7 @@ impl<K: Key> Layout<K> {
         for (index, (&play, key)) in moves.iter().zip(&mut *out).enumerate() {
             let [before, from, after] = Batch::around(slots, play);
             let to = play.to();
-            *key = keys[play.lane()].plus(change(play.slot(), from, to));
+            *key = moved(keys[play.lane()], play.slot(), from, to);
             tail.push_if(index as u32, self.is_ordered[play.slot()] & ((to > after) | (to < before)));
         }
         drop(tail);
@@ -247,7 +285,7 @@ impl<K: Key> Layout<K> {
                 let entered = slot_at(distance);
                 let [before, overtaken, after] =
                     Batch::around(slots, LaneMove::new(to, entered, play.lane()));
-                *key = key.plus(change(left, to, overtaken)).plus(change(entered, overtaken, to));
+                *key = moved(moved(*key, left, to, overtaken), entered, overtaken, to);
                 tail.push_if(index, (to > after) | (to < before));
             }
             drop(tail);

@@ -4,34 +4,35 @@ use std::convert::Infallible;
 use std::ops::Range;
 use std::sync::Arc;
 
-use bnum::BUint;
 use smallvec::SmallVec;
 
 use super::batch::{Batch, LANES};
 use super::expander::{Expander, Pipeline, expansion_bytes};
-use super::key::Key;
+
 use super::layout::Layout;
 use super::mirror::Mirror;
 use super::movegen::{MoveTables, table_bytes, tabulate};
-use super::packing::pack;
+use super::packing::{Field, pack};
 use super::route::Shift;
-use super::{Board, Finish, Image, PlacementId, Simd};
-use crate::{MAX_CELLS, Puzzle};
+use super::{Board, Finish, Image, Key, KeyBuf, KeySlice, Keys, PlacementId, Simd, Words};
+use crate::{MAX_CELLS, Puzzle, by_width};
 
-/// Each width is another copy of the whole search, so a module that browsers must download does with one fewer.
-type Wide = BUint<{ if cfg!(target_family = "wasm") { 10 } else { 4 } }>;
+/// The words that a key may have, each with the most cells that it serves. These are part of the saved format.
+const WIDTHS: [(usize, usize); 5] = [(1, 128), (2, MAX_CELLS), (4, 128), (10, 320), (40, MAX_CELLS)];
 
-/// A [`Space`] with keys of any width.
-#[expect(missing_docs, reason = "each is named for its bits")]
-pub enum AnySpace {
-    Bits64(Space<u64>),
-    Bits128(Space<u128>),
-    Bits256(Space<Wide>),
-    Bits640(Space<BUint<10>>),
-    Bits2560(Space<BUint<40>>),
+/// The graph of a puzzle's positions. Cheap to clone.
+#[derive(Clone)]
+pub struct Space {
+    board: Arc<Board>,
+    layout: Arc<Layout>,
+    moves: Arc<dyn MoveTables>,
+    simd: Simd,
+    mirror: Option<Arc<Mirror>>,
+    /// For each goal, a mask of the fields of the classes that it fixes, and then their value there.
+    goal_bits: Arc<Keys>,
 }
 
-impl AnySpace {
+impl Space {
     /// Compiles `puzzle` with the narrowest keys that hold it.
     pub fn new(puzzle: &Puzzle) -> Self {
         let Ok(space) = Self::within(puzzle, &mut |_| Ok::<_, Infallible>(()));
@@ -44,83 +45,55 @@ impl AnySpace {
     /// The first that `allow` gives.
     pub fn within<E>(puzzle: &Puzzle, allow: &mut dyn FnMut(usize) -> Result<(), E>) -> Result<Self, E> {
         allow(Board::most_bytes(puzzle))?;
-        let board = &Arc::new(Board::new(puzzle));
-        // The caps on cells are part of the saved format.
-        (Space::new(board, 128, allow).map(|space| space.map(Self::Bits64)))
-            .or_else(|| Some(Space::new(board, MAX_CELLS, allow)?.map(Self::Bits128)))
-            .or_else(|| Some(Space::new(board, 128, allow)?.map(Self::Bits256)))
-            .or_else(|| Some(Space::new(board, 320, allow)?.map(Self::Bits640)))
-            .or_else(|| Some(Space::new(board, MAX_CELLS, allow)?.map(Self::Bits2560)))
-            .expect("255 pieces on 1,024 cells take at most 2,550 bits")
-    }
-}
-
-/// Evaluates an expression on the [`Space`] in an [`AnySpace`]. It is compiled once for each width of key.
-#[macro_export]
-#[doc(hidden)]
-macro_rules! with_space {
-    ($any:expr, |$space:ident| $body:expr) => {
-        match &$any {
-            $crate::engine::AnySpace::Bits64($space) => $body,
-            $crate::engine::AnySpace::Bits128($space) => $body,
-            $crate::engine::AnySpace::Bits256($space) => $body,
-            $crate::engine::AnySpace::Bits640($space) => $body,
-            $crate::engine::AnySpace::Bits2560($space) => $body,
-        }
-    };
-}
-
-/// The graph of a puzzle's positions. Cheap to clone.
-#[derive(Clone)]
-pub struct Space<K> {
-    board: Arc<Board>,
-    layout: Arc<Layout<K>>,
-    moves: Arc<dyn MoveTables>,
-    simd: Simd,
-    mirror: Option<Arc<Mirror>>,
-    /// For each goal, a mask of the fields of the classes that it fixes, and their value there.
-    goal_bits: Arc<[(K, K)]>,
-}
-
-impl<K: Key> Space<K> {
-    fn new<E>(
-        board: &Arc<Board>,
-        most_cells: usize,
-        allow: &mut dyn FnMut(usize) -> Result<(), E>,
-    ) -> Option<Result<Self, E>> {
-        let fields = pack(board, K::BITS).filter(|_| board.floor.len() <= most_cells)?;
-        let bytes = Layout::<K>::bytes(board, &fields) + table_bytes(board) + expansion_bytes::<K>(board);
-        Some(allow(bytes).map(|()| {
-            Self::assemble(Arc::clone(board), Layout::new(board, fields), tabulate(board, &|_| true))
-        }))
+        let board = Arc::new(Board::new(puzzle));
+        let (width, fields) = narrowest_fields(&board);
+        allow(Layout::bytes(&board, &fields, width) + table_bytes(&board) + expansion_bytes(&board, width))?;
+        Ok(Self::assemble(&board, fields, width, tabulate(&board, &|_| true)))
     }
 
-    fn assemble(board: Arc<Board>, layout: Layout<K>, moves: Arc<dyn MoveTables>) -> Self {
-        let bits = |goal: &Vec<PlacementId>| {
-            let mut mask = K::ZERO;
-            let mut value = K::ZERO;
+    fn assemble(board: &Arc<Board>, fields: Vec<Field>, width: usize, moves: Arc<dyn MoveTables>) -> Self {
+        let layout = Layout::new(board, fields, width);
+        let mut goal_bits = Keys::new(width);
+        for goal in board.goals() {
+            let (mask, value) = goal_bits.grow(2).split_at_mut(width);
             for field in &layout.fields {
                 let class = &board.classes[field.class];
                 let targets = || goal.iter().filter(|id| class.has(**id));
                 if targets().count() == class.pieces {
-                    mask = mask | layout.mask(|other| other == field.class);
-                    value = targets()
-                        .zip(layout.class_slots[field.class].clone())
-                        .fold(value, |sum, (&id, slot)| sum.plus(layout.weight(slot, id)));
+                    (field.shift..field.shift + field.width).for_each(|bit| mask.add_shifted(1, bit));
+                    for (&id, slot) in targets().zip(layout.class_slots[field.class].clone()) {
+                        value.add(layout.weight(slot, id));
+                    }
                 }
             }
-            (mask, value)
-        };
-        let goal_bits = board.goals().iter().map(bits).collect();
-        Self { board, layout: Arc::new(layout), moves, simd: Simd::best(), mirror: None, goal_bits }
+        }
+        Self {
+            board: Arc::clone(board),
+            layout: Arc::new(layout),
+            moves,
+            simd: Simd::best(),
+            mirror: None,
+            goal_bits: Arc::new(goal_bits),
+        }
     }
 
-    /// The easier puzzle that has only the pieces of `classes`. Its keys are this one's under [`Self::mask`].
+    /// The same puzzle with keys of `width` words, which tests use to reach the code for wide ones.
+    #[must_use]
+    pub fn widened(&self, width: usize) -> Self {
+        Self::assemble(
+            &self.board,
+            self.layout.fields.clone(),
+            width.max(self.width()),
+            Arc::clone(&self.moves),
+        )
+    }
+
+    /// The easier puzzle that has only the pieces of `classes`. Its keys are this one's, without the other fields.
     #[must_use]
     pub fn restricted(&self, classes: &[usize]) -> Self {
         let fields =
             self.layout.fields.iter().filter(|field| classes.contains(&field.class)).copied().collect();
-        Self::assemble(Arc::clone(&self.board), Layout::new(&self.board, fields), Arc::clone(&self.moves))
+        Self::assemble(&self.board, fields, self.width(), Arc::clone(&self.moves))
     }
 
     /// The space in which pieces move only among open placements. Its keys are this one's, without symmetry.
@@ -166,9 +139,19 @@ impl<K: Key> Space<K> {
         &self.board
     }
 
-    /// The bits of a key that are in use.
-    pub fn mask(&self) -> K {
-        self.layout.mask(|_| true)
+    /// The words in a key.
+    pub fn width(&self) -> usize {
+        self.layout.width()
+    }
+
+    /// The bits of a key up to the highest that is in use.
+    pub fn bits(&self) -> u32 {
+        self.layout.fields.iter().map(|field| field.shift + field.width).max().unwrap_or(0)
+    }
+
+    /// An empty list of keys.
+    pub fn keys(&self) -> Keys {
+        Keys::new(self.width())
     }
 
     /// The bits of a key that hold the pieces of `class`.
@@ -183,30 +166,31 @@ impl<K: Key> Space<K> {
     }
 
     /// The key of the starting position, which need not be canonical.
-    pub fn start(&self) -> K {
-        self.encode(&self.board.start.iter().copied().filter(|&id| self.has_piece_at(id)).collect::<Vec<_>>())
+    pub fn start(&self) -> KeyBuf {
+        self.encode(&self.board.start)
     }
 
-    /// The key of the position with these placements, which need not be canonical.
-    pub fn encode(&self, ids: &[PlacementId]) -> K {
-        let mut sorted = SmallVec::<[_; 32]>::from_slice(ids);
+    /// The key of the position with these placements, which need not be canonical. It passes over the pieces that a
+    /// [restricted](Self::restricted) space lacks.
+    pub fn encode(&self, ids: &[PlacementId]) -> KeyBuf {
+        let mut sorted: SmallVec<[_; 32]> = ids.iter().copied().filter(|&id| self.has_piece_at(id)).collect();
         sorted.sort_unstable();
         self.layout.encode(&sorted)
     }
 
     /// The placements of a position, ascending.
-    pub fn decode(&self, key: K) -> Vec<PlacementId> {
+    pub fn decode(&self, key: &Key) -> Vec<PlacementId> {
         let mut placements = Vec::new();
-        self.decode_each(&[key], |_, ids| placements.extend_from_slice(ids));
+        self.decode_each(KeySlice::of(key), |_, ids| placements.extend_from_slice(ids));
         placements
     }
 
     /// Calls `visit` with each key and its placements, ascending.
     #[inline]
-    pub fn decode_each(&self, keys: &[K], mut visit: impl FnMut(K, &[PlacementId])) {
+    pub fn decode_each<'a>(&self, keys: KeySlice<'a>, mut visit: impl FnMut(&'a Key, &[PlacementId])) {
         let mut ids = vec![PlacementId(0); self.layout.pieces];
         self.decode_batches(keys, |keys, batch| {
-            for (lane, &key) in (0..LANES).zip(keys) {
+            for (lane, key) in (0..LANES).zip(keys) {
                 ids.iter_mut().zip(&batch.slots[1..]).for_each(|(id, slot)| *id = slot[lane]);
                 visit(key, &ids);
             }
@@ -215,7 +199,7 @@ impl<K: Key> Space<K> {
 
     /// Calls `visit` with as many keys at a time as make a batch, and their placements.
     #[inline]
-    pub fn decode_batches(&self, keys: &[K], mut visit: impl FnMut(&[K], &Batch)) {
+    pub fn decode_batches<'a>(&self, keys: KeySlice<'a>, mut visit: impl FnMut(KeySlice<'a>, &Batch)) {
         let mut batch = Batch::new(self.layout.pieces);
         for keys in keys.chunks(LANES) {
             self.layout.decode(self.simd, keys, &mut batch);
@@ -237,96 +221,72 @@ impl<K: Key> Space<K> {
 
     /// Visits each move of one position, with the key and the placements that it leads to. It takes no account of
     /// symmetry or confinement. For many positions an [`Self::expander`] is faster.
-    pub fn each_neighbour(&self, key: K, mut visit: impl FnMut(Shift, K, &[PlacementId])) {
+    pub fn each_neighbour(&self, key: &Key, visit: &mut dyn FnMut(Shift, &Key, &[PlacementId])) {
         let before = self.decode(key);
-        let weight = |slot, id| self.layout.weight(slot, id);
         let mut after = before.clone();
+        let mut neighbour = self.layout.zero();
         self.board.each_move(
             &before,
             |_| true,
             |left, shift| {
                 shift.apply(&mut after);
                 let entered = after.partition_point(|&id| id < shift.to);
-                let mut neighbour = key;
+                neighbour.copy_from_slice(key);
                 let changed = left.min(entered)..=left.max(entered);
                 for index in changed.clone() {
-                    neighbour = neighbour
-                        .minus(weight(1 + index, before[index]))
-                        .plus(weight(1 + index, after[index]));
+                    neighbour.subtract(self.layout.weight(1 + index, before[index]));
+                    neighbour.add(self.layout.weight(1 + index, after[index]));
                 }
-                visit(shift, neighbour, &after);
+                visit(shift, &neighbour, &after);
                 after[changed.clone()].copy_from_slice(&before[changed]);
             },
         );
     }
 
     /// A generator of neighbours, for one thread to keep.
-    pub fn expander(&self) -> Box<dyn Expander<K>> {
+    pub fn expander(&self) -> Box<dyn Expander> {
         let mut pipeline = Pipeline::new(self.simd, &self.moves, &self.layout, self.mirror.as_ref());
-        pipeline.bytes_per_key = expansion_bytes::<K>(&self.board);
+        pipeline.bytes_per_key = expansion_bytes(&self.board, self.width());
         Box::new(pipeline)
     }
 
     /// The same, as a function that also appends the index of the key that each neighbour comes from.
-    pub fn edge_finder(&self) -> impl FnMut(&[K], &mut Vec<K>, &mut Vec<u32>) + Send + use<K> {
+    pub fn edge_finder(&self) -> impl FnMut(KeySlice, &mut Keys, &mut Vec<u32>) + Send + use<> {
         let mut pipeline = Pipeline::new(self.simd, &self.moves, &self.layout, self.mirror.as_ref());
         move |keys, neighbours, origins| pipeline.expand_from(keys, neighbours, Some(origins))
     }
 
     /// The share of a key that comes from a piece at `id`, if `nth` others of its class come before it.
-    pub fn weight(&self, id: PlacementId, nth: usize) -> K {
+    pub fn weight(&self, id: PlacementId, nth: usize) -> &Key {
         self.layout.weight(self.layout.class_slots[self.board[id].class].start + nth, id)
     }
 
-    /// The share of a key that comes from the pieces at `ids`, which ascend and come first in their classes.
-    pub fn leading_part(&self, ids: &[PlacementId]) -> K {
-        self.part(ids.iter(), |slots, nth| slots.start + nth)
-    }
-
-    /// As [`Self::leading_part`], for pieces that come last in their classes. The two parts add up to the key.
-    pub fn trailing_part(&self, ids: &[PlacementId]) -> K {
-        self.part(ids.iter().rev(), |slots, nth| slots.end - 1 - nth)
-    }
-
-    #[inline]
-    fn part<'a>(
-        &self,
-        ids: impl Iterator<Item = &'a PlacementId>,
-        slot: fn(&Range<usize>, usize) -> usize,
-    ) -> K {
-        let mut sum = K::ZERO;
-        let mut last_class = usize::MAX;
-        let mut nth = 0;
-        for &id in ids {
-            let class = self.board[id].class;
-            nth = if class == last_class { nth + 1 } else { 0 };
-            last_class = class;
-            sum = sum.plus(self.layout.weight(slot(&self.layout.class_slots[class], nth), id));
-        }
-        sum
-    }
-
-    /// The other position that shares `key` if symmetry is used, or else `key`.
-    pub fn image(&self, key: K) -> K {
-        self.mirror.as_ref().map_or(key, |mirror| self.layout.encode(&mirror.reflect(&self.decode(key))))
+    /// The placements of the other position that shares a key with `ids` if symmetry is used, or else `ids`.
+    pub fn reflected(&self, ids: &[PlacementId]) -> Vec<PlacementId> {
+        self.mirror.as_ref().map_or_else(|| ids.to_vec(), |mirror| mirror.reflect(ids))
     }
 
     /// The image of each key if symmetry is used, or else nothing.
-    pub fn images(&self, keys: &[K]) -> Vec<K> {
-        let mut images = Vec::new();
+    pub fn images(&self, keys: KeySlice) -> Keys {
+        let mut images = self.keys();
         if let Some(mirror) = &self.mirror {
-            self.decode_each(keys, |_, ids| images.push(self.layout.encode(&mirror.reflect(ids))));
+            self.decode_each(keys, |_, ids| images.push(&self.layout.encode(&mirror.reflect(ids))));
         }
         images
     }
 
-    /// The key under which a search stores this position.
-    pub fn canonical(&self, key: K) -> K {
-        key.min(self.image(key))
+    /// The keys under which a search stores these positions.
+    pub fn canonical(&self, keys: KeySlice) -> Keys {
+        if !self.uses_symmetry() {
+            return keys.to_keys();
+        }
+        let mut canonical = self.keys();
+        canonical.extend(keys.iter().zip(&self.images(keys)).map(|(key, image)| key.min(image)));
+        canonical
     }
 
     /// How many positions the keys stand for.
-    pub fn positions(&self, keys: &[K]) -> u64 {
+    pub fn positions(&self, keys: KeySlice) -> u64 {
         let mut total = keys.len() as u64;
         if let Some(mirror) = &self.mirror {
             // Only a position that is its own image counts once, and its placements have the same sum.
@@ -342,14 +302,13 @@ impl<K: Key> Space<K> {
     }
 
     /// Appends the keys that are finished: at the goal, or one move from leaving by an exit.
-    pub fn select_finished(&self, keys: &[K], out: &mut Vec<K>) {
+    pub fn select_finished(&self, keys: KeySlice, out: &mut Keys) {
         match &self.board.finish {
             Finish::Never => {}
             Finish::Goal(goals) => {
-                let could_be = |&&key: &&K| self.goal_bits.iter().any(|&(mask, value)| key & mask == value);
-                let candidates: Vec<_> = keys.iter().filter(could_be).copied().collect();
+                let candidates = by_width!(self.width(), matching(keys, self.goal_bits.as_slice()));
                 if !candidates.is_empty() {
-                    self.decode_each(&candidates, |key, ids| {
+                    self.decode_each(candidates.as_slice(), |key, ids| {
                         let is_met = |id: &PlacementId| ids.contains(id) || !self.has_piece_at(*id);
                         out.extend(goals.iter().any(|goal| goal.iter().all(is_met)).then_some(key));
                     });
@@ -359,13 +318,13 @@ impl<K: Key> Space<K> {
                 Some(slot) => {
                     Pipeline::new(self.simd, &self.moves, &self.layout, None).select_leaving(keys, slot, out);
                 }
-                None => out.extend_from_slice(keys),
+                None => out.append(keys),
             },
         }
     }
 
     /// The moves that join a list of neighbouring positions.
-    pub fn shifts(&self, path: &[K]) -> Vec<Shift> {
+    pub fn shifts(&self, path: KeySlice) -> Vec<Shift> {
         let mut shifts = Vec::new();
         let mut before = Vec::new();
         self.decode_each(path, |_, ids| {
@@ -376,13 +335,31 @@ impl<K: Key> Space<K> {
     }
 
     /// Whether the position is finished.
-    pub fn is_finished(&self, key: K) -> bool {
-        let mut finished = Vec::new();
-        self.select_finished(&[key], &mut finished);
+    pub fn is_finished(&self, key: &Key) -> bool {
+        let mut finished = self.keys();
+        self.select_finished(KeySlice::of(key), &mut finished);
         !finished.is_empty()
     }
 
     fn has_piece_at(&self, id: PlacementId) -> bool {
         !self.layout.class_slots[self.board[id].class].is_empty()
     }
+}
+
+fn narrowest_fields(board: &Board) -> (usize, Vec<Field>) {
+    let widths = WIDTHS.into_iter().filter(|&(_, most_cells)| board.floor.len() <= most_cells);
+    let mut fitting = widths.filter_map(|(width, _)| Some((width, pack(board, 64 * width as u32)?)));
+    fitting.next().expect("255 pieces on 1,024 cells take at most 2,550 bits")
+}
+
+/// The keys that have one of the values under its mask. `patterns` lists masks and values by turns.
+fn matching<const N: usize>(keys: KeySlice, patterns: KeySlice) -> Keys {
+    let patterns = patterns.arrays::<N>().as_chunks().0;
+    let mut matching = Keys::new(N);
+    for key in keys.arrays::<N>() {
+        if patterns.iter().any(|[mask, value]| (0..N).all(|word| key[word] & mask[word] == value[word])) {
+            matching.push(key);
+        }
+    }
+    matching
 }

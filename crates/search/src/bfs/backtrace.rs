@@ -2,7 +2,7 @@
 //!
 //! No parent is stored: the parents of a position are its neighbours in the layer before.
 
-use slidebox_core::engine::Key;
+use slidebox_core::engine::{KeySlice, Keys};
 
 use super::Bfs;
 use crate::Activity;
@@ -20,45 +20,45 @@ pub enum Paths {
 }
 
 /// For each depth, the keys there that lie on the wanted paths, ascending.
-pub struct Backtrace<K> {
-    pub layers: Vec<Vec<K>>,
+pub struct Backtrace {
+    pub layers: Vec<Keys>,
     pub paths: Paths,
     pub lease: Lease,
 }
 
-impl<K: Key> Backtrace<K> {
+impl Backtrace {
     /// One path.
-    pub fn of_path(path: &[K], memory: &Budget) -> Self {
-        let layers = path.iter().map(|&key| vec![key]).collect();
-        Self { layers, paths: Paths::One, lease: memory.charge(size_of_val(path)) }
+    pub fn of_path(path: KeySlice, memory: &Budget) -> Self {
+        let layers = path.iter().map(Keys::of).collect();
+        Self { layers, paths: Paths::One, lease: memory.charge(path.bytes()) }
     }
 
     /// The paths from the seeds to `ends`, which are ascending and `length` moves from them.
-    pub fn new(bfs: &Bfs<K>, ends: Vec<K>, length: usize, paths: Paths, memory: &Budget) -> Halting<Self> {
+    pub fn new(bfs: &Bfs, ends: Keys, length: usize, paths: Paths, memory: &Budget) -> Halting<Self> {
         bfs.monitor.switch_to(Activity::Tracing);
         let mut lease = memory.charge(0);
         let mut expander = bfs.problem.expander();
         let mut layers = Vec::new();
         let mut layer = ends;
-        let mut keys = 0;
+        let mut bytes = 0;
         for depth in (0..=length).rev() {
             if paths == Paths::One {
                 layer.truncate(1);
             }
             layer.shrink_to_fit();
-            keys += layer.len();
-            let mut parents = Vec::new();
-            let mut neighbours = Vec::new();
-            let mut batches = layer.chunks(expander.batch()).filter(|_| depth > 0).peekable();
+            bytes += layer.bytes();
+            let mut parents = Keys::new(layer.width());
+            let mut neighbours = Keys::new(layer.width());
+            let mut batches = layer.as_slice().chunks(expander.batch()).filter(|_| depth > 0).peekable();
             while let Some(batch) = batches.next() {
                 expander.expand(batch, &mut neighbours);
-                if size_of_val(&neighbours[..]) >= LOOKUP_BYTES || batches.peek().is_none() {
-                    parents.append(&mut bfs.store.members(depth - 1, std::mem::take(&mut neighbours))?);
-                    lease.resize((keys + parents.capacity()) * size_of::<K>())?;
+                if neighbours.as_slice().bytes() >= LOOKUP_BYTES || batches.peek().is_none() {
+                    parents.append(bfs.store.members(depth - 1, neighbours.take())?.as_slice());
+                    lease.resize(bytes + parents.bytes())?;
                 }
             }
-            parents.sort_unstable();
-            parents.dedup();
+            drop(batches);
+            parents.sort_distinct();
             layers.push(std::mem::replace(&mut layer, parents));
         }
         layers.reverse();

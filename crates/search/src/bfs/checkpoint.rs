@@ -2,28 +2,24 @@
 
 use std::time::Duration;
 
-use slidebox_core::engine::Key;
 use web_time::Instant;
 
 use super::Bfs;
 use crate::error::Halting;
 use crate::runtime::Peers;
-use crate::store::disk::{Block, WorkDir};
-use crate::store::sharded::{Layer, MOST_SHARD_BITS, Shard, Sharding};
-use crate::store::version1::{self, Address, Index};
-use crate::store::{OpenList, Positions, Resources, Run};
+use crate::store::disk::WorkDir;
+use crate::store::version1::{self, Index};
+use crate::store::{Positions, Resources};
 use crate::{Activity, Error};
 
 /// The search runs at least this many times as long as its last save took before it saves again.
 const WORK_PER_SAVE: u32 = 2;
 
 /// A search from the start, as far as an earlier run had taken it.
-pub struct Resumed<'a, K> {
-    pub bfs: Bfs<'a, K>,
+pub struct Resumed<'a> {
+    pub bfs: Bfs<'a>,
     pub checkpoints: Checkpoints<'a>,
     pub lower_bound: usize,
-    /// Present if that run had begun to prune by an f-limit. Every key in it is due.
-    pub open_list: Option<OpenList<K>>,
 }
 
 /// It does nothing unless there is a work directory.
@@ -34,15 +30,15 @@ pub struct Checkpoints<'a> {
     last: (Instant, Duration),
 }
 
-impl<'a, K: Key> Resumed<'a, K> {
+impl<'a> Resumed<'a> {
     pub(super) fn new(
         resources: Resources<'a>,
         peers: &'a Peers<'a>,
-        bfs: Bfs<'a, K>,
-        problem: &Positions<K>,
+        bfs: Bfs<'a>,
+        problem: &Positions,
     ) -> Halting<Self> {
         let checkpoints = Checkpoints { resources, peers, last: (Instant::now(), Duration::ZERO) };
-        let mut resumed = Self { bfs, checkpoints, lower_bound: 0, open_list: None };
+        let mut resumed = Self { bfs, checkpoints, lower_bound: 0 };
         let disk = resources.disk;
         let Some(mut path) = disk.save_path.clone() else { return Ok(resumed) };
         let mut identity = version1::identity(problem);
@@ -53,7 +49,7 @@ impl<'a, K: Key> Resumed<'a, K> {
         let (work_dir, index) = WorkDir::open(&path, identity)?;
         let index = resumed.checkpoints.last_in_common(&work_dir, index)?;
         let work_dir = disk.work_dir.get_or_init(|| work_dir);
-        resumed.bfs.store.key_layers()?;
+        resumed.bfs.store.stay_sharded()?;
         match index {
             Some(index) if index.layers.is_empty() => {}
             Some(index) => resumed.restore(work_dir, index)?,
@@ -65,36 +61,9 @@ impl<'a, K: Key> Resumed<'a, K> {
     }
 
     fn restore(&mut self, work_dir: &WorkDir, index: Index) -> Halting<()> {
-        let Resources { memory, disk, stop, monitor, .. } = self.checkpoints.resources;
+        let monitor = self.checkpoints.resources.monitor;
         let depth = index.depth as usize;
-        let is_sharded =
-            |layer: &Vec<_>| layer.len().is_power_of_two() && layer.len().ilog2() <= MOST_SHARD_BITS;
-        if depth >= index.layers.len().min(index.sizes.len()) || !index.layers.iter().all(is_sharded) {
-            let cause = "its index contradicts itself".to_owned();
-            return Err(Error::WorkDir { folder: work_dir.path().to_owned(), cause }.into());
-        }
-        let runs = |saved: &[version1::Run]| -> Halting<Vec<Run<K>>> {
-            stop.poll()?;
-            saved
-                .iter()
-                .map(|run| Run::restored(memory, run.keys, work_dir.block(disk, run.block)?))
-                .collect()
-        };
-        let shard = |saved: &version1::Shard| {
-            Ok(Shard { expanded: runs(&saved.expanded)?, unexpanded: runs(&saved.unexpanded)? })
-        };
-        let layers = index.layers.iter().map(|saved| {
-            let sharding = Sharding { bits: saved.len().ilog2() };
-            let shards = saved.iter().map(shard).collect::<Halting<_>>()?;
-            Ok(Layer { sharding, shards, has_plain_runs: false, has_runs_in_memory: false })
-        });
-        *self.bfs.store.key_layers()? = layers.collect::<Halting<_>>()?;
-        if let Some(saved) = index.open {
-            let open_list = self.open_list.insert(OpenList::EMPTY);
-            for (depth, saved) in saved {
-                open_list.add(depth as usize, 0, runs(&saved)?);
-            }
-        }
+        self.bfs.store.restore(work_dir, &index)?;
         monitor.add_visited(index.sizes.iter().sum::<u64>() - self.bfs.visited());
         monitor.note(format!("resumed at depth {depth}"));
         self.bfs.depth = depth;
@@ -113,42 +82,20 @@ impl Checkpoints<'_> {
             && !self.peers.gather(ended.elapsed() >= cost * WORK_PER_SAVE)?.contains(&false))
     }
 
-    pub fn save<K: Key>(
-        &mut self,
-        bfs: &mut Bfs<K>,
-        mut open_list: Option<&mut OpenList<K>>,
-        lower_bound: usize,
-    ) -> Halting<()> {
-        let Resources { disk, workers, monitor, .. } = self.resources;
+    pub fn save(&mut self, bfs: &mut Bfs, lower_bound: usize) -> Halting<()> {
+        let Resources { disk, monitor, .. } = self.resources;
         let Some(work_dir) = disk.work_dir.get() else { return Ok(()) };
         let began = Instant::now();
-        let layers = bfs.store.key_layers()?;
         monitor.switch_to(Activity::Storing);
-        layers.iter_mut().try_for_each(|layer| layer.evict(workers, self.resources.storage()))?;
-        open_list.iter_mut().try_for_each(|open| open.shrink(workers, &|run| run.evict(disk)))?;
+        bfs.store.evict()?;
         let stamp = self.peers.gather(fastrand::u64(1..))?[0];
-        let staged = work_dir.stage(disk, |address: &mut dyn FnMut(&Block) -> Address| {
-            let mut runs = |runs: &[Run<K>]| {
-                let block = |run: &Run<K>| version1::Run {
-                    keys: run.len() as u32,
-                    block: address(run.block().expect("every run was evicted")),
-                };
-                runs.iter().map(block).collect()
-            };
-            let mut shard = |shard: &Shard<K>| version1::Shard {
-                expanded: runs(&shard.expanded),
-                unexpanded: runs(&shard.unexpanded),
-            };
-            Index {
-                depth: bfs.depth as u64,
-                frontier: bfs.frontier,
-                lower_bound: lower_bound as u64,
-                sizes: bfs.sizes.clone(),
-                layers: layers.iter().map(|layer| layer.shards.iter().map(&mut shard).collect()).collect(),
-                open: open_list
-                    .map(|open| open.iter().map(|(depth, waiting)| (depth as u64, runs(waiting))).collect()),
-                stamp,
-            }
+        let staged = work_dir.stage(disk, |address| Index {
+            depth: bfs.depth as u64,
+            frontier: bfs.frontier,
+            lower_bound: lower_bound as u64,
+            sizes: bfs.sizes.clone(),
+            stamp,
+            ..bfs.store.index(address)
         })?;
         // No process gives up its last save until all of them have the next.
         self.peers.gather(())?;

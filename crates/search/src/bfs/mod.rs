@@ -1,6 +1,6 @@
 //! The level loop: breadth-first search, one whole layer at a time.
 //!
-//! A [`Store`] holds the layers and a [`Filter`](crate::store::Filter) chooses the successors to keep. Counting, proving, pattern
+//! A [`Store`] holds the layers and a [`Filter`] chooses the successors to keep. Counting, proving, pattern
 //! databases, beams and surveys differ only in those, and in what they do between two calls of [`Bfs::advance`].
 
 mod backtrace;
@@ -9,61 +9,53 @@ mod checkpoint;
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
-use slidebox_core::engine::Key;
+use slidebox_core::engine::{KeySlice, Keys};
 
 pub use self::backtrace::{Backtrace, Paths};
 pub use self::checkpoint::Resumed;
 use crate::error::Halting;
 use crate::runtime::{Facts, Monitor, Peers};
-use crate::store::sharded::{Partition, Sharded};
-use crate::store::{Adaptive, Positions, Problem, Pruning, Resources, Store, Tally, version1};
+use crate::store::{
+    Expansion, FLimit, Filter, HValues, Partition, Positions, Problem, Resources, Store, Tally, version1,
+};
 
-pub struct Bfs<'a, K> {
-    problem: Arc<dyn Problem<K>>,
-    store: Box<dyn Store<K> + 'a>,
+pub struct Bfs<'a> {
+    problem: Arc<dyn Problem>,
+    store: Store<'a>,
     monitor: &'a Monitor,
     /// Present if other processes share the search.
     peers: Option<&'a Peers<'a>>,
     depth: usize,
     sizes: Vec<u64>,
     frontier: u64,
-    finished: Vec<K>,
+    finished: Keys,
 }
 
-impl<'a, K: Key> Bfs<'a, K> {
+impl<'a> Bfs<'a> {
     /// A search of a puzzle's positions, whose layer 0 holds `seeds`.
-    pub fn new(resources: Resources<'a>, mut problem: Positions<K>, mut seeds: Vec<K>) -> Self {
+    pub fn new(resources: Resources<'a>, mut problem: Positions, mut seeds: Keys) -> Self {
         problem.prepare(&mut seeds);
         let problem = Arc::new(problem);
-        Self::begin(resources.monitor, problem.clone(), seeds, |seeds| {
-            Box::new(Adaptive::new(resources, problem, seeds))
-        })
+        let store = Store::adaptive(resources, Arc::clone(&problem), seeds.as_slice());
+        Self::begin(resources.monitor, problem, store, seeds.as_slice())
     }
 
     /// A search of any graph, from distinct `seeds`.
-    pub fn over(
-        resources: Resources<'a>,
-        problem: &Arc<dyn Problem<K>>,
-        seeds: Vec<K>,
-        partition: Option<Partition<'a>>,
-    ) -> Self {
-        let store = |seeds| Box::new(Sharded::new(resources, problem.clone(), seeds, partition)) as _;
-        Self {
-            peers: partition.map(|it| it.peers),
-            ..Self::begin(resources.monitor, problem.clone(), seeds, store)
-        }
+    pub fn over(resources: Resources<'a>, problem: Arc<dyn Problem>, seeds: KeySlice) -> Self {
+        let store = Store::sharded(resources, Arc::clone(&problem), seeds, None);
+        Self::begin(resources.monitor, problem, store, seeds)
     }
 
     /// The search from the puzzle's start: shared with the other processes if there are any, and taken up from
     /// the work directory if there is one. The processes must agree on `settings`.
     pub fn from_start(
         resources: Resources<'a>,
-        mut problem: Positions<K>,
+        mut problem: Positions,
         peers: &'a Peers<'a>,
         settings: &[(&str, String)],
-    ) -> Halting<Resumed<'a, K>> {
+    ) -> Halting<Resumed<'a>> {
         let Resources { memory, disk, workers, monitor, .. } = resources;
-        let mut seeds = vec![problem.space.start()];
+        let mut seeds = Keys::of(&problem.space.start());
         let original = problem.clone();
         if peers.is_cluster() {
             let facts =
@@ -72,40 +64,36 @@ impl<'a, K: Key> Bfs<'a, K> {
             monitor.note(format!("{} processes", peers.count()));
         }
         let bfs = if peers.count() > 1 {
-            let partition =
-                Partition::new(peers, problem.space.mask().bit_length(), workers.threads(), memory)?;
+            let partition = Partition::new(peers, problem.space.bits(), workers.threads(), memory)?;
             problem.prepare(&mut seeds);
-            Self::over(resources, &(Arc::new(problem) as _), seeds, Some(partition))
+            let problem = Arc::new(problem);
+            let store = Store::sharded(resources, problem.clone(), seeds.as_slice(), Some(partition));
+            Self { peers: Some(peers), ..Self::begin(monitor, problem, store, seeds.as_slice()) }
         } else {
             Self::new(resources, problem, seeds)
         };
         Resumed::new(resources, peers, bfs, &original)
     }
 
-    fn begin(
-        monitor: &'a Monitor,
-        problem: Arc<dyn Problem<K>>,
-        seeds: Vec<K>,
-        store: impl FnOnce(Vec<K>) -> Box<dyn Store<K> + 'a>,
-    ) -> Self {
-        let mut tally = Tally::EMPTY;
-        problem.tally(&seeds, &mut tally);
-        let store = store(seeds);
-        let sizes = Vec::new();
-        let finished = Vec::new();
-        let mut bfs = Self { problem, store, monitor, peers: None, depth: 0, sizes, frontier: 0, finished };
+    fn begin(monitor: &'a Monitor, problem: Arc<dyn Problem>, store: Store<'a>, seeds: KeySlice) -> Self {
+        let mut tally = Tally::new(seeds.width());
+        problem.tally(seeds, &mut tally);
+        let finished = Keys::new(seeds.width());
+        let mut bfs =
+            Self { problem, store, monitor, peers: None, depth: 0, sizes: Vec::new(), frontier: 0, finished };
         bfs.record(tally);
         bfs
     }
 
     /// Moves on to the next layer, of the positions that `filter` keeps, or breaks if there are none. When the
-    /// frontier is empty, it goes back to the first depth at which the filter's open list has keys due.
-    pub fn advance(&mut self, mut filter: Pruning<K>) -> Halting<ControlFlow<()>> {
+    /// frontier is empty, it goes back to the first depth at which keys in the open list are within the f-limit.
+    pub fn advance(&mut self, mut filter: Option<&mut (dyn Filter + '_)>) -> Halting<ControlFlow<()>> {
         loop {
             if self.frontier == 0 {
-                let Some(open) = filter.as_mut().and_then(|filter| filter.open_list()) else { break };
-                let due = self.peers.map_or(Ok(open.next_due()), |peers| peers.least(open.next_due()))?;
-                let Some(due) = due else { break };
+                if !self.is_pruning() {
+                    break;
+                }
+                let Some(due) = self.least_anywhere(self.store.next_due())? else { break };
                 self.depth = due - 1;
             }
             self.monitor.begin_layer(self.depth, self.frontier);
@@ -120,12 +108,34 @@ impl<'a, K: Key> Bfs<'a, K> {
         Ok(ControlFlow::Break(()))
     }
 
-    fn record(&mut self, mut tally: Tally<K>) {
+    /// Keeps only positions within the f-limit from now on. The heuristic may be replaced between passes.
+    pub fn prune_by(&mut self, h_values: HValues) {
+        self.store.prune_by(h_values);
+    }
+
+    pub fn is_pruning(&self) -> bool {
+        self.store.is_pruning()
+    }
+
+    pub fn set_f_limit(&mut self, f_limit: FLimit) {
+        self.store.set_f_limit(f_limit);
+    }
+
+    /// The least f-value of the positions that have been put off, if any have.
+    pub fn least_open(&self) -> Halting<Option<usize>> {
+        self.least_anywhere(self.store.least_open())
+    }
+
+    fn least_anywhere(&self, own: Option<usize>) -> Halting<Option<usize>> {
+        self.peers.map_or(Ok(own), |peers| peers.least(own))
+    }
+
+    fn record(&mut self, mut tally: Tally) {
         self.monitor.add_visited(tally.positions);
         self.sizes.resize(self.sizes.len().max(self.depth + 1), 0);
         self.sizes[self.depth] += tally.positions;
         self.frontier = tally.positions;
-        tally.finished.sort_unstable();
+        tally.finished.sort();
         self.finished = tally.finished;
     }
 
@@ -140,8 +150,8 @@ impl<'a, K: Key> Bfs<'a, K> {
     }
 
     /// The finished positions among those, ascending.
-    pub fn finished(&self) -> &[K] {
-        &self.finished
+    pub fn finished(&self) -> KeySlice<'_> {
+        self.finished.as_slice()
     }
 
     /// The number of positions in each layer so far.
@@ -154,13 +164,12 @@ impl<'a, K: Key> Bfs<'a, K> {
         self.sizes.iter().sum()
     }
 
-    /// See [`Store::branching`].
-    pub fn branching(&self) -> Option<f64> {
-        self.store.branching()
+    pub fn expansion(&self) -> Expansion {
+        self.store.expansion()
     }
 
     /// Calls `visit`, from any thread, with all the keys of the current layer.
-    pub fn each_batch(&self, visit: impl Fn(&[K]) + Sync) -> Halting<()> {
+    pub fn each_batch(&self, visit: impl Fn(KeySlice) + Sync) -> Halting<()> {
         self.store.each_batch(self.depth, &|keys| {
             visit(keys);
             Ok(())

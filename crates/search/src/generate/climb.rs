@@ -8,7 +8,7 @@ use std::ops::RangeInclusive;
 
 use fastrand::Rng;
 use slidebox_core::Puzzle;
-use slidebox_core::engine::Key;
+use slidebox_core::engine::mix;
 
 use super::mutation::Mutator;
 use super::prover::Prover;
@@ -44,7 +44,7 @@ impl<'a> Climber<'a> {
 
     /// Adds one level of a length that was asked for, or else a level for each gain.
     pub fn climb(&self, number: usize, levels: &mut Vec<Level>) -> Halting<()> {
-        let rng = &mut Rng::with_seed(self.request.seed.hash64() ^ (!(number as u64)).hash64());
+        let rng = &mut Rng::with_seed(mix(self.request.seed) ^ mix(!(number as u64)));
         let (least, aim) = match self.request.lengths.clone().map(RangeInclusive::into_inner) {
             None => (1, usize::MAX),
             Some((least, most)) if most < least.max(1) => return Ok(()),

@@ -6,7 +6,7 @@ use fastrand::Rng;
 use slidebox_core::engine::{Board, PlacementId};
 use slidebox_core::{Axis, Cell, Piece, Puzzle, Terrain};
 
-use crate::survey::arrangements::Group;
+use crate::arrangements::Group;
 
 /// The placements that one attempt to put pieces back may try.
 const MOST_TRIES: usize = 400;

@@ -4,7 +4,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use parking_lot::Mutex;
-use slidebox_core::engine::{Board, Key, PlacementId, Reach, Space};
+use slidebox_core::engine::{Board, PlacementId, Reach, Space};
 
 use super::table::Table;
 
@@ -17,20 +17,49 @@ pub struct HeuristicCache(Arc<Mutex<Vec<(Kind, Shared)>>>);
 
 /// What searches of one kind have between them.
 #[derive(Clone, Default)]
-pub(super) struct Shared {
-    /// The positions that they have visited, and how many that was when the tables were built.
+pub struct Shared {
+    /// The positions that they have visited.
     pub work: u64,
-    pub work_at_build: u64,
-    /// Each with its classes, as places in [`canonical_order`]. The first list adds up, and the second is a perimeter.
-    pub tables: [Vec<(Vec<usize>, Arc<Table>)>; 2],
+    /// With the work that they were built for.
+    pub tables: Option<(u64, SharedTables)>,
+}
+
+#[derive(Clone)]
+pub struct SharedTables {
+    pub(super) sum: SharedSum,
+    pub(super) perimeter: Option<SharedTable>,
+}
+
+/// See [`Sum`](super::Sum).
+#[derive(Clone)]
+pub(super) enum SharedSum {
+    Complete(Vec<SharedTable>),
+    Component(SharedTable),
+}
+
+#[derive(Clone)]
+pub(super) struct SharedTable {
+    /// Its classes, as places in [`canonical_order`].
+    pub places: Vec<usize>,
+    pub table: Arc<Table>,
+}
+
+impl SharedTables {
+    fn bytes(&self) -> usize {
+        let addends = match &self.sum {
+            SharedSum::Complete(tables) => tables,
+            SharedSum::Component(table) => std::slice::from_ref(table),
+        };
+        addends.iter().chain(&self.perimeter).map(|shared| shared.table.bytes()).sum()
+    }
 }
 
 /// All that puzzles must agree on to share tables.
 #[derive(Clone, PartialEq)]
-pub(super) struct Kind(Vec<Vec<usize>>);
+pub struct Kind(Vec<Vec<usize>>);
 
 impl Kind {
-    pub fn of<K: Key>(space: &Space<K>) -> Self {
+    pub fn of(space: &Space) -> Self {
         let board = space.board();
         let goals = space.board().goals();
         let reach = if let Reach::Line(limit) = board.reach { limit } else { 0 };
@@ -48,7 +77,7 @@ impl Kind {
 }
 
 /// The classes in an order that does not depend on the start, the largest pieces first.
-pub(super) fn canonical_order(board: &Board) -> Vec<usize> {
+pub fn canonical_order(board: &Board) -> Vec<usize> {
     let goals = board.goals();
     let mut classes = (0..board.classes.len()).collect::<Vec<_>>();
     classes.sort_by_cached_key(|&class| describe(board, &goals, class));
@@ -83,12 +112,13 @@ impl HeuristicCache {
         self.0.lock().is_empty()
     }
 
-    /// Reads or changes what this kind has. Other kinds are forgotten, the oldest first, until the rest fit `room`.
-    pub(super) fn update<T>(&self, kind: &Kind, room: u64, change: impl FnOnce(&mut Shared) -> T) -> T {
+    /// Changes what this kind has, and gives it. Other kinds are forgotten, the oldest first, until the rest fit `room`.
+    pub(crate) fn update(&self, kind: &Kind, room: u64, change: &mut dyn FnMut(&mut Shared)) -> Shared {
         let mut kinds = self.0.lock();
         let known = kinds.iter().position(|(other, _)| other == kind);
         let mut own = known.map_or_else(|| (kind.clone(), Shared::default()), |index| kinds.remove(index));
-        let result = change(&mut own.1);
+        change(&mut own.1);
+        let result = own.1.clone();
         kinds.push(own);
         while kinds.len() > MOST_KINDS || kinds.len() > 1 && bytes(&kinds[..kinds.len() - 1]) > room {
             kinds.remove(0);
@@ -100,8 +130,8 @@ impl HeuristicCache {
 fn bytes(kinds: &[(Kind, Shared)]) -> u64 {
     kinds
         .iter()
-        .flat_map(|(_, shared)| shared.tables.iter().flatten())
-        .map(|(_, table)| table.bytes() as u64)
+        .filter_map(|(_, shared)| shared.tables.as_ref())
+        .map(|(_, tables)| tables.bytes() as u64)
         .sum()
 }
 

@@ -4,70 +4,66 @@
 //! both small and sharp. No estimate foresees that, so each pattern in turn is searched from the start, as far as the
 //! allowance goes, and a search that runs out is taken up again when there is more.
 
-use slidebox_core::engine::{Key, Space};
+use std::sync::Arc;
+
+use slidebox_core::engine::{Keys, Space};
 
 use super::pattern_database::PatternDatabase;
-use super::patterns::Pattern;
+use super::{Pattern, Sum};
 use crate::bfs::Bfs;
 use crate::error::Halting;
 use crate::store::{Positions, Resources};
 
-pub struct Components<'a, K> {
+pub struct Components<'a> {
     resources: Resources<'a>,
-    space: Space<K>,
-    /// The patterns still to be searched, the largest first, with about how many arrangements each has.
-    chain: Vec<(Vec<usize>, f64)>,
-    /// The search of the last of those, and the finished positions that it has met.
-    search: Option<(Bfs<'a, K>, Vec<K>)>,
+    space: Space,
+    paused: Option<Search<'a>>,
 }
 
-impl<'a, K: Key> Components<'a, K> {
-    pub fn new(resources: Resources<'a>, space: &Space<K>, mut chain: Vec<(Vec<usize>, f64)>) -> Self {
-        chain.reverse();
-        Self { resources, space: space.clone(), chain, search: None }
+struct Search<'a> {
+    classes: Vec<usize>,
+    bfs: Bfs<'a>,
+    /// The finished positions that it has met.
+    finished: Keys,
+}
+
+impl<'a> Components<'a> {
+    pub fn new(resources: Resources<'a>, space: &Space) -> Self {
+        Self { resources, space: space.clone(), paused: None }
     }
 
-    /// Passes over the patterns that have no more classes than this.
-    pub fn skip_to(&mut self, classes: usize) {
-        while self.chain.pop_if(|(own, _)| own.len() <= classes).is_some() {
-            self.search = None;
-        }
-    }
-
-    /// The database of a larger pattern than the last, if one has at most about `allowance` positions.
-    pub fn improve(&mut self, allowance: u64) -> Halting<Option<PatternDatabase>> {
-        if let Some((classes, _)) = self.chain.iter().find(|&&(_, size)| size <= allowance as f64) {
-            self.skip_to(classes.len() - 1);
-        }
+    /// The database of the last pattern of `chain` that has at most about `capacity` positions, if any has.
+    pub fn largest(&mut self, chain: &[Vec<usize>], capacity: u64) -> Halting<Option<Sum>> {
         let mut largest = None;
-        while let Some((classes, _)) = self.chain.last() {
-            let (mut bfs, mut finished) =
-                self.search.take().unwrap_or_else(|| (self.begin(classes), Vec::new()));
-            while bfs.frontier() > 0 && bfs.visited() <= allowance {
-                finished.extend_from_slice(bfs.finished());
-                _ = bfs.advance(None)?;
+        for classes in chain {
+            let paused = self.paused.take().filter(|search| search.classes == *classes);
+            let mut search = paused.unwrap_or_else(|| self.begin(classes));
+            while search.bfs.frontier() > 0 && search.bfs.visited() <= capacity {
+                search.finished.append(search.bfs.finished());
+                _ = search.bfs.advance(None)?;
             }
-            if bfs.frontier() > 0 {
-                self.search = Some((bfs, finished));
+            if search.bfs.frontier() > 0 {
+                self.paused = Some(search);
                 break;
             }
             largest =
-                self.chain.pop().map(|(classes, _)| (Pattern { classes, capacity: bfs.visited() }, finished));
+                Some((Pattern { classes: search.classes, capacity: search.bfs.visited() }, search.finished));
         }
-        largest
-            .map(|(pattern, seeds)| PatternDatabase::from_seeds(self.resources, &self.space, &pattern, seeds))
-            .transpose()
+        let Some((pattern, seeds)) = largest else { return Ok(None) };
+        let database = PatternDatabase::from_seeds(self.resources, &self.space, &pattern, seeds)?;
+        Ok(Some(Sum::Component(Arc::new(database))))
     }
 
-    fn begin(&self, classes: &[usize]) -> Bfs<'a, K> {
-        let space = &self.space;
+    fn begin(&self, classes: &[usize]) -> Search<'a> {
         let abstraction = self.space.restricted(classes);
+        let mut starts = Keys::of(&abstraction.start());
         // A search that uses symmetry may store either image of a position.
-        let starts = [space.start(), space.image(space.start())].map(|key| key & abstraction.mask());
-        Bfs::new(
-            self.resources,
-            Positions { tests_goal: true, ..Positions::counting(&abstraction) },
-            starts.into(),
-        )
+        starts.push(&abstraction.encode(&self.space.reflected(&self.space.board().start)));
+        let problem = Positions { tests_goal: true, ..Positions::counting(&abstraction) };
+        Search {
+            classes: classes.to_vec(),
+            bfs: Bfs::new(self.resources, problem, starts),
+            finished: abstraction.keys(),
+        }
     }
 }

@@ -3,63 +3,86 @@
 //! An *abstraction* is an easier puzzle that has every move of the real one, so its exact distances never
 //! overestimate. A [`PatternDatabase`] takes pieces off the board; an [`OccupancyDatabase`] forgets their outlines;
 //! [`Routes`] lets them pass through one another. A move shifts one piece, so the distances for disjoint sets of pieces
-//! can be added. One move changes any of these by at most one: they are *consistent*, which [`FLimit`] relies on.
+//! can be added. One move changes any of these by at most one: they are *consistent*, which an f-limit relies on.
 #![expect(clippy::inline_always, reason = "only inlined code is compiled for the CPU chosen at run time")]
 
-mod arrangements;
 mod builder;
 mod cache;
 mod component;
 pub mod distances;
-mod f_limit;
 mod occupancy;
 mod occupancy_database;
 mod parity;
 mod pattern_database;
-mod patterns;
+mod plan;
 mod ranking;
 mod routes;
 mod table;
 #[cfg(test)]
 #[path = "../../tests/search/heuristics.rs"]
 mod tests;
-mod zero_aware;
+pub mod zero_aware;
 
-use std::fmt;
 use std::sync::Arc;
 
-use slidebox_core::engine::{Batch, Image, Key, LANES, Simd, Space};
+use slidebox_core::engine::{Batch, Image, KeySlice, LANES, Simd, Space};
 
-pub use self::builder::HeuristicBuilder;
-pub use self::cache::HeuristicCache;
-pub use self::f_limit::FLimit;
+pub use self::builder::Builder;
+pub use self::cache::{HeuristicCache, Kind, Shared, canonical_order};
+pub use self::occupancy::Occupancy;
 use self::occupancy_database::OccupancyDatabase;
 pub use self::parity::parity_forbids;
 use self::pattern_database::PatternDatabase;
+pub use self::plan::{Contents, Databases, Extras, Pattern, Plan, Strengths};
+pub use self::ranking::Ranking;
 use self::routes::Routes;
-
-/// The h-value of a position that cannot be solved.
-pub const DEAD_END: u16 = u16::MAX;
+use crate::store::DEAD_END;
 
 /// The maximum of several heuristics.
 #[derive(Clone)]
-pub struct Heuristic<K> {
-    space: Space<K>,
-    additive: Vec<Arc<PatternDatabase>>,
-    /// Reflections that keep the goal. The sum is looked up for each image too.
-    images: Vec<Image>,
+pub struct Heuristic {
+    space: Space,
+    sum: Sum,
     /// With the slots that the sum counts, and those that it leaves out.
     routes: Option<(Arc<Routes>, [Vec<usize>; 2])>,
     perimeter: Option<Arc<PatternDatabase>>,
     occupancy: Option<Arc<OccupancyDatabase>>,
 }
 
-impl<K: Key> Heuristic<K> {
-    pub fn zero(space: &Space<K>) -> Self {
+/// Pattern databases whose distances add up.
+#[derive(Clone)]
+enum Sum {
+    /// They know every arrangement, so the sum can be looked up for each reflection that keeps the goal too.
+    Complete { databases: Vec<Arc<PatternDatabase>>, images: Vec<Image> },
+    /// It knows only what one start can reach, and would take the image of a position for a dead end.
+    Component(Arc<PatternDatabase>),
+}
+
+impl Sum {
+    fn complete(databases: Vec<Arc<PatternDatabase>>) -> Self {
+        Self::Complete { databases, images: Vec::new() }
+    }
+
+    fn databases(&self) -> &[Arc<PatternDatabase>] {
+        match self {
+            Self::Complete { databases, .. } => databases,
+            Self::Component(database) => std::slice::from_ref(database),
+        }
+    }
+
+    fn images(&self) -> &[Image] {
+        match self {
+            Self::Complete { images, .. } => images,
+            Self::Component(_) => &[],
+        }
+    }
+}
+
+impl Heuristic {
+    fn zero(space: &Space) -> Self {
         Self {
             space: space.clone(),
-            additive: Vec::new(),
-            images: Vec::new(),
+            sum: Sum::complete(Vec::new()),
             routes: None,
             perimeter: None,
             occupancy: None,
@@ -67,7 +90,7 @@ impl<K: Key> Heuristic<K> {
     }
 
     /// The h-value of each key.
-    pub fn of(&self, keys: &[K]) -> Vec<u16> {
+    pub fn of(&self, keys: KeySlice) -> Vec<u16> {
         // A database's distances are to a doorway, and the move that leaves may cover the last of them.
         let discount = u16::from(self.space.board().leaves_in_passing());
         let discounted = |value: u16| if value == DEAD_END { value } else { value.saturating_sub(discount) };
@@ -79,9 +102,9 @@ impl<K: Key> Heuristic<K> {
             sums.map(discounted)
         };
         let mut values = Vec::with_capacity(keys.len());
-        let mut images = self.images.clone();
+        let mut images = self.sum.images().to_vec();
         self.space.decode_batches(keys, |keys, batch| {
-            let mut best = sum(&self.additive, batch);
+            let mut best = sum(self.sum.databases(), batch);
             if let Some((routes, slots)) = &self.routes {
                 routes.raise(batch, slots, &mut best);
             }
@@ -89,7 +112,7 @@ impl<K: Key> Heuristic<K> {
                 |others: [u16; LANES]| (0..LANES).for_each(|lane| best[lane] = best[lane].max(others[lane]));
             for image in &mut images {
                 image.reflect(Simd::best(), batch);
-                raise(sum(&self.additive, &image.batch));
+                raise(sum(self.sum.databases(), &image.batch));
             }
             raise(sum(self.perimeter.as_slice(), batch));
             if let Some(occupancy) = &self.occupancy {
@@ -101,25 +124,40 @@ impl<K: Key> Heuristic<K> {
     }
 
     pub fn at_start(&self) -> u16 {
-        self.of(&[self.space.start()])[0]
+        self.of(KeySlice::of(&self.space.start()))[0]
     }
-}
 
-impl<K: Key> fmt::Display for Heuristic<K> {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let sizes: Vec<_> = self.additive.iter().map(|database| database.table.len).collect();
-        let sizes = sizes.chunk_by(u64::eq).map(|alike| match alike {
-            [size] => size.to_string(),
-            _ => format!("{} × {}", alike.len(), alike[0]),
-        });
-        let sizes = sizes.collect::<Vec<_>>().join(" + ");
-        let parts = [
-            self.routes.as_ref().map(|_| "routes".to_owned()),
-            (!sizes.is_empty()).then(|| format!("pattern databases of {sizes}")),
-            (!self.images.is_empty()).then(|| "their mirror image".to_owned()),
-            self.perimeter.as_ref().map(|database| format!("a perimeter of {}", database.table.len)),
-            self.occupancy.as_ref().map(|database| format!("an occupancy database of {}", database.len())),
-        ];
-        formatter.write_str(&parts.into_iter().flatten().collect::<Vec<_>>().join(", "))
+    pub fn contents(&self) -> Contents {
+        let pattern =
+            |it: &Arc<PatternDatabase>| Pattern { classes: it.classes.clone(), capacity: it.table.len };
+        Contents {
+            databases: self.sum.databases().iter().map(pattern).collect(),
+            images: !self.sum.images().is_empty(),
+            perimeter: self.perimeter.as_ref().map(pattern),
+            routes: self.routes.is_some(),
+            occupancy: self.occupancy.as_ref().map(|database| database.pattern()),
+        }
+    }
+
+    pub fn strengths(&self) -> Strengths {
+        Strengths {
+            perimeter: self.perimeter.as_ref().map_or(0, |database| database.table.beyond),
+            occupancy: Self { occupancy: self.occupancy.clone(), ..Self::zero(&self.space) }.at_start(),
+            others: self.with_only(Extras { perimeter: false, occupancy: false }).at_start(),
+        }
+    }
+
+    pub fn with_only(&self, extras: Extras) -> Self {
+        Self {
+            perimeter: self.perimeter.clone().filter(|_| extras.perimeter),
+            occupancy: self.occupancy.clone().filter(|_| extras.occupancy),
+            ..self.clone()
+        }
+    }
+
+    /// The memory of its routes and its pattern databases, which may be among `cached` bytes of a cache.
+    fn bytes(&self, cached: usize) -> usize {
+        let own: usize = self.sum.databases().iter().chain(&self.perimeter).map(|it| it.table.bytes()).sum();
+        own.max(cached) + self.routes.as_ref().map_or(0, |(routes, _)| routes.bytes())
     }
 }

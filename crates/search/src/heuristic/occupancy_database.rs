@@ -10,69 +10,72 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use hashbrown::HashMap;
 use parking_lot::Mutex;
-use slidebox_core::engine::{Batch, Expander, Key, LANES, Space};
+use slidebox_core::engine::{Batch, Expander, Key, KeySlice, Keys, LANES, Space};
 
-use super::DEAD_END;
+use super::Pattern;
 use super::occupancy::Occupancy;
 use crate::bfs::Bfs;
 use crate::error::Halting;
 use crate::runtime::Lease;
-use crate::store::{Filter, Problem, Resources, Tally};
+use crate::store::{DEAD_END, Filter, Problem, Resources, Tally};
 
 /// Generous, since a map that doubles holds both its tables for a moment.
 const BYTES_PER_POSITION: usize = 120;
 
 pub struct OccupancyDatabase {
+    classes: Vec<usize>,
     abstraction: Arc<Occupancy>,
     distances: Distances,
     _lease: Lease,
 }
 
 impl OccupancyDatabase {
-    /// `None` if it would hold more than `capacity` positions.
-    pub fn new<K: Key>(
-        resources: Resources,
-        space: &Space<K>,
-        abstraction: Occupancy,
-        capacity: u64,
-    ) -> Halting<Option<Self>> {
-        let abstraction = Arc::new(abstraction);
-        let search = |ends_at_finish, mut seeds: Vec<u128>| {
-            seeds.sort_unstable();
-            seeds.dedup();
+    /// `None` if it would hold more positions than the pattern's capacity, or the abstraction does not apply.
+    pub fn new(resources: Resources, space: &Space, pattern: &Pattern) -> Halting<Option<Self>> {
+        let Some(abstraction) = Occupancy::new(space.board(), &pattern.classes).map(Arc::new) else {
+            return Ok(None);
+        };
+        let search = |ends_at_finish, mut seeds: Keys| {
+            seeds.sort_distinct();
             let graph = Graph { abstraction: Arc::clone(&abstraction), ends_at_finish };
-            Bfs::over(resources, &(Arc::new(graph) as _), seeds, None)
+            Bfs::over(resources, Arc::new(graph), seeds.as_slice())
         };
         // A search that uses symmetry may store either image of a position.
-        let mut starts = Vec::new();
-        space.decode_batches(&[space.start(), space.image(space.start())], |keys, batch| {
-            starts.extend(&abstraction.project(batch)[..keys.len()]);
+        let mut starts = Keys::of(&space.start());
+        starts.push(&space.encode(&space.reflected(&space.board().start)));
+        let mut seeds = Keys::new(2);
+        space.decode_batches(starts.as_slice(), |keys, batch| {
+            abstraction.project(batch)[..keys.len()]
+                .iter()
+                .for_each(|&position| seeds.push(&as_key(position)));
         });
-        let mut forward = search(true, starts);
+        let mut forward = search(true, seeds);
         let positions = Mutex::new(HashMap::new());
-        let mut finished = Vec::new();
+        let mut finished = Keys::new(2);
         let mut lease = resources.memory.charge(0);
         while forward.frontier() > 0 {
             let most = positions.lock().len() + forward.frontier() as usize;
-            if most as u64 > capacity {
+            if most as u64 > pattern.capacity {
                 return Ok(None);
             }
             lease.resize(most * BYTES_PER_POSITION)?;
-            forward
-                .each_batch(|keys| positions.lock().extend(keys.iter().map(|&key| (key, DEAD_END.into()))))?;
-            finished.extend_from_slice(forward.finished());
+            forward.each_batch(|keys| {
+                positions.lock().extend(keys.iter().map(|key| (as_position(key), DEAD_END.into())))
+            })?;
+            finished.append(forward.finished());
             _ = forward.advance(None)?;
         }
         let mut distances = Distances(positions.into_inner());
-        distances.admit(0, 0, &finished, &mut Vec::new())?;
+        distances.admit(0, 0, finished.as_slice(), &mut Keys::new(2))?;
         let mut backward = search(false, finished);
         while backward.advance(Some(&mut distances))?.is_continue() {}
         lease.resize(distances.0.allocation_size())?;
-        Ok(Some(Self { abstraction, distances, _lease: lease }))
+        Ok(Some(Self { classes: pattern.classes.clone(), abstraction, distances, _lease: lease }))
     }
 
-    pub fn len(&self) -> u64 {
-        self.distances.0.len() as u64
+    /// With the positions that it holds as its capacity.
+    pub fn pattern(&self) -> Pattern {
+        Pattern { classes: self.classes.clone(), capacity: self.distances.0.len() as u64 }
     }
 
     /// The distance of each position. Those that are not here get 0, which is within one of their neighbours that are.
@@ -88,9 +91,9 @@ impl OccupancyDatabase {
 /// As a filter, it keeps the positions that it holds, and records their depths.
 struct Distances(HashMap<u128, AtomicU16>);
 
-impl Filter<u128> for Distances {
-    fn admit(&self, _: usize, depth: usize, keys: &[u128], kept: &mut Vec<u128>) -> Halting<()> {
-        for (&key, distance) in keys.iter().filter_map(|key| self.0.get_key_value(key)) {
+impl Filter for Distances {
+    fn admit(&self, _: usize, depth: usize, keys: KeySlice, kept: &mut Keys) -> Halting<()> {
+        for (key, distance) in keys.iter().filter_map(|key| Some((key, self.0.get(&as_position(key))?))) {
             distance.store(depth.min(usize::from(DEAD_END - 1)) as u16, Relaxed);
             kept.push(key);
         }
@@ -110,28 +113,40 @@ struct Graph {
     ends_at_finish: bool,
 }
 
-impl Expander<u128> for Graph {
-    fn expand(&mut self, keys: &[u128], out: &mut Vec<u128>) {
-        let ends = |key: u128| self.ends_at_finish && self.abstraction.is_finished(key);
-        for &key in keys.iter().filter(|&&key| !ends(key)) {
-            let first = out.len();
-            self.abstraction.expand(key, out);
-            if let Some(&end) = out[first..].iter().find(|&&key| ends(key)) {
-                out.splice(first.., [end]);
+impl Graph {
+    fn ends_at(&self, position: u128) -> bool {
+        self.ends_at_finish && self.abstraction.is_finished(position)
+    }
+}
+
+impl Expander for Graph {
+    fn expand(&mut self, keys: KeySlice, out: &mut Keys) {
+        let mut neighbours = Vec::new();
+        for position in keys.iter().map(as_position).filter(|&position| !self.ends_at(position)) {
+            self.abstraction.expand(position, &mut neighbours);
+            if let Some(&end) = neighbours.iter().find(|&&neighbour| self.ends_at(neighbour)) {
+                neighbours.splice(.., [end]);
             }
+            neighbours.drain(..).for_each(|neighbour| out.push(&as_key(neighbour)));
         }
     }
 }
 
-impl Problem<u128> for Graph {
-    fn expander(&self) -> Box<dyn Expander<u128>> {
+impl Problem for Graph {
+    fn expander(&self) -> Box<dyn Expander> {
         Box::new(self.clone())
     }
 
-    fn tally(&self, keys: &[u128], tally: &mut Tally<u128>) {
+    fn tally(&self, keys: KeySlice, tally: &mut Tally) {
         tally.positions += keys.len() as u64;
-        tally
-            .finished
-            .extend(keys.iter().filter(|&&key| self.ends_at_finish && self.abstraction.is_finished(key)));
+        tally.finished.extend(keys.iter().filter(|key| self.ends_at(as_position(key))));
     }
+}
+
+fn as_key(position: u128) -> [u64; 2] {
+    [(position >> 64) as u64, position as u64]
+}
+
+fn as_position(key: &Key) -> u128 {
+    u128::from(key[0]) << 64 | u128::from(key[1])
 }

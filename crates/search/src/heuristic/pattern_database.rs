@@ -2,14 +2,14 @@
 
 use std::sync::Arc;
 
-use slidebox_core::engine::{Batch, Key, LANES, Space};
+use slidebox_core::engine::{Batch, Key, KeySlice, Keys, LANES, Space};
 
-use super::arrangements::each_finished;
-use super::patterns::Pattern;
+use super::Pattern;
 use super::ranking::Ranking;
 use super::table::Table;
 use super::zero_aware::{self, ZeroAwareRanking};
 use crate::Layers;
+use crate::arrangements::patterns::each_finished;
 use crate::bfs::Bfs;
 use crate::error::Halting;
 use crate::store::{Positions, Resources};
@@ -30,7 +30,7 @@ enum Index {
 }
 
 impl PatternDatabase {
-    pub fn with_table<K: Key>(space: &Space<K>, classes: Vec<usize>, table: Arc<Table>) -> Self {
+    pub fn with_table(space: &Space, classes: Vec<usize>, table: Arc<Table>) -> Self {
         let index = match &table.regions {
             Some(regions) => Index::ZeroAware(ZeroAwareRanking::new(space, &classes, Arc::clone(regions))),
             None => Index::Plain(ranking(space, &classes)),
@@ -39,22 +39,18 @@ impl PatternDatabase {
     }
 
     /// Searches back from every finished arrangement. `None` if even those are too many.
-    pub fn of_all<K: Key>(
-        resources: Resources,
-        space: &Space<K>,
-        pattern: &Pattern,
-    ) -> Halting<Option<Self>> {
+    pub fn of_all(resources: Resources, space: &Space, pattern: &Pattern) -> Halting<Option<Self>> {
         if let Some(bytes) = zero_aware::cost(space.board(), &pattern.classes) {
             return Self::zero_aware(resources, space, pattern, bytes).map(Some);
         }
         let Resources { memory, stop, .. } = resources;
         let abstraction = space.restricted(&pattern.classes);
-        let mut seeds = Vec::new();
+        let mut seeds = space.keys();
         let mut lease = memory.charge(0);
         let listed = each_finished(space.board(), &pattern.classes, 64 * pattern.capacity, |ids| {
-            seeds.push(abstraction.encode(ids));
+            seeds.push(&abstraction.encode(ids));
             let may_go_on = seeds.len() % 4096 != 0
-                || stop.poll().and_then(|()| lease.resize(2 * size_of_val(&seeds[..]))).is_ok();
+                || stop.poll().and_then(|()| lease.resize(2 * seeds.as_slice().bytes())).is_ok();
             (may_go_on && seeds.len() as u64 <= pattern.capacity).then_some(())
         });
         if listed.is_none() {
@@ -63,12 +59,7 @@ impl PatternDatabase {
         Self::from_seeds(resources, space, pattern, seeds).map(Some)
     }
 
-    fn zero_aware<K: Key>(
-        resources: Resources,
-        space: &Space<K>,
-        pattern: &Pattern,
-        bytes: u64,
-    ) -> Halting<Self> {
+    fn zero_aware(resources: Resources, space: &Space, pattern: &Pattern, bytes: u64) -> Halting<Self> {
         let board = space.board();
         let mut lease = resources.memory.reserve(bytes as usize)?;
         let (regions, graph) = zero_aware::tabulate(board, pattern.classes.len(), resources.stop)?;
@@ -85,11 +76,10 @@ impl PatternDatabase {
         seeds.dedup();
 
         let regions = Arc::new(regions);
-        let graph = Arc::new(graph) as _;
-        let bfs = Bfs::over(resources, &graph, seeds, None);
+        let bfs = Bfs::over(resources, Arc::new(graph), KeySlice::new(&seeds, 1));
         let mut table = Table::new(regions.range(), regions.range());
-        table.fill(bfs, u64::MAX, |keys, insert| {
-            keys.chunks(LANES).for_each(|keys| {
+        table.fill(bfs, u64::MAX, &|keys, insert| {
+            keys.words().chunks(LANES).for_each(|keys| {
                 insert(&keys.iter().map(|&key| regions.rank_of_key(key)).collect::<Vec<_>>());
             });
         })?;
@@ -98,11 +88,11 @@ impl PatternDatabase {
     }
 
     /// Searches back from `seeds`, which are finished keys of the pattern.
-    pub fn from_seeds<K: Key>(
+    pub fn from_seeds(
         mut resources: Resources,
-        space: &Space<K>,
+        space: &Space,
         pattern: &Pattern,
-        seeds: Vec<K>,
+        seeds: Keys,
     ) -> Halting<Self> {
         let abstraction = space.restricted(&pattern.classes);
         let capacity = pattern.capacity;
@@ -115,7 +105,7 @@ impl PatternDatabase {
         table.fill(
             Bfs::new(resources, Positions::counting(&abstraction), seeds),
             capacity,
-            |keys, insert| {
+            &|keys, insert| {
                 abstraction.decode_batches(keys, |keys, batch| insert(&ranking.ranks(batch)[..keys.len()]));
             },
         )?;
@@ -135,9 +125,9 @@ impl PatternDatabase {
     }
 
     /// Whether it has an entry for this position.
-    pub fn knows<K: Key>(&self, space: &Space<K>, key: K) -> bool {
+    pub fn knows(&self, space: &Space, key: &Key) -> bool {
         let mut entry = 0;
-        space.decode_batches(&[key], |_, batch| entry = self.table.get(self.ranks(batch)[0]));
+        space.decode_batches(KeySlice::of(key), |_, batch| entry = self.table.get(self.ranks(batch)[0]));
         entry > 0
     }
 
@@ -149,6 +139,6 @@ impl PatternDatabase {
     }
 }
 
-fn ranking<K: Key>(space: &Space<K>, classes: &[usize]) -> Ranking {
+fn ranking(space: &Space, classes: &[usize]) -> Ranking {
     Ranking::new(space, classes).expect("only patterns that can be ranked are selected")
 }

@@ -4,7 +4,7 @@
 //! have the same anchors to choose from never share one, so each skips those taken before it. For tiles that is the
 //! rank of a partial permutation, and no number is wasted.
 
-use slidebox_core::engine::{Batch, Key, LANES, Simd, Space, binomial};
+use slidebox_core::engine::{Batch, LANES, Simd, Space, binomial};
 
 /// A rank shares a word with its distance.
 const MOST_RANKS: u64 = 1 << 56;
@@ -28,7 +28,7 @@ struct Term {
 
 impl Ranking {
     /// The ranks depend on the order of `classes`, and not on their numbers. `None` if there would be too many.
-    pub fn new<K: Key>(space: &Space<K>, classes: &[usize]) -> Option<Self> {
+    pub fn new(space: &Space, classes: &[usize]) -> Option<Self> {
         let board = space.board();
         let mut terms = Vec::new();
         let mut range = 1_u64;

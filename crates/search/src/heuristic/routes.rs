@@ -13,7 +13,7 @@
 use std::cmp::Reverse;
 use std::ops::ControlFlow;
 
-use slidebox_core::engine::{Batch, Board, CellSet, Key, LANES, Placement, PlacementId, Reach, Simd, Space};
+use slidebox_core::engine::{Batch, Board, CellSet, LANES, Placement, PlacementId, Reach, Simd, Space};
 
 use super::distances::distances_from;
 
@@ -54,7 +54,7 @@ struct Route {
 
 impl Routes {
     /// For the largest piece that is in every goal and alone in its class, unless the board is too large.
-    pub fn new<K: Key>(space: &Space<K>) -> Option<Self> {
+    pub fn new(space: &Space) -> Option<Self> {
         let board = &**space.board();
         let aimed = board.targets().into_iter().map(|id| board[id].class);
         let goals = board.goals();
@@ -122,7 +122,7 @@ impl Routes {
     }
 
     /// The slots of the other pieces: those of `classes`, and the rest.
-    pub fn split<K: Key>(&self, space: &Space<K>, classes: &[usize]) -> [Vec<usize>; 2] {
+    pub fn split(&self, space: &Space, classes: &[usize]) -> [Vec<usize>; 2] {
         let slots = (1..=space.board().start.len()).filter(|&slot| slot != self.slot);
         slots.partition(|slot| classes.iter().any(|&class| space.slots(class).contains(slot))).into()
     }

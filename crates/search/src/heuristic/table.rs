@@ -5,13 +5,15 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicU8, AtomicU64};
 
-use prefetch_index::prefetch_index;
-use slidebox_core::engine::Key;
-
-use super::DEAD_END;
 use super::zero_aware::Regions;
 use crate::bfs::Bfs;
 use crate::error::Halting;
+use crate::store::DEAD_END;
+use prefetch_index::prefetch_index;
+use slidebox_core::engine::{KeySlice, mix};
+
+/// Hands the ranks of some keys to its second argument.
+type Ranker<'a> = &'a (dyn Fn(KeySlice, &dyn Fn(&[u64])) + Sync);
 
 /// It knows nothing of keys, so puzzles can share it.
 pub struct Table {
@@ -43,13 +45,8 @@ impl Table {
         Self { entries, regions: None, len: 0, beyond: DEAD_END }
     }
 
-    /// Records the layers of `bfs` for as long as they fit. `rank` hands the ranks of some keys to its second argument.
-    pub fn fill<K: Key>(
-        &mut self,
-        mut bfs: Bfs<K>,
-        capacity: u64,
-        rank: impl Fn(&[K], &dyn Fn(&[u64])) + Sync,
-    ) -> Halting<()> {
+    /// Records the layers of `bfs` for as long as they fit.
+    pub fn fill(&mut self, mut bfs: Bfs, capacity: u64, rank: Ranker) -> Halting<()> {
         while bfs.frontier() > 0 {
             let depth = bfs.depth();
             let size = bfs.frontier();
@@ -111,7 +108,7 @@ impl Table {
 
 #[inline]
 fn home(slots: &[AtomicU64], rank: u64) -> usize {
-    ((u128::from(rank.hash64().hash64()) * slots.len() as u128) >> 64) as usize
+    ((u128::from(mix(mix(rank))) * slots.len() as u128) >> 64) as usize
 }
 
 #[inline]

@@ -9,7 +9,7 @@
 
 use std::sync::Arc;
 
-use slidebox_core::engine::{Batch, Board, Expander, Finish, Key, LANES, Simd, Space, binomial};
+use slidebox_core::engine::{Batch, Board, Expander, Finish, KeySlice, Keys, LANES, Simd, Space, binomial};
 
 use crate::error::Halting;
 use crate::runtime::Stop;
@@ -156,7 +156,7 @@ impl Regions {
 }
 
 impl ZeroAwareRanking {
-    pub fn new<K: Key>(space: &Space<K>, classes: &[usize], regions: Arc<Regions>) -> Self {
+    pub fn new(space: &Space, classes: &[usize], regions: Arc<Regions>) -> Self {
         let board = space.board();
         let cells = regions.cells;
         let firsts = board.classes.iter().map(|class| class.first().0 * class.pieces as u32);
@@ -217,28 +217,31 @@ impl Graph {
     }
 }
 
-impl Expander<u64> for Graph {
-    fn expand(&mut self, keys: &[u64], out: &mut Vec<u64>) {
+impl Expander for Graph {
+    fn expand(&mut self, keys: KeySlice, out: &mut Keys) {
+        let keys = keys.words();
         let spans = keys.iter().map(|key| &self.starts[(key >> ORDER_BITS) as usize..][..2]);
         // Finding all the lists first lets their cache misses overlap.
         let lists: Vec<_> = (spans.map(|span| &self.moves[span[0] as usize..span[1] as usize]))
             .inspect(|moves| prefetch_index::prefetch_index(moves, 0))
             .collect();
+        let mut room = out.grow(lists.iter().map(|moves| moves.len()).sum()).iter_mut();
         for (&key, moves) in keys.iter().zip(lists) {
             let orders = &self.reordered[usize::from(key as u16)];
-            out.extend(moves.iter().map(|&play| {
-                u64::from(play >> PLACE_BITS) << ORDER_BITS | u64::from(orders[play as usize % orders.len()])
-            }));
+            for (&play, place) in moves.iter().zip(&mut room) {
+                *place = u64::from(play >> PLACE_BITS) << ORDER_BITS
+                    | u64::from(orders[play as usize % orders.len()]);
+            }
         }
     }
 }
 
-impl Problem<u64> for Graph {
-    fn expander(&self) -> Box<dyn Expander<u64>> {
+impl Problem for Graph {
+    fn expander(&self) -> Box<dyn Expander> {
         Box::new(self.clone())
     }
 
-    fn tally(&self, keys: &[u64], tally: &mut Tally<u64>) {
+    fn tally(&self, keys: KeySlice, tally: &mut Tally) {
         tally.positions += keys.len() as u64;
     }
 

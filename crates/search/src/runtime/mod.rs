@@ -17,18 +17,3 @@ pub use peers::{Exchange, Facts, Message, Network, Peers};
 pub use stop::PeerFailure;
 pub use stop::{Cancel, Stop};
 pub use workers::{WorkQueue, Workers};
-
-/// The sizes at which a search takes up the methods that only pay on large ones.
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub enum Thresholds {
-    #[default]
-    Normal,
-    /// So low that tests reach those methods with small boards.
-    Lowered,
-}
-
-impl Thresholds {
-    pub fn of(self, normal: u64) -> u64 {
-        if self == Self::Lowered { (normal >> 14).max(8) } else { normal }
-    }
-}

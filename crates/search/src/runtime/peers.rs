@@ -8,7 +8,7 @@ use std::sync::OnceLock;
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
-use slidebox_core::engine::Key;
+use slidebox_core::engine::{KeySlice, Keys};
 
 use super::Stop;
 use crate::Error;
@@ -146,11 +146,11 @@ impl<'a> Peers<'a> {
     }
 
     /// Every process's `keys`, end to end.
-    pub fn gather_keys<K: Key>(&self, keys: &[K]) -> Halting<Vec<K>> {
+    pub fn gather_keys(&self, keys: KeySlice) -> Halting<Keys> {
         let mut bytes = Vec::new();
-        let mut all = Vec::new();
-        write_keys(keys, size_of::<K>(), &mut bytes);
-        self.gather_bytes(bytes)?.for_each(|bytes| read_keys(&bytes, size_of::<K>(), &mut all));
+        let mut all = Keys::new(keys.width());
+        write_keys(keys, 8 * keys.width(), &mut bytes);
+        self.gather_bytes(bytes)?.for_each(|bytes| read_keys(&bytes, 8 * keys.width(), &mut all));
         Ok(all)
     }
 

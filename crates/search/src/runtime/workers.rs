@@ -10,12 +10,10 @@ use crossbeam_utils::CachePadded;
 use parking_lot::Mutex;
 use rayon::{ThreadPool, ThreadPoolBuildError, ThreadPoolBuilder};
 
-use super::{Budget, Lease, Stop, Thresholds};
+use super::{Budget, Lease, Stop};
 use crate::Error;
 use crate::error::Halting;
 
-/// Waking a thread costs about as much as expanding a few hundred positions.
-const POSITIONS_PER_WORKER: u64 = 600;
 /// The least of the budget that a worker needs for its buffers.
 const BUDGET_PER_WORKER: u64 = 4 << 20;
 /// About what a thread's stack and its pages in the allocator take. Those of the first few count as the program's own.
@@ -38,11 +36,11 @@ impl<'a> Workers<'a> {
         threads: Option<NonZeroUsize>,
         memory: &'a Budget,
         stop: &'a Stop<'a>,
-        thresholds: Thresholds,
+        positions_per_worker: u64,
     ) -> Self {
         Self {
             stop,
-            positions_per_worker: thresholds.of(POSITIONS_PER_WORKER),
+            positions_per_worker,
             memory,
             most: threads,
             threads: OnceLock::new(),
@@ -100,16 +98,31 @@ impl<'a> Workers<'a> {
         count: usize,
         work: impl Fn(&mut S, usize) -> Halting<T> + Sync,
     ) -> Halting<Vec<T>> {
-        let results: Vec<_> = (0..count).map(|index| (index, Mutex::new(None))).collect();
-        let queue = WorkQueue::new(&results);
-        self.run(states, |state| {
-            while let Some((index, result)) = queue.take() {
-                let outcome = self.stop.poll().and_then(|()| work(state, *index));
-                *result.lock() = Some(outcome.inspect_err(|_| queue.clear())?);
-            }
+        let results: Vec<_> = (0..count).map(|_| Mutex::new(None)).collect();
+        let states: Vec<_> = states.iter_mut().map(Mutex::new).collect();
+        self.deal(states.len(), count, &|worker, index| {
+            let result = work(&mut states[worker].lock(), index)?;
+            *results[index].lock() = Some(result);
             Ok(())
         })?;
-        Ok(results.into_iter().filter_map(|(_, result)| result.into_inner()).collect())
+        Ok(results.into_iter().filter_map(Mutex::into_inner).collect())
+    }
+
+    /// Calls `work` with a worker's number and each number below `count`. Not generic, so that it is compiled once.
+    fn deal(
+        &self,
+        workers: usize,
+        count: usize,
+        work: &(dyn Fn(usize, usize) -> Halting<()> + Sync),
+    ) -> Halting<()> {
+        let indices: Vec<_> = (0..count).collect();
+        let queue = WorkQueue::new(&indices);
+        self.run_numbered(workers, &|worker| {
+            while let Some(&index) = queue.take() {
+                self.stop.poll().and_then(|()| work(worker, index)).inspect_err(|_| queue.clear())?;
+            }
+            Ok(())
+        })
     }
 
     /// Runs `work` on each state at once, the first on this thread, and waits for them all.

@@ -1,6 +1,5 @@
 //! The entry point: a puzzle and its settings. What can be asked of it is in `solving` and `surveying`.
 
-#[macro_use]
 mod running;
 mod solving;
 mod surveying;
@@ -14,7 +13,8 @@ use std::time::Duration;
 use slidebox_core::Puzzle;
 
 use crate::options::Strategy;
-use crate::runtime::{Network, Thresholds};
+use crate::runtime::Network;
+use crate::tuning::Tuning;
 use crate::{Algorithm, Cancel, Error, HeuristicCache, Layers, Progress};
 
 type Observer<'a> = dyn Fn(&Progress) + Send + Sync + 'a;
@@ -33,7 +33,7 @@ pub struct Search<'a> {
 struct Options<'a> {
     strategy: Strategy,
     layers: Layers,
-    thresholds: Thresholds,
+    tuning: Tuning,
     threads: Option<NonZeroUsize>,
     memory: Option<u64>,
     disk: Option<u64>,
@@ -95,10 +95,10 @@ impl<'a> Search<'a> {
         self
     }
 
-    /// Takes up early the methods that pay only on large searches, so that tests reach them with small boards.
+    /// Changes the constants that decide what it does, for tests and benchmarks.
     #[doc(hidden)]
-    pub fn lower_thresholds(mut self) -> Self {
-        self.options.thresholds = Thresholds::Lowered;
+    pub fn tuning(mut self, tuning: Tuning) -> Self {
+        self.options.tuning = tuning;
         self
     }
 

@@ -1,38 +1,40 @@
 //! Sets up what a search runs on, and compiles its puzzle.
 
-use slidebox_core::engine::{AnySpace, Key, Space};
-use slidebox_core::{Puzzle, with_space};
+use slidebox_core::Puzzle;
+use slidebox_core::engine::Space;
 
 use super::{Options, Search};
 use crate::error::{Halting, catch_limit};
 use crate::runtime::{Budget, Lease, Monitor, Peers, Stop, Workers, within_process_limits};
 use crate::store::Resources;
 use crate::store::disk::Disk;
-use crate::{Algorithm, Error, Progress, Survey};
-
-/// Evaluates `$body` with the search's resources, on the puzzle's space at whatever width its keys have. If a limit
-/// comes before there is a space, the result is `$stopped`.
-macro_rules! run {
-    ($search:ident, |$resources:ident, $peers:pat_param, $space:ident| $body:expr) => {
-        $search.answer(|$resources, $peers| {
-            let (space, _tables) = $crate::search::running::compile($search.puzzle, $resources)?;
-            slidebox_core::with_space!(space, |$space| $body)
-        })
-    };
-    ($search:ident, |$resources:ident, $peers:pat_param, $space:ident| $body:expr, |$limit:ident| $stopped:expr) => {
-        $search.with_resources(|$resources, $peers| {
-            match $crate::error::catch_limit($crate::search::running::compile($search.puzzle, $resources))? {
-                Ok((space, _tables)) => slidebox_core::with_space!(space, |$space| $body),
-                Err($limit) => Ok($stopped),
-            }
-        })
-    };
-}
+use crate::{Algorithm, Error, Limit, Progress, Survey};
 
 /// Tables of up to this size are built whatever the limits: they take no time, and less memory than the program.
 const SMALL_TABLES: usize = 4 << 20;
 
 impl Search<'_> {
+    /// Does `work` on the puzzle's space, in a search that is neither saved nor shared.
+    pub(super) fn run<T>(
+        &self,
+        work: impl FnOnce(Resources, &Peers, &Space) -> Halting<T>,
+    ) -> Result<Survey<T>, Error> {
+        self.answer(|resources, peers| {
+            let (space, _tables) = compile(self.puzzle, resources)?;
+            work(resources, peers, &space)
+        })
+    }
+
+    /// Does `work` on the puzzle's space, or on the limit that came before there was one.
+    pub(super) fn run_or_stop<T>(
+        &self,
+        work: impl FnOnce(Resources, &Peers, Result<&Space, Limit>) -> Result<T, Error>,
+    ) -> Result<T, Error> {
+        self.with_resources(|resources, peers| match catch_limit(compile(self.puzzle, resources))? {
+            Ok((space, _tables)) => work(resources, peers, Ok(&space)),
+            Err(limit) => work(resources, peers, Err(limit)),
+        })
+    }
     pub(crate) fn answer<T>(
         &self,
         work: impl FnOnce(Resources, &Peers) -> Halting<T>,
@@ -50,7 +52,15 @@ impl Search<'_> {
         &self,
         work: impl FnOnce(Resources, &Peers) -> Result<T, Error>,
     ) -> Result<T, Error> {
-        let options @ &Options { strategy, layers, thresholds, .. } = &self.options;
+        let mut work = Some(work);
+        let mut result = None;
+        self.lend_resources(&mut |resources, peers| result = work.take().map(|work| work(resources, peers)))?;
+        result.expect("the resources were lent once")
+    }
+
+    /// Not generic, so that it is compiled once.
+    fn lend_resources(&self, work: &mut dyn FnMut(Resources, &Peers)) -> Result<(), Error> {
+        let options @ &Options { strategy, layers, ref tuning, .. } = &self.options;
         if let (Some(folder), Some(0)) = (&options.work_dir, options.disk) {
             return Err(Error::WorkDir { folder: folder.clone(), cause: "the disk limit is 0".to_owned() });
         }
@@ -68,25 +78,22 @@ impl Search<'_> {
             });
         };
         let stop = &Stop::new(options.cancel.clone(), options.timeout, &report_progress);
-        let workers = &Workers::new(options.threads, memory, stop, thresholds);
+        let workers = &Workers::new(options.threads, memory, stop, tuning.positions_per_worker);
         let peers = &Peers::new(options.cluster.as_deref(), stop);
-        work(Resources { memory, disk, stop, workers, monitor, layers, thresholds }, peers)
+        work(Resources { memory, disk, stop, workers, monitor, layers, tuning }, peers);
+        Ok(())
     }
 }
 
 /// The puzzle's space, and the memory that it takes.
-pub fn compile(puzzle: &Puzzle, resources: Resources) -> Halting<(AnySpace, Vec<Lease>)> {
+pub fn compile(puzzle: &Puzzle, resources: Resources) -> Halting<(Space, Vec<Lease>)> {
     let Resources { memory, stop, monitor, .. } = resources;
     let mut leases = Vec::new();
-    let space = AnySpace::within(puzzle, &mut |bytes| {
+    let space = Space::within(puzzle, &mut |bytes| {
         let reserve = || stop.poll().and_then(|()| memory.reserve(bytes));
         leases.push(if bytes <= SMALL_TABLES { memory.charge(bytes) } else { reserve()? });
         Halting::Ok(())
     })?;
-    monitor.note(with_space!(space, |space| describe(space)));
+    monitor.note(format!("keys of {} bits, stored in {}", space.bits(), 64 * space.width()));
     Ok((space, leases))
-}
-
-fn describe<K: Key>(space: &Space<K>) -> String {
-    format!("keys of {} bits, stored in {}", space.mask().bit_length(), K::BITS)
 }

@@ -66,7 +66,7 @@ impl Search<'_> {
     // It is not generic, so that the search is compiled here and not again in every caller.
     fn list_endings(&self, receive: endings::Receiver) -> Result<Survey<()>, Error> {
         self.check_can_list().and(self.check_has_objective())?;
-        run!(self, |resources, _, space| endings::list(resources, space, receive))
+        self.run(|resources, _, space| endings::list(resources, space, receive))
     }
 
     fn check_can_list(&self) -> Result<(), Error> {
@@ -76,15 +76,14 @@ impl Search<'_> {
 
     fn run_solver(&self, paths: Paths) -> Result<Report<Solutions>, Error> {
         self.check_has_objective()?;
-        run!(
-            self,
-            |resources, peers, space| {
-                let strategy = self.options.strategy;
-                let cache = self.options.cache.as_ref();
-                let solver = Solver { resources, peers, space, strategy, paths, cache };
-                Ok(Report { outcome: solver.solve()?, stats: resources.stats() })
-            },
-            |limit| Report { outcome: Outcome::Stopped { limit, lower_bound: 0 }, stats: resources.stats() }
-        )
+        self.run_or_stop(|resources, peers, space| {
+            let strategy = self.options.strategy;
+            let cache = self.options.cache.as_ref();
+            let outcome = match space {
+                Ok(space) => Solver { resources, peers, space, strategy, paths, cache }.solve()?,
+                Err(limit) => Outcome::Stopped { limit, lower_bound: 0 },
+            };
+            Ok(Report { outcome, stats: resources.stats() })
+        })
     }
 }

@@ -2,8 +2,6 @@
 
 use std::ops::{ControlFlow, RangeInclusive};
 
-use slidebox_core::with_space;
-
 use super::Search;
 use super::running::compile;
 use crate::bfs::Paths;
@@ -28,19 +26,18 @@ impl Search<'_> {
     /// If the system refuses something that the search needs, or the work directory cannot be used.
     pub fn count(&self, max_depth: Option<usize>) -> Result<Count, Error> {
         let uses_symmetry = !self.options.strategy.ignores_symmetry;
-        run!(
-            self,
-            |resources, peers, space| {
+        self.run_or_stop(|resources, peers, space| match space {
+            Ok(space) => {
                 let problem = Positions::counting(space).using_symmetry(uses_symmetry, resources.monitor);
                 count::count(resources, peers, problem, max_depth)
-            },
-            |limit| Count {
+            }
+            Err(limit) => Ok(Count {
                 layers: vec![1],
                 stopped: Some(limit),
                 arrangements: None,
-                stats: resources.stats()
-            }
-        )
+                stats: resources.stats(),
+            }),
+        })
     }
 
     /// Works out the best move from every reachable position, so that hints need no further search. It takes
@@ -61,7 +58,7 @@ impl Search<'_> {
     /// As for [`Self::solve`].
     pub fn hints(&self) -> Result<Survey<Hints>, Error> {
         self.check_has_objective()?;
-        run!(self, |resources, _, space| hints::tabulate(resources, space))
+        self.run(|resources, _, space| hints::tabulate(resources, space))
     }
 
     /// Finds the reachable position that is farthest from being solved, or `None` if there is no solution.
@@ -106,7 +103,7 @@ impl Search<'_> {
         let mut census = Census::default();
         let uses_symmetry = !self.options.strategy.ignores_symmetry;
         let Survey { answer, stats } =
-            run!(self, |resources, _, space| census::take(resources, space, uses_symmetry, &mut census))?;
+            self.run(|resources, _, space| census::take(resources, space, uses_symmetry, &mut census))?;
         Ok(Census { stopped: answer.err(), stats, ..census })
     }
 
@@ -125,21 +122,20 @@ impl Search<'_> {
     // These are not generic, so that the search is compiled here and not again in every caller.
     fn stream_graph(&self, scope: GraphScope, receive: graph::Receiver) -> Result<Survey<()>, Error> {
         if scope == GraphScope::Reachable {
-            return run!(self, |resources, _, space| graph::reachable(resources, space, receive));
+            return self.run(|resources, _, space| graph::reachable(resources, space, receive));
         }
         self.check_has_objective()?;
         let strategy = self.options.strategy;
         let paths = Paths::All;
         let cache = self.options.cache.as_ref();
-        run!(self, |resources, peers, space| graph::shortest(
-            Solver { resources, peers, space, strategy, paths, cache },
-            receive
-        ))
+        self.run(|resources, peers, space| {
+            graph::shortest(Solver { resources, peers, space, strategy, paths, cache }, receive)
+        })
     }
 
     fn list_hardest(&self, most: usize, receive: hardest::Receiver) -> Result<Survey<()>, Error> {
         self.check_has_objective()?;
-        run!(self, |resources, _, space| hardest::list(resources, space, most, receive))
+        self.run(|resources, _, space| hardest::list(resources, space, most, receive))
     }
 
     /// See [`sample::component`].
@@ -149,11 +145,11 @@ impl Search<'_> {
         length: usize,
         seed: u64,
     ) -> Result<Survey<sample::Component>, Error> {
-        run!(self, |resources, _, space| sample::component(resources, space, reach, length, seed))
+        self.run(|resources, _, space| sample::component(resources, space, reach, length, seed))
     }
 
     pub(crate) fn component_size(&self, most: u64) -> Result<Survey<Option<u64>>, Error> {
-        run!(self, |resources, _, space| sample::component_size(resources, space, most))
+        self.run(|resources, _, space| sample::component_size(resources, space, most))
     }
 
     /// See [`sample::arrangements`].
@@ -165,6 +161,6 @@ impl Search<'_> {
         seed: u64,
     ) -> Halting<sample::Drawn> {
         let (space, _tables) = compile(self.puzzle, resources)?;
-        with_space!(space, |space| sample::arrangements(resources, space, lengths, most, seed))
+        sample::arrangements(resources, &space, lengths, most, seed)
     }
 }

@@ -1,11 +1,15 @@
 //! What can be said of the start without searching from it.
 
-use slidebox_core::engine::{Board, Finish, Key, Space};
+use slidebox_core::engine::{Board, Finish, Space};
+
+use super::tables::Tables;
 
 use crate::error::Halting;
 use crate::heuristic::distances::Distances;
-use crate::heuristic::{DEAD_END, HeuristicBuilder, HeuristicCache, parity_forbids};
-use crate::store::Resources;
+use crate::heuristic::{HeuristicCache, parity_forbids};
+use crate::policy::tables::{Work, affordable};
+use crate::runtime::Peers;
+use crate::store::{DEAD_END, Resources};
 
 /// The work that a search which proves nothing spends on its lower bound: a few milliseconds' worth.
 const WORK: u64 = 20_000;
@@ -13,9 +17,9 @@ const WORK: u64 = 20_000;
 const MOST_PLACEMENTS: usize = 2000;
 
 /// The moves that the goal pieces would need on the empty board, and at least one unless the start is finished.
-pub fn least_depth<K: Key>(space: &Space<K>) -> usize {
+pub fn least_depth(space: &Space) -> usize {
     let distance = Distances::in_moves(space.board()).total(&space.board().sorted_start());
-    distance.max((!space.is_finished(space.start())).into()) as usize
+    distance.max((!space.is_finished(&space.start())).into()) as usize
 }
 
 /// Why there is no solution, if walls or parity show that.
@@ -39,13 +43,15 @@ pub fn is_plainly_unsolvable(board: &Board) -> bool {
 }
 
 /// The h-value that small databases give the start.
-pub fn heuristic_at_start<K: Key>(resources: Resources, space: &Space<K>) -> Halting<usize> {
+pub fn heuristic_at_start(resources: Resources, space: &Space) -> Halting<usize> {
     if space.board().placements.len() > MOST_PLACEMENTS {
         return Ok(0);
     }
     let cache = HeuristicCache::new();
-    let mut builder = HeuristicBuilder::new(resources, space, &cache);
-    let work = builder.affordable(WORK);
-    let value = builder.improve(work, work)?.map(|heuristic| heuristic.at_start());
+    let work = affordable(resources.tuning, WORK, resources.memory.limit());
+    let alone = Peers::new(None, resources.stop);
+    let heuristic =
+        Tables::new(resources, space, &cache).improve(Work { own: work, shared: work }, &alone)?;
+    let value = heuristic.map(|heuristic| heuristic.at_start());
     Ok(value.filter(|&value| value != DEAD_END).map_or(0, usize::from))
 }

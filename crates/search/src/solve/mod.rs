@@ -4,16 +4,17 @@ mod anytime;
 mod at_start;
 mod beam;
 mod bounds;
-mod increment;
+
 mod planner;
 mod proof;
-mod schedule;
+
 mod shorten;
 mod solutions;
+pub(crate) mod tables;
 mod textbook;
 mod tiles;
 
-use slidebox_core::engine::{Key, Space};
+use slidebox_core::engine::Space;
 
 use self::anytime::Anytime;
 use self::at_start::{heuristic_at_start, least_depth};
@@ -30,16 +31,16 @@ use crate::{Algorithm, Error, Limit, Outcome};
 
 /// One request for solutions.
 #[derive(Clone, Copy)]
-pub(crate) struct Solver<'a, K> {
+pub(crate) struct Solver<'a> {
     pub resources: Resources<'a>,
     pub peers: &'a Peers<'a>,
-    pub space: &'a Space<K>,
+    pub space: &'a Space,
     pub strategy: Strategy,
     pub paths: Paths,
     pub cache: Option<&'a HeuristicCache>,
 }
 
-impl<K: Key> Solver<'_, K> {
+impl Solver<'_> {
     pub fn solve(self) -> Result<Outcome<Solutions>, Error> {
         let mut anytime = Anytime::new(self.resources, self.space);
         if !is_plainly_unsolvable(self.space.board()) {
@@ -50,7 +51,7 @@ impl<K: Key> Solver<'_, K> {
         }
         let outcome = match self.strategy.algorithm {
             Algorithm::Auto | Algorithm::Bfs => self.by_proof(&mut anytime),
-            Algorithm::Beam if !self.space.is_finished(self.space.start()) => self.by_beams(&mut anytime),
+            Algorithm::Beam if !self.space.is_finished(&self.space.start()) => self.by_beams(&mut anytime),
             _ => self.by_best_first(&mut anytime.bounds),
         };
         Ok(catch_limit(outcome)?.unwrap_or_else(|limit| anytime.bounds.unproven(Some(limit))))
@@ -60,7 +61,7 @@ impl<K: Key> Solver<'_, K> {
         !self.peers.is_cluster() && self.resources.disk.save_path.is_none()
     }
 
-    fn by_proof(self, anytime: &mut Anytime<K>) -> Halting<Outcome<Solutions>> {
+    fn by_proof(self, anytime: &mut Anytime) -> Halting<Outcome<Solutions>> {
         let limit = match catch_limit(self.peers.announce(self.prove(anytime)))? {
             Ok(solutions) => return Ok(solutions.map_or(Outcome::Unsolvable, Outcome::Optimal)),
             Err(limit) => limit,
@@ -73,8 +74,7 @@ impl<K: Key> Solver<'_, K> {
         // The proof has given its memory back, so beams have all of it.
         if limit == Limit::Memory && self.peers.count() == 1 {
             anytime.retry_after_memory_limit();
-            let goes_on =
-                |anytime: &Anytime<K>| self.resources.stop.timeout.is_some() || anytime.is_improving();
+            let goes_on = |anytime: &Anytime| self.resources.stop.timeout.is_some() || anytime.is_improving();
             if catch_limit(anytime.run(u64::MAX, goes_on))? == Err(Limit::Interrupt) {
                 return Err(Limit::Interrupt.into());
             }
@@ -82,15 +82,14 @@ impl<K: Key> Solver<'_, K> {
         Err(limit.into())
     }
 
-    fn by_beams(self, anytime: &mut Anytime<K>) -> Halting<Outcome<Solutions>> {
+    fn by_beams(self, anytime: &mut Anytime) -> Halting<Outcome<Solutions>> {
         let Strategy { width, effort, .. } = self.strategy;
         anytime.bounds.raise_lower(heuristic_at_start(self.resources, self.space)?);
         if let Some(width) = width {
             anytime.run_beam(width.get())?;
         } else {
             anytime.place_tiles()?;
-            let goes_on =
-                |it: &Anytime<K>| it.bounds.upper().is_none() || it.is_improving() || effort.is_some();
+            let goes_on = |it: &Anytime| it.bounds.upper().is_none() || it.is_improving() || effort.is_some();
             anytime.run(effort.unwrap_or(u64::MAX), goes_on)?;
         }
         Ok(anytime.bounds.unproven(anytime.stopped_by.filter(|_| anytime.bounds.upper().is_none())))
@@ -99,10 +98,10 @@ impl<K: Key> Solver<'_, K> {
     fn by_best_first(self, bounds: &mut Bounds) -> Halting<Outcome<Solutions>> {
         let Some(path) = self.best_first(bounds)? else { return Ok(Outcome::Unsolvable) };
         if self.strategy.algorithm == Algorithm::AStar || path.len() == 1 {
-            let backtrace = Backtrace::of_path(&path, self.resources.memory);
+            let backtrace = Backtrace::of_path(path.as_slice(), self.resources.memory);
             return Solutions::along(self.space, backtrace, self.resources.stop).map(Outcome::Optimal);
         }
-        bounds.offer(&self.space.shifts(&path))?;
+        bounds.offer(&self.space.shifts(path.as_slice()))?;
         bounds.raise_lower(heuristic_at_start(self.resources, self.space)?);
         Ok(bounds.unproven(None))
     }

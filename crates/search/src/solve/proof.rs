@@ -1,22 +1,23 @@
 //! Finds the shortest solutions by breadth-first search, pruned by an f-limit once it can afford a heuristic.
 
-use slidebox_core::engine::{Key, Space};
+use slidebox_core::engine::Space;
 
-use super::anytime::{Anytime, Effort};
-use super::increment::Increment;
-use super::schedule::HeuristicSchedule;
+use super::anytime::Anytime;
+use super::tables::ProofTables;
 use super::{Solutions, Solver, is_plainly_unsolvable};
 use crate::bfs::{Backtrace, Bfs, Paths, Resumed};
 use crate::error::Halting;
-use crate::heuristic::{FLimit, Heuristic, HeuristicCache};
-use crate::store::{OpenList, Positions, Resources};
+use crate::heuristic::HeuristicCache;
+use crate::policy::effort::Effort;
+use crate::policy::increment::Increment;
+use crate::store::{Expansion, FLimit, Positions, Resources};
 use crate::{Algorithm, Layers};
 
-impl<K: Key> Solver<'_, K> {
+impl Solver<'_> {
     /// `None` is a proof that there is no solution.
-    pub(super) fn prove(self, anytime: &mut Anytime<K>) -> Halting<Option<Solutions>> {
+    pub(super) fn prove(self, anytime: &mut Anytime) -> Halting<Option<Solutions>> {
         let Self { resources, peers, space, strategy, paths, cache } = self;
-        let Resources { memory, stop, workers, monitor, layers, thresholds, .. } = resources;
+        let Resources { memory, stop, monitor, layers, tuning, .. } = resources;
         let problem = Positions::solving(space).using_symmetry(!strategy.ignores_symmetry, monitor);
         let settings = [
             ("algorithm", format!("{:?}", strategy.algorithm)),
@@ -26,7 +27,7 @@ impl<K: Key> Solver<'_, K> {
         let resumed = Bfs::from_start(resources, problem, peers, &settings);
         // A limit may come while the layers are still being read.
         anytime.bounds.restore()?;
-        let Resumed { mut bfs, mut checkpoints, lower_bound, open_list } = resumed?;
+        let Resumed { mut bfs, mut checkpoints, lower_bound } = resumed?;
         anytime.bounds.share(peers)?;
         if is_plainly_unsolvable(space.board()) {
             return Ok(None);
@@ -39,57 +40,55 @@ impl<K: Key> Solver<'_, K> {
         // The processes of a cluster must all build the same.
         let private = HeuristicCache::new();
         let shared = cache.filter(|_| !peers.is_cluster());
-        let mut schedule =
-            HeuristicSchedule::new(resources, space, shared.unwrap_or(&private), is_auto && !stays_dense);
-        let mut effort = Effort::new(stop.timeout, thresholds);
+        let mut tables =
+            (is_auto && !stays_dense).then(|| ProofTables::new(resources, space, shared.unwrap_or(&private)));
+        let mut strengthen = |bfs: &mut Bfs| -> Halting<bool> {
+            let Some(tables) = &mut tables else { return Ok(false) };
+            let Some(heuristic) = tables.next(bfs, peers)? else { return Ok(false) };
+            bfs.prune_by(Box::new(move |keys| heuristic.of(keys)));
+            Ok(true)
+        };
+        let mut effort = Effort::new(stop.timeout, tuning);
         let mut increment = Increment::default();
-        let new_filter =
-            |open| FLimit::new(Heuristic::zero(space), open, resources.storage(), workers.threads());
-        let mut filter = open_list.map(new_filter);
+        let mut f_limit = FLimit::FIRST;
         while bfs.finished().is_empty() {
-            if filter.is_none() {
+            if !bfs.is_pruning() {
                 anytime.bounds.raise_lower(bfs.depth() + 1);
             }
             if is_auto {
                 anytime.run_share(&mut effort, next_work(&bfs, space), peers)?;
             }
-            if filter.is_none()
-                && let Some(heuristic) = schedule.next(&bfs, false, peers)?
-            {
-                filter.insert(new_filter(OpenList::EMPTY)).set_heuristic(heuristic);
+            if !bfs.is_pruning() {
+                strengthen(&mut bfs)?;
             }
-            if let (Some(filter), Some(incumbent)) = (&mut filter, anytime.bounds.incumbent()) {
-                filter.upper_bound = incumbent.len();
-            }
+            f_limit.last = anytime.bounds.incumbent().map_or(usize::MAX, <[_]>::len);
+            bfs.set_f_limit(f_limit);
             if checkpoints.is_due()? {
-                checkpoints.save(&mut bfs, filter.as_mut().map(|it| &mut it.open), anytime.bounds.lower())?;
+                checkpoints.save(&mut bfs, anytime.bounds.lower())?;
             }
-            if bfs.advance(filter.as_mut().map(|filter| filter as _))?.is_continue() {
+            if bfs.advance(None)?.is_continue() {
                 continue;
             }
             // A pass is over, so no solution is shorter than the least f-value that is open.
-            let Some(filter) = &mut filter else { return Ok(None) };
-            let Some(least) = peers.least(filter.open.least_f_value())? else { return Ok(None) };
+            let Some(least) = bfs.least_open()? else { return Ok(None) };
             anytime.bounds.raise_lower(least);
-            if let Some(heuristic) = schedule.next(&bfs, true, peers)? {
-                filter.set_heuristic(heuristic);
-            } else if least > filter.open.f_limit {
-                filter.open.f_limit =
-                    increment.raise(filter.open.f_limit, least..=filter.upper_bound, bfs.visited());
+            if !strengthen(&mut bfs)? && least > f_limit.current {
+                f_limit.current = increment.raise(f_limit.current, least..=f_limit.last, bfs.visited());
             }
         }
         anytime.bounds.raise_lower(bfs.depth());
-        if shared.is_some() {
-            schedule.finish(bfs.visited());
+        if let Some(tables) = tables.filter(|_| shared.is_some()) {
+            tables.finish(bfs.visited());
         }
-        let backtrace = Backtrace::new(&bfs, bfs.finished().to_vec(), bfs.depth(), paths, memory)?;
+        let backtrace = Backtrace::new(&bfs, bfs.finished().to_keys(), bfs.depth(), paths, memory)?;
         Solutions::along(space, backtrace, stop).map(Some)
     }
 }
 
 /// About how many words of keys the next layer will take to generate.
-fn next_work<K: Key>(bfs: &Bfs<K>, space: &Space<K>) -> u64 {
+fn next_work(bfs: &Bfs, space: &Space) -> u64 {
+    let Expansion::Keys { branching } = bfs.expansion() else { return bfs.frontier() };
     // Finding the moves of many pieces costs something even where few can move.
-    let words = |branching| (branching + (space.board().start.len() / 8) as f64) * f64::from(K::BITS / 64);
-    (bfs.frontier() as f64 * bfs.branching().map_or(1.0, words)) as u64
+    let words = (branching + (space.board().start.len() / 8) as f64) * space.width() as f64;
+    (bfs.frontier() as f64 * words) as u64
 }

@@ -3,13 +3,13 @@
 use std::fmt;
 use std::sync::Arc;
 
-use hashbrown::HashMap;
 use num_bigint::BigUint;
 use slidebox_core::Move;
-use slidebox_core::engine::{Board, Key, Shift, Space};
+use slidebox_core::engine::{Board, Keys, Shift, Space};
 
 use crate::bfs::{Backtrace, Paths};
 use crate::error::Halting;
+use crate::key_index::KeyIndex;
 use crate::runtime::Stop;
 
 /// Moves that solve a puzzle, in its own labels.
@@ -54,29 +54,33 @@ struct Layer {
 
 impl Solutions {
     /// Follows the backtrace forward from the start. It may use symmetry; the solutions never do.
-    pub(crate) fn along<K: Key>(space: &Space<K>, backtrace: Backtrace<K>, stop: &Stop) -> Halting<Self> {
+    pub(crate) fn along(space: &Space, backtrace: Backtrace, stop: &Stop) -> Halting<Self> {
         let Backtrace { layers: wanted, paths, mut lease } = backtrace;
-        let mut positions = vec![space.start()];
+        let mut positions = Keys::of(&space.start());
         let mut layers = Vec::new();
         let mut bytes = lease.bytes() as usize;
         for wanted in &wanted[1..] {
             let mut layer = Layer { starts: vec![0], moves: Vec::new(), destinations: 0 };
-            let keys = wanted.iter().copied().chain(space.images(wanted));
-            let mut numbers: HashMap<K, Option<usize>> = keys.map(|key| (key, None)).collect();
-            let mut reached = Vec::new();
-            for &position in &positions {
+            let mut index = KeyIndex::new(space.width());
+            for key in wanted.iter().chain(&space.images(wanted.as_slice())) {
+                index.insert(key);
+            }
+            // By place in the index, the number that a position got when it was first reached.
+            let mut numbers = vec![None; index.len()];
+            let mut reached = space.keys();
+            for position in &positions {
                 stop.poll()?;
-                space.each_neighbour(position, |shift, neighbour, _| {
+                space.each_neighbour(position, &mut |shift, neighbour, _| {
                     let is_wanted = paths == Paths::All || reached.is_empty();
-                    let Some(number) = numbers.get_mut(&neighbour).filter(|_| is_wanted) else { return };
-                    let number = *number.get_or_insert_with(|| {
+                    let Some(place) = index.number(neighbour).filter(|_| is_wanted) else { return };
+                    let number = *numbers[place].get_or_insert_with(|| {
                         reached.push(neighbour);
                         reached.len() - 1
                     });
                     layer.moves.push((shift, number));
                 });
                 layer.starts.push(layer.moves.len());
-                lease.resize(bytes + layer.bytes() + numbers.allocation_size())?;
+                lease.resize(bytes + layer.bytes() + index.bytes() + size_of_val(&numbers[..]))?;
             }
             layer.destinations = reached.len();
             bytes += layer.bytes();
@@ -87,16 +91,19 @@ impl Solutions {
     }
 
     /// The positions that they pass through, at each depth.
-    pub(crate) fn positions<K: Key>(&self, space: &Space<K>) -> impl Iterator<Item = Vec<K>> {
+    pub(crate) fn positions(&self, space: &Space) -> impl Iterator<Item = Keys> {
         let mut layers = self.layers.iter();
-        std::iter::successors(Some(vec![space.start()]), move |keys| {
+        std::iter::successors(Some(Keys::of(&space.start())), move |keys| {
             let layer = layers.next()?;
-            let mut next = vec![K::ZERO; layer.destinations];
-            for (&key, span) in keys.iter().zip(layer.starts.windows(2)) {
+            let mut next = space.keys();
+            for (key, span) in keys.iter().zip(layer.starts.windows(2)) {
                 for &(shift, to) in &layer.moves[span[0]..span[1]] {
-                    let mut ids = space.decode(key);
-                    shift.apply(&mut ids);
-                    next[to] = space.encode(&ids);
+                    // Positions are numbered as they are first reached.
+                    if to == next.len() {
+                        let mut ids = space.decode(key);
+                        shift.apply(&mut ids);
+                        next.push(&space.encode(&ids));
+                    }
                 }
             }
             Some(next)

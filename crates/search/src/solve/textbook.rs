@@ -3,13 +3,12 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use hashbrown::DefaultHashBuilder;
-use indexmap::IndexMap;
-use slidebox_core::engine::{Key, PlacementId};
+use slidebox_core::engine::{KeyBuf, Keys, PlacementId};
 
 use super::{Bounds, Solver};
 use crate::error::Halting;
 use crate::heuristic::distances::Distances;
+use crate::key_index::KeyIndex;
 use crate::store::Resources;
 use crate::{Algorithm, Limit};
 
@@ -26,9 +25,9 @@ struct Node {
     depth: u32,
 }
 
-impl<K: Key> Solver<'_, K> {
+impl Solver<'_> {
     /// A path to a finished position, or `None` once it has shown that there is none.
-    pub(super) fn best_first(self, bounds: &mut Bounds) -> Halting<Option<Vec<K>>> {
+    pub(super) fn best_first(self, bounds: &mut Bounds) -> Halting<Option<Keys>> {
         let Resources { memory, stop, monitor, .. } = self.resources;
         let space = self.space;
         let (is_astar, heuristic) = match self.strategy.algorithm {
@@ -41,15 +40,17 @@ impl<K: Key> Solver<'_, K> {
             let h_value = heuristic.as_ref().map_or(!id.0, |heuristic| heuristic.total(ids));
             Reverse((if is_astar { depth + h_value } else { h_value }, h_value, id))
         };
-        let mut nodes = IndexMap::<K, Node, DefaultHashBuilder>::default();
-        nodes.insert(space.start(), Node { parent: NodeId(0), depth: 0 });
-        let mut open = BinaryHeap::from([entry(NodeId(0), 0, &space.decode(space.start()))]);
+        let mut index = KeyIndex::new(space.width());
+        index.insert(&space.start());
+        let mut nodes = vec![Node { parent: NodeId(0), depth: 0 }];
+        let mut open = BinaryHeap::from([entry(NodeId(0), 0, &space.board().sorted_start())]);
         monitor.add_visited(1);
         let mut lease = memory.charge(0);
         let mut since_poll = POLL_INTERVAL;
         let most_moves = space.board().most_moves();
         while let Some(Reverse((f_value, h_value, id))) = open.pop() {
-            let (&key, &Node { depth, .. }) = nodes.get_index(id.0 as usize).expect("no node is removed");
+            let key = &KeyBuf::from_slice(&index.keys()[id.0 as usize]);
+            let depth = nodes[id.0 as usize].depth;
             if is_astar && f_value > depth + h_value {
                 continue;
             }
@@ -58,27 +59,28 @@ impl<K: Key> Solver<'_, K> {
                 let ids = std::iter::successors(Some(id.0 as usize), |&id| {
                     (id > 0).then(|| nodes[id].parent.0 as usize)
                 });
-                return Ok(Some(
-                    ids.map(|id| nodes.keys()[id]).collect::<Vec<_>>().into_iter().rev().collect(),
-                ));
+                let mut path = space.keys();
+                path.extend(ids.collect::<Vec<_>>().into_iter().rev().map(|id| &index.keys()[id]));
+                return Ok(Some(path));
             }
             if since_poll >= POLL_INTERVAL {
                 // A list that doubles holds both its buffers for a moment.
                 let room = |len: usize| 3 * (len + POLL_INTERVAL + most_moves).next_power_of_two() / 2;
-                lease.resize(room(nodes.len()) * (size_of::<K>() + 32) + room(open.len()) * 12)?;
+                lease.resize(room(nodes.len()) * (8 * space.width() + 20) + room(open.len()) * 12)?;
                 u32::try_from(2 * nodes.len()).map_err(|_| Limit::Memory)?;
                 stop.poll()?;
                 since_poll = 0;
             }
             let known = nodes.len();
             let child = Node { parent: id, depth: depth + 1 };
-            space.each_neighbour(key, |_, key, ids| {
-                let place = nodes.entry(key);
-                let index = place.index();
-                let node = place.or_insert(child);
-                if index >= known || is_astar && node.depth > child.depth {
-                    *node = child;
-                    open.push(entry(NodeId(index as u32), child.depth, ids));
+            space.each_neighbour(key, &mut |_, key, ids| {
+                let number = index.insert(key);
+                if number == nodes.len() {
+                    nodes.push(child);
+                }
+                if number >= known || is_astar && nodes[number].depth > child.depth {
+                    nodes[number] = child;
+                    open.push(entry(NodeId(number as u32), child.depth, ids));
                 }
                 since_poll += 1;
             });

@@ -1,26 +1,22 @@
 //! Which of a layer's new positions are kept.
 
-use super::OpenList;
+use slidebox_core::engine::{KeySlice, Keys};
+
 use crate::error::Halting;
 
 /// Decides which new positions join a layer. It may hold some back, for the end of the layer or for later.
-pub trait Filter<K>: Sync {
+pub trait Filter: Sync {
     /// Appends to `kept` those of `keys` that join the layer at `depth` at once. Workers call it side by side,
     /// and a key that was not kept may come again.
-    fn admit(&self, worker: usize, depth: usize, keys: &[K], kept: &mut Vec<K>) -> Halting<()>;
+    fn admit(&self, worker: usize, depth: usize, keys: KeySlice, kept: &mut Keys) -> Halting<()>;
 
-    /// More keys for the layer at `depth`, now that all have been seen. None of them is there already.
-    fn conclude(&mut self, _depth: usize) -> Halting<Vec<K>> {
-        Ok(Vec::new())
+    /// Appends more keys for the layer at `depth`, now that all have been seen. None of them is there already.
+    fn conclude(&mut self, _depth: usize, _kept: &mut Keys) -> Halting<()> {
+        Ok(())
     }
 
     /// How many times as much work it makes of expanding a position.
     fn weight(&self) -> u64 {
         1
-    }
-
-    /// The keys that it has put off, which are offered to it again when they are due.
-    fn open_list(&mut self) -> Option<&mut OpenList<K>> {
-        None
     }
 }

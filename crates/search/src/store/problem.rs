@@ -2,17 +2,17 @@
 
 use std::mem;
 
-use slidebox_core::engine::{Expander, Key, Reach, Space};
+use slidebox_core::engine::{Expander, KeySlice, Keys, Reach, Space};
 
 use crate::runtime::Monitor;
 
 /// A search problem: a graph whose edges go both ways, and what to record of it.
-pub trait Problem<K>: Send + Sync {
+pub trait Problem: Send + Sync {
     /// The successor function, for one thread to keep.
-    fn expander(&self) -> Box<dyn Expander<K>>;
+    fn expander(&self) -> Box<dyn Expander>;
 
     /// Records keys that have just joined a layer.
-    fn tally(&self, keys: &[K], tally: &mut Tally<K>);
+    fn tally(&self, keys: KeySlice, tally: &mut Tally);
 
     /// Whether every layer is kept, so that paths can be traced.
     fn needs_paths(&self) -> bool {
@@ -26,32 +26,29 @@ pub trait Problem<K>: Send + Sync {
 }
 
 /// What a new layer holds.
-pub struct Tally<K> {
+pub struct Tally {
     pub positions: u64,
-    pub finished: Vec<K>,
+    pub finished: Keys,
 }
 
-impl<K> Tally<K> {
-    pub const EMPTY: Self = Self { positions: 0, finished: Vec::new() };
+impl Tally {
+    /// For keys of `width` words.
+    pub fn new(width: usize) -> Self {
+        Self { positions: 0, finished: Keys::new(width) }
+    }
 
-    /// Empties each worker's tally into one.
-    pub fn sum<'a>(tallies: impl Iterator<Item = &'a mut Self>) -> Self
-    where
-        K: 'a,
-    {
-        tallies.fold(Self::EMPTY, |mut all, one| {
-            all.positions += mem::take(&mut one.positions);
-            all.finished.append(&mut one.finished);
-            all
-        })
+    /// Empties a worker's tally into this one.
+    pub fn absorb(&mut self, other: &mut Self) {
+        self.positions += mem::take(&mut other.positions);
+        self.finished.append(other.finished.take().as_slice());
     }
 }
 
 /// The problem of searching a puzzle's own positions.
 #[derive(Clone)]
 #[expect(clippy::struct_excessive_bools, reason = "they are independent")]
-pub struct Positions<K> {
-    pub space: Space<K>,
+pub struct Positions {
+    pub space: Space,
     pub needs_paths: bool,
     /// Looks for finished positions in each layer.
     pub tests_goal: bool,
@@ -62,8 +59,8 @@ pub struct Positions<K> {
     pub max_depth: usize,
 }
 
-impl<K: Key> Positions<K> {
-    pub fn counting(space: &Space<K>) -> Self {
+impl Positions {
+    pub fn counting(space: &Space) -> Self {
         let space = space.clone();
         Self {
             space,
@@ -75,7 +72,7 @@ impl<K: Key> Positions<K> {
         }
     }
 
-    pub fn solving(space: &Space<K>) -> Self {
+    pub fn solving(space: &Space) -> Self {
         Self { needs_paths: true, tests_goal: true, counts_images: false, ..Self::counting(space) }
     }
 
@@ -88,24 +85,17 @@ impl<K: Key> Positions<K> {
 
     /// Makes `seeds` canonical and distinct, and works out whether the search from them is bipartite. A single
     /// step flips the parity of the anchors' coordinates, so it is if moves are steps and the seeds have one parity.
-    pub fn prepare(&mut self, seeds: &mut Vec<K>) {
+    pub fn prepare(&mut self, seeds: &mut Keys) {
         let space = &self.space;
         let board = self.space.board();
-        let mut images = space.images(seeds);
-        for (seed, image) in seeds.iter_mut().zip(&mut images).filter(|(seed, image)| seed > image) {
-            mem::swap(seed, image);
-        }
-        seeds.sort_unstable();
-        seeds.dedup();
+        *seeds = space.canonical(seeds.as_slice());
+        seeds.sort_distinct();
         if board.reach == Reach::Line(1) {
             let mut is_seen = [false; 2];
-            for keys in [&*seeds, &images] {
-                space.decode_each(keys, |_, ids| {
-                    is_seen[ids
-                        .iter()
-                        .map(|&id| board[id].anchor.row + board[id].anchor.col)
-                        .sum::<usize>()
-                        % 2] = true;
+            for keys in [&*seeds, &space.images(seeds.as_slice())] {
+                space.decode_each(keys.as_slice(), |_, ids| {
+                    let coordinates = ids.iter().map(|&id| board[id].anchor.row + board[id].anchor.col);
+                    is_seen[coordinates.sum::<usize>() % 2] = true;
                 });
             }
             self.is_bipartite = is_seen != [true; 2];
@@ -113,12 +103,12 @@ impl<K: Key> Positions<K> {
     }
 }
 
-impl<K: Key> Problem<K> for Positions<K> {
-    fn expander(&self) -> Box<dyn Expander<K>> {
+impl Problem for Positions {
+    fn expander(&self) -> Box<dyn Expander> {
         self.space.expander()
     }
 
-    fn tally(&self, keys: &[K], tally: &mut Tally<K>) {
+    fn tally(&self, keys: KeySlice, tally: &mut Tally) {
         tally.positions += if self.counts_images { self.space.positions(keys) } else { keys.len() as u64 };
         if self.tests_goal {
             self.space.select_finished(keys, &mut tally.finished);

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use slidebox_core::engine::Key;
+use slidebox_core::engine::{KeySlice, Keys};
 
 use super::disk::{Block, Disk, Segment};
 use super::version1::codec;
@@ -23,14 +23,16 @@ pub struct Storage<'a> {
     pub disk: &'a Disk,
 }
 
-pub struct Run<K> {
+pub struct Run {
     len: u32,
-    body: Body<K>,
+    /// The words in each key.
+    width: u32,
+    body: Body,
     lease: Lease,
 }
 
-enum Body<K> {
-    Plain(Box<[K]>),
+enum Body {
+    Plain(Box<[u64]>),
     Packed(Box<[u8]>),
     Stored(Block),
     /// On disk, but not sorted or packed.
@@ -38,18 +40,21 @@ enum Body<K> {
 }
 
 /// The buffers that runs are read through.
-pub struct Reader<K> {
+pub struct Reader {
     bytes: Vec<u8>,
-    keys: Vec<K>,
+    keys: Keys,
 }
 
-impl<K: Key> Reader<K> {
-    pub const NEW: Self = Self { bytes: Vec::new(), keys: Vec::new() };
+impl Reader {
+    /// For keys of `width` words.
+    pub fn new(width: usize) -> Self {
+        Self { bytes: Vec::new(), keys: Keys::new(width) }
+    }
 
-    pub fn read<'a>(&'a mut self, run: &'a Run<K>) -> Halting<&'a [K]> {
+    pub fn read<'a>(&'a mut self, run: &'a Run) -> Halting<KeySlice<'a>> {
         self.keys.clear();
         match &run.body {
-            Body::Plain(keys) => return Ok(keys),
+            Body::Plain(words) => return Ok(KeySlice::new(words, run.width())),
             Body::Packed(bytes) => codec::unpack(bytes, run.len(), &mut self.keys),
             Body::Stored(block) => {
                 block.read(&mut self.bytes)?;
@@ -57,26 +62,29 @@ impl<K: Key> Reader<K> {
             }
             Body::Spilled(block) => {
                 block.read(&mut self.bytes)?;
-                read_keys(&self.bytes, size_of::<K>(), &mut self.keys);
+                read_keys(&self.bytes, 8 * run.width(), &mut self.keys);
             }
         }
-        Ok(&self.keys)
+        Ok(self.keys.as_slice())
     }
 }
 
-impl<K: Key> Run<K> {
-    pub const MOST_KEYS: usize = MOST_BYTES / size_of::<K>();
+impl Run {
+    /// The most keys of `width` words that a run holds.
+    pub fn most_keys(width: usize) -> usize {
+        MOST_BYTES / (8 * width)
+    }
 
     /// Adds `keys` to `runs`: in memory if there is room, or else on disk.
-    pub fn store(Storage { memory, disk }: Storage, keys: &[K], runs: &mut Vec<Self>) -> Halting<()> {
-        for keys in keys.chunks(Self::MOST_KEYS) {
-            let fits = !disk.is_allowed() || memory.would_be_within(size_of_val(keys), ROOM_FOR_KEYS);
+    pub fn store(Storage { memory, disk }: Storage, keys: KeySlice, runs: &mut Vec<Self>) -> Halting<()> {
+        for keys in keys.chunks(Self::most_keys(keys.width())) {
+            let fits = !disk.is_allowed() || memory.would_be_within(keys.bytes(), ROOM_FOR_KEYS);
             let body = if fits {
-                Body::Plain(keys.into())
+                Body::Plain(keys.words().into())
             } else {
-                Body::Stored(disk.store(&packed(keys.to_vec()))?)
+                Body::Stored(disk.store(&packed(keys.to_keys()))?)
             };
-            runs.push(Self::with(memory, keys.len(), body)?);
+            runs.push(Self::with(memory, keys.len(), keys.width(), body)?);
         }
         Ok(())
     }
@@ -85,39 +93,49 @@ impl<K: Key> Run<K> {
     pub fn spill(
         Storage { memory, disk }: Storage,
         segment: &Arc<Segment>,
-        keys: &[K],
+        keys: KeySlice,
         runs: &mut Vec<Self>,
     ) -> Halting<()> {
         let mut bytes = Vec::new();
-        for keys in keys.chunks(Self::MOST_KEYS) {
+        for keys in keys.chunks(Self::most_keys(keys.width())) {
             bytes.clear();
-            write_keys(keys, size_of::<K>(), &mut bytes);
-            runs.push(Self::with(memory, keys.len(), Body::Spilled(segment.append(disk, &bytes)?))?);
+            write_keys(keys, 8 * keys.width(), &mut bytes);
+            runs.push(Self::with(
+                memory,
+                keys.len(),
+                keys.width(),
+                Body::Spilled(segment.append(disk, &bytes)?),
+            )?);
         }
         Ok(())
     }
 
     /// The run that a save describes.
-    pub fn restored(memory: &Budget, len: u32, block: Block) -> Halting<Self> {
-        Self::with(memory, len as usize, Body::Stored(block))
+    pub fn restored(memory: &Budget, len: u32, width: usize, block: Block) -> Halting<Self> {
+        Self::with(memory, len as usize, width, Body::Stored(block))
     }
 
     /// Keys that a search cannot start without, whatever the budget.
-    pub fn seeds(memory: &Budget, keys: &[K]) -> Vec<Self> {
-        let run = |keys: &[K]| Self {
+    pub fn seeds(memory: &Budget, keys: KeySlice) -> Vec<Self> {
+        let run = |keys: KeySlice| Self {
             len: keys.len() as u32,
-            body: Body::Plain(keys.into()),
-            lease: memory.charge(size_of_val(keys)),
+            width: keys.width() as u32,
+            body: Body::Plain(keys.words().into()),
+            lease: memory.charge(keys.bytes()),
         };
-        keys.chunks(Self::MOST_KEYS).map(run).collect()
+        keys.chunks(Self::most_keys(keys.width())).map(run).collect()
     }
 
-    fn with(memory: &Budget, len: usize, body: Body<K>) -> Halting<Self> {
-        Ok(Self { len: len as u32, lease: memory.reserve(body.bytes())?, body })
+    fn with(memory: &Budget, len: usize, width: usize, body: Body) -> Halting<Self> {
+        Ok(Self { len: len as u32, width: width as u32, lease: memory.reserve(body.bytes())?, body })
     }
 
     pub fn len(&self) -> usize {
         self.len as usize
+    }
+
+    pub fn width(&self) -> usize {
+        self.width as usize
     }
 
     /// Where it lies, if it has been evicted.
@@ -131,10 +149,9 @@ impl<K: Key> Run<K> {
 
     /// Sorts and packs it, if it is plain.
     pub fn pack(&mut self) -> Halting<()> {
-        if let Body::Plain(keys) = &mut self.body {
-            keys.sort_unstable();
-            let packed = codec::pack(keys);
-            self.lease.resize(Body::<K>::RECORD_BYTES + packed.len())?;
+        if let Body::Plain(words) = &self.body {
+            let packed = packed(KeySlice::new(words, self.width()).to_keys());
+            self.lease.resize(Body::RECORD_BYTES + packed.len())?;
             self.body = Body::Packed(packed[..].into());
         }
         Ok(())
@@ -143,16 +160,17 @@ impl<K: Key> Run<K> {
     /// Packs the plain runs, joined up first because fewer and longer runs pack better.
     pub fn compact(memory: &Budget, runs: &mut Vec<Self>) -> Halting<()> {
         while let Some(first) = runs.iter().position(Self::is_plain) {
-            let mut keys = Vec::new();
-            let mut reader = Reader::NEW;
-            let mut room = Self::MOST_KEYS;
+            let width = runs[first].width();
+            let mut keys = Keys::new(width);
+            let mut reader = Reader::new(width);
+            let mut room = Self::most_keys(width);
             let fits = |run: &mut Self| {
                 run.is_plain() && room.checked_sub(run.len()).inspect(|&left| room = left).is_some()
             };
             for run in runs.extract_if(first.., fits) {
-                keys.extend_from_slice(reader.read(&run)?);
+                keys.append(reader.read(&run)?);
             }
-            runs.push(Self::with(memory, keys.len(), Body::Packed(packed(keys)[..].into()))?);
+            runs.push(Self::with(memory, keys.len(), width, Body::Packed(packed(keys)[..].into()))?);
         }
         runs.shrink_to_fit();
         Ok(())
@@ -161,7 +179,7 @@ impl<K: Key> Run<K> {
     /// Moves it to disk.
     pub fn evict(&mut self, disk: &Disk) -> Halting<()> {
         self.body = Body::Stored(match &self.body {
-            Body::Plain(keys) => disk.store(&packed(keys.to_vec()))?,
+            Body::Plain(words) => disk.store(&packed(KeySlice::new(words, self.width()).to_keys()))?,
             Body::Packed(bytes) => disk.store(bytes)?,
             Body::Stored(_) | Body::Spilled(_) => return Ok(()),
         });
@@ -169,9 +187,9 @@ impl<K: Key> Run<K> {
     }
 }
 
-impl<K> Body<K> {
+impl Body {
     /// Lists of runs have room to spare, and the allocator rounds up.
-    const RECORD_BYTES: usize = 2 * size_of::<Run<K>>();
+    const RECORD_BYTES: usize = 2 * size_of::<Run>();
 
     /// The memory of a run with this body.
     fn bytes(&self) -> usize {
@@ -184,12 +202,12 @@ impl<K> Body<K> {
     }
 }
 
-fn packed<K: Key>(mut keys: Vec<K>) -> Vec<u8> {
-    keys.sort_unstable();
-    codec::pack(&keys)
+fn packed(mut keys: Keys) -> Vec<u8> {
+    keys.sort();
+    codec::pack(keys.as_slice())
 }
 
 /// The keys in all of `runs`.
-pub fn total<K: Key>(runs: &[Run<K>]) -> u64 {
+pub fn total(runs: &[Run]) -> u64 {
     runs.iter().map(|run| u64::from(run.len)).sum()
 }

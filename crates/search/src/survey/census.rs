@@ -1,16 +1,15 @@
 //! Every arrangement of a puzzle's pieces, and not only those that its start can reach.
 
-use num_bigint::BigUint;
-use slidebox_core::engine::{Key, Space};
-
-use super::arrangements::{self, Group};
 use super::components;
 use super::retrograde::first_keys;
+use crate::arrangements::{self, Group};
 use crate::bfs::Bfs;
 use crate::error::Halting;
 use crate::runtime::Lease;
 use crate::store::{Positions, Resources};
 use crate::{Hardest, Limit, Stats};
+use num_bigint::BigUint;
+use slidebox_core::engine::{Keys, Space};
 
 /// The partial fills that are looked at for the sake of a number alone: under a second's worth.
 const STATES_FOR_A_NUMBER: usize = 1 << 20;
@@ -36,15 +35,10 @@ pub struct Census {
 }
 
 /// Fills in `census`, as far as the limits allow.
-pub fn take<K: Key>(
-    resources: Resources,
-    space: &Space<K>,
-    symmetry: bool,
-    census: &mut Census,
-) -> Halting<()> {
+pub fn take(resources: Resources, space: &Space, symmetry: bool, census: &mut Census) -> Halting<()> {
     let Resources { memory, stop, workers, monitor, .. } = resources;
-    let most =
-        (memory.limit() / (size_of::<K>() + components::BYTES_PER_KEY) as u64).min(u64::from(u32::MAX - 1));
+    let most = (memory.limit() / (8 * space.width() + components::BYTES_PER_KEY) as u64)
+        .min(u64::from(u32::MAX - 1));
     let count = arrangements::count(space.board(), memory, &mut |states, shown| {
         census.at_least = shown;
         if states >= STATES_FOR_A_NUMBER && shown > most { Err(Limit::Memory.into()) } else { stop.poll() }
@@ -53,38 +47,39 @@ pub fn take<K: Key>(
     let count = (census.at_least <= most).then_some(census.at_least as usize).ok_or(Limit::Memory)?;
     let tables = memory.reserve(count.saturating_mul(components::BYTES_PER_KEY))?;
     let keys = arrangements::list(space, count, memory, &|| stop.poll())?;
-    census.components = Some(components::count(space, &keys.0, workers, monitor)?);
+    census.components = Some(components::count(space, keys.0.as_slice(), workers, monitor)?);
     drop(tables);
     if space.board().puzzle.objective().is_some() {
         let mirrored = space.with_symmetry(false, true).filter(|it| symmetry && keeps_arrangements(it));
         let space = mirrored.as_ref().unwrap_or(space);
         let mut bfs = from_all_finished(resources, space, keys)?;
         while bfs.advance(None)?.is_continue() {}
-        census.hardest = first_keys(&bfs, 1, None, memory)?.pop().map(|key| Hardest::at(key, &bfs, space));
+        census.hardest =
+            first_keys(&bfs, 1, None, memory)?.iter().next().map(|key| Hardest::at(key, &bfs, space));
         census.solvable = Some(bfs.visited());
     }
     Ok(())
 }
 
 /// A retrograde search from the finished ones among these arrangements.
-pub(super) fn from_all_finished<'a, K: Key>(
+pub(super) fn from_all_finished<'a>(
     resources: Resources<'a>,
-    space: &Space<K>,
-    (keys, lease): (Vec<K>, Lease),
-) -> Halting<Bfs<'a, K>> {
-    let mut finished = Vec::new();
+    space: &Space,
+    (keys, lease): (Keys, Lease),
+) -> Halting<Bfs<'a>> {
+    let mut finished = space.keys();
     let mut seeds = resources.memory.charge(0);
-    for keys in keys.chunks(1 << 14) {
+    for keys in keys.as_slice().chunks(1 << 14) {
         resources.stop.poll()?;
         space.select_finished(keys, &mut finished);
-        seeds.resize(3 * size_of_val(&finished[..]))?;
+        seeds.resize(3 * finished.as_slice().bytes())?;
     }
     drop((keys, lease));
     Ok(Bfs::new(resources, Positions::counting(space), finished))
 }
 
 /// Lanes that mirror one another may hold different numbers of cars.
-fn keeps_arrangements<K: Key>(space: &Space<K>) -> bool {
-    let image = space.decode(space.image(space.start()));
+fn keeps_arrangements(space: &Space) -> bool {
+    let image = space.reflected(&space.board().start);
     Group::all(space.board()).iter().all(|group| group.count_in(&image) == group.pieces)
 }

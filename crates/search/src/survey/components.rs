@@ -4,7 +4,8 @@ use std::sync::atomic::AtomicU32;
 use std::sync::atomic::Ordering::Relaxed;
 
 use prefetch_index::prefetch_index;
-use slidebox_core::engine::{Key, Space};
+use slidebox_core::by_width;
+use slidebox_core::engine::{BranchlessVec, Key, KeySlice, Space, Words};
 
 use crate::Activity;
 use crate::error::Halting;
@@ -18,7 +19,7 @@ const TASK: usize = 1 << 12;
 const AHEAD: usize = 24;
 
 /// `keys` are distinct, fewer than 2³² - 1, and hold all their own neighbours.
-pub fn count<K: Key>(space: &Space<K>, keys: &[K], workers: &Workers, monitor: &Monitor) -> Halting<u64> {
+pub fn count(space: &Space, keys: KeySlice, workers: &Workers, monitor: &Monitor) -> Halting<u64> {
     let size = keys.len() as u64;
     let tasks = keys.len().div_ceil(TASK);
     let span = |task: usize| task * TASK..keys.len().min((task + 1) * TASK);
@@ -34,24 +35,14 @@ pub fn count<K: Key>(space: &Space<K>, keys: &[K], workers: &Workers, monitor: &
     let batch = space.expander().batch();
     let mut finders: Vec<_> = (0..workers.wanted_for(size)).map(|_| space.edge_finder()).collect();
     let unions = workers.map_with(&mut finders, tasks, |find_edges, task| {
-        let mut neighbours = Vec::new();
+        let mut neighbours = space.keys();
         let mut origins = Vec::new();
         let mut unions = 0;
-        for (first, parents) in span(task).step_by(batch).zip(keys[span(task)].chunks(batch)) {
+        for (first, parents) in span(task).step_by(batch).zip(keys.range(span(task)).chunks(batch)) {
             neighbours.clear();
             origins.clear();
             find_edges(parents, &mut neighbours, &mut origins);
-            // Each edge is found from both its ends, and one is enough.
-            let mut kept = 0;
-            for edge in 0..origins.len() {
-                neighbours[kept] = neighbours[edge];
-                origins[kept] = origins[edge];
-                kept += usize::from(neighbours[edge] < parents[origins[edge] as usize]);
-            }
-            neighbours[..kept].iter().for_each(|&key| index.prefetch(key));
-            for (&key, origin) in neighbours[..kept].iter().zip(&origins) {
-                unions += u64::from(sets.unite(first as u32 + origin, index.find(key)));
-            }
+            unions += by_width!(keys.width(), unite(&index, &sets, first, neighbours.as_slice(), &origins));
         }
         monitor.add_done(span(task).len() as u64);
         Ok(unions)
@@ -59,22 +50,46 @@ pub fn count<K: Key>(space: &Space<K>, keys: &[K], workers: &Workers, monitor: &
     Ok(size - unions.iter().sum::<u64>())
 }
 
+/// Joins each neighbour to the key that it comes from, of those from `first` on, and says how many were apart.
+fn unite<const N: usize>(
+    index: &Index,
+    sets: &Sets,
+    first: usize,
+    neighbours: KeySlice,
+    origins: &[u32],
+) -> u64 {
+    let keys = index.keys.arrays::<N>();
+    let neighbours = neighbours.arrays::<N>();
+    // Each edge is found from both its ends, and one is enough.
+    let mut edges = BranchlessVec::new(0);
+    let mut tail = edges.tail(origins.len());
+    for (edge, (neighbour, &origin)) in neighbours.iter().zip(origins).enumerate() {
+        tail.push_if(edge, neighbour.is_less(&keys[first + origin as usize]));
+    }
+    drop(tail);
+    edges.iter().for_each(|&edge| index.prefetch(&neighbours[edge]));
+    let unite =
+        |&edge: &usize| u64::from(sets.unite(first as u32 + origins[edge], index.find(&neighbours[edge])));
+    edges.iter().map(unite).sum()
+}
+
 /// Finds a key's number in a list, by linear probing. A slot has that number plus one in its low bits, and in the
 /// rest a part of the hash, which saves looking at most of the keys that do not match.
-struct Index<'a, K> {
-    keys: &'a [K],
+struct Index<'a> {
+    keys: KeySlice<'a>,
     slots: Vec<AtomicU32>,
     number_bits: u32,
 }
 
-impl<'a, K: Key> Index<'a, K> {
-    fn new(keys: &'a [K]) -> Self {
+impl<'a> Index<'a> {
+    fn new(keys: KeySlice<'a>) -> Self {
         let slots = (0..2 * keys.len()).map(|_| AtomicU32::new(0)).collect();
         Self { keys, slots, number_bits: u32::MAX >> (keys.len() as u32).leading_zeros() }
     }
 
     /// The first slot to try, and the part of the hash that goes in it.
-    fn place(&self, key: K) -> (usize, u32) {
+    #[inline]
+    fn place(&self, key: &Key) -> (usize, u32) {
         let hash = key.hash64();
         (((u128::from(hash) * self.slots.len() as u128) >> 64) as usize, hash as u32 & !self.number_bits)
     }
@@ -83,24 +98,25 @@ impl<'a, K: Key> Index<'a, K> {
         if slot + 1 == self.slots.len() { 0 } else { slot + 1 }
     }
 
-    fn prefetch(&self, key: K) {
+    #[inline]
+    fn prefetch(&self, key: &Key) {
         prefetch_index(&self.slots, self.place(key).0);
     }
 
     fn insert(&self, number: usize) {
-        self.keys.get(number + AHEAD).into_iter().for_each(|&key| self.prefetch(key));
-        let (mut slot, tag) = self.place(self.keys[number]);
+        self.keys.iter().nth(number + AHEAD).into_iter().for_each(|key| self.prefetch(key));
+        let (mut slot, tag) = self.place(self.keys.at(number));
         while self.slots[slot].compare_exchange(0, tag | (number as u32 + 1), Relaxed, Relaxed).is_err() {
             slot = self.after(slot);
         }
     }
 
-    fn find(&self, key: K) -> u32 {
+    fn find<const N: usize>(&self, key: &[u64; N]) -> u32 {
         let (mut slot, tag) = self.place(key);
         loop {
             let entry = self.slots[slot].load(Relaxed);
             let number = (entry & self.number_bits).checked_sub(1).expect("a move leads to an arrangement");
-            if entry & !self.number_bits == tag && self.keys[number as usize] == key {
+            if entry & !self.number_bits == tag && self.keys.arrays::<N>()[number as usize] == *key {
                 return number;
             }
             slot = self.after(slot);

@@ -2,15 +2,13 @@
 
 use std::sync::Arc;
 
-use num_bigint::BigUint;
-use slidebox_core::engine::Key;
-
-use super::arrangements;
+use crate::arrangements;
 use crate::bfs::{Bfs, Resumed};
 use crate::error::{Halting, catch_limit};
 use crate::runtime::Peers;
 use crate::store::{Positions, Resources};
 use crate::{Error, Limit, Stats};
+use num_bigint::BigUint;
 
 /// The sizes of the layers around the start.
 #[derive(Clone, Debug)]
@@ -39,10 +37,10 @@ impl Count {
     }
 }
 
-pub fn count<K: Key>(
+pub fn count(
     resources: Resources,
     peers: &Peers,
-    problem: Positions<K>,
+    problem: Positions,
     max_depth: Option<usize>,
 ) -> Result<Count, Error> {
     let problem = Positions { max_depth: max_depth.unwrap_or(usize::MAX), ..problem };
@@ -59,13 +57,13 @@ pub fn count<K: Key>(
     Ok(Count { layers, stopped, arrangements, stats: resources.stats() })
 }
 
-fn deepen<K: Key>(resumed: Resumed<K>, max_depth: usize, layers: &mut Vec<u64>) -> Halting<()> {
+fn deepen(resumed: Resumed, max_depth: usize, layers: &mut Vec<u64>) -> Halting<()> {
     let Resumed { mut bfs, mut checkpoints, .. } = resumed;
     loop {
         // A resumed count may already be deeper than this one is asked to go.
         layers.extend(&bfs.sizes()[layers.len()..=bfs.depth().min(max_depth)]);
         if bfs.depth() >= max_depth || checkpoints.is_due()? {
-            checkpoints.save(&mut bfs, None, 0)?;
+            checkpoints.save(&mut bfs, 0)?;
         }
         if bfs.depth() >= max_depth || bfs.advance(None)?.is_break() {
             return Ok(());

@@ -4,12 +4,13 @@ use std::ops::ControlFlow;
 
 use parking_lot::Mutex;
 use slidebox_core::Position;
-use slidebox_core::engine::{Key, Space};
+use slidebox_core::engine::{Key, Keys, Space};
 
-use super::hints::{bytes_per_entry, distances};
+use super::hints::Distances;
 use crate::Algorithm;
 use crate::bfs::Bfs;
 use crate::error::{Halting, catch_limit};
+use crate::key_index::KeyIndex;
 use crate::runtime::{Monitor, Stop};
 use crate::solve::Solver;
 use crate::store::{Positions, Resources};
@@ -51,24 +52,25 @@ pub enum GraphItem {
 
 pub type Receiver<'a> = &'a mut dyn FnMut(GraphItem) -> ControlFlow<()>;
 
-pub fn reachable<K: Key>(resources: Resources, space: &Space<K>, receive: Receiver) -> Halting<()> {
+pub fn reachable(resources: Resources, space: &Space, receive: Receiver) -> Halting<()> {
     let Resources { memory, stop, .. } = resources;
     let goes_on = |positions: u64| {
         positions <= MOST_WITH_DISTANCES
-            && memory.is_within(positions * bytes_per_entry::<K>() as u64, 2)
+            && memory.is_within(positions * KeyIndex::bytes_per_key(space.width()) as u64, 2)
             && stop.is_early(8)
     };
     let tabulate =
-        |_| catch_limit(distances(Resources { monitor: &Monitor::new(), ..resources }, space, &goes_on));
+        |_| catch_limit(Distances::new(Resources { monitor: &Monitor::new(), ..resources }, space, &goes_on));
     let table = space.board().puzzle.objective().map(tabulate).transpose()?.and_then(Result::ok);
-    let to_goal = |key, _| Some(*table.as_ref()?.0.get(&key)? as usize + space.board().closing_moves());
+    let to_goal = |key: &Key, _| Some(table.as_ref()?.of(key)? + space.board().closing_moves());
     let mut sender = Sender::new(space, GraphScope::Reachable, stop, receive);
-    let mut bfs = Bfs::new(resources, Positions::counting(space), vec![space.start()]);
+    let mut bfs = Bfs::new(resources, Positions::counting(space), Keys::of(&space.start()));
     let mut lease = resources.memory.charge(0);
     loop {
-        lease.resize((sender.last.len() + bfs.frontier() as usize) * size_of::<K>())?;
-        let layer = Mutex::new(Vec::with_capacity(bfs.frontier() as usize));
-        bfs.each_batch(|keys| layer.lock().extend_from_slice(keys))?;
+        lease.resize((sender.last.len() + bfs.frontier() as usize) * 8 * space.width())?;
+        let layer = Mutex::new(space.keys());
+        layer.lock().reserve_exact(bfs.frontier() as usize);
+        bfs.each_batch(|keys| layer.lock().append(keys))?;
         if sender.send(bfs.depth(), layer.into_inner(), &to_goal)?.is_break() || bfs.advance(None)?.is_break()
         {
             return Ok(());
@@ -76,7 +78,7 @@ pub fn reachable<K: Key>(resources: Resources, space: &Space<K>, receive: Receiv
     }
 }
 
-pub fn shortest<K: Key>(mut solver: Solver<K>, receive: Receiver) -> Halting<()> {
+pub fn shortest(mut solver: Solver, receive: Receiver) -> Halting<()> {
     if solver.strategy.algorithm != Algorithm::Bfs {
         solver.strategy.algorithm = Algorithm::Auto;
     }
@@ -90,46 +92,48 @@ pub fn shortest<K: Key>(mut solver: Solver<K>, receive: Receiver) -> Halting<()>
     Ok(())
 }
 
-struct Sender<'a, K> {
-    space: &'a Space<K>,
+struct Sender<'a> {
+    space: &'a Space,
     scope: GraphScope,
     stop: &'a Stop<'a>,
     receive: Receiver<'a>,
     /// The last layer that was sent, ascending, and the id of its first node.
-    last: Vec<K>,
+    last: Keys,
     first_id: u64,
 }
 
-impl<'a, K: Key> Sender<'a, K> {
-    fn new(space: &'a Space<K>, scope: GraphScope, stop: &'a Stop<'a>, receive: Receiver<'a>) -> Self {
-        Self { space, scope, stop, receive, last: Vec::new(), first_id: 0 }
+impl<'a> Sender<'a> {
+    fn new(space: &'a Space, scope: GraphScope, stop: &'a Stop<'a>, receive: Receiver<'a>) -> Self {
+        Self { space, scope, stop, receive, last: space.keys(), first_id: 0 }
     }
 
     fn send(
         &mut self,
         depth: usize,
-        mut keys: Vec<K>,
-        to_goal: &dyn Fn(K, usize) -> Option<usize>,
+        mut keys: Keys,
+        to_goal: &dyn Fn(&Key, usize) -> Option<usize>,
     ) -> Halting<ControlFlow<()>> {
-        keys.sort_unstable();
+        keys.sort();
         let space = self.space;
         let first_id = self.first_id + self.last.len() as u64;
-        let id_in =
-            |layer: &[K], first_id: u64, key: &K| Some(first_id + layer.binary_search(key).ok()? as u64);
-        let mut neighbours = Vec::new();
-        for (id, &key) in (first_id..).zip(&keys) {
+        let id_in = |layer: &Keys, first_id: u64, key: &Key| {
+            Some(first_id + layer.as_slice().binary_search(key)? as u64)
+        };
+        let mut neighbours = space.keys();
+        for (id, key) in (first_id..).zip(&keys) {
             self.stop.poll()?;
-            space.each_neighbour(key, |_, neighbour, _| neighbours.push(neighbour));
+            neighbours.clear();
+            space.each_neighbour(key, &mut |_, neighbour, _| neighbours.push(neighbour));
             let position = space.board().position(&space.decode(key));
             let to_goal = to_goal(key, depth);
             let is_solved = space.is_finished(key);
             let node = GraphItem::Node { id, depth, to_goal, is_solved, position };
-            let beside = |key: &K| {
+            let beside = |key: &Key| {
                 id_in(&keys, first_id, key).filter(|&other| other < id && self.scope == GraphScope::Reachable)
             };
             let others = neighbours
-                .drain(..)
-                .filter_map(|key| id_in(&self.last, self.first_id, &key).or_else(|| beside(&key)));
+                .iter()
+                .filter_map(|key| id_in(&self.last, self.first_id, key).or_else(|| beside(key)));
             if std::iter::once(node)
                 .chain(others.map(|other| GraphItem::Edge(other, id)))
                 .try_for_each(&mut *self.receive)

@@ -25,10 +25,10 @@ pub struct Hardest {
 pub type Receiver<'a> = &'a mut dyn FnMut(Hardest) -> ControlFlow<()>;
 
 /// Gives `receive` up to `most` of the hardest positions of the start's component.
-pub fn list<K: Key>(resources: Resources, space: &Space<K>, most: usize, receive: Receiver) -> Halting<()> {
+pub fn list(resources: Resources, space: &Space, most: usize, receive: Receiver) -> Halting<()> {
     let mut bfs = Forward::run(resources, space, &|_| true)?.reversed(resources, space)?;
     while bfs.advance(None)?.is_continue() {}
-    for key in first_keys(&bfs, most, None, resources.memory)? {
+    for key in &first_keys(&bfs, most, None, resources.memory)? {
         resources.stop.poll()?;
         if receive(Hardest::at(key, &bfs, space)).is_break() {
             break;
@@ -39,7 +39,7 @@ pub fn list<K: Key>(resources: Resources, space: &Space<K>, most: usize, receive
 
 impl Hardest {
     /// A key of the last layer of a retrograde search.
-    pub(super) fn at<K: Key>(key: K, bfs: &Bfs<K>, space: &Space<K>) -> Self {
+    pub(super) fn at(key: &Key, bfs: &Bfs, space: &Space) -> Self {
         Self {
             position: space.board().position(&space.decode(key)),
             length: bfs.depth() + space.board().closing_moves(),

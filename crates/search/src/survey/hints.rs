@@ -3,13 +3,14 @@
 use std::fmt;
 use std::sync::Arc;
 
-use hashbrown::HashMap;
 use parking_lot::Mutex;
 use slidebox_core::engine::{Key, Space};
 use slidebox_core::{Move, Position};
 
 use super::retrograde::Forward;
+use crate::Limit;
 use crate::error::Halting;
+use crate::key_index::KeyIndex;
 use crate::runtime::Lease;
 use crate::store::Resources;
 
@@ -32,7 +33,7 @@ pub enum Hint {
 
 /// The distance to the goal of every position that the start can reach. Cheap to clone.
 #[derive(Clone)]
-pub struct Hints(Arc<dyn Lookup + Send + Sync>);
+pub struct Hints(Arc<Distances>);
 
 impl Hints {
     /// The hint for a position of the puzzle, without a search.
@@ -51,60 +52,66 @@ impl fmt::Debug for Hints {
     }
 }
 
-/// Hides the width of the keys.
-trait Lookup {
-    fn look_up(&self, position: &Position) -> Option<Hint>;
+/// The distance from each position of the start's component to a finished one.
+pub(super) struct Distances {
+    space: Space,
+    /// The nearest come first.
+    positions: KeyIndex,
+    /// By distance, how many are no farther.
+    ends: Vec<usize>,
+    _lease: Lease,
 }
 
-struct Distances<K> {
-    space: Space<K>,
-    to_finish: HashMap<K, u32>,
-}
+impl Distances {
+    /// See [`Forward::run`].
+    pub fn new(resources: Resources, space: &Space, goes_on: &dyn Fn(u64) -> bool) -> Halting<Self> {
+        let mut bfs = Forward::run(resources, space, goes_on)?.reversed(resources, space)?;
+        let positions = Mutex::new(KeyIndex::new(space.width()));
+        let mut ends = Vec::new();
+        let mut lease = resources.memory.charge(0);
+        loop {
+            u32::try_from(bfs.visited()).map_err(|_| Limit::Memory)?;
+            lease.resize(bfs.visited() as usize * KeyIndex::bytes_per_key(space.width()))?;
+            bfs.each_batch(|keys| {
+                let mut positions = positions.lock();
+                keys.iter().for_each(|key| _ = positions.insert(key));
+            })?;
+            ends.push(bfs.visited() as usize);
+            if bfs.advance(None)?.is_break() {
+                return Ok(Self {
+                    space: space.clone(),
+                    positions: positions.into_inner(),
+                    ends,
+                    _lease: lease,
+                });
+            }
+        }
+    }
 
-impl<K: Key> Lookup for Distances<K> {
+    pub fn of(&self, key: &Key) -> Option<usize> {
+        let number = self.positions.number(key)?;
+        Some(self.ends.partition_point(|&end| end <= number))
+    }
+
     fn look_up(&self, position: &Position) -> Option<Hint> {
         let board = self.space.board();
         let standing = board.standing(position)?;
         let key = self.space.encode(&standing);
-        let distance = *self.to_finish.get(&key)?;
+        let distance = self.of(&key)?;
         let mut nearer = None;
-        self.space.each_neighbour(key, |shift, neighbour, _| {
-            nearer =
-                nearer.or(self.to_finish.get(&neighbour).filter(|&&other| other < distance).map(|_| shift));
+        self.space.each_neighbour(&key, &mut |shift, neighbour, _| {
+            nearer = nearer.or(self.of(neighbour).filter(|&other| other < distance).map(|_| shift));
         });
         let next = board.narrate_from(standing, nearer).next().flatten();
-        Some(next.map_or(Hint::Solved, |next| Hint::Play {
-            next,
-            moves_left: distance as usize + board.closing_moves(),
-        }))
+        Some(
+            next.map_or(Hint::Solved, |next| Hint::Play {
+                next,
+                moves_left: distance + board.closing_moves(),
+            }),
+        )
     }
 }
 
-pub fn tabulate<K: Key>(resources: Resources, space: &Space<K>) -> Halting<Hints> {
-    let (to_finish, _lease) = distances(resources, space, &|_| true)?;
-    Ok(Hints(Arc::new(Distances { space: space.clone(), to_finish })))
-}
-
-/// A map that doubles holds both its tables for a moment, and the new one may be half empty.
-pub(super) const fn bytes_per_entry<K>() -> usize {
-    7 * (size_of::<(K, u32)>() + 1) / 2
-}
-
-/// The distance from each position of the start's component to a finished one. See [`Forward::run`].
-pub(super) fn distances<K: Key>(
-    resources: Resources,
-    space: &Space<K>,
-    goes_on: &dyn Fn(u64) -> bool,
-) -> Halting<(HashMap<K, u32>, Lease)> {
-    let mut bfs = Forward::run(resources, space, goes_on)?.reversed(resources, space)?;
-    let to_finish = Mutex::new(HashMap::new());
-    let mut lease = resources.memory.charge(0);
-    loop {
-        lease.resize(bfs.visited() as usize * bytes_per_entry::<K>())?;
-        let distance = bfs.depth() as u32;
-        bfs.each_batch(|keys| to_finish.lock().extend(keys.iter().map(|&key| (key, distance))))?;
-        if bfs.advance(None)?.is_break() {
-            return Ok((to_finish.into_inner(), lease));
-        }
-    }
+pub fn tabulate(resources: Resources, space: &Space) -> Halting<Hints> {
+    Ok(Hints(Arc::new(Distances::new(resources, space, &|_| true)?)))
 }

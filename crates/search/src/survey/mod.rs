@@ -1,6 +1,5 @@
 //! Questions about all of a puzzle's positions: how many, how far each is from solved, its endings and its graph.
 
-pub(crate) mod arrangements;
 pub(crate) mod census;
 mod components;
 pub(crate) mod count;

@@ -1,7 +1,7 @@
 //! Retrograde analysis: a search outward from the finished positions, whose depth is the distance to the goal.
 
 use parking_lot::Mutex;
-use slidebox_core::engine::{Key, Space};
+use slidebox_core::engine::{Key, KeyBuf, Keys, Space, Words, mix};
 
 use crate::Limit;
 use crate::bfs::Bfs;
@@ -10,22 +10,22 @@ use crate::runtime::Budget;
 use crate::store::{Positions, Resources};
 
 /// A search of the start's component, which notes the finished positions in it.
-pub struct Forward<'a, K> {
-    pub bfs: Bfs<'a, K>,
-    pub finished: Vec<K>,
+pub struct Forward<'a> {
+    pub bfs: Bfs<'a>,
+    pub finished: Keys,
     pub is_whole: bool,
 }
 
-impl<'a, K: Key> Forward<'a, K> {
+impl<'a> Forward<'a> {
     /// Searches for as long as `goes_on` accepts the number of positions found.
-    pub fn run(resources: Resources<'a>, space: &Space<K>, goes_on: &dyn Fn(u64) -> bool) -> Halting<Self> {
+    pub fn run(resources: Resources<'a>, space: &Space, goes_on: &dyn Fn(u64) -> bool) -> Halting<Self> {
         let problem = Positions { tests_goal: true, ..Positions::counting(space) };
-        let mut bfs = Bfs::new(resources, problem, vec![space.start()]);
-        let mut finished = Vec::new();
+        let mut bfs = Bfs::new(resources, problem, Keys::of(&space.start()));
+        let mut finished = space.keys();
         let mut lease = resources.memory.charge(0);
         loop {
-            lease.resize(3 * size_of::<K>() * (finished.len() + bfs.finished().len()))?;
-            finished.extend_from_slice(bfs.finished());
+            lease.resize(3 * (finished.as_slice().bytes() + bfs.finished().bytes()))?;
+            finished.append(bfs.finished());
             let is_cut = !goes_on(bfs.visited());
             if is_cut || bfs.advance(None)?.is_break() {
                 return Ok(Self { bfs, finished, is_whole: !is_cut });
@@ -34,7 +34,7 @@ impl<'a, K: Key> Forward<'a, K> {
     }
 
     /// The search back from the finished positions. A component that was too large counts as the memory limit.
-    pub fn reversed(self, resources: Resources<'a>, space: &Space<K>) -> Halting<Bfs<'a, K>> {
+    pub fn reversed(self, resources: Resources<'a>, space: &Space) -> Halting<Bfs<'a>> {
         drop(self.bfs);
         if !self.is_whole {
             return Err(Limit::Memory.into());
@@ -44,23 +44,28 @@ impl<'a, K: Key> Forward<'a, K> {
 }
 
 /// The first `most` keys of the current layer, in the order that `seed` shuffles them into, or else ascending.
-pub fn first_keys<K: Key>(bfs: &Bfs<K>, most: usize, seed: Option<u64>, memory: &Budget) -> Halting<Vec<K>> {
+pub fn first_keys(bfs: &Bfs, most: usize, seed: Option<u64>, memory: &Budget) -> Halting<Keys> {
     let size = bfs.sizes()[bfs.depth()].min(most.saturating_mul(2) as u64);
-    let _lease = memory.reserve(3 * size as usize * size_of::<(u64, K)>())?;
+    let width = bfs.finished().width();
+    let _lease = memory.reserve(3 * size as usize * (size_of::<(u64, KeyBuf)>() + 8 * width))?;
     let kept = Mutex::new(Vec::new());
     bfs.each_batch(|keys| {
         let mut kept = kept.lock();
-        kept.extend(keys.iter().map(|&key| (seed.map_or(0, |seed| shuffled(key, seed)), key)));
+        kept.extend(
+            keys.iter().map(|key| (seed.map_or(0, |seed| shuffled(key, seed)), KeyBuf::from_slice(key))),
+        );
         trim(&mut kept, most);
     })?;
     let mut kept = kept.into_inner();
     kept.sort_unstable();
-    Ok(kept.into_iter().take(most).map(|(_, key)| key).collect())
+    let mut keys = Keys::new(width);
+    keys.extend(kept.iter().take(most).map(|(_, key)| &key[..]));
+    Ok(keys)
 }
 
 /// A key's place in a random order, whatever thread found it.
-pub fn shuffled<K: Key>(key: K, seed: u64) -> u64 {
-    fastrand::Rng::with_seed(key.hash64() ^ seed.hash64()).u64(..)
+pub fn shuffled(key: &Key, seed: u64) -> u64 {
+    fastrand::Rng::with_seed(key.hash64() ^ mix(seed)).u64(..)
 }
 
 /// Drops all but the least `most`, once that is worth the time.

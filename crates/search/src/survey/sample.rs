@@ -3,16 +3,14 @@
 use std::cmp::Reverse;
 use std::ops::RangeInclusive;
 
-use slidebox_core::Position;
-use slidebox_core::engine::{Key, Space};
-
-use super::arrangements;
 use super::census::from_all_finished;
 use super::retrograde::{Forward, first_keys, shuffled, trim};
-use crate::Limit;
 use crate::bfs::Bfs;
 use crate::error::Halting;
 use crate::store::Resources;
+use crate::{Limit, arrangements};
+use slidebox_core::Position;
+use slidebox_core::engine::{Key, KeyBuf, Space};
 
 /// More arrangements than this take longer to survey than to sample.
 const MOST_ARRANGEMENTS: usize = 1 << 24;
@@ -34,18 +32,18 @@ pub enum Component {
 }
 
 /// Looks at about `most` positions, and draws one with `length`, or else as near below it as there is.
-pub fn component<K: Key>(
+pub fn component(
     resources: Resources,
-    space: &Space<K>,
+    space: &Space,
     (most, is_solvable): (u64, bool),
     length: usize,
     seed: u64,
 ) -> Halting<Component> {
     let board = space.board();
     let forward = Forward::run(resources, space, &|positions| positions <= most)?;
-    let position = |key| board.position(&space.decode(key));
-    let draw = |bfs: &Bfs<K>| Halting::Ok(position(first_keys(bfs, 1, Some(seed), resources.memory)?[0]));
-    let finished = forward.finished.iter().copied().min_by_key(|&key| shuffled(key, seed));
+    let position = |key: &Key| board.position(&space.decode(key));
+    let draw = |bfs: &Bfs| Halting::Ok(position(&first_keys(bfs, 1, Some(seed), resources.memory)?[0]));
+    let finished = forward.finished.iter().min_by_key(|&key| shuffled(key, seed));
     if !forward.is_whole && (is_solvable || finished.is_some()) {
         return Ok(Component::Large { far: draw(&forward.bfs)? });
     }
@@ -58,7 +56,7 @@ pub fn component<K: Key>(
 }
 
 /// The size of the start's component, unless it is over `most`.
-pub fn component_size<K: Key>(resources: Resources, space: &Space<K>, most: u64) -> Halting<Option<u64>> {
+pub fn component_size(resources: Resources, space: &Space, most: u64) -> Halting<Option<u64>> {
     let forward = Forward::run(resources, space, &|positions| positions <= most)?;
     Ok(forward.is_whole.then(|| forward.bfs.visited()))
 }
@@ -68,9 +66,9 @@ pub type Drawn = Box<dyn Fn(usize) -> Option<(Position, usize)> + Sync>;
 
 /// Up to `most` of all the arrangements: those with these `lengths` at random, or else the hardest first. Too
 /// many arrangements count as the memory limit.
-pub fn arrangements<K: Key>(
+pub fn arrangements(
     resources: Resources,
-    space: &Space<K>,
+    space: &Space,
     lengths: Option<&RangeInclusive<usize>>,
     most: usize,
     seed: u64,
@@ -90,10 +88,10 @@ pub fn arrangements<K: Key>(
         if length > 0 && lengths.is_none_or(|lengths| lengths.contains(&length)) {
             let keys = first_keys(&bfs, most, Some(seed), memory)?;
             let rank = lengths.map_or(length, |_| 0);
-            lease.resize(3 * (drawn.len() + keys.len()) * (size_of::<K>() + 16))?;
-            drawn.extend(
-                keys.into_iter().map(|key| (Reverse(rank as u32), shuffled(key, seed), key, length as u32)),
-            );
+            lease.resize(3 * (drawn.len() + keys.len()) * (size_of::<KeyBuf>() + 8 * space.width() + 16))?;
+            drawn.extend(keys.iter().map(|key| {
+                (Reverse(rank as u32), shuffled(key, seed), KeyBuf::from_slice(key), length as u32)
+            }));
             trim(&mut drawn, most);
         }
         if lengths.is_some_and(|lengths| length >= *lengths.end()) || bfs.advance(None)?.is_break() {
@@ -104,8 +102,8 @@ pub fn arrangements<K: Key>(
     drawn.truncate(most);
     let space = space.clone();
     Ok(Box::new(move |place| {
-        let &(.., key, length) = drawn.get(place)?;
+        let (.., key, length) = drawn.get(place)?;
         let _held = &lease;
-        Some((space.board().position(&space.decode(key)), length as usize))
+        Some((space.board().position(&space.decode(key)), *length as usize))
     }))
 }

@@ -2,6 +2,7 @@
 
 use proptest::prelude::*;
 use slidebox_core::{Cell, Direction, Metric, Move, Puzzle};
+use slidebox_search::tuning::Tuning;
 use slidebox_search::{Algorithm, Error, HeuristicCache, Limit, Outcome, Search, Solution};
 
 use crate::generate::puzzles;
@@ -91,7 +92,7 @@ fn heuristics_change_the_work_and_not_the_answer() {
         let search = Search::new(&puzzle);
         let plain = shortest(&search.clone().algorithm(Algorithm::Bfs));
         assert_eq!(shortest(&search), plain);
-        assert_eq!(shortest(&search.lower_thresholds()), plain);
+        assert_eq!(shortest(&search.tuning(Tuning::scaled_down().using_every_table())), plain);
     }
     let report = Search::new(&board("moveit-2").with_metric(Metric::Steps)).solve().unwrap();
     assert!(report.stats.visited < 1_500_000, "plain search visits 4,413,932");
@@ -123,7 +124,7 @@ proptest! {
             let search = Search::new(&puzzle).memory(50_000_000);
             let Some(_) = Truth::of(&puzzle) else { return Ok(()) };
             let plain = shortest(&search.clone().algorithm(Algorithm::Bfs));
-            prop_assert_eq!(shortest(&search.lower_thresholds().cache(cache.clone())), plain);
+            prop_assert_eq!(shortest(&search.tuning(Tuning::scaled_down().using_every_table()).cache(cache.clone())), plain);
             let mut position = puzzle.start();
             for _ in 0..100 {
                 let piece = rng.choice(puzzle.pieces()).unwrap().label().to_owned();
@@ -139,8 +140,15 @@ proptest! {
 }
 
 #[test]
+fn the_shipped_policy_proves_the_fifteen_puzzle() {
+    let report = Search::new(&board("fifteen")).solve().unwrap();
+    assert!(matches!(report.outcome, Outcome::Optimal(solution) if solution.length() == 57));
+}
+
+#[test]
 fn occupancy_bounds_a_tight_board_better_than_an_emptier_one() {
-    let report = Search::new(&board("klotski")).lower_thresholds().solve().unwrap();
+    let report =
+        Search::new(&board("klotski")).tuning(Tuning::scaled_down().using_every_table()).solve().unwrap();
     let note_of_first = report.stats.notes.iter().find(|note| note.contains("occupancy")).unwrap();
     let bound: usize =
         note_of_first.trim_end_matches(" from the end").rsplit(' ').next().unwrap().parse().unwrap();

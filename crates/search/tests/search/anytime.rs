@@ -4,6 +4,7 @@ use std::num::NonZeroUsize;
 
 use proptest::prelude::*;
 use slidebox_core::Puzzle;
+use slidebox_search::tuning::Tuning;
 use slidebox_search::{Algorithm, Error, Limit, Outcome, Search, Solution};
 
 use crate::generate::{puzzles, wide_puzzles};
@@ -44,10 +45,10 @@ fn checked_length(puzzle: &Puzzle, search: &Search, truth: &Truth) -> Option<usi
     outcome.solution().map(Solution::length)
 }
 
-/// With lowered thresholds a search starts with beams of one position, so that every method has its turns on a small board.
+/// Scaled down, a search starts with beams of one position, so that every method has its turns on a small board.
 fn assert_widening_agrees(puzzle: &Puzzle) {
     if let Some(truth) = Truth::of(puzzle) {
-        let search = Search::new(puzzle).algorithm(Algorithm::Beam).lower_thresholds();
+        let search = Search::new(puzzle).algorithm(Algorithm::Beam).tuning(Tuning::scaled_down());
         assert_eq!(checked_length(puzzle, &search, &truth).is_some(), truth.length().is_some(), "{puzzle}");
     }
 }

@@ -4,6 +4,7 @@ use std::net::TcpListener;
 use std::thread;
 
 use proptest::prelude::*;
+use slidebox_search::tuning::Tuning;
 use slidebox_search::{Cluster, Outcome, Search};
 
 use crate::generate::{puzzles, wide_puzzles};
@@ -28,7 +29,7 @@ proptest! {
     #[test]
     fn every_rank_gets_the_right_answer(puzzle in prop_oneof![4 => puzzles(), 1 => wide_puzzles()], ranks in 1..=4_usize) {
         let Some(truth) = Truth::of(&puzzle) else { return Ok(()) };
-        let search = Search::new(&puzzle).lower_thresholds();
+        let search = Search::new(&puzzle).tuning(Tuning::scaled_down().using_every_table());
         for count in ask(&search, ranks, |search| search.count(None).unwrap()) {
             prop_assert_eq!((&count.layers, count.stopped), (&truth.layers, None));
         }

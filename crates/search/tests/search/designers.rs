@@ -7,6 +7,7 @@ use std::ops::{ControlFlow, RangeInclusive};
 
 use proptest::prelude::*;
 use slidebox_core::{Metric, Puzzle};
+use slidebox_search::tuning::Tuning;
 use slidebox_search::{Algorithm, GraphItem, GraphScope, Level, LevelRequest, Limit, Outcome, Search};
 
 use crate::generate::{puzzles, wide_puzzles};
@@ -40,7 +41,7 @@ fn brute_force(puzzle: &Puzzle, states: &BTreeSet<State>) -> (u64, BTreeMap<Stat
 fn check_survey(puzzle: &Puzzle) {
     let Some(states) = arrangements(puzzle) else { return };
     let (components, lengths) = brute_force(puzzle, &states);
-    let search = Search::new(puzzle).lower_thresholds();
+    let search = Search::new(puzzle).tuning(Tuning::scaled_down());
     let (census, longest) = (search.survey().unwrap(), lengths.values().max().copied());
     assert_eq!(
         (&census.arrangements, census.components, census.solvable, census.stopped),

@@ -14,16 +14,19 @@ use std::collections::{BTreeMap, BTreeSet};
 use proptest::strategy::{Strategy, ValueTree};
 use proptest::test_runner::TestRunner;
 use slidebox_core::Puzzle;
-use slidebox_core::engine::AnySpace;
+use slidebox_core::engine::Keys;
 
 use self::naive::{State, Truth};
 use super::distances::Distances;
-use super::patterns::PatternSelector;
 use super::*;
+use crate::policy::patterns::PatternSelector;
+use crate::policy::tables::Work;
+use crate::solve::tables::Tables;
+use crate::tuning::Tuning;
 use crate::{Layers, Search};
 
-/// Calls `check` with each small board, and its positions as keys.
-fn each_board(cases: usize, mut check: impl FnMut(&Space<u64>, &Truth, &[u64])) {
+/// Calls `check` with each small board, and its positions as keys of at least `width` words.
+fn each_board(cases: usize, width: usize, mut check: impl FnMut(&Space, &Truth, KeySlice)) {
     let mut runner = TestRunner::deterministic();
     let generated = (0..cases).map(|_| generate::puzzles().new_tree(&mut runner).unwrap().current());
     // Single tiles with one hole, which have zero-aware databases. A reflection keeps the last two goals.
@@ -34,21 +37,21 @@ fn each_board(cases: usize, mut check: impl FnMut(&Space<u64>, &Truth, &[u64])) 
     ];
     let tiles = tiles.map(|text| Puzzle::parse(text).unwrap());
     for puzzle in generated.chain(tiles) {
-        let (Some(truth), AnySpace::Bits64(space)) = (Truth::of(&puzzle), AnySpace::new(&puzzle)) else {
-            continue;
-        };
+        let Some(truth) = Truth::of(&puzzle) else { continue };
+        let space = Space::new(&puzzle).widened(width);
         let ids = |state: &State| -> Vec<_> {
             state.iter().map(|&(class, at)| space.board().find(class, at).unwrap()).collect()
         };
-        let keys: Vec<_> = truth.graph.keys().map(|state| space.encode(&ids(state))).collect();
+        let mut keys = Keys::new(space.width());
+        truth.graph.keys().for_each(|state| keys.push(&space.encode(&ids(state))));
         if !crate::solve::is_plainly_unsolvable(space.board()) {
-            check(&space, &truth, &keys);
+            check(&space, &truth, keys.as_slice());
         }
     }
 }
 
 /// Says whether the heuristic knew of any distance over 1.
-fn assert_admissible_and_consistent(space: &Space<u64>, truth: &Truth, values: &[u16]) -> bool {
+fn assert_admissible_and_consistent(space: &Space, truth: &Truth, values: &[u16]) -> bool {
     let (puzzle, distances) = (&space.board().puzzle, truth.distances());
     let values: BTreeMap<_, _> = truth.graph.keys().zip(values.iter().copied()).collect();
     for (state, &value) in &values {
@@ -66,27 +69,40 @@ fn assert_admissible_and_consistent(space: &Space<u64>, truth: &Truth, values: &
 
 #[test]
 fn every_heuristic_is_admissible_and_consistent() {
+    check_every_heuristic(600, 1);
+}
+
+#[test]
+fn so_it_is_on_keys_wider_than_a_word() {
+    check_every_heuristic(200, 2);
+    check_every_heuristic(200, 4);
+}
+
+fn check_every_heuristic(cases: usize, width: usize) {
     let mut informed = BTreeSet::new();
-    each_board(600, |space, truth, keys| {
+    each_board(cases, width, |space, truth, keys| {
         let mut check = |kind, values: &[u16]| {
             informed.extend(assert_admissible_and_consistent(space, truth, values).then_some(kind));
         };
         let distances = Distances::in_moves(space.board());
         check(
             "distances",
-            &keys.iter().map(|&key| distances.total(&space.decode(key)) as u16).collect::<Vec<_>>(),
+            &keys.iter().map(|key| distances.total(&space.decode(key)) as u16).collect::<Vec<_>>(),
         );
         for space in [Some(space.clone()), space.with_symmetry(false, true)].into_iter().flatten() {
-            let canonical: Vec<_> = keys.iter().map(|&key| space.canonical(key)).collect();
-            let built =
-                Search::new(&space.board().puzzle).lower_thresholds().with_resources(|resources, _| {
-                    let cache = HeuristicCache::new();
-                    let mut builder = HeuristicBuilder::new(resources, &space, &cache);
-                    Ok([5, 75, 400, 5000, 50_000].map(|work| builder.improve(work, work).unwrap()))
-                });
+            let canonical = space.canonical(keys);
+            let canonical = canonical.as_slice();
+            let search = Search::new(&space.board().puzzle).tuning(Tuning::default().using_every_table());
+            let built = search.with_resources(|resources, peers| {
+                let cache = HeuristicCache::new();
+                let mut tables = Tables::new(resources, &space, &cache);
+                Ok([5, 75, 400, 5000, 50_000]
+                    .map(|own| tables.improve(Work { own, shared: own }, peers).unwrap()))
+            });
             for whole in built.unwrap().into_iter().flatten() {
-                let (zero, additive) = (|| Heuristic::zero(&space), whole.additive.clone());
-                let sum = || Heuristic { additive: additive.clone(), ..zero() };
+                let zero = || Heuristic::zero(&space);
+                let additive = whole.sum.databases().to_vec();
+                let sum = || Heuristic { sum: Sum::complete(additive.clone()), ..zero() };
                 let is_zero_aware = |database: &Arc<PatternDatabase>| {
                     zero_aware::cost(space.board(), &database.classes).is_some()
                 };
@@ -95,23 +111,17 @@ fn every_heuristic_is_admissible_and_consistent() {
                     [_] => "pattern",
                     _ => "additive",
                 };
-                check(kind, &sum().of(&canonical));
-                if !whole.images.is_empty() {
-                    check("images", &Heuristic { images: whole.images.clone(), ..sum() }.of(&canonical));
+                check(kind, &sum().of(canonical));
+                if whole.contents().images {
+                    check("images", &Heuristic { sum: whole.sum.clone(), ..zero() }.of(canonical));
                 }
                 if let Some((routes, _)) = &whole.routes {
                     let routes = Some((Arc::clone(routes), routes.split(&space, &[])));
-                    check("routes", &Heuristic { routes, ..zero() }.of(&canonical));
+                    check("routes", &Heuristic { routes, ..zero() }.of(canonical));
                 }
-                check(
-                    "perimeter",
-                    &Heuristic { perimeter: whole.perimeter.clone(), ..zero() }.of(&canonical),
-                );
-                check(
-                    "occupancy",
-                    &Heuristic { occupancy: whole.occupancy.clone(), ..zero() }.of(&canonical),
-                );
-                check("maximum", &whole.of(&canonical));
+                check("perimeter", &Heuristic { perimeter: whole.perimeter.clone(), ..zero() }.of(canonical));
+                check("occupancy", &Heuristic { occupancy: whole.occupancy.clone(), ..zero() }.of(canonical));
+                check("maximum", &whole.of(canonical));
             }
         }
     });
@@ -122,13 +132,14 @@ fn every_heuristic_is_admissible_and_consistent() {
 #[test]
 fn databases_built_on_dense_layers_are_the_same() {
     let mut dense = 0;
-    each_board(300, |space, _, keys| {
+    each_board(300, 1, |space, _, keys| {
         for pattern in PatternSelector::new(space).additive(30_000) {
             let [on_sharded, on_dense] = [Layers::Sharded, Layers::Dense].map(|layers| {
                 Search::new(&space.board().puzzle).layers(layers).with_resources(|resources, _| {
                     let additive = PatternDatabase::of_all(resources, space, &pattern).unwrap().map(Arc::new);
                     let distances =
-                        Heuristic { additive: Vec::from_iter(additive), ..Heuristic::zero(space) }.of(keys);
+                        Heuristic { sum: Sum::complete(Vec::from_iter(additive)), ..Heuristic::zero(space) }
+                            .of(keys);
                     dense += resources
                         .stats()
                         .notes

@@ -5,6 +5,7 @@ use std::ops::ControlFlow;
 
 use proptest::prelude::*;
 use slidebox_core::Puzzle;
+use slidebox_search::tuning::Tuning;
 use slidebox_search::{Algorithm, BigUint, Layers, Outcome, Search, Solution};
 
 use crate::generate::{puzzles, wide_puzzles};
@@ -52,13 +53,19 @@ fn assert_every_setting_agrees(puzzle: &Puzzle) {
             let search = Search::new(puzzle).layers(layers).symmetry(symmetry);
             if layers == Layers::Sharded {
                 assert_agrees(puzzle, &search.clone().algorithm(Algorithm::Bfs), &truth);
-                assert_agrees(puzzle, &search.lower_thresholds().threads(3.try_into().unwrap()), &truth);
+                let shipped = Tuning::scaled_down();
+                assert_agrees(puzzle, &search.clone().tuning(shipped), &truth);
+                assert_agrees(
+                    puzzle,
+                    &search.tuning(shipped.using_every_table()).threads(3.try_into().unwrap()),
+                    &truth,
+                );
             } else if puzzle.cells().count() <= 25 {
                 // A small budget passes over the boards whose tables would be slow to build.
                 assert_agrees(puzzle, &search.clone().memory(1_000_000), &truth);
                 assert_agrees(
                     puzzle,
-                    &search.layers(Layers::Auto).algorithm(Algorithm::Bfs).lower_thresholds(),
+                    &search.layers(Layers::Auto).algorithm(Algorithm::Bfs).tuning(Tuning::scaled_down()),
                     &truth,
                 );
             }

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use slidebox_core::Metric;
+use slidebox_search::tuning::Tuning;
 use slidebox_search::{Algorithm, Cancel, Error, Layers, Limit, Outcome, Search, Solution};
 use tempfile::{TempDir, tempdir};
 
@@ -96,7 +97,9 @@ fn a_search_with_an_f_limit_resumes_from_wherever_a_write_fails() {
     for failing in [10, 30, 60, 90, 140, 200] {
         for algorithm in [Algorithm::Auto, Algorithm::Bfs] {
             let folder = tempdir().unwrap();
-            let search = Search::new(&puzzle).work_dir(folder.path()).lower_thresholds();
+            let search = Search::new(&puzzle)
+                .work_dir(folder.path())
+                .tuning(Tuning::scaled_down().using_every_table());
             let stopped = search.clone().failing_write(failing);
             assert!(!matches!(stopped.solve().unwrap().outcome, Outcome::Unsolvable));
             assert_eq!(length_and_count(&search.algorithm(algorithm)), (23, "48".to_owned()));

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::ops::ControlFlow;
 
 use proptest::prelude::*;
+use slidebox_search::tuning::Tuning;
 use slidebox_search::{GraphItem, GraphScope, Hint, Outcome, Search};
 
 use crate::generate::puzzles;
@@ -48,7 +49,7 @@ proptest! {
             }
         }
         let (mut nodes, mut sent_edges) = (Vec::new(), 0);
-        let graph = Search::new(&puzzle).lower_thresholds().graph(GraphScope::Shortest, |item| {
+        let graph = Search::new(&puzzle).tuning(Tuning::scaled_down()).graph(GraphScope::Shortest, |item| {
             match item {
                 GraphItem::Node { position, .. } => nodes.push(state_of(&puzzle, &position)),
                 GraphItem::Edge(..) => sent_edges += 1,

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::OnceLock;
 
 use fastrand::Rng;
-use slidebox_core::engine::{Board, Key, PlacementId, Shift, Space};
+use slidebox_core::engine::{Board, PlacementId, Shift, Space};
 
 use super::{
     Beam, BeamResult, Clearance, Evaluation, Evaluator, Floor, Penalty, Weights, branching, entered,
@@ -65,10 +65,10 @@ impl Direct {
         self
     }
 
-    pub fn search<K: Key>(
+    pub fn search(
         &self,
         resources: Resources,
-        space: &Space<K>,
+        space: &Space,
         start: &[PlacementId],
         (width, max_depth): (usize, usize),
     ) -> Halting<BeamResult> {
@@ -79,14 +79,14 @@ impl Direct {
 }
 
 /// Explores for this many layers with a narrow beam. Its solutions are very long, but merge well.
-pub fn seek_novelty<K: Key>(resources: Resources, space: &Space<K>, layers: usize) -> Halting<BeamResult> {
+pub fn seek_novelty(resources: Resources, space: &Space, layers: usize) -> Halting<BeamResult> {
     let beam = Beam { max_depth: layers, ..Beam::exploring(NOVELTY_WIDTH, layers) };
     toward_goal(resources, space, &space.board().sorted_start(), beam, Weights::EXPLORING)
 }
 
-fn toward_goal<K: Key>(
+fn toward_goal(
     resources: Resources,
-    space: &Space<K>,
+    space: &Space,
     start: &[PlacementId],
     beam: Beam,
     weights: Weights,

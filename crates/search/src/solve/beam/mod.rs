@@ -9,7 +9,7 @@ mod direct;
 mod floor;
 mod selection;
 
-use slidebox_core::engine::{Key, PlacementId, Shift, Space};
+use slidebox_core::engine::{Keys, PlacementId, Shift, Space, mix};
 
 pub use self::clearance::{Clearance, Weights, entered};
 pub use self::direct::{Direct, seek_novelty};
@@ -97,10 +97,10 @@ impl Beam {
     }
 
     /// Searches from the position with the ascending placements `start`, in a space without symmetry.
-    pub fn search<K: Key>(
+    pub fn search(
         self,
         resources: Resources,
-        space: &Space<K>,
+        space: &Space,
         start: &[PlacementId],
         evaluator: &mut dyn Evaluator,
     ) -> Halting<BeamResult> {
@@ -108,14 +108,17 @@ impl Beam {
             let Resources { memory, workers, .. } = resources;
             let start = space.encode(start);
             let problem = Positions { tests_goal: false, ..Positions::solving(space) };
-            let mut bfs = Bfs::new(resources, problem, vec![start]);
+            let mut bfs = Bfs::new(resources, problem, Keys::of(&start));
             let mut selection = Selection::new(space, self, evaluator, start, memory, workers)?;
             while !selection.is_over() && bfs.advance(Some(&mut selection))?.is_continue() {}
 
             let (end, length, to_go) = selection.nearest();
+            let mut path = space.keys();
+            for layer in Backtrace::new(&bfs, Keys::of(end), length, Paths::One, memory)?.layers {
+                path.append(layer.as_slice());
+            }
             Ok(BeamResult {
-                path: space
-                    .shifts(&Backtrace::new(&bfs, vec![end], length, Paths::One, memory)?.layers.concat()),
+                path: space.shifts(path.as_slice()),
                 to_go,
                 is_finished: space.is_finished(end),
                 kept_all: selection.kept_all,
@@ -128,12 +131,12 @@ impl Beam {
 
 /// A hash of one fact about a position. Niches are sums of these.
 pub fn signature(fact: u32, kind: u32) -> u32 {
-    (u64::from(kind + 1) << 32 | u64::from(fact)).hash64().hash64() as u32
+    mix(mix(u64::from(kind + 1) << 32 | u64::from(fact))) as u32
 }
 
 /// About how many moves a position has, going by the start. Tight boards all count the same.
-pub fn branching<K: Key>(space: &Space<K>) -> usize {
+pub fn branching(space: &Space) -> usize {
     let mut moves = 0;
-    space.each_neighbour(space.start(), |_, _, _| moves += 1);
+    space.each_neighbour(&space.start(), &mut |_, _, _| moves += 1);
     moves.max(10)
 }

@@ -7,7 +7,7 @@
 //! a beam a good position, but cannot make its path wrong.
 
 use parking_lot::Mutex;
-use slidebox_core::engine::{Key, PlacementId, Space};
+use slidebox_core::engine::{Key, KeyBuf, KeySlice, Keys, PlacementId, Space, Words};
 
 use super::{Beam, Evaluator, Penalty};
 use crate::error::Halting;
@@ -34,8 +34,8 @@ struct Candidate {
 }
 
 /// The least is the nearest. A finished position comes before any other.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct Rank<K> {
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+struct Rank<K = KeyBuf> {
     is_unfinished: bool,
     to_go: u32,
     cost: u32,
@@ -43,19 +43,19 @@ struct Rank<K> {
 }
 
 /// What one worker has evaluated in this layer.
-struct Evaluated<K> {
-    keys: Vec<K>,
+struct Evaluated {
+    keys: Keys,
     candidates: Vec<Candidate>,
-    nearest: Option<Rank<K>>,
+    nearest: Option<Rank>,
     lease: Lease,
 }
 
-pub struct Selection<'a, K> {
-    space: &'a Space<K>,
+pub struct Selection<'a> {
+    space: &'a Space,
     workers: &'a Workers<'a>,
     beam: Beam,
     evaluator: &'a mut dyn Evaluator,
-    evaluated: Vec<Mutex<Evaluated<K>>>,
+    evaluated: Vec<Mutex<Evaluated>>,
     /// Fingerprints of kept positions. Once a beam drops any, the last two layers no longer keep it from circling.
     closed: Vec<u32>,
     /// By niche, the positions that have been kept there.
@@ -63,7 +63,7 @@ pub struct Selection<'a, K> {
     /// By placement, whether it can make a position novel. Single cells are too many and matter too little.
     is_notable: Vec<bool>,
     /// The nearest position so far, and its depth.
-    nearest: (Rank<K>, usize),
+    nearest: (Rank, usize),
     least_cost: u32,
     /// The candidates for each position that the last layer kept.
     branching: u64,
@@ -74,21 +74,21 @@ pub struct Selection<'a, K> {
     _lease: Lease,
 }
 
-impl<'a, K: Key> Selection<'a, K> {
+impl<'a> Selection<'a> {
     pub fn new(
-        space: &'a Space<K>,
+        space: &'a Space,
         beam: Beam,
         evaluator: &'a mut dyn Evaluator,
-        start: K,
+        start: KeyBuf,
         memory: &Budget,
         workers: &'a Workers<'a>,
     ) -> Halting<Self> {
         let slots = (SLOTS_PER_POSITION * beam.width.min(1 << 20)).next_power_of_two().max(LEAST_SLOTS);
-        let ids = space.decode(start);
+        let ids = space.decode(&start);
         let placements = &space.board().placements;
         let to_go = evaluator.evaluate(&ids).map_or(u32::MAX, |evaluation| evaluation.to_go);
         let work = evaluator.follow(0, &ids);
-        let is_unfinished = !space.is_finished(start);
+        let is_unfinished = !space.is_finished(&start);
         let least_size = placements.iter().map(|placement| placement.cells.len().min(2)).max();
         Ok(Self {
             _lease: memory.reserve(2 * slots * size_of::<u32>())?,
@@ -96,7 +96,7 @@ impl<'a, K: Key> Selection<'a, K> {
             workers,
             beam,
             evaluator,
-            evaluated: (0..workers.threads()).map(|_| Evaluated::new(memory).into()).collect(),
+            evaluated: (0..workers.threads()).map(|_| Evaluated::new(space, memory).into()).collect(),
             closed: vec![0; slots],
             visits: vec![0; slots],
             is_notable: placements
@@ -120,8 +120,8 @@ impl<'a, K: Key> Selection<'a, K> {
     }
 
     /// The nearest position that was met, its depth, and what it has to go. It may not have been kept.
-    pub fn nearest(&self) -> (K, usize, u32) {
-        (self.nearest.0.key, self.nearest.1, self.nearest.0.to_go)
+    pub fn nearest(&self) -> (&Key, usize, u32) {
+        (&self.nearest.0.key, self.nearest.1, self.nearest.0.to_go)
     }
 
     fn slot(&self, hash: u32) -> usize {
@@ -139,7 +139,7 @@ impl<'a, K: Key> Selection<'a, K> {
     }
 
     /// Notes whether this layer has come nearer than any before.
-    fn track(&mut self, nearest: Rank<K>, least_cost: u32) {
+    fn track(&mut self, nearest: Rank, least_cost: u32) {
         if nearest.to_go < self.nearest.0.to_go || least_cost < self.least_cost {
             self.depth_of_progress = self.depth;
         }
@@ -182,7 +182,7 @@ impl<'a, K: Key> Selection<'a, K> {
         candidates.iter().map(penalty).collect()
     }
 
-    fn remember(&mut self, kept: &[Candidate], keys: &[K]) {
+    fn remember(&mut self, kept: &[Candidate], keys: KeySlice) {
         let mut niches = Vec::new();
         if self.beam.seeks_novelty {
             let mut coarse = kept.iter().map(|candidate| candidate.niches[2]);
@@ -196,32 +196,34 @@ impl<'a, K: Key> Selection<'a, K> {
         }
         for key in keys {
             let slot = self.slot(key.hash64() as u32);
-            self.closed[slot] = fingerprint(*key);
+            self.closed[slot] = fingerprint(key.hash64());
         }
     }
 }
 
-impl<K: Key> Filter<K> for Selection<'_, K> {
+impl Filter for Selection<'_> {
     fn weight(&self) -> u64 {
         // A unit of work is about a tenth of what a position of a plain search takes.
         (self.work_per_candidate() * self.branching).div_ceil(10)
     }
 
-    fn admit(&self, worker: usize, _: usize, keys: &[K], _: &mut Vec<K>) -> Halting<()> {
+    fn admit(&self, worker: usize, _: usize, keys: KeySlice, _: &mut Keys) -> Halting<()> {
         let Evaluated { keys: held, candidates, nearest, lease } = &mut *self.evaluated[worker].lock();
         let first = held.len();
         // Candidates are copied and scored at the end of the layer, and lists have room to spare.
-        lease.resize((first + keys.len()) * (2 * size_of::<K>() + 6 * size_of::<Candidate>()))?;
-        held.extend(
-            keys.iter().filter(|&&key| self.closed[self.slot(key.hash64() as u32)] != fingerprint(key)),
-        );
+        lease.resize((first + keys.len()) * (16 * keys.width() + 6 * size_of::<Candidate>()))?;
+        held.extend(keys.iter().filter(|key| {
+            let hash = key.hash64();
+            self.closed[self.slot(hash as u32)] != fingerprint(hash)
+        }));
+        let new = held.as_slice().range(first..);
 
-        let mut finished = Vec::new();
-        self.space.select_finished(&held[first..], &mut finished);
+        let mut finished = self.space.keys();
+        self.space.select_finished(new, &mut finished);
         let mut least =
-            finished.into_iter().min().map(|key| Rank { is_unfinished: false, to_go: 0, cost: 0, key });
+            finished.iter().min().map(|key| Rank { is_unfinished: false, to_go: 0, cost: 0, key });
         let mut index = first as u32;
-        self.space.decode_each(&held[first..], |key, ids| {
+        self.space.decode_each(new, |key, ids| {
             if let Some(mut evaluation) = self.evaluator.evaluate(ids) {
                 if self.beam.seeks_novelty {
                     let rarest =
@@ -229,26 +231,34 @@ impl<K: Key> Filter<K> for Selection<'_, K> {
                     evaluation.niches[0] = rarest.unwrap_or(0);
                 }
                 let cost = ((PRECISION * evaluation.cost) as i32).saturating_add(1 << 30).max(0) as u32;
-                let order = u64::from(cost) << 32 | u64::from(fingerprint(key));
+                let order = u64::from(cost) << 32 | u64::from(fingerprint(key.hash64()));
                 candidates.push(Candidate { order, niches: evaluation.niches, worker: worker as u32, index });
                 let own = Rank { is_unfinished: true, to_go: evaluation.to_go, cost, key };
-                least = Some(least.map_or(own, |least| least.min(own)));
+                if least.as_ref().is_none_or(|least| own < *least) {
+                    least = Some(own);
+                }
             }
             index += 1;
         });
-        *nearest = nearest.iter().copied().chain(least).min();
+        let least = least.map(|Rank { is_unfinished, to_go, cost, key }| Rank {
+            is_unfinished,
+            to_go,
+            cost,
+            key: key.into(),
+        });
+        *nearest = nearest.take().into_iter().chain(least).min();
         Ok(())
     }
 
-    fn conclude(&mut self, depth: usize) -> Halting<Vec<K>> {
+    fn conclude(&mut self, depth: usize, keys: &mut Keys) -> Halting<()> {
         self.depth = depth;
         let mut lists = std::mem::take(&mut self.evaluated);
         let mut evaluated: Vec<_> = lists.iter_mut().map(Mutex::get_mut).collect();
         let mut candidates = sorted(self.workers, &mut evaluated)?;
         let key_of =
-            |candidate: &Candidate| evaluated[candidate.worker as usize].keys[candidate.index as usize];
+            |candidate: &Candidate| &evaluated[candidate.worker as usize].keys[candidate.index as usize];
         self.work += candidates.len() as u64 * self.work_per_candidate();
-        if let Some(nearest) = evaluated.iter().filter_map(|evaluated| evaluated.nearest).min() {
+        if let Some(nearest) = evaluated.iter().filter_map(|evaluated| evaluated.nearest.clone()).min() {
             self.track(nearest, candidates.first().map_or(0, |leader| (leader.order >> 32) as u32));
         }
         if let Some(leader) = candidates.first() {
@@ -259,17 +269,17 @@ impl<K: Key> Filter<K> for Selection<'_, K> {
             self.kept_all = false;
             self.narrow(&mut candidates)?;
         }
-        let keys: Vec<_> = candidates.iter().map(key_of).collect();
-        self.remember(&candidates, &keys);
+        keys.extend(candidates.iter().map(key_of));
+        self.remember(&candidates, keys.as_slice());
         evaluated.into_iter().for_each(Evaluated::clear);
         self.evaluated = lists;
-        Ok(keys)
+        Ok(())
     }
 }
 
-impl<K> Evaluated<K> {
-    fn new(memory: &Budget) -> Self {
-        Self { keys: Vec::new(), candidates: Vec::new(), nearest: None, lease: memory.charge(0) }
+impl Evaluated {
+    fn new(space: &Space, memory: &Budget) -> Self {
+        Self { keys: space.keys(), candidates: Vec::new(), nearest: None, lease: memory.charge(0) }
     }
 
     fn clear(&mut self) {
@@ -280,7 +290,7 @@ impl<K> Evaluated<K> {
 }
 
 /// All the workers' candidates, in order and without repeats.
-fn sorted<K: Key>(workers: &Workers, evaluated: &mut [&mut Evaluated<K>]) -> Halting<Vec<Candidate>> {
+fn sorted(workers: &Workers, evaluated: &mut [&mut Evaluated]) -> Halting<Vec<Candidate>> {
     let total = evaluated.iter().map(|evaluated| evaluated.candidates.len() as u64).sum::<u64>();
     workers.map_mut(evaluated, total / 4, |evaluated| {
         evaluated.candidates.sort_unstable_by_key(|candidate| candidate.order);
@@ -289,15 +299,15 @@ fn sorted<K: Key>(workers: &Workers, evaluated: &mut [&mut Evaluated<K>]) -> Hal
     let mut all = evaluated.iter().map(|evaluated| &evaluated.candidates[..]).collect::<Vec<_>>().concat();
     // A stable sort merges runs that are already in order.
     all.sort_by_key(|candidate| candidate.order);
-    let key_of = |candidate: &Candidate| evaluated[candidate.worker as usize].keys[candidate.index as usize];
+    let key_of = |candidate: &Candidate| &evaluated[candidate.worker as usize].keys[candidate.index as usize];
     all.chunk_by_mut(|a, b| a.order == b.order).for_each(|ties| ties.sort_unstable_by_key(key_of));
     all.dedup_by(|a, b| a.order == b.order && key_of(a) == key_of(b));
     Ok(all)
 }
 
 /// The half of the hash that does not choose the slot.
-fn fingerprint<K: Key>(key: K) -> u32 {
-    (key.hash64() >> 32) as u32 | 1
+fn fingerprint(hash: u64) -> u32 {
+    (hash >> 32) as u32 | 1
 }
 
 /// Exact at powers of two and linear between, which is quick and the same on every machine.

@@ -8,7 +8,7 @@ mod refinement;
 mod regions;
 
 use fastrand::Rng;
-use slidebox_core::engine::{Board, Key, PlacementId, Shift, Space};
+use slidebox_core::engine::{Board, PlacementId, Shift, Space};
 
 use self::abstraction::Abstraction;
 use self::refinement::Refinement;
@@ -108,10 +108,10 @@ impl Planner {
     }
 
     /// Plans and refines once, and gives the solution if that ends the attempt with one.
-    pub fn round<K: Key>(
+    pub fn round(
         &mut self,
         resources: Resources,
-        space: &Space<K>,
+        space: &Space,
         rng: &mut Rng,
         work: &mut u64,
     ) -> Halting<Option<Vec<Shift>>> {

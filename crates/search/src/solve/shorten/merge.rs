@@ -4,15 +4,15 @@
 //! beam would connect them. Leaving a piece where it was and replaying the moves in between finds them at any
 //! distance.
 
-use slidebox_core::engine::{Board, CellSet, Key, PlacementId, Shift, Space};
+use slidebox_core::engine::{Board, CellSet, PlacementId, Shift, Space};
 
 use crate::error::Halting;
 use crate::runtime::Stop;
 
 /// Merges the moves of a path to a finished position until no more can be.
-pub fn merge<K: Key>(space: &Space<K>, mut path: Vec<Shift>, stop: &Stop) -> Halting<Vec<Shift>> {
+pub fn merge(space: &Space, mut path: Vec<Shift>, stop: &Stop) -> Halting<Vec<Shift>> {
     let board = space.board();
-    let is_finished = |ids: &[PlacementId]| space.is_finished(space.encode(ids));
+    let is_finished = |ids: &[PlacementId]| space.is_finished(&space.encode(ids));
     let mut end = board.sorted_start();
     Shift::apply_all(&path, &mut end);
     loop {

@@ -4,7 +4,7 @@ mod merge;
 mod waypoints;
 
 use fastrand::Rng;
-use slidebox_core::engine::{Key, Shift, Space};
+use slidebox_core::engine::{Shift, Space};
 
 pub use self::merge::merge;
 use self::waypoints::{Guidance, Waypoints};
@@ -16,9 +16,9 @@ const PENALTIES: [Penalty; 3] = [Penalty::new(1.0, 0.1), Penalty::NONE, Penalty:
 const PATIENCE: usize = 30;
 
 /// Follows a solution with a beam of this width and with random settings, and gives one that is no longer.
-pub fn shorten<K: Key>(
+pub fn shorten(
     resources: Resources,
-    space: &Space<K>,
+    space: &Space,
     path: &[Shift],
     width: usize,
     rng: &mut Rng,
@@ -51,6 +51,6 @@ pub fn shorten<K: Key>(
         shorter.extend(&rest[met..resumed]);
         rest = &rest[resumed..];
     }
-    let is_better = shorter.len() <= path.len() && space.is_finished(space.encode(&position));
+    let is_better = shorter.len() <= path.len() && space.is_finished(&space.encode(&position));
     merge(space, if is_better { shorter } else { path.to_vec() }, resources.stop)
 }

@@ -4,7 +4,7 @@
 //! soon weigh more, but every tile counts, so the others drift home while the blank is passing anyway.
 
 use fastrand::Rng;
-use slidebox_core::engine::{Key, PlacementId, Shift, Space};
+use slidebox_core::engine::{PlacementId, Shift, Space};
 
 use super::Tiles;
 use crate::error::Halting;
@@ -35,10 +35,10 @@ impl Tiles {
     }
 
     /// Searches with beams of this width, and with weights that `rng` varies if there is one.
-    pub fn search<K: Key>(
+    pub fn search(
         &self,
         resources: Resources,
-        space: &Space<K>,
+        space: &Space,
         start: &[PlacementId],
         width: usize,
         rng: Option<&mut Rng>,
@@ -70,7 +70,7 @@ impl Tiles {
             }
             path.append(&mut stage.path);
             work += stage.work + evaluator.shares.len() as u64;
-            let is_finished = space.is_finished(space.encode(&position));
+            let is_finished = space.is_finished(&space.encode(&position));
             if is_finished || is_last {
                 return Ok(BeamResult {
                     path,

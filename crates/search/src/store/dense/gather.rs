@@ -3,7 +3,7 @@
 use std::hint::select_unpredictable;
 
 use prefetch_index::prefetch_index;
-use slidebox_core::engine::{BranchlessVec, CellSet, Key, Simd};
+use slidebox_core::engine::{BranchlessVec, CellSet, Simd};
 
 use super::layer::{BLOCK, Block, Layer};
 use super::sparse_map::SparseMap;
@@ -39,7 +39,7 @@ impl Gatherer {
     }
 
     /// Fills [`Self::fresh`], and returns where each row starts in it.
-    pub fn gather<K: Key>(&mut self, tables: &Tables<K>, sources: Sources, block: usize) -> [u32; BLOCK + 1] {
+    pub fn gather(&mut self, tables: &Tables, sources: Sources, block: usize) -> [u32; BLOCK + 1] {
         Simd::best().run(
             #[inline(always)]
             || self.gather_rows(tables, sources, block),
@@ -47,12 +47,7 @@ impl Gatherer {
     }
 
     #[inline(always)]
-    fn gather_rows<K: Key>(
-        &mut self,
-        tables: &Tables<K>,
-        sources: Sources,
-        block: usize,
-    ) -> [u32; BLOCK + 1] {
+    fn gather_rows(&mut self, tables: &Tables, sources: Sources, block: usize) -> [u32; BLOCK + 1] {
         let rows = &tables.blocks[block].0;
         // Finding all the lists first lets their cache misses overlap.
         let lists: Vec<&[u32]> = (rows.iter().flat_map(|row| &row.links))

@@ -1,6 +1,6 @@
 //! A board of at most 64 cells, as the masks that dense layers are built from.
 
-use slidebox_core::engine::{CellSet, Key, PlacementId, Reach, Space};
+use slidebox_core::engine::{CellSet, PlacementId, Reach, Space};
 
 /// A piece above the cut reaches at most this many cells past it.
 const LONGEST_SPAN: usize = 32;
@@ -11,10 +11,6 @@ pub struct PieceCounts(u64);
 
 impl PieceCounts {
     pub const NONE: Self = Self(0);
-
-    pub fn has(self, piece: &Footprint) -> bool {
-        self.0 & piece.field != 0
-    }
 
     pub fn with(self, piece: &Footprint) -> Self {
         Self(self.0 + (1 << piece.field.trailing_zeros()))
@@ -29,12 +25,11 @@ pub struct Geometry {
     pub cells: usize,
     /// By placement.
     pub footprints: Vec<Footprint>,
-    /// The placements that are anchored at each cell.
-    pub anchored: Vec<Vec<PlacementId>>,
+
     /// All of the puzzle's pieces.
     pub pieces: PieceCounts,
-    /// For each class, its field in [`PieceCounts`] and the area of a piece.
-    classes: Vec<(u64, u32)>,
+    /// For each class, its field in [`PieceCounts`].
+    classes: Vec<u64>,
 }
 
 pub struct Footprint {
@@ -48,21 +43,24 @@ pub struct Footprint {
 
 impl Geometry {
     /// `None` if the board is too large, or its moves turn corners and so depend on both sides of a cut.
-    pub fn new<K: Key>(space: &Space<K>) -> Option<Self> {
+    pub fn new(space: &Space) -> Option<Self> {
         let board = space.board();
         let Reach::Line(limit) = board.reach else { return None };
         let is_compact = |cells: &[usize]| cells[cells.len() - 1] - cells[0] <= LONGEST_SPAN;
-        if board.floor.len() > 64 || !board.placements.iter().all(|placement| is_compact(&placement.cells)) {
+        if board.floor.len() > 64
+            || space.width() > 2
+            || !board.placements.iter().all(|placement| is_compact(&placement.cells))
+        {
             return None;
         }
         let mut classes = Vec::new();
         let mut shift = 0;
         for class in &board.classes {
             let width = class.pieces.ilog2() + 1;
-            classes.push((((1 << width) - 1) << shift, class.area as u32));
+            classes.push(((1 << width) - 1) << shift);
             shift += width;
         }
-        let mut anchored = vec![Vec::new(); board.floor.len()];
+
         let mut footprints = Vec::new();
         for (id, placement) in board.each() {
             let anchor = placement.cells[0];
@@ -73,26 +71,29 @@ impl Geometry {
                     Some((step.to, *touched))
                 })
             });
-            anchored[anchor].push(id);
-            let field = classes[placement.class].0;
+
+            let field = classes[placement.class];
             let moves = moves.collect();
             footprints.push(Footprint { anchor, cells, field, moves });
         }
         let pieces = space
-            .decode(space.start())
+            .decode(&space.start())
             .iter()
             .fold(PieceCounts::NONE, |pieces, &id| pieces.with(&footprints[id]));
-        Some(Self { cells: board.floor.len(), footprints, anchored, pieces, classes })
+        Some(Self { cells: board.floor.len(), footprints, pieces, classes })
     }
 
     pub fn covered_by(&self, ids: &[PlacementId]) -> CellSet<1> {
         ids.iter().fold(CellSet::EMPTY, |cells, &id| cells | self.footprints[id].cells)
     }
 
-    pub fn area(&self, pieces: PieceCounts) -> u32 {
-        self.classes
-            .iter()
-            .map(|&(field, area)| ((pieces.0 & field) >> field.trailing_zeros()) as u32 * area)
-            .sum()
+    /// The pieces besides those at `ids`.
+    pub fn others(&self, ids: &[PlacementId]) -> PieceCounts {
+        ids.iter().fold(self.pieces, |pieces, &id| pieces.without(&self.footprints[id]))
+    }
+
+    /// How many of `pieces` each class has.
+    pub fn by_class(&self, pieces: PieceCounts) -> Vec<usize> {
+        self.classes.iter().map(|field| ((pieces.0 & field) >> field.trailing_zeros()) as usize).collect()
     }
 }

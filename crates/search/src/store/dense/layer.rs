@@ -1,8 +1,6 @@
 //! One layer, as a list of columns for each row.
 
-use slidebox_core::engine::Key;
-
-use super::numbering::Numbering;
+use super::numbering::{Numbering, Part};
 use crate::error::Halting;
 use crate::runtime::{Budget, Lease, Workers};
 
@@ -42,9 +40,9 @@ pub struct Layer {
 
 impl Layer {
     /// The layer that holds these split keys. Their columns are looked up row by row, which stays in cache.
-    pub fn of<K: Key>(
-        numbering: &Numbering<K>,
-        mut split: Vec<(u32, K)>,
+    pub fn of(
+        numbering: &Numbering,
+        mut split: Vec<(u32, Part)>,
         workers: &Workers,
         memory: &Budget,
     ) -> Halting<Self> {

@@ -15,51 +15,53 @@
 //! duplicates. Nothing is hashed, locked or unpacked, and a position takes four bytes.
 #![expect(clippy::inline_always, reason = "only inlined code is compiled for the CPU chosen at run time")]
 
-mod counting;
+mod cut;
 mod gather;
 mod geometry;
 mod layer;
 mod numbering;
 mod sparse_map;
 mod tables;
+mod transition;
 
 use std::sync::Arc;
 
 use crossbeam_utils::CachePadded;
 use parking_lot::Mutex;
-use slidebox_core::engine::Key;
+use slidebox_core::engine::{KeySlice, Keys, Space};
 
-pub use self::counting::{Arrangements, Cut};
+use self::cut::{Arrangements, Cut};
 use self::gather::{Gatherer, Sources};
-pub use self::geometry::Geometry;
+
 use self::layer::{BLOCK, Block, Layer};
 use self::numbering::Numbering;
 use self::tables::Tables;
+pub use self::transition::Transition;
 use super::sharded::{self, Shard, Sharded};
-use super::{Positions, Resources, Run, Store, Tally, Visitor};
+use super::{Positions, Resources, Run, Tally, Visitor};
 use crate::error::Halting;
 use crate::runtime::{Budget, Monitor, Workers};
 use crate::{Activity, Layers, Limit};
 
 const BYTES_PER_COLUMN: u64 = 64;
 
-pub struct Dense<K> {
-    problem: Arc<Positions<K>>,
-    tables: Tables<K>,
+pub struct Dense {
+    problem: Arc<Positions>,
+    tables: Tables,
     /// The depth of the first of `layers`.
     first_depth: usize,
     layers: Vec<Layer>,
-    gatherers: Vec<CachePadded<(Gatherer, Tally<K>)>>,
+    gatherers: Vec<CachePadded<(Gatherer, Tally)>>,
 }
 
-impl<K: Key> Dense<K> {
+impl Dense {
     /// Builds the tables, and takes the last two layers from `sharded`.
-    pub fn take_over(
+    fn take_over(
         resources: Resources,
-        problem: &Arc<Positions<K>>,
+        problem: &Arc<Positions>,
         arrangements: Arrangements,
         cut: Cut,
-        sharded: &mut Sharded<K>,
+        sharded: &mut Sharded,
     ) -> Halting<Self> {
         let Resources { memory, stop, workers, .. } = resources;
         let space = &problem.space;
@@ -68,7 +70,7 @@ impl<K: Key> Dense<K> {
         if cut.cost() >= 1 << 26 || !memory.is_within(cut.cost() * BYTES_PER_COLUMN, share) {
             return Err(Limit::Memory.into());
         }
-        let _lease = memory.reserve(arrangements.bytes())?;
+
         let numbering = Numbering::new(space.without_symmetry(), arrangements, cut, workers, memory)?;
         let tables = Tables::new(numbering, cut.cost(), workers, memory, stop)?;
 
@@ -76,11 +78,18 @@ impl<K: Key> Dense<K> {
         let layers = (first_depth..sharded.layers.len()).map(|depth| {
             let parts = Mutex::new(Vec::new());
             sharded.each_batch(depth, &|keys| {
-                let images =
-                    keys.iter().filter_map(|&key| Some(space.image(key)).filter(|&image| image != key));
+                let mut others = space.keys();
+                others.extend(
+                    space
+                        .images(keys)
+                        .iter()
+                        .zip(keys)
+                        .filter(|(image, key)| image != key)
+                        .map(|(image, _)| image),
+                );
                 let mut split = Vec::new();
                 tables.numbering.split(keys, &mut split);
-                tables.numbering.split(&images.collect::<Vec<_>>(), &mut split);
+                tables.numbering.split(others.as_slice(), &mut split);
                 let lease = memory.reserve(2 * size_of_val(&split[..]))?;
                 parts.lock().push((split, lease));
                 Ok(())
@@ -95,7 +104,7 @@ impl<K: Key> Dense<K> {
     }
 
     /// Turns every layer back into keys, for `sharded` to carry on from.
-    pub fn hand_back(mut self, resources: Resources, sharded: &mut Sharded<K>) -> Halting<()> {
+    pub fn hand_back(mut self, resources: Resources, sharded: &mut Sharded) -> Halting<()> {
         resources.monitor.switch_to(Activity::Storing);
         self.gatherers = Vec::new();
         self.tables.columns = Vec::new();
@@ -109,9 +118,12 @@ impl<K: Key> Dense<K> {
                 &mut shard.expanded
             });
             self.each_batch(resources.workers, self.first_depth + index, &|keys| {
-                let canonical = keys.iter().copied().filter(|&key| self.problem.space.canonical(key) == key);
                 let mut runs = Vec::new();
-                Run::store(resources.storage(), &canonical.collect::<Vec<_>>(), &mut runs)?;
+                Run::store(
+                    resources.storage(),
+                    canonical_among(&self.problem.space, keys).as_slice(),
+                    &mut runs,
+                )?;
                 list.lock().append(&mut runs);
                 Ok(())
             })?;
@@ -133,13 +145,14 @@ impl<K: Key> Dense<K> {
         workers: &Workers,
         memory: &Budget,
         monitor: &Monitor,
-    ) -> Halting<Tally<K>> {
+    ) -> Halting<Tally> {
         monitor.switch_to(Activity::Expanding);
         let tables = &self.tables;
         let problem = &*self.problem;
         let active = workers.wanted_for((size + tables.numbering.rows as u64) / 4);
         let most_columns = tables.columns.iter().map(|table| table.cells.len()).max().unwrap_or(0);
-        self.gatherers.resize_with(active, || (Gatherer::new(most_columns), Tally::EMPTY).into());
+        self.gatherers
+            .resize_with(active, || (Gatherer::new(most_columns), Tally::new(problem.space.width())).into());
 
         let (current, earlier) = self.layers.split_last_mut().expect("the seeds are a layer");
         let current = &*current;
@@ -162,15 +175,18 @@ impl<K: Key> Dense<K> {
             monitor.add_done(current.blocks[block].len() as u64);
             tally.positions += gatherer.fresh.len() as u64;
             if problem.tests_goal {
-                let mut keys = Vec::with_capacity(gatherer.fresh.len());
+                let mut keys = problem.space.keys();
+                keys.reserve_exact(gatherer.fresh.len());
                 for (row, span) in
                     (block * BLOCK..).zip(starts.windows(2)).filter(|(_, span)| span[0] < span[1])
                 {
-                    keys.extend(
-                        tables.numbering.keys(row, &gatherer.fresh[span[0] as usize..span[1] as usize]),
+                    tables.numbering.keys(
+                        row,
+                        &gatherer.fresh[span[0] as usize..span[1] as usize],
+                        &mut keys,
                     );
                 }
-                problem.space.select_finished(&keys, &mut tally.finished);
+                problem.space.select_finished(keys.as_slice(), &mut tally.finished);
             }
             let bytes = Block::bytes(gatherer.fresh.len());
             let lease = own.map_or_else(|| memory.reserve(bytes), |_| Ok(memory.charge(bytes)))?;
@@ -182,31 +198,43 @@ impl<K: Key> Dense<K> {
             self.layers.remove(0);
             self.first_depth += 1;
         }
-        let mut tally = Tally::sum(self.gatherers.iter_mut().map(|worker| &mut worker.1));
-        tally.finished.retain(|&key| problem.space.canonical(key) == key);
+        let mut tally = Tally::new(problem.space.width());
+        self.gatherers.iter_mut().for_each(|worker| tally.absorb(&mut worker.1));
+        tally.finished = canonical_among(&problem.space, tally.finished.as_slice());
         Ok(tally)
     }
 
-    pub fn each_batch(&self, workers: &Workers, depth: usize, visit: Visitor<K>) -> Halting<()> {
+    pub fn each_batch(&self, workers: &Workers, depth: usize, visit: Visitor) -> Halting<()> {
         let layer = &self.layers[depth - self.first_depth];
         let numbering = &self.tables.numbering;
         let visits = workers.map(layer.blocks.len(), numbering.rows as u64, |block| {
             let rows = block * BLOCK..numbering.rows.min((block + 1) * BLOCK);
-            visit(&rows.flat_map(|row| numbering.keys(row, layer.row(row))).collect::<Vec<_>>())
+            let mut keys = self.problem.space.keys();
+            rows.for_each(|row| numbering.keys(row, layer.row(row), &mut keys));
+            visit(keys.as_slice())
         });
         visits.map(drop)
     }
 
     /// Those of `keys` that lie in the layer at `depth`, without repeats.
-    pub fn members(&self, depth: usize, mut keys: Vec<K>) -> Vec<K> {
-        keys.sort_unstable();
-        keys.dedup();
+    pub fn members(&self, depth: usize, mut keys: Keys) -> Keys {
+        keys.sort_distinct();
+        let numbering = &self.tables.numbering;
         let mut addresses = Vec::new();
-        self.tables.numbering.split(&keys, &mut addresses);
+        numbering.split(keys.as_slice(), &mut addresses);
         let layer = &self.layers[depth - self.first_depth];
-        let is_held =
-            |split: (u32, K)| layer.row(split.0 as usize).contains(&self.tables.numbering.column(split));
-        let held = keys.into_iter().zip(addresses).filter(|&(_, split)| is_held(split));
-        held.map(|(key, _)| key).collect()
+        let is_held = |split: (u32, _)| layer.row(split.0 as usize).contains(&numbering.column(split));
+        let mut held = Keys::new(keys.width());
+        held.extend(keys.iter().zip(addresses).filter(|&(_, split)| is_held(split)).map(|(key, _)| key));
+        held
     }
+}
+
+/// Dense layers hold both images of a position, and the rest of the search only the lesser.
+fn canonical_among(space: &Space, keys: KeySlice) -> Keys {
+    let mut canonical = space.keys();
+    canonical.extend(
+        keys.iter().zip(&space.canonical(keys)).filter(|(key, least)| key == least).map(|(key, _)| key),
+    );
+    canonical
 }

@@ -1,24 +1,28 @@
 //! Numbers each position by a row and a column: its arrangements above and below the cut.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 
-use slidebox_core::engine::{Key, PlacementId, Space};
+use slidebox_core::engine::{Key, KeySlice, Keys, PlacementId, Space};
 
-use super::counting::{Arrangements, Cut};
+use super::cut::{Arrangements, Cut};
 use super::geometry::{Geometry, PieceCounts};
 use crate::error::Halting;
 use crate::runtime::{Budget, Lease, Workers};
 
+/// The share of a key that comes from the pieces on one side of the cut. The two shares add up to the key.
+pub type Part = u128;
+
 /// The arrangements of one set of pieces on one side of the cut, ascending by their part of a key.
-pub struct Halves<K> {
-    pub keys: Vec<K>,
+pub struct Halves {
+    pub keys: Vec<Part>,
     /// The placements of each, end to end.
     ids: Vec<PlacementId>,
     pieces: usize,
 }
 
-impl<K: Key> Halves<K> {
-    fn new(mut ids: Vec<PlacementId>, count: usize, part: impl Fn(&[PlacementId]) -> K) -> Self {
+impl Halves {
+    fn new(mut ids: Vec<PlacementId>, count: usize, part: &dyn Fn(&[PlacementId]) -> Part) -> Self {
         let pieces = ids.len() / count;
         let span = |index: usize| index * pieces..(index + 1) * pieces;
         (0..count).for_each(|index| ids[span(index)].sort_unstable());
@@ -37,7 +41,7 @@ impl<K: Key> Halves<K> {
         &self.ids[index * self.pieces..][..self.pieces]
     }
 
-    pub fn find(&self, part: K) -> Option<u32> {
+    pub fn find(&self, part: Part) -> Option<u32> {
         self.keys.binary_search(&part).ok().map(|index| index as u32)
     }
 
@@ -47,58 +51,51 @@ impl<K: Key> Halves<K> {
 }
 
 /// The rows and the columns that divide the pieces in the same way.
-pub struct Group<K> {
+pub struct Group {
     /// The pieces below the cut.
     pub below: PieceCounts,
     pub first_row: u32,
-    pub rows: Halves<K>,
-    pub columns: Halves<K>,
+    pub rows: Halves,
+    pub columns: Halves,
     lease: Lease,
 }
 
-pub struct Numbering<K> {
-    pub space: Space<K>,
+pub struct Numbering {
+    pub space: Space,
     pub geometry: Geometry,
     /// Pieces that are anchored before this cell are above the cut.
     pub cut: usize,
     /// Ascending by the pieces below the cut.
-    pub groups: Vec<Group<K>>,
+    pub groups: Vec<Group>,
     pub rows: usize,
 }
 
-impl<K: Key> Numbering<K> {
+impl Numbering {
     pub fn new(
-        space: Space<K>,
+        space: Space,
         arrangements: Arrangements,
         cut: Cut,
         workers: &Workers,
         memory: &Budget,
     ) -> Halting<Self> {
         let mut tops = BTreeMap::<PieceCounts, (Vec<PlacementId>, usize)>::new();
-        arrangements.each_fill(
-            arrangements.begin(0, arrangements.geometry.pieces),
-            cut.cell,
-            &mut |ids, fill| {
-                let (all_ids, count) = tops.entry(fill.unplaced).or_default();
-                all_ids.extend_from_slice(ids);
-                *count += 1;
-            },
-        );
+        let geometry = &arrangements.geometry;
+        arrangements.each_above(cut.cell, &mut |ids| {
+            let (all_ids, count) = tops.entry(geometry.others(ids)).or_default();
+            all_ids.extend_from_slice(ids);
+            *count += 1;
+        });
         let tops: Vec<_> = tops.into_iter().collect();
         let mut groups = workers.map(tops.len(), cut.cost(), |index| {
             let (below, (top_ids, top_count)) = &tops[index];
             let mut ids = Vec::new();
             let mut count = 0;
-            arrangements.each_fill(
-                arrangements.begin(cut.cell, *below),
-                arrangements.geometry.cells,
-                &mut |fill, _| {
-                    ids.extend_from_slice(fill);
-                    count += 1;
-                },
-            );
-            let rows = Halves::new(top_ids.clone(), *top_count, |ids| space.leading_part(ids));
-            let columns = Halves::new(ids, count, |ids| space.trailing_part(ids));
+            arrangements.each_below(cut.cell, *below, &mut |fill| {
+                ids.extend_from_slice(fill);
+                count += 1;
+            });
+            let rows = Halves::new(top_ids.clone(), *top_count, &|ids| leading_part(&space, ids));
+            let columns = Halves::new(ids, count, &|ids| trailing_part(&space, ids));
             let lease = memory.reserve(rows.bytes() + columns.bytes())?;
             Ok(Group { below: *below, first_row: 0, rows, columns, lease })
         })?;
@@ -134,36 +131,66 @@ impl<K: Key> Numbering<K> {
     /// The row of these ascending placements, if some position has it.
     pub fn row(&self, group: usize, ids: &[PlacementId]) -> Option<u32> {
         let group = &self.groups[group];
-        Some(group.first_row + group.rows.find(self.space.leading_part(ids))?)
+        Some(group.first_row + group.rows.find(leading_part(&self.space, ids))?)
     }
 
     /// Appends the row of each key, and the part of the key that is below the cut.
-    pub fn split(&self, keys: &[K], out: &mut Vec<(u32, K)>) {
+    pub fn split(&self, keys: KeySlice, out: &mut Vec<(u32, Part)>) {
         let mut top = Vec::<PlacementId>::new();
         self.space.decode_each(keys, |key, ids| {
             top.clear();
             top.extend(ids.iter().filter(|&&id| self.is_above(id)));
-            let below = top
-                .iter()
-                .fold(self.geometry.pieces, |pieces, &id| pieces.without(&self.geometry.footprints[id]));
-            let part = self.space.leading_part(&top);
+            let below = self.geometry.others(&top);
+            let part = leading_part(&self.space, &top);
             let row = self.group_with(below).and_then(|group| self.row(group, &top));
-            out.push((row.expect("every legal arrangement has a row"), key.minus(part)));
+            out.push((row.expect("every legal arrangement has a row"), as_part(key) - part));
         });
     }
 
     /// The column of a key that was split.
-    pub fn column(&self, (row, part): (u32, K)) -> u32 {
+    pub fn column(&self, (row, part): (u32, Part)) -> u32 {
         self.groups[self.group_of(row as usize)]
             .columns
             .find(part)
             .expect("every legal arrangement has a column")
     }
 
-    /// The keys of these columns of a row.
-    pub fn keys<'a>(&'a self, row: usize, columns: &'a [u32]) -> impl Iterator<Item = K> {
+    /// Appends the keys of these columns of a row.
+    pub fn keys(&self, row: usize, columns: &[u32], out: &mut Keys) {
         let group = &self.groups[self.group_of(row)];
         let part = group.rows.keys[row - group.first_row as usize];
-        columns.iter().map(move |&column| part.plus(group.columns.keys[column as usize]))
+        let keys = columns.iter().map(|&column| part + group.columns.keys[column as usize]);
+        let words = out.grow(columns.len());
+        if self.space.width() == 1 {
+            words.iter_mut().zip(keys).for_each(|(word, key)| *word = key as u64);
+        } else {
+            let pairs = words.as_chunks_mut().0.iter_mut();
+            pairs.zip(keys).for_each(|(pair, key)| *pair = [(key >> 64) as u64, key as u64]);
+        }
     }
+}
+
+/// The part of the pieces at `ids`, which ascend and come first in their classes.
+pub fn leading_part(space: &Space, ids: &[PlacementId]) -> Part {
+    part(space, ids, |_, pieces| 0..pieces)
+}
+
+/// The same for pieces that come last in their classes.
+pub fn trailing_part(space: &Space, ids: &[PlacementId]) -> Part {
+    part(space, ids, |all, pieces| all - pieces..all)
+}
+
+/// `places` says where some pieces of a class come among all of it.
+fn part(space: &Space, ids: &[PlacementId], places: fn(usize, usize) -> Range<usize>) -> Part {
+    let board = space.board();
+    let mut sum = 0;
+    for alike in ids.chunk_by(|&a, &b| board[a].class == board[b].class) {
+        let places = places(board.classes[board[alike[0]].class].pieces, alike.len());
+        sum += alike.iter().zip(places).map(|(&id, nth)| as_part(space.weight(id, nth))).sum::<Part>();
+    }
+    sum
+}
+
+fn as_part(key: &Key) -> Part {
+    key.iter().fold(0, |high, &word| high << 64 | Part::from(word))
 }

@@ -3,10 +3,10 @@
 use std::collections::BTreeMap;
 
 use hashbrown::HashMap;
-use slidebox_core::engine::{CellSet, Key, PlacementId};
+use slidebox_core::engine::{CellSet, PlacementId};
 
 use super::layer::BLOCK;
-use super::numbering::{Group, Numbering};
+use super::numbering::{Group, Numbering, trailing_part};
 use super::sparse_map::SparseMap;
 use crate::Limit;
 use crate::error::Halting;
@@ -83,8 +83,8 @@ pub struct Row {
     pub links: Box<[Link]>,
 }
 
-pub struct Tables<K> {
-    pub numbering: Numbering<K>,
+pub struct Tables {
+    pub numbering: Numbering,
     pub columns: Vec<ColumnTable>,
     /// The rows, in blocks.
     pub blocks: Vec<(Vec<Row>, Lease)>,
@@ -93,9 +93,9 @@ pub struct Tables<K> {
 /// Edges are copied this many at a time, whatever the length of the list.
 pub const EDGE_CHUNK: usize = 16;
 
-impl<K: Key> Tables<K> {
+impl Tables {
     pub fn new(
-        mut numbering: Numbering<K>,
+        mut numbering: Numbering,
         work: u64,
         workers: &Workers,
         memory: &Budget,
@@ -135,12 +135,7 @@ fn edit<'a>(
     edited
 }
 
-fn column_table<K: Key>(
-    numbering: &Numbering<K>,
-    group: &Group<K>,
-    memory: &Budget,
-    stop: &Stop,
-) -> Halting<ColumnTable> {
+fn column_table(numbering: &Numbering, group: &Group, memory: &Budget, stop: &Stop) -> Halting<ColumnTable> {
     let Numbering { space, geometry, cut, groups, .. } = numbering;
     let mut cells = Vec::with_capacity(group.columns.len());
     let mut starts = Vec::with_capacity(group.columns.len() + 1);
@@ -167,7 +162,7 @@ fn column_table<K: Key>(
                 if numbering.is_above(to) {
                     can_rise = true;
                 } else if touched.is_disjoint(covered - footprint.cells) {
-                    let part = space.trailing_part(edit(&mut edited, ids, Some(id), Some(to)));
+                    let part = trailing_part(space, edit(&mut edited, ids, Some(id), Some(to)));
                     let column = group.columns.find(part).expect("a move leads to a legal arrangement");
                     let unused = overhangs.len() as u32;
                     let overhang = *overhangs.entry(past_cut(touched & reach, *cut)).or_insert(unused);
@@ -177,7 +172,7 @@ fn column_table<K: Key>(
             if let Some(lighter) =
                 can_rise.then(|| numbering.group_with(group.below.without(footprint))).flatten()
             {
-                let part = space.trailing_part(edit(&mut edited, ids, Some(id), None));
+                let part = trailing_part(space, edit(&mut edited, ids, Some(id), None));
                 let without = groups[lighter].columns.find(part).expect("fewer pieces still fit");
                 lifts.entry(id).or_insert((lighter, Vec::new())).1.push((column as u32, without));
             }
@@ -224,7 +219,7 @@ fn column_table<K: Key>(
 }
 
 /// Every move can be undone, so the moves into a row are those out of it, backward.
-fn link_row<K: Key>(numbering: &Numbering<K>, columns: &[ColumnTable], row: usize) -> Row {
+fn link_row(numbering: &Numbering, columns: &[ColumnTable], row: usize) -> Row {
     let geometry = &numbering.geometry;
     let own = numbering.group_of(row);
     let group = &numbering.groups[own];

@@ -1,7 +1,7 @@
 //! Turns a shard's buckets into that shard of the next layer.
 
 use parking_lot::Mutex;
-use slidebox_core::engine::Key;
+use slidebox_core::engine::{KeySlice, Keys, Words};
 
 use super::key_set::KeySet;
 use super::layer::{Layer, Shard};
@@ -14,40 +14,40 @@ use crate::store::{Filter, Problem, Tally};
 const KEY_SETS_SHARE: u64 = 6;
 
 /// A shard of the layer being made.
-pub struct Target<K> {
-    pub shard: Shard<K>,
+pub struct Target {
+    pub shard: Shard,
     /// Neighbours that were put on disk in earlier rounds, to be deduplicated in the last.
-    pub spilled: Vec<Run<K>>,
+    pub spilled: Vec<Run>,
 }
 
 /// What one layer is made from.
-pub struct Step<'a, K> {
-    pub problem: &'a dyn Problem<K>,
-    pub filter: Option<&'a dyn Filter<K>>,
+pub struct Step<'a> {
+    pub problem: &'a dyn Problem,
+    pub filter: Option<&'a dyn Filter>,
     /// The depth of the layer being made.
     pub depth: usize,
-    pub targets: &'a [Mutex<Target<K>>],
-    pub current: &'a Layer<K>,
+    pub targets: &'a [Mutex<Target>],
+    pub current: &'a Layer,
     /// The earlier layers in which a neighbour may be.
-    pub known: &'a [Layer<K>],
+    pub known: &'a [Layer],
 }
 
-pub struct Deduplicator<'a, K> {
+pub struct Deduplicator<'a> {
     worker: usize,
     storage: Storage<'a>,
     stop: &'a Stop<'a>,
-    set: KeySet<K>,
-    reader: Reader<K>,
-    pub tally: Tally<K>,
+    set: KeySet,
+    reader: Reader,
+    pub tally: Tally,
 }
 
-impl<'a, K: Key> Deduplicator<'a, K> {
-    pub fn new(worker: usize, storage: Storage<'a>, stop: &'a Stop<'a>) -> Self {
-        let set = KeySet::new(storage.memory);
-        Self { worker, storage, stop, set, reader: Reader::NEW, tally: Tally::EMPTY }
+impl<'a> Deduplicator<'a> {
+    pub fn new(worker: usize, width: usize, storage: Storage<'a>, stop: &'a Stop<'a>) -> Self {
+        let set = KeySet::new(width, storage.memory);
+        Self { worker, storage, stop, set, reader: Reader::new(width), tally: Tally::new(width) }
     }
 
-    pub fn deduplicate(&mut self, step: &Step<K>, index: usize, buckets: &[&[K]]) -> Halting<()> {
+    pub fn deduplicate(&mut self, step: &Step, index: usize, buckets: &[KeySlice]) -> Halting<()> {
         let Self { worker, storage, stop, set, reader, tally } = self;
         let Target { shard, spilled } = &mut *step.targets[index].lock();
         let offered = buckets.iter().map(|bucket| bucket.len() as u64).sum::<u64>() + total(spilled);
@@ -58,14 +58,14 @@ impl<'a, K: Key> Deduplicator<'a, K> {
         let expected = known().map(Shard::len).sum::<u64>()
             + offered.min(step.current.shards[index].len().max(offered / 4));
         // A shard that is too large for a key set goes through it a slice at a time.
-        let bytes = expected * KeySet::<K>::BYTES_PER_KEY * buckets.len() as u64;
+        let bytes = expected * set.bytes_per_key() * buckets.len() as u64;
         let mut slices = 1;
         while slices < expected / 256 && !storage.memory.is_within(bytes / slices, KEY_SETS_SHARE) {
             slices *= 2;
         }
         let mut made = Vec::new();
-        let mut selected = Vec::new();
-        let mut kept = Vec::new();
+        let mut selected = Keys::new(set.width());
+        let mut kept = Keys::new(set.width());
         for slice in 0..slices {
             stop.poll()?;
             let part = Slicer { slices, slice };
@@ -76,12 +76,12 @@ impl<'a, K: Key> Deduplicator<'a, K> {
             for run in &*spilled {
                 set.offer(part.select(reader.read(run)?, &mut selected))?;
             }
-            buckets.iter().try_for_each(|bucket| set.offer(part.select(bucket, &mut selected)))?;
+            buckets.iter().try_for_each(|&bucket| set.offer(part.select(bucket, &mut selected)))?;
             let mut fresh = set.fresh();
             if let Some(filter) = step.filter {
                 kept.clear();
                 filter.admit(*worker, step.depth, fresh, &mut kept)?;
-                fresh = &kept;
+                fresh = kept.as_slice();
             }
             step.problem.tally(fresh, tally);
             Run::store(*storage, fresh, &mut made)?;
@@ -101,12 +101,12 @@ struct Slicer {
 }
 
 impl Slicer {
-    fn select<'a, K: Key>(self, keys: &'a [K], selected: &'a mut Vec<K>) -> &'a [K] {
+    fn select<'a>(self, keys: KeySlice<'a>, selected: &'a mut Keys) -> KeySlice<'a> {
         if self.slices == 1 {
             return keys;
         }
         selected.clear();
         selected.extend(keys.iter().filter(|key| key.hash64() >> 32 & (self.slices - 1) == self.slice));
-        selected
+        selected.as_slice()
     }
 }

@@ -4,7 +4,6 @@
 //! The processes stop to deduplicate after the same exchange, so that none of them waits for another to do it.
 
 use crossbeam_utils::CachePadded;
-use slidebox_core::engine::Key;
 
 use super::generator::{Generator, Task};
 use crate::Activity;
@@ -16,19 +15,19 @@ const HAS_MORE: u8 = 1;
 const IS_FULL: u8 = 2;
 
 /// Exchanges keys and refills the buckets until they are full somewhere. Says whether more keys may follow.
-pub fn exchange<K: Key>(
+pub fn exchange(
     peers: &Peers,
     workers: &Workers,
     monitor: &Monitor,
-    generators: &mut [CachePadded<Generator<K>>],
-    tasks: &WorkQueue<Task<K>>,
+    generators: &mut [CachePadded<Generator>],
+    tasks: &WorkQueue<Task>,
 ) -> Halting<bool> {
     // A process that has fallen behind deduplicates first, and the others wait.
     if generators.iter().any(|generator| generator.is_behind()) {
         return Ok(true);
     }
     // Gives all the processes' flags together.
-    let receive = |generators: &mut [CachePadded<Generator<K>>], exchange| -> Halting<u8> {
+    let receive = |generators: &mut [CachePadded<Generator>], exchange| -> Halting<u8> {
         monitor.switch_to(Activity::Exchanging);
         let messages = peers.receive(exchange)?;
         monitor.switch_to(Activity::Expanding);
@@ -50,11 +49,7 @@ pub fn exchange<K: Key>(
     }
 }
 
-fn send<K: Key>(
-    peers: &Peers,
-    generators: &mut [CachePadded<Generator<K>>],
-    tasks: &WorkQueue<Task<K>>,
-) -> Exchange {
+fn send(peers: &Peers, generators: &mut [CachePadded<Generator>], tasks: &WorkQueue<Task>) -> Exchange {
     let has_more = !tasks.is_empty() || generators.iter().any(|generator| generator.has_unexpanded());
     let is_full = generators.iter().any(|generator| generator.is_full());
     let message = |rank| {

@@ -1,9 +1,8 @@
 //! One worker's expansion of the frontier, into a bucket for each shard.
 
-use std::mem;
-
 use prefetch_index::prefetch_index;
-use slidebox_core::engine::{Expander, Key, LANES};
+use slidebox_core::by_width;
+use slidebox_core::engine::{Expander, KeySlice, Keys, LANES};
 
 use super::layer::Sharding;
 use super::partition::Outgoing;
@@ -15,38 +14,39 @@ use crate::store::run::{Reader, Run};
 const SPARE_BYTES: usize = 16 << 20;
 
 /// A share of the work of one layer.
-pub enum Task<'a, K> {
+pub enum Task<'a> {
     /// Keys whose neighbours go in the buckets.
-    Expand(&'a Run<K>),
+    Expand(&'a Run),
     /// Keys that go in the buckets themselves.
-    Offer(&'a Run<K>),
+    Offer(&'a Run),
 }
 
 /// The buckets are all of one size, in one buffer that is reused from layer to layer. Hashing fills them evenly,
 /// so the first to overflow means that they are full.
-pub struct Generator<'a, K> {
-    expander: Box<dyn Expander<K>>,
+pub struct Generator<'a> {
+    expander: Box<dyn Expander>,
     /// Present if other processes own some of the neighbours.
-    pub outgoing: Option<Outgoing<'a, K>>,
+    pub outgoing: Option<Outgoing<'a>>,
     stop: &'a Stop<'a>,
     monitor: &'a Monitor,
     positions_per_key: f64,
     sharding: Sharding,
-    slots: Vec<K>,
+    slots: Keys,
     bucket_size: usize,
     filled: Vec<usize>,
     /// Keys still to expand, and neighbours that found no room, when the buckets filled.
-    unexpanded: Vec<K>,
-    overflow: Vec<K>,
-    neighbours: Vec<K>,
-    reader: Reader<K>,
+    unexpanded: Keys,
+    overflow: Keys,
+    neighbours: Keys,
+    reader: Reader,
     lease: Lease,
 }
 
-impl<'a, K: Key> Generator<'a, K> {
+impl<'a> Generator<'a> {
     pub fn new(
-        expander: Box<dyn Expander<K>>,
-        outgoing: Option<Outgoing<'a, K>>,
+        expander: Box<dyn Expander>,
+        width: usize,
+        outgoing: Option<Outgoing<'a>>,
         memory: &Budget,
         stop: &'a Stop<'a>,
         monitor: &'a Monitor,
@@ -58,13 +58,13 @@ impl<'a, K: Key> Generator<'a, K> {
             monitor,
             positions_per_key: 1.0,
             sharding: Sharding::WHOLE,
-            slots: Vec::new(),
+            slots: Keys::new(width),
             bucket_size: 0,
             filled: Vec::new(),
-            unexpanded: Vec::new(),
-            overflow: Vec::new(),
-            neighbours: Vec::new(),
-            reader: Reader::NEW,
+            unexpanded: Keys::new(width),
+            overflow: Keys::new(width),
+            neighbours: Keys::new(width),
+            reader: Reader::new(width),
             lease: memory.charge(0),
         }
     }
@@ -83,19 +83,20 @@ impl<'a, K: Key> Generator<'a, K> {
         self.positions_per_key = positions_per_key;
         self.filled.resize(sharding.count(), 0);
         let slots = self.bucket_size * sharding.count();
-        if slots > self.slots.capacity() || is_tight && slots < self.slots.capacity() / 4 * 3 {
-            self.slots = Vec::new();
+        let key_bytes = 8 * self.slots.width();
+        let capacity = self.slots.bytes() / key_bytes;
+        if slots > capacity || is_tight && slots < capacity / 4 * 3 {
+            drop(self.slots.take());
             // Fresh memory is slow to touch, and room that is never touched costs nothing.
-            let spare =
-                if is_tight { 0 } else { (3 * slots).min(SPARE_BYTES / size_of::<K>()).max(slots / 4) };
-            self.lease.resize(slots * size_of::<K>())?;
+            let spare = if is_tight { 0 } else { (3 * slots).min(SPARE_BYTES / key_bytes).max(slots / 4) };
+            self.lease.resize(slots * key_bytes)?;
             self.slots.reserve_exact(slots + spare);
         }
-        self.lease.resize(slots.max(self.slots.len()) * size_of::<K>())
+        self.lease.resize(slots.max(self.slots.len()) * key_bytes)
     }
 
     pub fn release(&mut self) -> Halting<()> {
-        self.slots = Vec::new();
+        drop(self.slots.take());
         self.lease.resize(0)
     }
 
@@ -107,8 +108,8 @@ impl<'a, K: Key> Generator<'a, K> {
         self.filled.iter().sum()
     }
 
-    pub fn bucket(&self, shard: usize) -> &[K] {
-        &self.slots[shard * self.bucket_size..][..self.filled[shard]]
+    pub fn bucket(&self, shard: usize) -> KeySlice<'_> {
+        self.slots.as_slice().range(shard * self.bucket_size..).range(..self.filled[shard])
     }
 
     pub fn has_unexpanded(&self) -> bool {
@@ -127,15 +128,15 @@ impl<'a, K: Key> Generator<'a, K> {
     /// Empties the buckets, and puts in what did not fit.
     pub fn clear(&mut self) {
         // This is on the worker's own thread, so that all touch their new pages at once.
-        self.slots.resize(self.slots.len().max(self.bucket_size * self.filled.len()), K::ZERO);
+        self.slots.grow((self.bucket_size * self.filled.len()).saturating_sub(self.slots.len()));
         self.filled.fill(0);
-        let overflow = mem::take(&mut self.overflow);
-        self.distribute(&overflow);
+        let overflow = self.overflow.take();
+        self.distribute(overflow.as_slice());
     }
 
     /// Does tasks until they or the room run out.
-    pub fn fill(&mut self, tasks: &WorkQueue<Task<K>>) -> Halting<()> {
-        let mut neighbours = mem::take(&mut self.neighbours);
+    pub fn fill(&mut self, tasks: &WorkQueue<Task>) -> Halting<()> {
+        let mut neighbours = self.neighbours.take();
         let batch = self.expander.batch();
         while !self.is_full() && !self.outgoing.as_ref().is_some_and(Outgoing::is_full) {
             neighbours.clear();
@@ -144,19 +145,19 @@ impl<'a, K: Key> Generator<'a, K> {
             }
             if self.unexpanded.is_empty() {
                 match tasks.take() {
-                    Some(Task::Expand(run)) => self.unexpanded.extend_from_slice(self.reader.read(run)?),
-                    Some(Task::Offer(run)) => neighbours.extend_from_slice(self.reader.read(run)?),
+                    Some(Task::Expand(run)) => self.unexpanded.append(self.reader.read(run)?),
+                    Some(Task::Offer(run)) => neighbours.append(self.reader.read(run)?),
                     None => break,
                 }
                 self.monitor.add_done((self.unexpanded.len() as f64 * self.positions_per_key) as u64);
             }
             let rest = self.unexpanded.len().saturating_sub(batch);
-            self.expander.expand(&self.unexpanded[rest..], &mut neighbours);
+            self.expander.expand(self.unexpanded.as_slice().range(rest..), &mut neighbours);
             self.unexpanded.truncate(rest);
             if let Some(outgoing) = &mut self.outgoing {
                 outgoing.divert(&mut neighbours);
             }
-            self.distribute(&neighbours);
+            self.distribute(neighbours.as_slice());
         }
         self.neighbours = neighbours;
         Ok(())
@@ -170,17 +171,21 @@ impl<'a, K: Key> Generator<'a, K> {
         }
     }
 
-    fn distribute(&mut self, keys: &[K]) {
+    fn distribute(&mut self, keys: KeySlice) {
+        by_width!(keys.width(), Self::distribute_arrays(self, keys));
+    }
+
+    fn distribute_arrays<const N: usize>(&mut self, keys: KeySlice) {
         let sharding = self.sharding;
         let bucket_size = self.bucket_size;
-        let slots = &mut self.slots[..];
+        let slots = self.slots.arrays_mut::<N>();
         let filled = &mut self.filled[..];
-        for &key in keys {
+        for key in keys.arrays::<N>() {
             let shard = sharding.shard_of(key);
             let count = filled[shard];
             if count < bucket_size {
                 filled[shard] = count + 1;
-                slots[shard * bucket_size + count] = key;
+                slots[shard * bucket_size + count] = *key;
                 prefetch_index(&*slots, shard * bucket_size + count + 16);
             } else {
                 self.overflow.push(key);

@@ -1,13 +1,11 @@
 //! One layer's keys, by shard.
 
-use slidebox_core::engine::Key;
+use slidebox_core::engine::{Key, KeySlice, Keys, Words};
 
 use crate::error::Halting;
-use crate::runtime::{Budget, Thresholds, Workers};
+use crate::runtime::{Budget, Workers};
 use crate::store::run::{Reader, Run, Storage, total};
 
-/// A key set holds about three shards, and should fit the second-level cache.
-const SHARD_BYTES: u64 = 32 << 10;
 /// With more buckets than this, filling them misses the cache more than deduplicating does.
 pub const MOST_SHARD_BITS: u32 = 12;
 /// The memory that each shard needs for its buckets to be worth filling, and for its runs' records.
@@ -22,8 +20,8 @@ pub struct Sharding {
 impl Sharding {
     pub const WHOLE: Self = Self { bits: 0 };
 
-    pub fn for_layer<K>(keys: u64, workers: usize, memory: &Budget, thresholds: Thresholds) -> Self {
-        let for_cache = keys * size_of::<K>() as u64 / thresholds.of(SHARD_BYTES).max(256);
+    /// For a layer that would fill `for_cache` shards of the best size.
+    pub fn for_layer(for_cache: u64, workers: usize, memory: &Budget) -> Self {
         let for_balance = if workers > 1 { 8 * workers as u64 } else { 1 };
         let mut bits = for_cache.max(for_balance).next_power_of_two().ilog2().min(MOST_SHARD_BITS);
         while bits > 0 && !memory.is_within(BUDGET_PER_SHARD << bits, 1) {
@@ -36,64 +34,66 @@ impl Sharding {
         1 << self.bits
     }
 
-    #[inline]
-    pub fn shard_of<K: Key>(self, key: K) -> usize {
+    #[inline(always)]
+    pub fn shard_of(self, key: &Key) -> usize {
         (key.hash64() >> 32 << self.bits >> 32) as usize
     }
 }
 
 /// The keys of one shard of a layer, all distinct.
-pub struct Shard<K> {
-    pub expanded: Vec<Run<K>>,
-    pub unexpanded: Vec<Run<K>>,
+pub struct Shard {
+    pub expanded: Vec<Run>,
+    pub unexpanded: Vec<Run>,
 }
 
-impl<K: Key> Shard<K> {
+impl Shard {
     pub const EMPTY: Self = Self { expanded: Vec::new(), unexpanded: Vec::new() };
 
     pub fn len(&self) -> u64 {
         total(&self.expanded) + total(&self.unexpanded)
     }
 
-    pub fn runs(&self) -> impl Iterator<Item = &Run<K>> {
+    pub fn runs(&self) -> impl Iterator<Item = &Run> {
         self.expanded.iter().chain(&self.unexpanded)
     }
 
     /// Divides the keys among the `parts` shards of `sharding` that this one covers.
     fn split(&mut self, storage: Storage, sharding: Sharding, parts: usize) -> Halting<Vec<Self>> {
-        let longest = (Run::<K>::MOST_KEYS * 8 / parts).max(Run::<K>::MOST_KEYS / 16);
-        let divide = |runs: &mut Vec<Run<K>>| {
-            let mut parts_made: Vec<_> = (0..parts).map(|_| (Vec::new(), Vec::new())).collect();
-            let mut reader = Reader::NEW;
+        let divide = |runs: &mut Vec<Run>| -> Halting<Vec<Vec<Run>>> {
+            let mut divided: Vec<_> = (0..parts).map(|_| Vec::new()).collect();
+            let Some(width) = runs.first().map(Run::width) else { return Ok(divided) };
+            let longest = (Run::most_keys(width) * 8 / parts).max(Run::most_keys(width) / 16);
+            let mut pending = vec![Keys::new(width); parts];
+            let mut reader = Reader::new(width);
             for run in runs.drain(..) {
-                for &key in reader.read(&run)? {
-                    let (keys, runs) = &mut parts_made[sharding.shard_of(key) & (parts - 1)];
-                    keys.push(key);
-                    if keys.len() >= longest {
-                        Run::store(storage, &std::mem::take(keys), runs)?;
+                for key in reader.read(&run)? {
+                    let part = sharding.shard_of(key) & (parts - 1);
+                    pending[part].push(key);
+                    if pending[part].as_slice().words().len() >= longest * width {
+                        Run::store(storage, pending[part].take().as_slice(), &mut divided[part])?;
                     }
                 }
             }
-            parts_made
-                .into_iter()
-                .map(|(keys, mut runs)| Run::store(storage, &keys, &mut runs).map(|()| runs))
-                .collect::<Halting<Vec<_>>>()
+            for (keys, runs) in pending.iter().zip(&mut divided) {
+                Run::store(storage, keys.as_slice(), runs)?;
+            }
+            Ok(divided)
         };
         let pairs = divide(&mut self.expanded)?.into_iter().zip(divide(&mut self.unexpanded)?);
         Ok(pairs.map(|(expanded, unexpanded)| Self { expanded, unexpanded }).collect())
     }
 }
 
-pub struct Layer<K> {
+pub struct Layer {
     pub sharding: Sharding,
-    pub shards: Vec<Shard<K>>,
+    pub shards: Vec<Shard>,
     /// Each is false only where that is sure.
     pub has_plain_runs: bool,
     pub has_runs_in_memory: bool,
 }
 
-impl<K: Key> Layer<K> {
-    pub fn of(shard: Shard<K>) -> Self {
+impl Layer {
+    pub fn of(shard: Shard) -> Self {
         let shards = vec![shard];
         Self { sharding: Sharding::WHOLE, shards, has_plain_runs: true, has_runs_in_memory: true }
     }
@@ -107,16 +107,16 @@ impl<K: Key> Layer<K> {
     }
 
     /// Adds keys that it does not hold, to be expanded.
-    pub fn add(&mut self, storage: Storage, keys: &[K]) -> Halting<()> {
+    pub fn add(&mut self, storage: Storage, keys: KeySlice) -> Halting<()> {
         if keys.is_empty() {
             return Ok(());
         }
-        let mut divided = vec![Vec::new(); self.shards.len()];
-        for &key in keys {
+        let mut divided = vec![Keys::new(keys.width()); self.shards.len()];
+        for key in keys {
             divided[self.sharding.shard_of(key)].push(key);
         }
         (self.shards.iter_mut().zip(divided))
-            .try_for_each(|(shard, keys)| Run::store(storage, &keys, &mut shard.unexpanded))
+            .try_for_each(|(shard, keys)| Run::store(storage, keys.as_slice(), &mut shard.unexpanded))
     }
 
     /// Splits the shards to match a sharding that is at least as fine.
@@ -159,7 +159,7 @@ impl<K: Key> Layer<K> {
     fn map_shards<T: Send>(
         &mut self,
         workers: &Workers,
-        work: impl Fn(&mut Shard<K>) -> Halting<T> + Sync,
+        work: impl Fn(&mut Shard) -> Halting<T> + Sync,
     ) -> Halting<Vec<T>> {
         let positions = self.len() / 8;
         workers.map_mut(&mut self.shards, positions, work)

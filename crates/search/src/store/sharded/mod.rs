@@ -20,67 +20,77 @@ mod rounds;
 
 use std::sync::Arc;
 
-use hashbrown::HashSet;
 use parking_lot::Mutex;
-use slidebox_core::engine::Key;
+use slidebox_core::engine::{KeySlice, Keys};
 
 use self::deduplicator::{Step, Target};
 use self::generator::Task;
 pub use self::layer::{Layer, MOST_SHARD_BITS, Shard, Sharding};
 pub use self::partition::Partition;
 use self::rounds::{Load, Rounds};
+use super::open_list::OpenList;
 use super::run::{Reader, Run, total};
-use super::{OpenList, Problem, Pruning, Resources, Store, Tally, Visitor};
+use super::{Filter, Problem, Resources, Tally, Visitor};
 use crate::Activity;
 use crate::error::Halting;
+use crate::key_index::KeyIndex;
 use crate::runtime::WorkQueue;
-
-/// A search that keeps its layers packs them once it holds this many bytes.
-const PACKING_THRESHOLD: u64 = 64 << 20;
 /// The share of the budget, in hundredths, that may be in use as a layer is begun.
 const ROOM_AT_START: u64 = 65;
 
-pub struct Sharded<'a, K> {
+pub struct Sharded<'a> {
     resources: Resources<'a>,
-    problem: Arc<dyn Problem<K>>,
+    problem: Arc<dyn Problem>,
+    /// The words in a key.
+    pub(super) width: usize,
     /// Present if other processes hold the rest of each layer.
     partition: Option<Partition<'a>>,
     /// Every layer so far. Those that a count has left behind are empty.
-    pub(super) layers: Vec<Layer<K>>,
-    rounds: Rounds<'a, K>,
+    pub(super) layers: Vec<Layer>,
+    rounds: Rounds<'a>,
     /// The keys that have been expanded.
     pub(super) expanded: u64,
 }
 
-impl<'a, K: Key> Sharded<'a, K> {
+impl<'a> Sharded<'a> {
     pub fn new(
         resources: Resources<'a>,
-        problem: Arc<dyn Problem<K>>,
-        mut seeds: Vec<K>,
+        problem: Arc<dyn Problem>,
+        seeds: KeySlice,
         partition: Option<Partition<'a>>,
     ) -> Self {
-        seeds.retain(|&seed| {
-            partition.is_none_or(|partition| partition.owner(seed) == partition.peers.rank())
-        });
-        let layers =
-            vec![Layer::of(Shard { expanded: Vec::new(), unexpanded: Run::seeds(resources.memory, &seeds) })];
-        Self { resources, problem, partition, layers, rounds: Rounds::new(resources), expanded: 0 }
+        let width = seeds.width();
+        let mut own = Keys::new(width);
+        own.extend(seeds.iter().filter(|seed| partition.is_none_or(|it| it.owner(seed) == it.peers.rank())));
+        let layers = vec![Layer::of(Shard {
+            expanded: Vec::new(),
+            unexpanded: Run::seeds(resources.memory, own.as_slice()),
+        })];
+        Self {
+            resources,
+            problem,
+            width,
+            partition,
+            layers,
+            rounds: Rounds::new(resources, width),
+            expanded: 0,
+        }
     }
 
     /// Frees the buffers and the layers from `depth` on, which another store has taken over.
     pub(super) fn truncate(&mut self, depth: usize) {
         self.layers.truncate(depth);
-        self.rounds = Rounds::new(self.resources);
+        self.rounds = Rounds::new(self.resources, self.width);
     }
 
     /// Packs, and then evicts, the keys that will be needed last, until the buckets have room for `load`.
-    fn make_room(&mut self, depth: usize, load: Load, mut open: Option<&mut OpenList<K>>) -> Halting<()> {
-        let Resources { memory, disk, workers, monitor, thresholds, .. } = self.resources;
+    fn make_room(&mut self, depth: usize, load: Load, mut open: Option<&mut OpenList>) -> Halting<()> {
+        let Resources { memory, disk, workers, monitor, tuning, .. } = self.resources;
         let wanted = self.rounds.memory_wanted(load);
         let has_room = || memory.would_be_within(wanted as usize, ROOM_AT_START);
         // A narrow beam does not pack its layers for the sake of a large search beside it.
-        let held = memory.used().min(8 * self.expanded * size_of::<K>() as u64);
-        if has_room() && !(self.problem.needs_paths() && held > thresholds.of(PACKING_THRESHOLD)) {
+        let held = memory.used().min(8 * self.expanded * 8 * self.width as u64);
+        if has_room() && !(self.problem.needs_paths() && held > tuning.packing_bytes) {
             return Ok(());
         }
         monitor.switch_to(Activity::Storing);
@@ -105,30 +115,39 @@ impl<'a, K: Key> Sharded<'a, K> {
         }
         Ok(())
     }
-}
-
-impl<K: Key> Store<K> for Sharded<'_, K> {
-    fn expand(&mut self, depth: usize, frontier: u64, mut filter: Pruning<K>) -> Halting<Tally<K>> {
-        let Resources { memory, workers, thresholds, .. } = self.resources;
+    /// See [`Store::expand`](super::Store::expand).
+    pub fn expand(
+        &mut self,
+        depth: usize,
+        frontier: u64,
+        filter: Option<&mut (dyn Filter + '_)>,
+        mut open: Option<&mut OpenList>,
+    ) -> Halting<Tally> {
+        let Resources { memory, workers, tuning, .. } = self.resources;
         let storage = self.resources.storage();
         self.layers.resize_with(self.layers.len().max(depth + 2), Layer::empty);
         let weight = filter.as_ref().map_or(1, |filter| filter.weight());
-        let mut open = filter.as_mut().and_then(|filter| filter.open_list());
+
         let reopened = open.as_ref().map_or(0, |open| open.count_due(depth + 1));
         let parents = self.layers[depth].shards.iter().map(|shard| total(&shard.unexpanded)).sum();
         let size = self.layers[depth].len().max(reopened);
-        let saves_memory = self.problem.needs_paths() && Load::is_small::<K>(size, thresholds);
+        let bytes = size * 8 * self.width as u64;
+        let saves_memory = self.problem.needs_paths() && bytes <= tuning.small_layer_bytes;
         let load = Load { parents, reopened, size, weight, saves_memory };
 
         let active = self.rounds.assign_workers(load, &*self.problem, self.partition);
-        let wanted = Sharding::for_layer::<K>(size, active, memory, thresholds);
+        let wanted = Sharding::for_layer(bytes / tuning.shard_bytes, active, memory);
         let touched = &mut self.layers[depth.saturating_sub(1)..depth + 2];
         let sharding = touched.iter().map(|layer| layer.sharding).fold(wanted, Ord::max);
         touched.iter_mut().try_for_each(|layer| layer.reshard(sharding, workers, storage))?;
         self.make_room(depth, load, open.as_deref_mut())?;
         self.rounds.allocate(load, sharding, frontier as f64 / parents.max(1) as f64)?;
 
-        let reopened = open.map_or(Vec::new(), |open| open.take_due(depth + 1));
+        let reopened = open.as_mut().map_or(Vec::new(), |open| open.take_due(depth + 1));
+        let filter: Option<&mut dyn Filter> = match filter {
+            Some(filter) => Some(filter),
+            None => open.map(|open| open as _),
+        };
         let problem = &*self.problem;
         let (earlier, later) = self.layers.split_at_mut(depth + 1);
         let current = &earlier[depth];
@@ -153,50 +172,52 @@ impl<K: Key> Store<K> for Sharded<'_, K> {
             earlier[depth - 1] = Layer::empty();
         }
         if let Some(filter) = filter {
-            let keys = filter.conclude(depth + 1)?;
-            problem.tally(&keys, &mut tally);
-            next.add(storage, &keys)?;
+            let mut keys = Keys::new(self.width);
+            filter.conclude(depth + 1, &mut keys)?;
+            problem.tally(keys.as_slice(), &mut tally);
+            next.add(storage, keys.as_slice())?;
         }
         self.expanded += load.parents;
         let Some(Partition { peers, .. }) = self.partition else { return Ok(tally) };
         Ok(Tally {
             positions: peers.gather(tally.positions)?.iter().sum(),
-            finished: peers.gather_keys(&tally.finished)?,
+            finished: peers.gather_keys(tally.finished.as_slice())?,
         })
     }
 
-    fn members(&self, depth: usize, mut keys: Vec<K>) -> Halting<Vec<K>> {
+    pub fn members(&self, depth: usize, keys: KeySlice) -> Halting<Keys> {
         let layer = &self.layers[depth];
-        let shard_of = |key: &K| layer.sharding.shard_of(*key);
-        keys.sort_unstable_by_key(shard_of);
-        let mut members = Vec::new();
-        let mut reader = Reader::NEW;
-        for group in keys.chunk_by(|a, b| shard_of(a) == shard_of(b)) {
+        let mut wanted = KeyIndex::new(self.width);
+        let mut is_searched = vec![false; layer.shards.len()];
+        for key in keys {
+            wanted.insert(key);
+            is_searched[layer.sharding.shard_of(key)] = true;
+        }
+        let mut members = Keys::new(self.width);
+        let mut reader = Reader::new(self.width);
+        for (shard, _) in layer.shards.iter().zip(is_searched).filter(|&(_, is_searched)| is_searched) {
             self.resources.stop.poll()?;
-            let wanted: HashSet<K> = group.iter().copied().collect();
-            for run in layer.shards[shard_of(&group[0])].runs() {
-                members.extend(reader.read(run)?.iter().filter(|key| wanted.contains(*key)));
+            for run in shard.runs() {
+                members.extend(reader.read(run)?.iter().filter(|key| wanted.number(key).is_some()));
             }
         }
         match self.partition {
-            Some(partition) => partition.peers.gather_keys(&members),
+            Some(partition) => partition.peers.gather_keys(members.as_slice()),
             None => Ok(members),
         }
     }
 
-    fn each_batch(&self, depth: usize, visit: Visitor<K>) -> Halting<()> {
+    pub fn each_batch(&self, depth: usize, visit: Visitor) -> Halting<()> {
         let layer = &self.layers[depth];
         let workers = self.resources.workers;
         let runs: Vec<_> = layer.shards.iter().flat_map(Shard::runs).collect();
-        let mut readers: Vec<_> = (0..workers.wanted_for(layer.len())).map(|_| Reader::NEW).collect();
+        let mut readers: Vec<_> =
+            (0..workers.wanted_for(layer.len())).map(|_| Reader::new(self.width)).collect();
         workers.map_with(&mut readers, runs.len(), |reader, index| visit(reader.read(runs[index])?)).map(drop)
     }
 
-    fn branching(&self) -> Option<f64> {
-        Some(self.rounds.branching)
-    }
-
-    fn key_layers(&mut self) -> Halting<&mut Vec<Layer<K>>> {
-        Ok(&mut self.layers)
+    /// The keys generated for each one expanded.
+    pub fn branching(&self) -> f64 {
+        self.rounds.branching
     }
 }

@@ -4,7 +4,7 @@
 
 use std::mem;
 
-use slidebox_core::engine::Key;
+use slidebox_core::engine::{Key, KeySlice, Keys, Words, mix};
 
 use crate::error::Halting;
 use crate::key_bytes::{read_keys, write_keys};
@@ -37,17 +37,17 @@ impl<'a> Partition<'a> {
 
     /// The rank that owns a key. It hashes twice, since shards and key sets use all the bits of the first hash.
     #[inline]
-    pub fn owner<K: Key>(&self, key: K) -> usize {
-        (((key.hash64().hash64() >> 32) * self.processes as u64) >> 32) as usize
+    pub fn owner(&self, key: &Key) -> usize {
+        (((mix(key.hash64()) >> 32) * self.processes as u64) >> 32) as usize
     }
 
-    /// Buffers for one of this many threads.
-    pub fn outgoing<K: Key>(self, threads: usize, memory: &Budget) -> Outgoing<'a, K> {
+    /// Buffers for one of this many threads, and for keys of this many words.
+    pub fn outgoing(self, threads: usize, words: usize, memory: &Budget) -> Outgoing<'a> {
         let quota = (self.allowance / threads as u64).clamp(1, MOST_BYTES);
         Outgoing {
             partition: self,
             quota: quota as usize,
-            sorted: vec![Vec::new(); self.processes],
+            sorted: vec![Keys::new(words); self.processes],
             unsent: vec![Vec::new(); self.processes],
             _lease: memory.charge((COPIES * quota) as usize),
         }
@@ -55,22 +55,23 @@ impl<'a> Partition<'a> {
 }
 
 /// One worker's keys on their way to other processes.
-pub struct Outgoing<'a, K> {
+pub struct Outgoing<'a> {
     partition: Partition<'a>,
     quota: usize,
     /// By rank, one batch of keys, and the bytes of all since the last exchange.
-    sorted: Vec<Vec<K>>,
+    sorted: Vec<Keys>,
     unsent: Vec<Vec<u8>>,
     _lease: Lease,
 }
 
-impl<K: Key> Outgoing<'_, K> {
+impl Outgoing<'_> {
     /// Takes out of `keys` those that other processes own.
-    pub fn divert(&mut self, keys: &mut Vec<K>) {
+    pub fn divert(&mut self, keys: &mut Keys) {
         let processes = self.sorted.len();
-        for key in keys.drain(..) {
+        for key in &*keys {
             self.sorted[self.partition.owner(key)].push(key);
         }
+        keys.clear();
         mem::swap(keys, &mut self.sorted[self.partition.peers.rank()]);
         for (sorted, bytes) in
             self.sorted.iter_mut().zip(&mut self.unsent).filter(|(sorted, _)| !sorted.is_empty())
@@ -78,7 +79,7 @@ impl<K: Key> Outgoing<'_, K> {
             if bytes.is_empty() {
                 bytes.reserve(self.quota / (processes - 1) * 5 / 4);
             }
-            write_keys(sorted, self.partition.width, bytes);
+            write_keys(sorted.as_slice(), self.partition.width, bytes);
             sorted.clear();
         }
     }
@@ -97,12 +98,12 @@ impl<K: Key> Outgoing<'_, K> {
     }
 
     /// Calls `visit` with the keys that another process has sent, a few at a time.
-    pub fn decode(&self, received: &[u8], mut visit: impl FnMut(&[K])) {
-        let mut keys = Vec::new();
+    pub fn decode(&self, received: &[u8], mut visit: impl FnMut(KeySlice)) {
+        let mut keys = Keys::new(self.sorted[0].width());
         for bytes in received.chunks(1024 * self.partition.width) {
             keys.clear();
             read_keys(bytes, self.partition.width, &mut keys);
-            visit(&keys);
+            visit(keys.as_slice());
         }
     }
 }

@@ -1,7 +1,7 @@
 //! The workers' buffers, and the rounds in which they make a layer.
 
 use crossbeam_utils::CachePadded;
-use slidebox_core::engine::Key;
+use slidebox_core::engine::Keys;
 
 use super::deduplicator::{Deduplicator, Step};
 use super::exchange::exchange;
@@ -9,14 +9,11 @@ use super::generator::{Generator, Task};
 use super::{Partition, Sharding};
 use crate::Activity;
 use crate::error::Halting;
-use crate::runtime::{Lease, Thresholds, WorkQueue};
+use crate::runtime::{Lease, WorkQueue};
 use crate::store::{Problem, Resources, Run, Tally};
 
-/// Buckets may always take this many bytes, if the budget allows, however small the layer.
-const BUCKETS_FLOOR: u64 = 32 << 20;
 /// Buckets may take one part in this many of the budget.
 const BUCKETS_SHARE: u64 = 4;
-const SMALL_LAYER: u64 = 64 << 20;
 
 /// How much work a layer is.
 #[derive(Clone, Copy)]
@@ -31,17 +28,12 @@ pub struct Load {
     pub saves_memory: bool,
 }
 
-impl Load {
-    /// While layers are this small, saving memory takes only seconds. Past it, time is what there is least of.
-    pub fn is_small<K>(keys: u64, thresholds: Thresholds) -> bool {
-        keys * size_of::<K>() as u64 <= thresholds.of(SMALL_LAYER)
-    }
-}
-
-pub struct Rounds<'a, K> {
+pub struct Rounds<'a> {
     resources: Resources<'a>,
-    generators: Vec<CachePadded<Generator<'a, K>>>,
-    deduplicators: Vec<CachePadded<Deduplicator<'a, K>>>,
+    /// The words in a key.
+    width: usize,
+    generators: Vec<CachePadded<Generator<'a>>>,
+    deduplicators: Vec<CachePadded<Deduplicator<'a>>>,
     /// For the generators' neighbours.
     leases: Vec<Lease>,
     /// How many of each are at work on this layer.
@@ -52,17 +44,25 @@ pub struct Rounds<'a, K> {
     spills: bool,
 }
 
-impl<'a, K: Key> Rounds<'a, K> {
-    pub fn new(resources: Resources<'a>) -> Self {
-        let (generators, deduplicators, leases) = Default::default();
-        Self { resources, generators, deduplicators, leases, active: 0, branching: 8.0, spills: false }
+impl<'a> Rounds<'a> {
+    pub fn new(resources: Resources<'a>, width: usize) -> Self {
+        Self {
+            resources,
+            width,
+            generators: Vec::new(),
+            deduplicators: Vec::new(),
+            leases: Vec::new(),
+            active: 0,
+            branching: 8.0,
+            spills: false,
+        }
     }
 
     /// Puts to work as many as the load and the budget can keep busy, and says how many.
     pub fn assign_workers(
         &mut self,
         load: Load,
-        problem: &dyn Problem<K>,
+        problem: &dyn Problem,
         partition: Option<Partition<'a>>,
     ) -> usize {
         let Resources { memory, stop, workers, monitor, .. } = self.resources;
@@ -75,10 +75,13 @@ impl<'a, K: Key> Rounds<'a, K> {
                 self.active = worker;
                 break;
             }
-            let outgoing = partition.map(|partition| partition.outgoing(workers.threads(), memory));
+            let outgoing =
+                partition.map(|partition| partition.outgoing(workers.threads(), self.width, memory));
             self.leases.push(memory.charge(bytes));
-            self.generators.push(Generator::new(expander, outgoing, memory, stop, monitor).into());
-            self.deduplicators.push(Deduplicator::new(worker, self.resources.storage(), stop).into());
+            self.generators
+                .push(Generator::new(expander, self.width, outgoing, memory, stop, monitor).into());
+            self.deduplicators
+                .push(Deduplicator::new(worker, self.width, self.resources.storage(), stop).into());
         }
         self.active
     }
@@ -86,11 +89,11 @@ impl<'a, K: Key> Rounds<'a, K> {
     /// The bytes that the buckets should have, and whether to spill them. Each round reads the known layers
     /// again, so more is faster.
     fn bucket_bytes(&self, load: Load) -> (u64, bool) {
-        let Resources { memory, disk, thresholds, .. } = self.resources;
-        let width = size_of::<K>() as f64;
+        let Resources { memory, disk, tuning, .. } = self.resources;
+        let width = 8.0 * self.width as f64;
         let generated = (load.parents as f64 * self.branching + load.reopened as f64) * width;
         let layers = if load.saves_memory { 1.5 } else { (self.branching / 4.0).clamp(1.5, 6.0) };
-        let most = thresholds.of(BUCKETS_FLOOR).max((load.size as f64 * width * layers) as u64);
+        let most = tuning.least_bucket_bytes.max((load.size as f64 * width * layers) as u64);
         let wanted = most.min((1.25 * generated) as u64);
         if memory.is_within(wanted, BUCKETS_SHARE) {
             return (wanted, false);
@@ -113,7 +116,7 @@ impl<'a, K: Key> Rounds<'a, K> {
         let is_tight = !self.resources.memory.is_within(2 * bytes, BUCKETS_SHARE);
         let (active, idle) = self.generators.split_at_mut(self.active);
         idle.iter_mut().filter(|_| is_tight).try_for_each(|generator| generator.release())?;
-        let keys = bytes as usize / size_of::<K>() / self.active;
+        let keys = bytes as usize / (8 * self.width) / self.active;
         active
             .iter_mut()
             .try_for_each(|generator| generator.prepare(sharding, keys, is_tight, positions_per_key))
@@ -122,11 +125,11 @@ impl<'a, K: Key> Rounds<'a, K> {
     /// Does all the tasks, and adds the new keys that come of them to the step's targets.
     pub fn run(
         &mut self,
-        step: &Step<K>,
+        step: &Step,
         load: Load,
-        tasks: &WorkQueue<Task<K>>,
+        tasks: &WorkQueue<Task>,
         partition: Option<Partition>,
-    ) -> Halting<Tally<K>> {
+    ) -> Halting<Tally> {
         let Resources { disk, workers, monitor, .. } = self.resources;
         let storage = self.resources.storage();
         let generators = &mut self.generators[..self.active];
@@ -155,20 +158,17 @@ impl<'a, K: Key> Rounds<'a, K> {
             monitor.switch_to(if scratch.is_some() { Activity::Storing } else { Activity::Sifting });
             workers.map_with(deduplicators, step.targets.len(), |deduplicator, shard| {
                 let buckets: Vec<_> = generators.iter().map(|generator| generator.bucket(shard)).collect();
-                match scratch {
-                    Some(scratch) => Run::spill(
-                        storage,
-                        scratch,
-                        &buckets.concat(),
-                        &mut step.targets[shard].lock().spilled,
-                    ),
-                    None => deduplicator.deduplicate(step, shard, &buckets),
-                }
+                let Some(scratch) = scratch else { return deduplicator.deduplicate(step, shard, &buckets) };
+                let mut keys = Keys::new(self.width);
+                buckets.into_iter().for_each(|bucket| keys.append(bucket));
+                Run::spill(storage, scratch, keys.as_slice(), &mut step.targets[shard].lock().spilled)
             })?;
         }
         if load.parents > 0 {
             self.branching = (generated - load.reopened) as f64 / load.parents as f64;
         }
-        Ok(Tally::sum(deduplicators.iter_mut().map(|deduplicator| &mut deduplicator.tally)))
+        let mut tally = Tally::new(self.width);
+        deduplicators.iter_mut().for_each(|deduplicator| tally.absorb(&mut deduplicator.tally));
+        Ok(tally)
     }
 }

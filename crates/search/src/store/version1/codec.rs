@@ -4,14 +4,29 @@
 //! the lowest of each byte. A gap of at most `order` bits is a one and then those `order` bits. A longer
 //! gap is a zero for each bit beyond the order, a one, and then all its bits but the highest.
 
-use slidebox_core::engine::Key;
+use slidebox_core::by_width;
+use slidebox_core::engine::{KeySlice, Keys, Words};
 
 /// The most bits that are moved at once: a word, less the bits of a partly used byte.
 const CHUNK: u32 = 56;
 
 /// Packs keys that ascend.
-pub fn pack<K: Key>(keys: &[K]) -> Vec<u8> {
-    let gap = |index: usize| keys[index].minus(index.checked_sub(1).map_or(K::ZERO, |before| keys[before]));
+pub fn pack(keys: KeySlice) -> Vec<u8> {
+    by_width!(keys.width(), pack_arrays(keys))
+}
+
+/// Appends the `count` keys that [`pack`] wrote.
+pub fn unpack(bytes: &[u8], count: usize, out: &mut Keys) {
+    by_width!(out.width(), unpack_arrays(bytes, out.grow(count)));
+}
+
+fn pack_arrays<const N: usize>(keys: KeySlice) -> Vec<u8> {
+    let keys = keys.arrays::<N>();
+    let gap = |index: usize| {
+        let mut gap = keys[index];
+        gap.subtract(index.checked_sub(1).map_or(&[0; N], |before| &keys[before]));
+        gap
+    };
     let mut sample: Vec<_> =
         (0..keys.len()).step_by(keys.len() / 31 + 1).map(|index| gap(index).bit_length()).collect();
     sample.sort_unstable();
@@ -34,8 +49,7 @@ pub fn pack<K: Key>(keys: &[K]) -> Vec<u8> {
     writer.bytes
 }
 
-/// Appends the `count` keys that [`pack`] wrote.
-pub fn unpack<K: Key>(bytes: &[u8], count: usize, out: &mut Vec<K>) {
+fn unpack_arrays<const N: usize>(bytes: &[u8], words: &mut [u64]) {
     let peek = |bit: usize| {
         let rest = &bytes[bit / 8..];
         let word = rest
@@ -46,8 +60,8 @@ pub fn unpack<K: Key>(bytes: &[u8], count: usize, out: &mut Vec<K>) {
     };
     let order = u32::from(peek(0) as u16);
     let mut bit = 16;
-    let mut key = K::ZERO;
-    out.extend((0..count).map(|_| {
+    let mut key = [0; N];
+    for place in words.as_chunks_mut::<N>().0 {
         let mut excess = 0;
         loop {
             let zeros = peek(bit + excess as usize).trailing_zeros().min(CHUNK);
@@ -59,15 +73,15 @@ pub fn unpack<K: Key>(bytes: &[u8], count: usize, out: &mut Vec<K>) {
         bit += excess as usize + 1;
         let len = order + excess.saturating_sub(1);
         let mut shift = 0;
-        key = key.plus(K::shifted(u64::from(excess > 0), len));
+        key.add_shifted(u64::from(excess > 0), len);
         while shift < len {
             let bits = peek(bit + shift as usize) & ((1 << (len - shift).min(CHUNK)) - 1);
-            key = key.plus(K::shifted(bits, shift));
+            key.add_shifted(bits, shift);
             shift += CHUNK;
         }
         bit += len as usize;
-        key
-    }));
+        *place = key;
+    }
 }
 
 struct Writer {
@@ -100,10 +114,14 @@ mod tests {
         for _ in 0..2000 {
             let count = rng.usize(..40);
             let spread = rng.u32(1..128);
-            let mut keys: Vec<u128> = (0..count).map(|_| rng.u128(..) >> rng.u32(spread..128)).collect();
-            let mut back = Vec::<u128>::new();
-            keys.sort_unstable();
-            unpack(&pack(&keys), count, &mut back);
+            let mut keys = Keys::new(2);
+            for _ in 0..count {
+                let key = rng.u128(..) >> rng.u32(spread..128);
+                keys.push(&[(key >> 64) as u64, key as u64]);
+            }
+            let mut back = Keys::new(2);
+            keys.sort();
+            unpack(&pack(keys.as_slice()), count, &mut back);
             assert_eq!(back, keys);
         }
     }
@@ -111,6 +129,6 @@ mod tests {
     #[test]
     fn the_code_is_as_documented() {
         // Gaps of 2, 3 and 9: order 2, then 1 01, 1 11 and 001 100.
-        assert_eq!(pack(&[2_u64, 5, 14]), [2, 0, 0b0011_1101, 0b0000_0011]);
+        assert_eq!(pack(KeySlice::new(&[2, 5, 14], 1)), [2, 0, 0b0011_1101, 0b0000_0011]);
     }
 }

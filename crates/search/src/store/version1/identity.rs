@@ -2,13 +2,13 @@
 
 use std::fmt::Display;
 
-use slidebox_core::engine::{Board, Finish, Key, PlacementId, Reach};
+use slidebox_core::engine::{Board, Finish, PlacementId, Reach};
 
 use crate::runtime::Facts;
 use crate::store::Positions;
 
 /// In a cluster, each process's save adds the facts `rank` and `number of processes`.
-pub fn identity<K: Key>(Positions { space, tests_goal, .. }: &Positions<K>) -> Facts {
+pub fn identity(Positions { space, tests_goal, .. }: &Positions) -> Facts {
     let board = space.board();
     let fields = (0..board.classes.len()).map(|class| space.class_bits(class));
     let fields = fields.map(|bits| format!("{}+{}", bits.start, bits.len()));
@@ -21,7 +21,7 @@ pub fn identity<K: Key>(Positions { space, tests_goal, .. }: &Positions<K>) -> F
         .with("metric", metric)
         .with("board", describe(board))
         .with("use of symmetry", space.uses_symmetry())
-        .with("key layout", format!("{} {}", K::BITS, list(fields, " ")))
+        .with("key layout", format!("{} {}", 64 * space.width(), list(fields, " ")))
 }
 
 fn describe(board: &Board) -> String {

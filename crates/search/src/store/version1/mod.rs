@@ -11,10 +11,10 @@
 //! unsigned LEB128, a list or a string is its length and then its items, an option is 0, or 1 and its value, and
 //! a struct or a pair is its fields in order. The identity is a list of pairs of strings.
 //!
-//! Also part of the format are the layout of keys (the core's `packing`), their hash ([`Key::hash64`]), and
+//! Also part of the format are the layout of keys (the core's `packing`), their hash ([`Words::hash64`]), and
 //! the bits of it that choose a key's shard (`Sharding::shard_of`) and its process (`Partition::owner`).
 //!
-//! [`Key::hash64`]: slidebox_core::engine::Key::hash64
+//! [`Words::hash64`]: slidebox_core::engine::Words::hash64
 
 pub mod codec;
 mod identity;

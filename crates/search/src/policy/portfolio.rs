@@ -1,5 +1,7 @@
 //! Chooses the method that runs next: the one that is furthest behind its share of the work.
 
+use crate::tuning::Technique;
+
 /// A solution can compete if it is at most one part in this many longer than the incumbent.
 const MARGIN: usize = 6;
 
@@ -23,6 +25,17 @@ pub enum Method {
 impl Method {
     pub const ALL: [Self; 6] =
         [Self::Direct, Self::Branching, Self::Novelty, Self::Routing, Self::Planning, Self::Shortening];
+
+    pub fn technique(self) -> Technique {
+        match self {
+            Self::Direct => Technique::Direct,
+            Self::Branching => Technique::Branching,
+            Self::Novelty => Technique::Novelty,
+            Self::Routing => Technique::Routing,
+            Self::Planning => Technique::Planning,
+            Self::Shortening => Technique::Shortening,
+        }
+    }
 }
 
 /// How a method has fared.

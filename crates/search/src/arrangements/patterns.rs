@@ -1,4 +1,4 @@
-//! The ways to put some classes of piece on the board: roughly how many, and exactly which are finished.
+//! The arrangements of only some classes of piece: roughly how many there are, and exactly which are finished.
 
 use fastrand::Rng;
 use slidebox_core::engine::{Board, CellSet, Finish, PlacementId};

@@ -6,13 +6,10 @@ use std::sync::Arc;
 
 use hashbrown::HashMap;
 use slidebox_core::Cell;
-use slidebox_core::engine::{Key, Reach, Space};
+use slidebox_core::engine::{Reach, Space};
 
-use super::arrangements::{estimate_all, estimate_finished};
-use super::cache::canonical_order;
-use super::occupancy::Occupancy;
-use super::ranking::Ranking;
-use super::zero_aware;
+use crate::arrangements::patterns::{estimate_all, estimate_finished};
+use crate::heuristic::{Occupancy, Pattern, Ranking, canonical_order, zero_aware};
 
 /// An entry takes about this many times the time and the memory, unless ranks are compact and dense layers apply.
 pub const SPARSE_ENTRY_COST: u64 = 16;
@@ -21,19 +18,10 @@ const ROOM_PER_SEED: f64 = 256.0;
 /// With more aimed classes than this, no proof is in reach, and better groups would not repay their search.
 const MOST_TO_TIGHTEN: usize = 36;
 
-/// What a pattern database is of.
-#[derive(Clone, PartialEq, Eq)]
-pub struct Pattern {
-    /// The classes that stay on the board, the largest pieces first.
-    pub classes: Vec<usize>,
-    /// The most positions that it may hold. Those farther from the goal share one h-value.
-    pub capacity: u64,
-}
-
-pub struct PatternSelector<K> {
-    space: Space<K>,
+pub struct PatternSelector {
+    space: Space,
     /// The classes in an order that puzzles of one kind share.
-    pub order: Vec<usize>,
+    order: Vec<usize>,
     // A class and its mirror image join a pattern together, so that a position and its image, which may share a
     // key, have the same h-value. The lists below name only the first of each pair.
     /// The classes that the goal or the exit is about, with a cell that they are bound for.
@@ -43,8 +31,8 @@ pub struct PatternSelector<K> {
     sizes: HashMap<Vec<usize>, f64>,
 }
 
-impl<K: Key> PatternSelector<K> {
-    pub fn new(space: &Space<K>) -> Self {
+impl PatternSelector {
+    pub fn new(space: &Space) -> Self {
         let board = space.board();
         let order = canonical_order(space.board());
         let mut aimed: Vec<_> =
@@ -56,6 +44,10 @@ impl<K: Key> PatternSelector<K> {
         let obstacles = order.iter().copied().filter(is_obstacle).collect();
         aimed.retain(|&(class, _)| class <= space.partner(class));
         Self { space: space.clone(), order, aimed, obstacles, sizes: HashMap::new() }
+    }
+
+    pub fn uses_symmetry(&self) -> bool {
+        self.space.uses_symmetry()
     }
 
     /// Whether the goal is about most of the classes.
@@ -97,20 +89,19 @@ impl<K: Key> PatternSelector<K> {
     }
 
     /// The largest pattern for an occupancy database of about `entries` positions. It has all the aimed classes.
-    pub fn occupancy(&mut self, entries: u64) -> Option<(Vec<usize>, Occupancy)> {
+    pub fn occupancy(&mut self, entries: u64) -> Option<Pattern> {
         let aimed: Vec<_> = self.aimed.iter().map(|&(class, _)| class).collect();
-        let mut best = self.try_occupancy(&aimed, entries)?;
+        let mut classes = self.try_occupancy(&aimed, entries)?;
         for obstacle in self.obstacles.clone() {
-            best = self.try_occupancy(&[&best.0[..], &[obstacle]].concat(), entries).unwrap_or(best);
+            classes = self.try_occupancy(&[&classes[..], &[obstacle]].concat(), entries).unwrap_or(classes);
         }
-        Some(best)
+        Some(Pattern { classes, capacity: 2 * entries })
     }
 
-    fn try_occupancy(&mut self, classes: &[usize], entries: u64) -> Option<(Vec<usize>, Occupancy)> {
+    fn try_occupancy(&mut self, classes: &[usize], entries: u64) -> Option<Vec<usize>> {
         let classes = self.with_partners(classes);
-        let abstraction = Occupancy::new(self.space.board(), &classes)?;
-        let room = entries as f64 / abstraction.hole_arrangements();
-        (room >= 1.0 && self.size(&classes) <= room).then_some((classes, abstraction))
+        let room = entries as f64 / Occupancy::new(self.space.board(), &classes)?.hole_arrangements();
+        (room >= 1.0 && self.size(&classes) <= room).then_some(classes)
     }
 
     /// The classes and their mirror images, the largest pieces first.

@@ -1,31 +1,27 @@
 //! An anytime search: some solution first, and then ever shorter ones.
 //!
-//! No one method suits every board, so a [`portfolio`] of them takes turns, and each widens its beams as it goes.
-
-mod effort;
-mod portfolio;
+//! No one method suits every board, so a [`Portfolio`] of them takes turns, and each widens its beams as it goes.
 
 use fastrand::Rng;
-use slidebox_core::engine::{Key, Shift, Space};
+use slidebox_core::engine::{Shift, Space};
 
-pub use self::effort::Effort;
-use self::portfolio::{Method, Portfolio, Record};
 use super::Bounds;
 use super::beam::{BeamResult, Direct, branching, seek_novelty};
 use super::planner::Planner;
 use super::shorten::{merge, shorten};
 use super::tiles::Tiles;
 use crate::error::{Halt, Halting};
-use crate::runtime::{Peers, Thresholds};
+use crate::policy::effort::Effort;
+use crate::policy::portfolio::{Method, Portfolio, Record};
+use crate::runtime::Peers;
 use crate::store::Resources;
+use crate::tuning::Technique;
 use crate::{Activity, Limit, Solution};
 
-const FIRST_WIDTH: usize = 64;
 /// The most pieces and moves in one layer of the first beams, which are narrower on the largest boards.
 const FIRST_PIECES: usize = 4096;
 const FIRST_MOVES: usize = 3200;
-/// The moves in one layer of a planner's first beam.
-const PLANNER_MOVES: usize = 10_000;
+
 /// Narrower direct beams than this seldom find the best solution, so they are soon left behind.
 const SERIOUS_WIDTH: usize = 1024;
 /// The moves on offer along a beam that seeks novelty, for each position that another beam would be wide.
@@ -38,13 +34,13 @@ const LEAST_WORK: u64 = 1 << 27;
 /// Tiles are placed once a proof has done this much work, which is about what placing a few dozen takes.
 const TILES_HEAD_START: u64 = 1 << 20;
 
-pub struct Anytime<'a, K> {
+pub struct Anytime<'a> {
     resources: Resources<'a>,
     pub bounds: Bounds<'a>,
     /// Why no wider beam is to be tried.
     pub stopped_by: Option<Limit>,
     /// Without symmetry.
-    space: &'a Space<K>,
+    space: &'a Space,
     tiles: Option<Tiles>,
     /// Without obstacles and with them.
     planners: [Option<Planner>; 2],
@@ -55,23 +51,24 @@ pub struct Anytime<'a, K> {
     work_at_improvement: u64,
 }
 
-impl<'a, K: Key> Anytime<'a, K> {
-    pub fn new(resources: Resources<'a>, space: &'a Space<K>) -> Self {
+impl<'a> Anytime<'a> {
+    pub fn new(resources: Resources<'a>, space: &'a Space) -> Self {
         let branching = branching(space);
         let pieces = space.board().start.len();
-        let first_width = FIRST_WIDTH.min(FIRST_PIECES / pieces).min(FIRST_MOVES.div_ceil(branching));
+        let tuning = resources.tuning;
+        let first_width = tuning.first_width.min(FIRST_PIECES / pieces).min(FIRST_MOVES.div_ceil(branching));
         let tiles = Tiles::recognise(space.board());
         let portfolio = Portfolio::new(branching, |method| Record {
             work: 0,
             best: None,
             is_stalled: false,
             width: match method {
-                _ if resources.thresholds == Thresholds::Lowered => 1,
-                Method::Routing | Method::Planning => PLANNER_MOVES.div_ceil(branching),
+                Method::Routing | Method::Planning => tuning.planner_moves.div_ceil(branching),
                 _ => first_width,
             },
-            is_retired: tiles.is_some()
-                && !matches!(method, Method::Direct | Method::Branching | Method::Shortening),
+            is_retired: !tuning.uses(method.technique())
+                || tiles.is_some()
+                    && !matches!(method, Method::Direct | Method::Branching | Method::Shortening),
         });
         Self {
             resources,
@@ -106,7 +103,7 @@ impl<'a, K: Key> Anytime<'a, K> {
 
     /// Catches up with a proof that is about to do `work`, by the share that `effort` grants.
     pub fn run_share(&mut self, effort: &mut Effort, work: u64, peers: &Peers) -> Halting<()> {
-        let allowance = effort.grant(work, &self.bounds, self.is_improving());
+        let allowance = effort.grant(work, self.bounds.lower(), self.bounds.upper(), self.is_improving());
         if effort.proof_work() >= TILES_HEAD_START || allowance > 0 {
             self.place_tiles()?;
         }
@@ -118,6 +115,7 @@ impl<'a, K: Key> Anytime<'a, K> {
     /// Solves a rectangle of tiles, which takes next to no search. It does nothing once there is a solution.
     pub fn place_tiles(&mut self) -> Halting<()> {
         let tiles = self.tiles.as_ref().filter(|_| self.bounds.incumbent().is_none());
+        let tiles = tiles.filter(|_| self.resources.tuning.uses(Technique::Placing));
         let Some(path) = tiles.and_then(Tiles::place) else { return Ok(()) };
         self.merge_and_offer(&path).map(drop)
     }
@@ -150,7 +148,7 @@ impl<'a, K: Key> Anytime<'a, K> {
         let width = self.portfolio.record(method).width;
         // Layers that would take memory from the proof, or have to go to disk, are not worth having.
         let layers = self.bounds.incumbent().map_or(500, |best| best.len().min(500));
-        let bytes = (width as u64).saturating_mul((layers * size_of::<K>()) as u64);
+        let bytes = (width as u64).saturating_mul((layers * 8 * self.space.width()) as u64);
         if !self.resources.memory.is_within(bytes, 4) {
             return Err(Limit::Memory.into());
         }
@@ -239,10 +237,11 @@ impl<'a, K: Key> Anytime<'a, K> {
     /// Shortens a new solution for as long as that pays, with beams much narrower than the one that found it.
     fn shorten_new(&mut self, method: Method, path: &[Shift], width: usize) -> Halting<()> {
         let mut path = self.merge_and_offer(path)?;
-        let width = (width / 8).max(FIRST_WIDTH);
+        let width = (width / 8).max(self.resources.tuning.first_width);
         let is_hopeful = |length, best: Option<&[_]>| best.is_none_or(|best| length <= best.len() * 3 / 2);
         let mut failures = 0;
-        while failures < 2 && self.tiles.is_none() && is_hopeful(path.len(), self.bounds.incumbent()) {
+        let applies = self.tiles.is_none() && self.resources.tuning.uses(Technique::Shortening);
+        while failures < 2 && applies && is_hopeful(path.len(), self.bounds.incumbent()) {
             let work = &mut self.portfolio.record(method).work;
             let shorter = shorten(self.resources, self.space, &path, width, &mut self.rng, work)?;
             self.offer(&shorter)?;

@@ -5,11 +5,7 @@
 
 use std::time::Duration;
 
-use crate::runtime::Thresholds;
-use crate::solve::Bounds;
-
-/// A proof that ends within this much work pays for nothing else.
-const HEAD_START: u64 = 1 << 26;
+use crate::tuning::Tuning;
 /// With a time limit, the head start is at most this much for each second of it.
 const HEAD_START_PER_SECOND: f64 = (1 << 22) as f64;
 
@@ -23,10 +19,10 @@ pub struct Effort {
 }
 
 impl Effort {
-    pub fn new(timeout: Option<Duration>, thresholds: Thresholds) -> Self {
+    pub fn new(timeout: Option<Duration>, tuning: &Tuning) -> Self {
         let by_deadline =
             timeout.map_or(u64::MAX, |timeout| (timeout.as_secs_f64() * HEAD_START_PER_SECOND) as u64);
-        let head_start = if thresholds == Thresholds::Lowered { 0 } else { HEAD_START.min(by_deadline) };
+        let head_start = tuning.head_start.min(by_deadline);
         Self { has_deadline: timeout.is_some(), head_start, history: Vec::new(), allowance: 0 }
     }
 
@@ -35,13 +31,13 @@ impl Effort {
     }
 
     /// Records that the proof is about to do `work`, and gives the allowance for everything else.
-    pub fn grant(&mut self, work: u64, bounds: &Bounds, is_improving: bool) -> u64 {
+    pub fn grant(&mut self, work: u64, lower: usize, upper: Option<usize>, is_improving: bool) -> u64 {
         let total = self.proof_work() + work;
-        self.history.push((total, bounds.lower()));
-        let is_in_reach = bounds.upper().is_some_and(|upper_bound| self.is_in_reach(upper_bound));
+        self.history.push((total, lower));
+        let is_in_reach = upper.is_some_and(|upper_bound| self.is_in_reach(upper_bound));
         // With a deadline that the proof will miss, the solution is the answer.
         let share = match (self.has_deadline, is_in_reach) {
-            (true, false) if is_improving || bounds.upper().is_none() => 8.0,
+            (true, false) if is_improving || upper.is_none() => 8.0,
             (true, false) => 1.0,
             (true, true) => 0.25,
             (false, false) if is_improving => 0.5,

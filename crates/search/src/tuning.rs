@@ -1,0 +1,153 @@
+//! The constants that decide what a search does, and a switch for each of its methods.
+//!
+//! Tests and benchmarks change them. They are not part of the stable API.
+
+use std::str::FromStr;
+
+/// A heuristic, or a way to find some solution.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[expect(missing_docs, reason = "`docs/algorithms.md` and `docs/architecture.md` describe each")]
+pub enum Technique {
+    Patterns,
+    Components,
+    Images,
+    Perimeter,
+    Routes,
+    Occupancy,
+    Direct,
+    Branching,
+    Novelty,
+    Routing,
+    Planning,
+    Shortening,
+    Placing,
+}
+
+impl Technique {
+    /// Every one.
+    pub const ALL: [Self; 13] = [
+        Self::Patterns,
+        Self::Components,
+        Self::Images,
+        Self::Perimeter,
+        Self::Routes,
+        Self::Occupancy,
+        Self::Direct,
+        Self::Branching,
+        Self::Novelty,
+        Self::Routing,
+        Self::Planning,
+        Self::Shortening,
+        Self::Placing,
+    ];
+}
+
+impl FromStr for Technique {
+    type Err = String;
+
+    fn from_str(name: &str) -> Result<Self, String> {
+        let is_named = |technique: &Self| format!("{technique:?}").eq_ignore_ascii_case(name);
+        Self::ALL.into_iter().find(is_named).ok_or_else(|| format!("it is none of {:?}", Self::ALL))
+    }
+}
+
+/// Work is counted in what the level loop spends on one word of one neighbour's key, of the order of ten nanoseconds.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Tuning {
+    /// A bit for each [`Technique`] that is switched off.
+    switched_off: u32,
+
+    /// Waking a thread costs about as much as expanding this many positions.
+    pub positions_per_worker: u64,
+    /// A key set holds about three shards of this size, and should fit the second-level cache.
+    pub shard_bytes: u64,
+    /// Buckets may always take this many bytes, if the budget allows, however small the layer.
+    pub least_bucket_bytes: u64,
+    /// While layers have no more bytes than this, saving memory takes only seconds.
+    pub small_layer_bytes: u64,
+    /// A search that keeps its layers packs them once it holds this many bytes.
+    pub packing_bytes: u64,
+    /// The positions expanded before dense layers are first considered.
+    pub first_dense: u64,
+
+    /// A search that ends within this many positions builds no table by itself.
+    pub first_tables: u64,
+    /// One that shares a cache looks there, and adds to the work there, from this size on.
+    pub first_cache_look: u64,
+    /// Tables may have this many of the cheapest entries for each position searched.
+    pub entries_per_position: u64,
+    /// The share of the search so far that a heuristic must have been able to spare.
+    pub least_spared: f64,
+    /// A perimeter is read if its depth is over this share of what the other heuristics give the start.
+    pub perimeter_share: f64,
+    /// An occupancy database is read if it gives the start over this share of what the others do.
+    pub occupancy_share: f64,
+
+    /// A proof that ends within this much work pays for no beam.
+    pub head_start: u64,
+    /// The width of the first beams, which are narrower on the largest boards.
+    pub first_width: usize,
+    /// The moves in one layer of a planner's first beam.
+    pub planner_moves: usize,
+}
+
+impl Default for Tuning {
+    fn default() -> Self {
+        Self {
+            switched_off: 0,
+            positions_per_worker: 600,
+            shard_bytes: 32 << 10,
+            least_bucket_bytes: 32 << 20,
+            small_layer_bytes: 64 << 20,
+            packing_bytes: 64 << 20,
+            first_dense: 1 << 22,
+            first_tables: 16_000,
+            first_cache_look: 2000,
+            entries_per_position: 4,
+            least_spared: 0.7,
+            perimeter_share: 0.75,
+            occupancy_share: 1.0,
+            head_start: 1 << 26,
+            first_width: 64,
+            planner_moves: 10_000,
+        }
+    }
+}
+
+impl Tuning {
+    /// The shipped policy with every size so small that small boards reach the code for large searches.
+    pub fn scaled_down() -> Self {
+        Self {
+            positions_per_worker: 8,
+            shard_bytes: 256,
+            least_bucket_bytes: 2 << 10,
+            small_layer_bytes: 4 << 10,
+            packing_bytes: 4 << 10,
+            first_dense: 256,
+            first_tables: 8,
+            first_cache_look: 8,
+            entries_per_position: 400,
+            head_start: 0,
+            first_width: 1,
+            planner_moves: 1,
+            ..Self::default()
+        }
+    }
+
+    /// Uses every table that is built, whether or not it pays.
+    #[must_use]
+    pub fn using_every_table(self) -> Self {
+        Self { least_spared: 0.0, perimeter_share: 0.0, occupancy_share: 0.0, ..self }
+    }
+
+    /// Switches a technique off.
+    #[must_use]
+    pub fn without(self, technique: Technique) -> Self {
+        Self { switched_off: self.switched_off | 1 << technique as u32, ..self }
+    }
+
+    /// Whether a technique is switched on.
+    pub fn uses(&self, technique: Technique) -> bool {
+        self.switched_off & 1 << technique as u32 == 0
+    }
+}
