@@ -1,24 +1,24 @@
 //! A stream of boards, each first given a [`Trial`], with results in the order of the input.
 
-use std::collections::BTreeMap;
-use std::io::{self, Write};
-use std::sync::{PoisonError, RwLock};
+use std::io;
+use std::iter;
+use std::ops::ControlFlow;
+use std::sync::mpsc::{Receiver, RecvTimeoutError, sync_channel};
 use std::thread;
 use std::time::Duration;
 
-use crossbeam_channel::{Receiver, RecvTimeoutError, Sender, bounded, select};
-use slidebox_search::Limit;
-use slidebox_search::batch::Trial;
-use slidebox_search::text::{counted, duration, grouped, rate};
+use slidebox_search::batch::{InOrder, Trial};
+use slidebox_search::{Cancel, Limit};
 
 use crate::args::{BoardArgs, EngineFlags};
 use crate::input::{self, Board, Entries, Entry};
 use crate::interrupt;
 use crate::output::meter::Meter;
 use crate::output::status::Status;
+use crate::output::tally::Tally;
 use crate::output::{Output, Transcript};
 
-/// The boards that may be in hand at once, for each worker.
+/// The boards that may wait for a trial, and the results that may wait for an earlier one, for each worker.
 const WINDOW: usize = 32;
 /// The least of the budget that makes another worker worth having.
 const BUDGET_PER_WORKER: u64 = 8 << 20;
@@ -35,62 +35,86 @@ pub struct Batch<'a> {
     pub job: Job<'a>,
 }
 
+/// What the trials share out.
+#[derive(Clone, Copy)]
+struct Machine {
+    budget: u64,
+    workers: usize,
+}
+
 impl Batch<'_> {
     pub fn run(&self, entries: Entries, output: &mut Output) -> io::Result<Status> {
-        let (workers, budget) = (self.engine.thread_count(), self.engine.budget());
-        let workers = workers.min((budget / BUDGET_PER_WORKER).max(1) as usize);
-        let (to_workers, work) = bounded(WINDOW * workers);
-        let (to_printer, turns) = bounded(WINDOW * workers);
-        // It is never joined, since it may be waiting for input when there is nothing more to print.
-        thread::Builder::new().spawn(move || {
-            for entry in entries {
-                let (result, turn) = bounded(1);
-                if to_printer.send(turn).is_err() || to_workers.send((entry, result)).is_err() {
-                    break;
+        let budget = self.engine.budget();
+        let workers = self.engine.thread_count().min((budget / BUDGET_PER_WORKER).max(1) as usize);
+        let mut entries = read_ahead(entries, WINDOW * workers)?;
+        output.begin_table();
+        let mut tally =
+            Tally::new(Meter::new(output.flags, self.engine), input::total_size(&self.input.boards));
+        interrupt::deferred(|| {
+            loop {
+                let held =
+                    self.try_until_one_fails(&mut entries, Machine { budget, workers }, output, &mut tally)?;
+                if held.is_empty() {
+                    return Ok(tally.finish(output));
+                }
+                for tried in held.into_iter().take_while(|_| !interrupt::was_requested()) {
+                    self.print(tried, output, &mut tally)?;
                 }
             }
-        })?;
-        output.begin_table();
-        let blank = output.recording();
-        // Trials wait while a board has every thread, since it may be building the tables that they need.
-        let machine = &RwLock::new(());
-        let (work, blank) = (&work, &blank);
-        interrupt::deferred(|| {
-            thread::scope(|scope| {
-                let (_printing, has_stopped) = bounded::<()>(0);
-                for _ in 0..workers {
-                    let has_stopped = has_stopped.clone();
-                    thread::Builder::new().spawn_scoped(scope, move || {
-                        self.try_boards(work, &has_stopped, blank, machine, (budget, workers));
-                    })?;
-                }
-                self.print(&turns, machine, output)
-            })
         })
     }
 
-    fn try_boards(
+    /// Prints the results of trials up to the first that fails. It returns that one and those begun beside it.
+    fn try_until_one_fails(
         &self,
-        work: &Receiver<(Entry, Sender<Tried>)>,
-        has_stopped: &Receiver<()>,
-        blank: &Output,
-        machine: &RwLock<()>,
-        (budget, workers): (u64, usize),
-    ) {
-        while let Some((entry, result)) =
-            select! { recv(work) -> task => task.ok(), recv(has_stopped) -> _ => None }
-        {
-            let _share = machine.read().unwrap_or_else(PoisonError::into_inner);
-            let (mut output, meter) = (
-                blank.recording(),
-                Meter::for_trial(Trial::new(budget, self.engine.cache.bytes(), workers, interrupt::cancel())),
-            );
-            let status = self.run_one(&entry, &mut output, &meter).ok();
-            let status = status.filter(|&status| {
-                status != Status::Limit(Limit::Memory) && meter.trial.as_ref().is_some_and(Trial::stands)
-            });
-            result.send((entry, status.map(|status| (status, output.into_transcript())))).ok();
-        }
+        entries: &mut Receiver<Entry>,
+        machine: Machine,
+        output: &mut Output,
+        tally: &mut Tally,
+    ) -> io::Result<Vec<Tried>> {
+        let end = &Cancel::new();
+        let blank = output.recording();
+        let run = |entry| {
+            let result = self.try_one(&entry, blank.recording(), machine);
+            if result.is_none() {
+                end.cancel();
+            }
+            (entry, result)
+        };
+        let mut held = Vec::new();
+        let mut printed = Ok(());
+        let mut take = |tried: Tried| {
+            if held.is_empty() && tried.1.is_some() {
+                printed = self.print(tried, output, tally);
+            } else {
+                held.push(tried);
+            }
+            if printed.is_err() || interrupt::was_requested() {
+                ControlFlow::Break(())
+            } else {
+                ControlFlow::Continue(())
+            }
+        };
+        let mut jobs = until_ended(entries, end);
+        let trials = InOrder::new(&mut jobs, &run, &mut take, WINDOW * machine.workers, end);
+        thread::scope(|scope| {
+            for _ in 1..machine.workers {
+                thread::Builder::new().spawn_scoped(scope, || trials.work()).inspect_err(|_| end.cancel())?;
+            }
+            trials.work();
+            io::Result::Ok(())
+        })?;
+        printed.map(|()| held)
+    }
+
+    fn try_one(&self, entry: &Entry, mut output: Output, machine: Machine) -> Option<(Status, Transcript)> {
+        let trial =
+            Trial::new(machine.budget, self.engine.cache.bytes(), machine.workers, interrupt::cancel());
+        let meter = Meter::for_trial(trial);
+        let status = self.run_one(entry, &mut output, &meter).ok()?;
+        let stands =
+            status != Status::Limit(Limit::Memory) && meter.trial.as_ref().is_some_and(Trial::stands);
+        stands.then(|| (status, output.into_transcript()))
     }
 
     pub fn run_one(&self, entry: &Entry, output: &mut Output, meter: &Meter) -> io::Result<Status> {
@@ -103,52 +127,37 @@ impl Batch<'_> {
         }
     }
 
-    fn print(
-        &self,
-        turns: &Receiver<Receiver<Tried>>,
-        machine: &RwLock<()>,
-        output: &mut Output,
-    ) -> io::Result<Status> {
-        let (meter, total) = (Meter::new(output.flags, self.engine), input::total_size(&self.input.boards));
-        let (mut worst, mut tally, mut boards) = (Status::Complete, BTreeMap::new(), 0);
-        while let Some((entry, tried)) = wait(turns).and_then(|turn| wait(&turn)) {
-            let status = if let Some((status, transcript)) = tried {
-                meter.print_above(transcript.has_diagnostics(), || output.play(&transcript))?;
-                status
-            } else {
-                meter.clear();
-                let _all = machine.write().unwrap_or_else(PoisonError::into_inner);
-                self.run_one(&entry, output, &Meter::new(output.flags, self.engine))?
-            };
-            worst = worst.worst(status);
-            *tally.entry(status.word()).or_insert(0_u64) += 1;
-            boards += 1;
-            meter.batch(boards, entry.offset, total);
-        }
-        meter.clear();
-        if !output.flags.quiet {
-            let (time, tally) =
-                (meter.elapsed(), tally.iter().map(|(word, count)| format!("{} {word}", grouped(count))));
-            let (count, rate) = (counted(boards, "board"), rate(boards, time));
-            writeln!(
-                io::stderr(),
-                "{count} in {}, {rate}: {}",
-                duration(time),
-                tally.collect::<Vec<_>>().join(", ")
-            )
-            .ok();
-        }
-        Ok(if interrupt::was_requested() { Status::Limit(Limit::Interrupt) } else { worst })
+    /// Prints a trial's result, or else searches again with the whole machine.
+    fn print(&self, (entry, result): Tried, output: &mut Output, tally: &mut Tally) -> io::Result<()> {
+        let status = if let Some((status, transcript)) = result {
+            tally.meter.print_above(transcript.has_diagnostics(), || output.play(&transcript))?;
+            status
+        } else {
+            tally.meter.clear();
+            self.run_one(&entry, output, &Meter::new(output.flags, self.engine))?
+        };
+        tally.add(status, entry.offset);
+        Ok(())
     }
 }
 
-/// The next message, or `None` at the end or on a signal.
-fn wait<T>(channel: &Receiver<T>) -> Option<T> {
-    while !interrupt::was_requested() {
-        match channel.recv_timeout(POLL) {
-            Err(RecvTimeoutError::Timeout) => {}
-            result => return result.ok(),
+/// Reads on another thread, so that waiting for input can be given up.
+fn read_ahead(mut entries: Entries, most: usize) -> io::Result<Receiver<Entry>> {
+    let (sender, receiver) = sync_channel(most);
+    // It is never joined, since it may be waiting for input when there is nothing more to print.
+    thread::Builder::new().spawn(move || entries.try_for_each(|entry| sender.send(entry).ok()))?;
+    Ok(receiver)
+}
+
+/// The entries that come before `end` or a signal. Only a unique borrow of a receiver can cross threads.
+fn until_ended(entries: &mut Receiver<Entry>, end: &Cancel) -> impl Iterator<Item = Entry> + Send {
+    iter::from_fn(move || {
+        while !end.is_cancelled() && !interrupt::was_requested() {
+            match entries.recv_timeout(POLL) {
+                Err(RecvTimeoutError::Timeout) => {}
+                result => return result.ok(),
+            }
         }
-    }
-    None
+        None
+    })
 }

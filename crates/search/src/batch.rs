@@ -1,15 +1,17 @@
 //! Many puzzles at once. The command and the Python module share this, but it is not part of the stable API.
 //!
 //! Each puzzle is first *tried* on one thread, beside others. Most end within the trial. One that does not is searched
-//! again with every thread and all the memory.
+//! again with every thread and all the memory. No more trials begin until then, since that search may build the tables
+//! that they need.
 
 use std::num::NonZeroUsize;
-use std::sync::OnceLock;
+use std::ops::ControlFlow;
+use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::atomic::{AtomicBool, AtomicUsize};
 use std::time::Duration;
 
 use crate::error::catch_limit;
+pub use crate::in_order::InOrder;
 use crate::store::Resources;
 use crate::{Cancel, Error, Limit, Report, Search, Solution};
 
@@ -60,38 +62,59 @@ impl Trial {
 /// # Errors
 /// The first that any of them gives.
 pub fn solve_batch(searches: &[Search]) -> Result<Vec<Report<Solution>>, Error> {
-    let Some(first) = searches.first() else { return Ok(Vec::new()) };
-    let (tried, next): (Vec<_>, _) =
-        (searches.iter().map(|_| OnceLock::new()).collect(), AtomicUsize::new(0));
-    // Trials end at the first that fails, since its search may build the tables that the later ones need.
-    let try_some = |Resources { memory, stop, workers, monitor, .. }: Resources| {
-        let has_failed = AtomicBool::new(false);
-        catch_limit(workers.run(&mut vec![(); workers.threads()], |()| {
-            while !has_failed.load(Relaxed) && stop.poll().is_ok() {
-                let index = next.fetch_add(1, Relaxed);
-                let Some(search) = searches.get(index) else { break };
-                let trial = Trial::new(
-                    memory.limit(),
-                    first.shared_cache().bytes(),
-                    workers.threads(),
-                    stop.cancel.clone(),
-                );
-                let report = trial.confine(search.clone()).solve()?;
-                monitor.add_visited(report.stats.visited);
-                trial.note_limit(report.outcome.limit());
-                has_failed.fetch_or(!trial.stands() || tried[index].set(report).is_err(), Relaxed);
-            }
-            Ok(())
-        }))
-    };
-    let solve = |(index, search): (usize, &Search)| {
-        if index >= next.load(Relaxed) {
-            first.clone().timeout(Duration::MAX).with_resources(|resources, _| try_some(resources))?.ok();
+    let mut reports = Vec::new();
+    let mut tried = Vec::new().into_iter();
+    for (index, search) in searches.iter().enumerate() {
+        if tried.len() == 0 {
+            tried = try_until_one_fails(&searches[index..])?.into_iter();
         }
-        tried[index].get().cloned().map_or_else(|| search.solve(), Ok)
-    };
-    let goes_on = |report: &Result<Report<_>, _>| {
-        report.as_ref().map_or(true, |it| it.outcome.limit() != Some(Limit::Interrupt))
-    };
-    searches.iter().enumerate().map(solve).take_while(goes_on).collect()
+        let report = match tried.next().transpose()?.flatten() {
+            Some(report) => report,
+            None => search.solve()?,
+        };
+        if report.outcome.limit() == Some(Limit::Interrupt) {
+            break;
+        }
+        reports.push(report);
+    }
+    Ok(reports)
+}
+
+/// A trial's report, if it stands.
+type Tried = Result<Option<Report<Solution>>, Error>;
+
+/// The trials of the first few of `searches`, which is not empty.
+fn try_until_one_fails(searches: &[Search]) -> Result<Vec<Tried>, Error> {
+    let host = searches[0].clone().timeout(Duration::MAX);
+    host.with_resources(|Resources { memory, stop, workers, monitor, .. }, _| {
+        let try_one = |search: &Search| {
+            let cached = search.shared_cache().bytes();
+            let trial = Trial::new(memory.limit(), cached, workers.threads(), stop.cancel.clone());
+            let report = trial.confine(search.clone()).solve()?;
+            monitor.add_visited(report.stats.visited);
+            trial.note_limit(report.outcome.limit());
+            Ok(trial.stands().then_some(report))
+        };
+        let has_failed = Cancel::new();
+        let run = |search| {
+            let tried: Tried = try_one(search);
+            if !matches!(tried, Ok(Some(_))) {
+                has_failed.cancel();
+            }
+            tried
+        };
+        let mut all = Vec::new();
+        let mut keep = |tried| {
+            all.push(tried);
+            ControlFlow::Continue(())
+        };
+        let mut jobs = searches.iter().take_while(|_| stop.poll().is_ok());
+        let trials = InOrder::new(&mut jobs, &run, &mut keep, usize::MAX, &has_failed);
+        let ran = workers.run(&mut vec![(); workers.threads()], |()| {
+            trials.work();
+            Ok(())
+        });
+        catch_limit(ran)?.ok();
+        Ok(all)
+    })
 }

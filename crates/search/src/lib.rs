@@ -21,6 +21,7 @@ mod cluster;
 mod error;
 mod generate;
 mod heuristic;
+mod in_order;
 mod key_bytes;
 mod options;
 mod progress;

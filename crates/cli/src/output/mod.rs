@@ -7,6 +7,7 @@ pub mod graph_file;
 pub mod meter;
 pub mod stats;
 pub mod status;
+pub mod tally;
 pub mod terminal;
 
 use std::collections::BTreeSet;

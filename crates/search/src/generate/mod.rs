@@ -4,8 +4,8 @@
 //! Either way the work is a list of numbered jobs, which each depend on the seed alone and are taken in order.
 
 mod climb;
+mod jobs;
 mod mutation;
-mod ordered;
 mod prover;
 mod selection;
 
@@ -18,7 +18,7 @@ use slidebox_core::Puzzle;
 use slidebox_core::engine::Board;
 
 use self::climb::Climber;
-use self::ordered::in_order;
+use self::jobs::run_jobs;
 use self::prover::Prover;
 use self::selection::{Receiver, Selection};
 use crate::error::{Halt, Halting, catch_limit};
@@ -155,7 +155,7 @@ fn draw(
         }
         Ok(())
     };
-    in_order(prover, &job, &mut |number, levels| {
+    run_jobs(prover, &job, &mut |number, levels| {
         match drawn(number) {
             Some(_) => selection.offer_in_turn(levels),
             // Only a list that was not cut short shows that there are no more.
@@ -174,8 +174,9 @@ fn climb(
 ) -> Halting<()> {
     // The mutator has the placements, and their cells once more.
     let _tables = prover.resources.memory.reserve(2 * Board::most_bytes(puzzle))?;
-    let (climber, mut fruitless) = (Climber::new(puzzle, request, prover), 0);
-    in_order(prover, &|number, levels| climber.climb(number, levels), &mut |_, levels| {
+    let climber = Climber::new(puzzle, request, prover);
+    let mut fruitless = 0;
+    run_jobs(prover, &|number, levels| climber.climb(number, levels), &mut |_, levels| {
         let before = selection.accepted;
         let flow = match request.lengths {
             Some(_) => selection.offer_in_turn(levels)?,
