@@ -1,14 +1,78 @@
-//! Tells the format of one drawing by its content.
+//! Guesses formats by content: of a section's lines, of a JSON value, or of one drawing.
 //!
 //! Nearly any text is some bare grid, so that is the last resort. Each other format claims what *looks like*
 //! it, valid or not: a board with a slip in it then gets that format's error, and is never read as something
 //! else.
 
-use super::grid::{Grid, is_separator};
+use super::grid::{Grid, is_separator, numbers};
 use super::readers::{drexel, huarongdao, jimslide, lumi, native, rectangles, rush_hour, tiles};
 use super::title::without_title;
 use super::token::{Fault, Token};
 use super::{Format, ParseErrorKind, quoted};
+
+/// Whether a section's first line settles its layout alone.
+pub(super) fn is_plain_from(first: &str) -> bool {
+    let is_whole_code = huarongdao::is_code(first) && first.len() >= 9 && !tiles::is_whole(first);
+    rush_hour::is_line(first) || first.starts_with("{\"") || is_whole_code
+}
+
+/// The format of a section that holds a board a line, if it does. Its trimmed `lines` have a `body` below any heading,
+/// and that has `rows` once its comments are gone.
+pub(super) fn board_a_line(lines: &[String], body: &[String], rows: &[&str]) -> Option<Format> {
+    let first = rows.first().copied().unwrap_or_default();
+    let is_wall = |line: &String| line.starts_with('#') && line.len() == first.len() && !line.contains(' ');
+    if lines.iter().any(is_wall) || body.iter().any(|line| native::is_entry(line)) {
+        None
+    } else if rush_hour::is_line(first) || most(rows, rush_hour::is_line) {
+        Some(Format::RushHour)
+    } else if are_tile_puzzles(rows) {
+        Some(Format::Tiles)
+    } else if !starts_with_size(rows) && most(rows, huarongdao::is_code) && !could_be_grid(rows) {
+        Some(Format::Huarongdao)
+    } else {
+        None
+    }
+}
+
+/// Whether the rows are each a tile puzzle, and not parts of one.
+pub(super) fn are_tile_puzzles(rows: &[&str]) -> bool {
+    !starts_with_size(rows) && rows.len() > 1 && most(rows, tiles::is_whole)
+}
+
+fn starts_with_size(rows: &[&str]) -> bool {
+    rows.first().is_some_and(|first| numbers::<2>(Token::whole(first)).is_some())
+}
+
+fn most(rows: &[&str], is_one: fn(&str) -> bool) -> bool {
+    2 * rows.iter().filter(|row| is_one(row)).count() > rows.len()
+}
+
+/// Whether lines of mostly hex digits have floor, make a narrow rectangle, or are a tile puzzle's.
+fn could_be_grid(lines: &[&str]) -> bool {
+    let is_narrow =
+        lines.len() > 1 && lines.iter().all(|line| line.len() == lines[0].len() && line.len() <= 6);
+    is_narrow
+        || lines.iter().any(|line| line.contains('.'))
+        || tiles::looks_like(Token::whole(&lines.join("\n")))
+}
+
+/// Whether these trimmed lines begin JSON, and not the lists of a tile puzzle.
+pub(super) fn is_json(lines: &[String]) -> bool {
+    let marks = || lines.iter().flat_map(|line| line.chars()).filter(|mark| !mark.is_whitespace());
+    let is_of_numbers = marks()
+        .find(|mark| mark.is_alphanumeric())
+        .is_some_and(|mark| mark.is_ascii_digit() || "Nn".contains(mark));
+    match (marks().next(), marks().nth(1)) {
+        (Some('{'), Some('"' | '}')) | (Some('['), Some('{')) => true,
+        (Some('['), Some('[' | '"')) => !is_of_numbers || marks().any(|mark| mark == 'Z' || mark == 'X'),
+        _ => false,
+    }
+}
+
+/// The format of one board's JSON, which is an object or a list.
+pub(super) fn json(value: &[u8]) -> Format {
+    if value.starts_with(b"{") { Format::BlocksJson } else { Format::Movit }
+}
 
 /// The format of `text`, whose goal may be in a second text.
 pub(super) fn drawing(text: Token, goal: Option<Token>) -> Result<Format, Fault> {

@@ -7,7 +7,7 @@ use serde::de::IgnoredAny;
 
 use super::source::Source;
 use super::{BoardText, BoardTexts, Line, classify};
-use crate::format::{Format, MAX_BOARD_BYTES, ParseErrorKind};
+use crate::format::{MAX_BOARD_BYTES, ParseErrorKind, detect};
 
 #[derive(Default)]
 pub(super) struct JsonCutter {
@@ -63,12 +63,12 @@ impl<R: Read> BoardTexts<R> {
             }
         }
         if self.source.peek() == Some(b'{') {
-            return Some(self.cut(cutter, Format::BlocksJson));
+            return Some(self.cut(cutter));
         }
         #[expect(clippy::unbuffered_bytes, reason = "the source is buffered")]
         let mut inside = Lookahead { source: &mut self.source, len: 1 }.bytes().flatten();
         if inside.find(|byte| !byte.is_ascii_whitespace()) != Some(b'{') {
-            return Some(self.cut(cutter, Format::Movit));
+            return Some(self.cut(cutter));
         }
         self.source.take(1);
         Some(self.next_element(cutter))
@@ -79,11 +79,11 @@ impl<R: Read> BoardTexts<R> {
             return self.give_up("the list of boards needs an object here");
         }
         cutter.is_in_list = true;
-        self.cut(cutter, Format::BlocksJson)
+        self.cut(cutter)
     }
 
     /// Takes the next value. A broken one is taken too, for its reader to say what is wrong with it.
-    fn cut(&mut self, cutter: &mut JsonCutter, format: Format) -> BoardText {
+    fn cut(&mut self, cutter: &mut JsonCutter) -> BoardText {
         let start = (self.source.line, self.source.column);
         let mut ahead = Lookahead { source: &mut self.source, len: 0 };
         cutter.was_broken =
@@ -96,6 +96,7 @@ impl<R: Read> BoardTexts<R> {
         if len > MAX_BOARD_BYTES {
             self.source.close();
         }
+        let format = detect::json(&text);
         self.board(text, start, Some(format))
     }
 

@@ -17,7 +17,7 @@ use super::grid::is_separator;
 use super::layout::{self, Layout, Lines, uncommented};
 use super::readers::tiles::TileGoal;
 use super::token::{has_content, trim};
-use super::{Format, MAX_BOARD_BYTES, ParseError, ParseErrorKind};
+use super::{Format, MAX_BOARD_BYTES, ParseError, ParseErrorKind, detect};
 
 /// The most lines that are looked at to tell a section's layout.
 const PREVIEW_LINES: usize = 16;
@@ -162,7 +162,7 @@ impl<R: Read> BoardTexts<R> {
                     comments +=
                         usize::from(comments < MOST_COMMENTS && bytes.trim_ascii_start().starts_with(b"#"));
                     // A program that feeds one line at a time is waiting for the answer.
-                    if layout::is_plain_from(&lines[0]) {
+                    if detect::is_plain_from(&lines[0]) {
                         break;
                     }
                 }

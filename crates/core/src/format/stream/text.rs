@@ -44,10 +44,14 @@ impl BoardText {
 
     /// The format that it is read in, or `None` if that cannot be told.
     pub fn format(&self) -> Option<Format> {
-        self.preferences
-            .format
-            .or(self.format)
-            .or_else(|| self.with_request(|request| detect::drawing(request.text, request.goal), None).ok())
+        self.try_format().ok()
+    }
+
+    fn try_format(&self) -> Result<Format, ParseError> {
+        match self.preferences.format.or(self.format) {
+            Some(format) => Ok(format),
+            None => self.with_request(|request| detect::drawing(request.text, request.goal), None),
+        }
     }
 
     /// Reads the board.
@@ -71,8 +75,7 @@ impl BoardText {
     ///
     /// As for [`Self::parse`].
     pub fn read(&self) -> Result<Reading, ParseError> {
-        let detect = || self.with_request(|request| detect::drawing(request.text, request.goal), None);
-        let format = self.preferences.format.or(self.format).map_or_else(detect, Ok)?;
+        let format = self.try_format()?;
         let guess =
             Some(format).filter(|&format| self.preferences.format.is_none() && format != Format::Board);
         self.with_request(|request| readers::read(format, request), guess)
