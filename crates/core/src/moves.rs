@@ -39,8 +39,21 @@ impl fmt::Display for Move {
 
 /// Text that is not a [`Move`].
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("`{}` is not a move; write a label, a colon and a path of U, D, L and R, as in `g:DL`", printable(.0))]
-pub struct ParseMoveError(String);
+pub struct ParseMoveError {
+    text: String,
+    /// Its place in a list, from 1.
+    number: Option<usize>,
+}
+
+impl fmt::Display for ParseMoveError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Some(number) = self.number {
+            write!(f, "move {number}: ")?;
+        }
+        let text = printable(&self.text);
+        write!(f, "`{text}` is not a move; write a label, a colon and a path of U, D, L and R, as in `g:DL`")
+    }
+}
 
 impl FromStr for Move {
     type Err = ParseMoveError;
@@ -57,7 +70,7 @@ impl FromStr for Move {
                     path: path.chars().map(direction).collect::<Option<_>>()?,
                 })
             })
-            .ok_or_else(|| ParseMoveError(text.to_owned()))
+            .ok_or_else(|| ParseMoveError { text: text.to_owned(), number: None })
     }
 }
 
@@ -89,5 +102,31 @@ impl Puzzle {
             Some(Move { piece: label.to_owned(), path: vec![direction; cells] })
         };
         text.parse().or_else(|error| by_distance().ok_or(error))
+    }
+
+    /// Reads moves that are separated by spaces or lines, each perhaps with a comma after it.
+    ///
+    /// ```
+    /// let puzzle = slidebox_core::Puzzle::parse("ooBoAABoxooooCCo")?;
+    /// assert_eq!(puzzle.parse_moves("C-1 , B:DD,\nA+2")?.len(), 3);
+    /// assert!(puzzle.parse_moves("C-1 down").unwrap_err().to_string().starts_with("move 2: `down`"));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// For the first word that [`Self::parse_move`] rejects, with its number.
+    pub fn parse_moves(&self, text: &str) -> Result<Vec<Move>, ParseMoveError> {
+        let words = text.split_whitespace().map(|word| word.trim_end_matches(','));
+        self.parse_words(words.filter(|word| !word.is_empty()))
+    }
+
+    /// As [`Self::parse_moves`], for words that are already apart.
+    #[doc(hidden)]
+    pub fn parse_words<'a>(&self, words: impl Iterator<Item = &'a str>) -> Result<Vec<Move>, ParseMoveError> {
+        let parse = |(number, word)| {
+            self.parse_move(word).map_err(|error| ParseMoveError { number: Some(number), ..error })
+        };
+        (1..).zip(words).map(parse).collect()
     }
 }

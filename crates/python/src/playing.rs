@@ -72,15 +72,11 @@ impl Position {
 }
 
 fn read_moves(puzzle: &slidebox_core::Puzzle, moves: &Bound<PyAny>) -> PyResult<Vec<Move>> {
-    let words: Vec<String> = if moves.is_instance_of::<PyString>() {
-        moves.to_string().split_whitespace().map(|word| word.trim_end_matches(',').to_owned()).collect()
-    } else {
-        moves.extract()?
-    };
-    let read = |(number, word): (usize, String)| {
-        puzzle.parse_move(&word).map_err(|error| invalid(format!("move {number}: {error}")))
-    };
-    (1..).zip(words).map(read).collect()
+    if moves.is_instance_of::<PyString>() {
+        return puzzle.parse_moves(&moves.to_string()).map_err(invalid);
+    }
+    let words: Vec<String> = moves.extract()?;
+    puzzle.parse_words(words.iter().map(String::as_str)).map_err(invalid)
 }
 
 /// What came of a list of moves.

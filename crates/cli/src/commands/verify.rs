@@ -164,19 +164,10 @@ fn is_json(text: &str) -> bool {
 
 fn for_one_board(puzzle: &Puzzle, text: &str) -> Result<Attempts, String> {
     if !is_json(text) {
-        return parse_words(puzzle, text).map(|moves| vec![moves]);
+        return puzzle.parse_moves(text).map(|moves| vec![moves]).map_err(|error| error.to_string());
     }
     let attempts = for_a_batch(text)?.concat();
     if attempts.is_empty() { Err("the JSON holds no `moves` to replay".to_owned()) } else { Ok(attempts) }
-}
-
-fn parse_words(puzzle: &Puzzle, text: &str) -> Result<Vec<Move>, String> {
-    let words =
-        text.split_whitespace().map(|word| word.trim_end_matches(',')).filter(|word| !word.is_empty());
-    (1..)
-        .zip(words)
-        .map(|(number, word)| puzzle.parse_move(word).map_err(|error| format!("move {number}: {error}")))
-        .collect()
 }
 
 /// Each board's share of `solve --json` output. A list of solutions takes several lines.
