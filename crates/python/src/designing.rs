@@ -7,8 +7,9 @@ use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyIterator, PyList};
 use slidebox_search::{BigUint, LevelRequest};
 
-use crate::options::{Options, describe, ending, invalid};
+use crate::options::Options;
 use crate::puzzle::Puzzle;
+use crate::wording::{describe, ending, invalid};
 
 /// What is known of all the arrangements of a puzzle's pieces. A limit leaves the later figures `None`.
 #[pyclass(frozen, get_all, module = "slidebox")]

@@ -4,9 +4,11 @@
 mod designing;
 mod options;
 mod playing;
+mod position;
 mod puzzle;
 mod solving;
 mod surveying;
+mod wording;
 
 use pyo3::prelude::*;
 
@@ -35,7 +37,9 @@ mod slidebox {
     #[pymodule_export]
     use crate::options::{Cache, Progress};
     #[pymodule_export]
-    use crate::playing::{Hint, Hints, Position, Verdict, hints, verify};
+    use crate::playing::{Hint, Hints, Verdict, hints, verify};
+    #[pymodule_export]
+    use crate::position::Position;
     #[pymodule_export]
     use crate::puzzle::{BoardError, Puzzle, boards, formats};
     #[pymodule_export]

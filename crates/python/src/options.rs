@@ -6,11 +6,13 @@ use std::thread;
 use std::time::Duration;
 
 use bytesize::ByteSize;
-use pyo3::exceptions::{PyOSError, PyTypeError, PyValueError};
+use pyo3::exceptions::{PyOSError, PyTypeError};
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyString};
 use slidebox_core::{Metric, Puzzle};
-use slidebox_search::{Algorithm, Cancel, Error, HeuristicCache, Limit, Search};
+use slidebox_search::{Algorithm, Cancel, Error, HeuristicCache, Search};
+
+use crate::wording::invalid;
 
 const POLL: Duration = Duration::from_millis(50);
 const MOST_THREADS: NonZeroUsize = NonZeroUsize::new(1024).unwrap();
@@ -211,23 +213,4 @@ fn size(value: &Bound<PyAny>) -> PyResult<u64> {
         .parse()
         .map(|size: ByteSize| size.as_u64())
         .map_err(|_| invalid("give a size, as in 500MB or 2GiB"))
-}
-
-pub fn invalid(cause: impl ToString) -> PyErr {
-    PyValueError::new_err(cause.to_string())
-}
-
-/// The `status` and the `reason` of a search that either ends or reaches a limit.
-pub fn ending(limit: Option<Limit>) -> (&'static str, Option<String>) {
-    (if limit.is_some() { "limit" } else { "complete" }, limit.map(|limit| limit.to_string()))
-}
-
-/// The `repr` of a result: its class, and those of these attributes that it has.
-pub fn describe(result: &Bound<PyAny>, names: &[&str]) -> PyResult<String> {
-    let mut fields = Vec::new();
-    for name in names {
-        let value = result.getattr(*name)?;
-        fields.extend((!value.is_none()).then(|| format!("{name}={value:?}")));
-    }
-    Ok(format!("<{} {}>", result.get_type().name()?, fields.join(" ")))
 }

@@ -1,7 +1,6 @@
 //! What a game needs: positions, their legal moves, hints, and checking a player's moves.
 
 use std::collections::BTreeMap;
-use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 use pyo3::exceptions::PyRuntimeError;
@@ -9,28 +8,10 @@ use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyString};
 use slidebox_core::{Metric, Move};
 
-use crate::options::{Options, describe, ending, invalid};
+use crate::options::Options;
+use crate::position::Position;
 use crate::puzzle::Puzzle;
-
-/// Where the pieces of a puzzle stand. Two are equal if they differ only in the labels of interchangeable pieces.
-#[pyclass(frozen, eq, hash, module = "slidebox")]
-pub struct Position {
-    pub puzzle: Arc<slidebox_core::Puzzle>,
-    pub inner: slidebox_core::Position,
-}
-
-impl PartialEq for Position {
-    fn eq(&self, other: &Self) -> bool {
-        self.puzzle == other.puzzle
-            && self.inner.canonical(&self.puzzle) == other.inner.canonical(&other.puzzle)
-    }
-}
-
-impl Hash for Position {
-    fn hash<H: Hasher>(&self, state: &mut H) {
-        self.inner.canonical(&self.puzzle).hash(state);
-    }
-}
+use crate::wording::{describe, ending, invalid};
 
 #[pymethods]
 impl Position {

@@ -14,8 +14,8 @@ use pyo3::types::{PyBytes, PyString};
 use slidebox_core::text::{counted, nearest};
 use slidebox_core::{BoardText, BoardTexts, Format, Reading, builtin};
 
-use crate::options::{describe, invalid};
-use crate::playing::Position;
+use crate::position::Position;
+use crate::wording::{describe, invalid};
 
 create_exception!(
     slidebox,

@@ -9,8 +9,9 @@ use slidebox_core::Move;
 use slidebox_search::text::{claim, length};
 use slidebox_search::{BigUint, IntoSolutions, Outcome, Report};
 
-use crate::options::{Options, describe, invalid};
+use crate::options::Options;
 use crate::puzzle::Puzzle;
+use crate::wording::{describe, invalid};
 
 /// A solution, or the reason that there is none.
 #[pyclass(frozen, module = "slidebox")]

@@ -6,8 +6,9 @@ use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyList};
 use slidebox_search::{BigUint, GraphItem, GraphScope, Limit};
 
-use crate::options::{Options, describe, ending};
+use crate::options::Options;
 use crate::puzzle::Puzzle;
+use crate::wording::{describe, ending};
 
 /// About what a node and an edge take as Python objects.
 const NODE_BYTES: u64 = 480;
