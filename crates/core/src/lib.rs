@@ -30,7 +30,11 @@ mod replay;
 pub mod text;
 
 pub use builder::{BuildError, Builder, MAX_CELLS, MAX_GOALS, MAX_PIECES};
-pub use format::{BoardText, BoardTexts, Format, MAX_BOARD_BYTES, ParseError, ParseFormatError, Reading};
+#[doc(hidden)]
+pub use format::TileGoal;
+pub use format::{
+    BoardText, BoardTexts, Format, MAX_BOARD_BYTES, Note, ParseError, ParseFormatError, ReadOption, Reading,
+};
 pub use grid::{Axis, Cell, Direction, Terrain};
 pub use metric::{Metric, ParseMetricError};
 pub use moves::{Move, ParseMoveError};

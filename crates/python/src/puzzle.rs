@@ -15,7 +15,7 @@ use slidebox_core::text::{counted, nearest};
 use slidebox_core::{BoardText, BoardTexts, Format, Reading, builtin};
 
 use crate::position::Position;
-use crate::wording::{describe, invalid};
+use crate::wording::{describe, invalid, keyword};
 
 create_exception!(
     slidebox,
@@ -216,30 +216,23 @@ fn open(source: &Bound<PyAny>) -> PyResult<Box<dyn Read>> {
 }
 
 fn read(source: &Bound<PyAny>, goal: Option<&Bound<PyAny>>, text: &BoardText) -> PyResult<Puzzle> {
-    let Reading { puzzle, note, .. } = text.read().map_err(|error| {
-        let (source, part) =
-            goal.filter(|_| error.is_in_goal()).map_or((source, ""), |goal| (goal, "in the goal, "));
-        fault(source, &(part.to_owned() + &error.cause()), error.line(), error.column())
+    let Reading { puzzle, notes, .. } = text.read().map_err(|error| {
+        let with_keyword =
+            error.option().map(|option| format!(" with `{}`", keyword(option))).unwrap_or_default();
+        let cause = error.cause() + &with_keyword;
+        match goal.filter(|_| error.is_in_goal()) {
+            Some(goal) => fault(goal, &format!("in the goal, {cause}"), error.line(), error.column()),
+            None => fault(source, &cause, error.line(), error.column()),
+        }
     })?;
-    Ok(Puzzle { inner: Arc::new(puzzle), note: note.as_deref().map(with_keywords) })
+    let sentences: Vec<_> = notes.iter().map(|note| note.worded(keyword)).collect();
+    let note = (!sentences.is_empty()).then(|| sentences.join(" "));
+    Ok(Puzzle { inner: Arc::new(puzzle), note })
 }
 
 fn fault(source: &Bound<PyAny>, cause: &str, line: usize, column: usize) -> PyErr {
     let file = if is_path(source) { format!("{source}, ") } else { String::new() };
-    let error = BoardError::new_err(format!("{file}line {line}, column {column}: {}", with_keywords(cause)));
+    let error = BoardError::new_err(format!("{file}line {line}, column {column}: {cause}"));
     let value = error.value(source.py());
     value.setattr("line", line).and_then(|()| value.setattr("column", column)).err().unwrap_or(error)
-}
-
-/// A reader's message, with the command's flags as this module's keywords.
-fn with_keywords(message: &str) -> String {
-    let names = [
-        ("--format ", "format="),
-        ("--format", "format"),
-        ("--blank-first", "blank_first=True"),
-        ("--snail", "snail=True"),
-        ("--goal-file", "goal="),
-        ("--goal", "a `goal:` grid in its text"),
-    ];
-    names.iter().fold(message.to_owned(), |message, (flag, keyword)| message.replace(flag, keyword))
 }

@@ -1,11 +1,25 @@
-//! Errors, statuses and `repr`s, as Python users read them.
+//! Errors, advice, statuses and `repr`s, as Python users read them.
 
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
+use slidebox_core::ReadOption;
 use slidebox_search::Limit;
 
 pub fn invalid(cause: impl ToString) -> PyErr {
     PyValueError::new_err(cause.to_string())
+}
+
+/// How `Puzzle.parse` is given an option.
+pub fn keyword(option: ReadOption) -> String {
+    match option {
+        ReadOption::Format(format) => format!("format=\"{format}\""),
+        ReadOption::AnyFormat => "format=".to_owned(),
+        ReadOption::BlankFirst => "blank_first=True".to_owned(),
+        ReadOption::Snail => "snail=True".to_owned(),
+        ReadOption::GoalText => "goal=".to_owned(),
+        ReadOption::Goal => "a `goal:` grid in its text".to_owned(),
+        _ => option.to_string(),
+    }
 }
 
 /// The `status` and the `reason` of a search that either ends or reaches a limit.

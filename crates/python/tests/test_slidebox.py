@@ -46,6 +46,7 @@ def test_text_bytes_and_files_read_alike(tmp_path):
 
 def test_a_reading_can_be_chosen():
     assert "blank_first=True" in Puzzle.parse("1 0 2\n3 4 5\n6 7 8").note
+    assert 'format="rush-hour"' in Puzzle.parse("AA.\n..B\n..B").note
     assert slidebox.solve(Puzzle.parse("1 0 2\n3 4 5\n6 7 8", blank_first=True)).length == 1
     assert slidebox.solve(Puzzle.parse("2 2\n1 1 0 0", format="sizes", goal="1 1 1 1"), metric="steps").length == 2
 
@@ -56,6 +57,7 @@ def test_bad_input_names_the_place_and_the_cause(tmp_path):
     assert (fault.value.line, fault.value.column) == (3, 1)
     for error, words, call in [
         (slidebox.BoardError, "second board", lambda: Puzzle.parse("1A9BF0C00\n1A9BF0C00")),
+        (slidebox.BoardError, "with `format=`", lambda: Puzzle.parse("ab\nab")),
         (FileNotFoundError, "absent", lambda: Puzzle.parse(tmp_path / "absent")),
         (ValueError, "klotski", lambda: Puzzle.builtin("klotsky")),
         (ValueError, "no goal", lambda: slidebox.solve(Puzzle.parse("a."))),

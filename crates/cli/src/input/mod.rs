@@ -9,11 +9,14 @@ use std::sync::Arc;
 
 use same_file::Handle;
 use slidebox_core::text::{nearest, printable};
-use slidebox_core::{BoardText, BoardTexts, Format, ParseError, Puzzle, Reading, builtin};
+use slidebox_core::{
+    BoardText, BoardTexts, Format, ParseError, Puzzle, ReadOption, Reading, TileGoal, builtin,
+};
 use slidebox_search::text::obstruction;
 use walkdir::WalkDir;
 
 use crate::args::RuleFlags;
+use crate::output::advice;
 use crate::output::failure::Failure;
 
 pub struct Board {
@@ -23,14 +26,17 @@ pub struct Board {
     pub puzzle: Puzzle,
     /// What was assumed in reading it.
     pub note: Option<String>,
-    other_goals: Option<String>,
+    other_goals: Vec<(TileGoal, bool)>,
 }
 
 impl Board {
     /// Why it has no solution, where that takes no search to see.
     pub fn obstruction(&self) -> Option<String> {
-        let cause = obstruction(&self.puzzle)?;
-        Some(self.other_goals.as_ref().map_or_else(|| cause.to_owned(), |others| format!("{cause} {others}")))
+        let mut sentences = vec![obstruction(&self.puzzle)?.to_owned()];
+        sentences.extend(
+            self.other_goals.iter().map(|&(goal, is_reachable)| advice::other_goal(goal, is_reachable)),
+        );
+        Some(sentences.join(" "))
     }
 }
 
@@ -51,16 +57,17 @@ impl Entry {
             Some(file) => Failure::pointing(&printable(&file.path), &error),
             None => Failure::pointing(origin, &error),
         };
-        let Reading { puzzle, mut note, mut other_goals, .. } = text.read().map_err(point)?;
+        let Reading { puzzle, mut notes, mut other_goals, .. } = text.read().map_err(point)?;
         let (name, format) =
             (puzzle.name().map_or(place, str::to_owned), text.format().unwrap_or(Format::Board));
         let puzzle =
             rules.apply(puzzle).map_err(|error| Failure::about(&name, format!("--goal: {error}")))?;
         if rules.replaces_goal() {
             // Only what says how the pieces were read still holds.
-            (note, other_goals) = (note.filter(|note| note.contains("--format")), None);
+            notes.retain(|note| note.options().any(|option| matches!(option, ReadOption::Format(_))));
+            other_goals.clear();
         }
-        Ok(Board { name, format, puzzle, note, other_goals })
+        Ok(Board { name, format, puzzle, note: advice::notes(&notes), other_goals })
     }
 
     /// Whether it is in a format of one board a line.

@@ -7,7 +7,7 @@ use slidebox_core::text::printable;
 
 use super::status::Status;
 use super::terminal::Row;
-use super::{Page, Record};
+use super::{Page, Record, advice};
 
 #[derive(Serialize)]
 pub struct Failure {
@@ -51,12 +51,11 @@ impl Failure {
             .path(origin)
             .line_start(error.line())
             .annotation(AnnotationKind::Primary.span(before.len()..before.len() + marked.len()));
-        let report = Level::ERROR.primary_title(error.cause()).element(snippet);
+        let with_flag = advice::with_flag(error);
+        let report = Level::ERROR.primary_title(error.cause() + &with_flag).element(snippet);
         let report = report.elements(hint.iter().map(|hint| Level::NOTE.message(hint)));
-        let plain = Self::about(
-            origin,
-            hint.iter().fold(error.to_string(), |message, hint| format!("{message} ({hint})")),
-        );
+        let aside = hint.as_ref().map(|hint| format!(" ({hint})")).unwrap_or_default();
+        let plain = Self::about(origin, format!("{error}{with_flag}{aside}"));
         let has_excerpt = error.excerpt() != [""; 3];
         Self {
             place: Some(Place { line: error.line(), column: error.column() }),

@@ -1,5 +1,6 @@
 //! Standard output. Every result is a [`Record`], which goes out whole and at once, as JSON, CSV or text.
 
+pub mod advice;
 mod csv;
 pub mod failure;
 pub mod file;

@@ -89,3 +89,13 @@ fn movit_lists_everything_unless_given_a_positive_number_alone() {
         [all, all, all, 2]
     );
 }
+
+#[test]
+fn advice_names_the_flag() {
+    let message = |board| pipe(board, "solve - --json").json()["message"].as_str().unwrap().to_owned();
+    assert!(message("ab\nab").ends_with("or name its format with `--format`"));
+    assert!(
+        message("1 0 2\n3 4 5\n6 8 7")
+            .contains("The goal with the blank first (--blank-first) cannot be reached.")
+    );
+}

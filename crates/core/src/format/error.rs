@@ -2,8 +2,8 @@
 
 use std::fmt;
 
-use super::Format;
 use super::token::Fault;
+use super::{Format, ReadOption};
 use crate::BuildError;
 use crate::text::printable;
 
@@ -75,6 +75,13 @@ impl ParseError {
         self.0.kind.to_string()
     }
 
+    /// The option that would help, if one would. [`Self::cause`] then ends by asking for it, so that a front end can
+    /// go on with its own name for it.
+    pub fn option(&self) -> Option<ReadOption> {
+        matches!(self.0.kind, ParseErrorKind::Ambiguous(..) | ParseErrorKind::NoFloor)
+            .then_some(ReadOption::AnyFormat)
+    }
+
     /// The line of the file, from 1.
     pub fn line(&self) -> usize {
         self.0.line
@@ -111,8 +118,12 @@ pub(super) enum ParseErrorKind {
     NotText,
     #[error("cannot read it: {0}")]
     Unreadable(String),
-    #[error("this could be `{0}` or `{1}`, with different results; say which with `--format`")]
+    #[error("this could be `{0}` or `{1}`, with different results; say which")]
     Ambiguous(Format, Format),
+    #[error(
+        "this is no known format, and as a bare grid it has no floor; write floor as `.`, or name its format"
+    )]
+    NoFloor,
     #[error("{0}")]
     Malformed(String),
     #[error("a second board starts here, where only one is expected")]

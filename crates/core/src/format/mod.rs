@@ -8,6 +8,7 @@ mod error;
 mod grid;
 mod json;
 mod layout;
+mod note;
 mod picture;
 mod quoted;
 mod readers;
@@ -21,6 +22,8 @@ use std::str::FromStr;
 
 pub use error::ParseError;
 use error::ParseErrorKind;
+pub use note::{Note, ReadOption};
+pub use readers::tiles::TileGoal;
 pub use reading::Reading;
 pub use stream::{BoardText, BoardTexts};
 

@@ -1,5 +1,7 @@
 //! A puzzle, with what its reader had to assume.
 
+use super::note::{Advice, Note};
+use super::readers::tiles::TileGoal;
 use crate::Puzzle;
 
 /// How a board's text was understood.
@@ -8,23 +10,28 @@ use crate::Puzzle;
 pub struct Reading {
     /// The puzzle.
     pub puzzle: Puzzle,
-    /// What was assumed where the text can be read in another way, with the command's flag that says otherwise.
+    /// What was assumed where the text can be read in another way, with the options that say otherwise.
+    pub notes: Vec<Note>,
+    /// All of [`Self::notes`] as plain text, if there are any.
     pub note: Option<String>,
-    /// For tiles that cannot reach their goal, which of the other usual goals they can.
+    /// For tiles that cannot reach their goal, the other usual goals, and whether they can reach each.
     #[doc(hidden)]
-    pub other_goals: Option<String>,
+    pub other_goals: Vec<(TileGoal, bool)>,
 }
 
 impl Reading {
     pub(super) fn of(puzzle: Puzzle) -> Self {
-        Self { puzzle, note: None, other_goals: None }
+        Self { puzzle, notes: Vec::new(), note: None, other_goals: Vec::new() }
     }
 
-    pub(super) fn noting_if(mut self, applies: bool, note: &str) -> Self {
-        if applies {
-            self.note =
-                Some(self.note.map_or_else(|| note.to_owned(), |earlier| format!("{earlier} {note}")));
-        }
+    pub(super) fn noting(mut self, assumption: &str, advice: &'static [Advice]) -> Self {
+        self.notes.push(Note { assumption: assumption.to_owned(), advice });
+        let sentences: Vec<_> = self.notes.iter().map(Note::to_string).collect();
+        self.note = Some(sentences.join(" "));
         self
+    }
+
+    pub(super) fn noting_if(self, applies: bool, assumption: &str, advice: &'static [Advice]) -> Self {
+        if applies { self.noting(assumption, advice) } else { self }
     }
 }

@@ -1,6 +1,6 @@
 //! Goals that a board's text leaves open: what is assumed, and how to say otherwise.
 
-use slidebox_core::{BoardTexts, ParseError, Puzzle, Reading};
+use slidebox_core::{BoardTexts, Format, ParseError, Puzzle, ReadOption, Reading};
 
 fn first(mut texts: BoardTexts<&[u8]>) -> Result<Reading, ParseError> {
     texts.next().unwrap().read()
@@ -26,19 +26,33 @@ fn tiles_can_aim_at_each_usual_goal() {
 }
 
 #[test]
-fn a_note_names_the_flag_for_another_reading() {
-    for (text, flag) in [
-        ("1 1 0 2 3 4 5 6 7 8 9 10 11 12 13 14 15", "--blank-first"),
-        ("3\n1 2 3\n8 0 4\n7 6 5", "--snail"),
-        ("AA....\n...O..\n.XXO..\n...O..\n......\n......", "--format board"),
-        ("AA.\n..B\n..B", "--format rush-hour"),
-        ("2 3\n0 0 1 0", "--goal-file"),
+fn a_note_names_the_option_for_another_reading() {
+    for (text, option) in [
+        ("1 1 0 2 3 4 5 6 7 8 9 10 11 12 13 14 15", ReadOption::BlankFirst),
+        ("3\n1 2 3\n8 0 4\n7 6 5", ReadOption::Snail),
+        ("AA....\n...O..\n.XXO..\n...O..\n......\n......", ReadOption::Format(Format::Board)),
+        ("AA.\n..B\n..B", ReadOption::Format(Format::RushHour)),
+        ("2 3\n0 0 1 0", ReadOption::GoalText),
     ] {
-        let note = first(texts(text)).unwrap().note;
-        assert!(note.as_ref().is_some_and(|note| note.contains(flag)), "{text}: {note:?}");
+        let Reading { notes, note, .. } = first(texts(text)).unwrap();
+        assert!(notes.iter().any(|note| note.options().any(|it| it == option)), "{text}: {notes:?}");
+        assert!(note.is_some_and(|note| note.contains(&option.to_string()) && !note.contains("--")));
     }
     for plain in [texts("1A9BF0C00"), texts("start:\na."), texts("1 0 2\n3 4 5\n6 7 8").blank_first()] {
         assert_eq!(first(plain).unwrap().note, None);
+    }
+}
+
+#[test]
+fn an_error_names_the_option_that_would_help() {
+    for (text, option) in [
+        ("ab\nab", Some(ReadOption::AnyFormat)),
+        ("###\n#*#\n#.#", Some(ReadOption::AnyFormat)),
+        ("start:\nab.\nab", None),
+    ] {
+        let error = Puzzle::parse(text).unwrap_err();
+        assert_eq!(error.option(), option, "{error}");
+        assert!(!error.cause().contains("--"));
     }
 }
 

@@ -2,10 +2,10 @@
 
 use serde::Deserialize;
 use serde_json::{Value, json};
-use slidebox_core::{BoardTexts, Format, Move, Position, Puzzle, Reading, Terrain};
+use slidebox_core::{BoardTexts, Format, Move, Note, ParseError, Position, Puzzle, Reading, Terrain};
 use slidebox_draw::{Scene, grid};
 
-use super::text;
+use super::{advice, text};
 
 const MOST_STEPS: usize = 20_000;
 
@@ -27,23 +27,30 @@ pub struct Game {
     pub position: Position,
     pub moves: Vec<Move>,
     /// What was assumed in reading the board.
-    pub note: Option<String>,
+    pub notes: Vec<Note>,
     format: Format,
     length: usize,
 }
 
 impl Game {
     pub fn read(body: &[u8]) -> Result<Self, String> {
+        Self::read_wording(body, advice::error_for_program)
+    }
+
+    /// As [`Self::read`], with `word` to say what is wrong with the board.
+    pub(super) fn read_wording(body: &[u8], word: fn(&ParseError) -> String) -> Result<Self, String> {
         let request: Request = serde_json::from_slice(body).map_err(text)?;
-        let format = request.format.map(|name| name.parse()).transpose().map_err(text)?;
-        let boards = format.into_iter().fold(BoardTexts::new(request.board.as_bytes()), BoardTexts::format);
+        let mut boards = BoardTexts::new(request.board.as_bytes());
+        if let Some(name) = &request.format {
+            boards = boards.format(name.parse().map_err(text)?);
+        }
         let mut boards = match request.tile_goal.as_deref() {
             Some("blank-first") => boards.blank_first(),
             Some("snail") => boards.snail(),
             _ => boards,
         };
         let board = boards.next().ok_or("there is no board here")?;
-        let Reading { mut puzzle, note, .. } = board.read().map_err(text)?;
+        let Reading { mut puzzle, notes, .. } = board.read().map_err(|error| word(&error))?;
         if let Some(next) = boards.next() {
             return Err(format!("line {}: a second board starts here; paste one at a time", next.line()));
         }
@@ -53,7 +60,7 @@ impl Game {
         let moves = read_moves(&request.moves)?;
         let replay = puzzle.verify(&moves).map_err(text)?;
         let (position, length) = (replay.position().clone(), replay.length(puzzle.metric()));
-        Ok(Self { puzzle, position, moves, note, format: board.format().unwrap_or(Format::Board), length })
+        Ok(Self { puzzle, position, moves, notes, format: board.format().unwrap_or(Format::Board), length })
     }
 
     /// The board as it was understood: to look at, to edit and to save.

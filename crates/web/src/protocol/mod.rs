@@ -1,5 +1,6 @@
 //! What the page asks and is told, as JSON. It knows nothing of HTTP.
 
+mod advice;
 mod draft;
 mod game;
 mod opening;

@@ -7,7 +7,7 @@ use slidebox_draw::{Scene, centre};
 use slidebox_search::text::obstruction;
 
 use super::draft::Draft;
-use super::{Game, text};
+use super::{Game, advice, text};
 
 /// Enough to make a puzzle of a solved board, and few enough for a quick proof.
 const SHUFFLE_MOVES: usize = 48;
@@ -21,7 +21,7 @@ struct Request {
 }
 
 pub fn open(body: &[u8]) -> Result<Value, String> {
-    let Game { puzzle, note, .. } = Game::read(body).map_err(|cause| without_flags(&cause))?;
+    let Game { puzzle, notes, .. } = Game::read_wording(body, advice::error_for_page)?;
     let Request { shuffle } = serde_json::from_slice(body).map_err(text)?;
     let puzzle = &if shuffle && puzzle.start().is_solved(&puzzle) { shuffled(&puzzle) } else { puzzle };
     let scene = Scene::new(puzzle);
@@ -30,17 +30,15 @@ pub fn open(body: &[u8]) -> Result<Value, String> {
     let goals = puzzle.goals().iter().filter(|_| shows_goals).take(MOST_GOAL_PICTURES);
     let pieces =
         puzzle.pieces().iter().map(|piece| json!({"label": piece.label(), "centre": centre(piece.cells())}));
-    let notes = note
-        .map(|note| without_flags(&note))
-        .into_iter()
-        .chain(puzzle.objective().and_then(|_| obstruction(puzzle)).map(str::to_owned));
+    let mut sentences = advice::notes_for_page(&notes);
+    sentences.extend(puzzle.objective().and_then(|_| obstruction(puzzle)).map(str::to_owned));
     Ok(json!({
         "text": puzzle.to_string(),
         "svg": scene.standalone(),
         "goals": goals.map(|targets| scene.goal(targets)).collect::<Vec<_>>(),
         "pieces": pieces.collect::<Vec<_>>(),
         "solvable": puzzle.objective().is_some(),
-        "note": notes.collect::<Vec<_>>().join(" "),
+        "note": sentences.join(" "),
         "draft": Draft::of(puzzle),
     }))
 }
@@ -56,24 +54,4 @@ fn shuffled(puzzle: &Puzzle) -> Puzzle {
         last = next.filter(|next| position.try_play(puzzle, next).is_ok()).cloned();
     }
     puzzle.starting_from(&position)
-}
-
-/// A reader's message, with the clauses about the command's flags replaced by one about the page.
-fn without_flags(message: &str) -> String {
-    let has_flag =
-        |clause: &&str| clause.split([' ', '`']).any(|word| word.starts_with("--") && word != "---");
-    let mut sentences = Vec::new();
-    for sentence in message.trim_end_matches('.').split(". ") {
-        let (cause, advice) = sentence.split_once("; ").unwrap_or((sentence, ""));
-        let advice = advice.split(", or ").filter(|clause| !clause.is_empty() && !has_flag(clause));
-        let advice = advice.collect::<Vec<_>>().join(", or ");
-        sentences.push(if advice.is_empty() { format!("{cause}.") } else { format!("{cause}; {advice}.") });
-    }
-    if message.contains("--goal") {
-        sentences.push("Edit lets you set the goal.".to_owned());
-    }
-    if message.contains("--format") || message.contains("--snail") {
-        sentences.push("The lists under “Open or paste” choose another reading.".to_owned());
-    }
-    sentences.join(" ")
 }

@@ -9,9 +9,9 @@
 //! ```
 
 use crate::builder::check_size;
-use crate::format::Reading;
 use crate::format::grid::{Grid, Mark, fields};
 use crate::format::token::{Fault, Token};
+use crate::format::{ReadOption, Reading};
 use crate::{Cell, MAX_CELLS, Metric, Terrain};
 
 const MASTER: &str = "2";
@@ -67,7 +67,7 @@ pub(super) fn read(text: Token) -> Result<Reading, Fault> {
     let builder = grid.builder(meaning).metric(Metric::Steps);
     let Some(&gate) = gates.first() else {
         return Ok(Reading::of(grid.build(builder)?)
-            .noting_if(true, "No cell is -1, so there is no goal; --goal gives one."));
+            .noting("No cell is -1, so there is no goal", &[(ReadOption::Goal, "gives one")]));
     };
     let is_open = |cell: &Cell| grid.at(*cell).is_some_and(|token| token.text != "1");
     let place_on_gate = |&own: &Cell| {

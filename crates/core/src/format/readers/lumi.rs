@@ -6,10 +6,10 @@
 //!   ..        ##
 //! ```
 
-use crate::format::Reading;
 use crate::format::grid::{Grid, Mark, as_label};
 use crate::format::title::without_title;
 use crate::format::token::{Fault, Token};
+use crate::format::{Format, ReadOption, Reading};
 use crate::{Cell, Terrain};
 
 const TERRAIN: [char; 3] = ['#', '=', '@'];
@@ -68,6 +68,7 @@ pub(super) fn read(text: Token, goal: Option<Token>, is_format_named: bool) -> R
         pieces.into_iter().fold(puzzle.to_builder(), |builder, (label, cells)| builder.goal_on(label, cells));
     Ok(Reading::of(goal.build(builder)?).noting_if(
         !is_format_named && as_bare(text).is_some(),
-        "`#` and `=` were read as pieces; --format board reads them as wall and gate.",
+        "`#` and `=` were read as pieces",
+        &[(ReadOption::Format(Format::Board), "reads them as wall and gate")],
     ))
 }

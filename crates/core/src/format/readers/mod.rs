@@ -17,7 +17,7 @@ use self::tiles::TileGoal;
 use super::json::{Json, with_plain_spaces};
 use super::title::{entitle, titled, without_title};
 use super::token::{Fault, Token};
-use super::{Format, Reading};
+use super::{Format, ReadOption, Reading};
 use crate::Puzzle;
 
 /// A board's text, and all else that is known of it.
@@ -82,11 +82,13 @@ fn read_bare(Request { text, goal, is_format_named, .. }: Request) -> Result<Rea
     let reading = Reading::of(puzzle)
         .noting_if(
             could_be_cars,
-            "The pieces were taken to move both ways; --format rush-hour reads them as cars.",
+            "The pieces were taken to move both ways",
+            &[(ReadOption::Format(Format::RushHour), "reads them as cars")],
         )
         .noting_if(
             !is_format_named && goal.is_some() && has_terrain,
-            "`#` was read as wall and `=` as a gate; --format lumi reads them as pieces.",
+            "`#` was read as wall and `=` as a gate",
+            &[(ReadOption::Format(Format::Lumi), "reads them as pieces")],
         );
     entitle(reading, title)
 }
@@ -99,10 +101,12 @@ fn read_tiles(request: Request) -> Result<Reading, Fault> {
         .noting_if(
             is_unspaced
                 && body.lines().all(|line| huarongdao::is_code(line.text) && huarongdao::read(line).is_ok()),
-            "The digits were read as tiles; --format huarongdao reads them as codes.",
+            "The digits were read as tiles",
+            &[(ReadOption::Format(Format::Huarongdao), "reads them as codes")],
         )
         .noting_if(
             is_unspaced && body.text.contains('.') && !body.text.contains(','),
-            "The digits were read as tiles; --format board reads them as labels, with no goal.",
+            "The digits were read as tiles",
+            &[(ReadOption::Format(Format::Board), "reads them as labels, with no goal")],
         ))
 }

@@ -8,7 +8,7 @@ use crate::builder::check_size;
 use crate::format::grid::{fields, nth_label, numbers, rectangle};
 use crate::format::title::without_title;
 use crate::format::token::{Fault, Token};
-use crate::format::{Format, ParseErrorKind, Reading};
+use crate::format::{Format, ParseErrorKind, ReadOption, Reading};
 use crate::{Cell, MAX_PIECES, Metric, Puzzle};
 
 fn lines(text: Token<'_>) -> impl Iterator<Item = Token<'_>> {
@@ -44,8 +44,10 @@ pub(super) fn read(format: Format, text: Token, goal: Option<Token>) -> Result<R
         });
     let puzzle = builder.metric(Metric::Steps).build().map_err(|error| first.fault(error))?;
     let Some(goal) = goal else {
-        return Ok(Reading::of(puzzle)
-            .noting_if(true, "A list of blocks has its goal in a second file; name that with --goal-file."));
+        return Ok(Reading::of(puzzle).noting(
+            "A list of blocks has its goal in a second file",
+            &[(ReadOption::GoalText, "names that file")],
+        ));
     };
     let lines = lines(without_title(goal).1).skip_while(|&line| numbers(line) == Some([rows, cols]));
     let places = blocks(format, lines, (rows, cols))?;

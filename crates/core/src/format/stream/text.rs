@@ -67,7 +67,7 @@ impl BoardText {
     ///
     /// ```
     /// let board = slidebox_core::BoardTexts::new(&b"8 6 7\n2 5 4\n3 0 1"[..]).next().expect("there is text");
-    /// assert!(board.read()?.note.is_some_and(|note| note.contains("--blank-first")));
+    /// assert!(board.read()?.notes[0].assumption().contains("the blank last"));
     /// # Ok::<(), slidebox_core::ParseError>(())
     /// ```
     ///

@@ -39,7 +39,7 @@ pub(super) fn read_bare(text: Token) -> Result<Puzzle, Fault> {
     }
     let grid = Grid::drawn(rest)?;
     if grid.find(".").or(grid.find("=")).is_none() {
-        return Err(grid.place.malformed("this is no known format, and as a bare grid it has no floor; write floor as `.`, or name a `--format`"));
+        return Err(grid.place.fault(ParseErrorKind::NoFloor));
     }
     grid.build(grid.builder(meaning))
 }

@@ -7,10 +7,10 @@ mod square;
 mod table;
 
 pub use self::line::is_line;
-use crate::format::Reading;
 use crate::format::grid::Grid;
 use crate::format::title::{titled, without_title};
 use crate::format::token::{Fault, Token};
+use crate::format::{Format, ReadOption, Reading};
 
 /// Whether a drawing of several lines is in one of this family's forms.
 pub fn looks_like(text: Token) -> bool {
@@ -40,7 +40,8 @@ pub(super) fn read(text: Token, is_format_named: bool) -> Result<Reading, Fault>
         let grid = Grid::drawn(text)?;
         Ok(square::read(&grid, "")?.noting_if(
             !is_format_named && grid.find(".").is_some(),
-            "The rows were read as Rush Hour; --format board lets the pieces move both ways.",
+            "The rows were read as Rush Hour",
+            &[(ReadOption::Format(Format::Board), "lets the pieces move both ways")],
         ))
     })
 }

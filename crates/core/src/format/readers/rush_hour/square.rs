@@ -1,9 +1,9 @@
 //! A square of cells, with the exit on the right. Databases call the red car `A`, and the printed cards `X`.
 
 use super::cars::{self, Car};
-use crate::format::Reading;
 use crate::format::grid::{Grid, Mark};
 use crate::format::token::Fault;
+use crate::format::{ReadOption, Reading};
 use crate::{Axis, Direction, Terrain};
 
 /// The cells along a side of a printed card.
@@ -70,9 +70,12 @@ pub(super) fn read(grid: &Grid, name: &str) -> Result<Reading, Fault> {
     let has_rival = named().filter(is_flat).any(|car| {
         car.label.text != red.label.text && (car.label.text == "A" || car.cells[0].row == red.cells[0].row)
     });
-    let rival = format!("`{}` was taken to be the red car; --goal names another.", red.label.text);
-    Ok(Reading::of(grid.build(builder)?).noting_if(has_rival, &rival).noting_if(
-        cars.iter().any(is_ahead),
-        "A car lies between the red one and the exit, and no other car may leave.",
-    ))
+    let rival = format!("`{}` was taken to be the red car", red.label.text);
+    Ok(Reading::of(grid.build(builder)?)
+        .noting_if(has_rival, &rival, &[(ReadOption::Goal, "names another")])
+        .noting_if(
+            cars.iter().any(is_ahead),
+            "A car lies between the red one and the exit, and no other car may leave",
+            &[],
+        ))
 }

@@ -2,10 +2,14 @@
 
 use crate::Cell;
 
+/// Where the tiles must end.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum TileGoal {
+    /// In reading order, and then the blank.
     BlankLast,
+    /// In reading order, after the blank.
     BlankFirst,
+    /// In a clockwise spiral.
     Snail,
 }
 
@@ -35,19 +39,10 @@ impl TileGoal {
         parity(start) == parity(&self.homes(size))
     }
 
-    /// For a start that cannot reach this goal, says which of the others it can.
-    pub(super) fn others(self, start: &[Cell], size: (usize, usize)) -> String {
-        let names = [
-            (Self::BlankLast, "with the blank last (the default)"),
-            (Self::BlankFirst, "with the blank first (--blank-first)"),
-            (Self::Snail, "in a spiral (--snail)"),
-        ];
-        let verdicts = names.into_iter().filter(|&(goal, _)| goal != self).map(|(goal, name)| {
-            format!(
-                "The goal {name} {} be reached.",
-                if goal.is_reachable(start, size) { "can" } else { "cannot" }
-            )
-        });
-        verdicts.collect::<Vec<_>>().join(" ")
+    /// The other goals, and whether the start can reach each.
+    pub(super) fn others(self, start: &[Cell], size: (usize, usize)) -> Vec<(Self, bool)> {
+        let others =
+            [Self::BlankLast, Self::BlankFirst, Self::Snail].into_iter().filter(|&goal| goal != self);
+        others.map(|goal| (goal, goal.is_reachable(start, size))).collect()
     }
 }

@@ -9,10 +9,10 @@ use std::collections::BTreeSet;
 use self::cells::{below_size, fold, is_permutation, rows, square, tile, words};
 pub use self::goal::TileGoal;
 use super::Request;
-use crate::format::Reading;
 use crate::format::grid::Grid;
 use crate::format::title::titled;
 use crate::format::token::{Fault, Token};
+use crate::format::{ReadOption, Reading};
 use crate::{Cell, Metric, Puzzle};
 
 /// How the generator of the 42 schools opens a file. Their goal is a spiral.
@@ -79,12 +79,14 @@ pub(super) fn read(
         if goal_text.is_some() || size.0.min(size.1) < 2 {
             return Ok(reading);
         }
-        let other_goals = (!goal.is_reachable(&start, size)).then(|| goal.others(&start, size));
+        let other_goals =
+            if goal.is_reachable(&start, size) { Vec::new() } else { goal.others(&start, size) };
         let is_in_doubt =
-            other_goals.is_some() || has_size || TileGoal::BlankFirst.is_reachable(&start, size);
+            !other_goals.is_empty() || has_size || TileGoal::BlankFirst.is_reachable(&start, size);
         Ok(Reading { other_goals, ..reading }.noting_if(
             stated.is_none() && is_in_doubt,
-            "The goal was taken to have the blank last; --blank-first puts it first, and --snail makes a spiral.",
+            "The goal was taken to have the blank last",
+            &[(ReadOption::BlankFirst, "puts it first"), (ReadOption::Snail, "makes a spiral")],
         ))
     })
 }

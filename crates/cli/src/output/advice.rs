@@ -1,0 +1,36 @@
+//! The readers' advice, in terms of the command's flags.
+
+use slidebox_core::{Note, ParseError, ReadOption, TileGoal};
+
+/// The notes as one text, if there are any.
+pub fn notes(notes: &[Note]) -> Option<String> {
+    let sentences: Vec<_> = notes.iter().map(|note| note.worded(flag)).collect();
+    (!sentences.is_empty()).then(|| sentences.join(" "))
+}
+
+/// What follows an error's cause to name the flag that it asks for.
+pub fn with_flag(error: &ParseError) -> String {
+    error.option().map(|option| format!(" with `{}`", flag(option))).unwrap_or_default()
+}
+
+pub fn other_goal(goal: TileGoal, is_reachable: bool) -> String {
+    let goal = match goal {
+        TileGoal::BlankLast => "with the blank last (the default)",
+        TileGoal::BlankFirst => "with the blank first (--blank-first)",
+        TileGoal::Snail => "in a spiral (--snail)",
+    };
+    let can = if is_reachable { "can" } else { "cannot" };
+    format!("The goal {goal} {can} be reached.")
+}
+
+fn flag(option: ReadOption) -> String {
+    match option {
+        ReadOption::Format(format) => format!("--format {format}"),
+        ReadOption::AnyFormat => "--format".to_owned(),
+        ReadOption::BlankFirst => "--blank-first".to_owned(),
+        ReadOption::Snail => "--snail".to_owned(),
+        ReadOption::GoalText => "--goal-file".to_owned(),
+        ReadOption::Goal => "--goal".to_owned(),
+        _ => option.to_string(),
+    }
+}

@@ -1,0 +1,65 @@
+//! The readers' advice, in terms of the page's controls, or of a request's fields.
+
+use slidebox_core::{Note, ParseError, ReadOption};
+
+/// The sentences that tell the page's user of these notes.
+pub fn notes_for_page(notes: &[Note]) -> Vec<String> {
+    let mut controls: Vec<_> = notes.iter().flat_map(Note::options).filter_map(control).collect();
+    controls.sort_unstable();
+    controls.dedup();
+    let assumptions = notes.iter().map(|note| format!("{}.", note.assumption()));
+    assumptions.chain(controls.into_iter().map(str::to_owned)).collect()
+}
+
+pub fn error_for_page(error: &ParseError) -> String {
+    match error.option().and_then(control) {
+        Some(control) => format!("{error}. {control}"),
+        None => format!("{error}."),
+    }
+}
+
+pub fn error_for_program(error: &ParseError) -> String {
+    match error.option() {
+        Some(ReadOption::AnyFormat) => format!("{error} with the field `format`"),
+        _ => error.to_string(),
+    }
+}
+
+fn control(option: ReadOption) -> Option<&'static str> {
+    match option {
+        ReadOption::Goal | ReadOption::GoalText => Some("Edit lets you set the goal."),
+        ReadOption::Format(_) | ReadOption::AnyFormat | ReadOption::BlankFirst | ReadOption::Snail => {
+            Some("The lists under “Open or paste” choose another reading.")
+        }
+        _ => None,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use slidebox_core::{BoardTexts, Puzzle};
+
+    use super::*;
+
+    #[test]
+    fn each_control_is_named_once() {
+        let reading = BoardTexts::new(&b"1 0 2\n3 4 5\n6 7 8"[..]).next().unwrap().read().unwrap();
+        assert_eq!(
+            notes_for_page(&reading.notes),
+            [
+                "The goal was taken to have the blank last.",
+                "The lists under “Open or paste” choose another reading."
+            ]
+        );
+    }
+
+    #[test]
+    fn an_error_names_the_control_or_the_field() {
+        let error = Puzzle::parse("ab\nab").unwrap_err();
+        assert!(
+            error_for_page(&error)
+                .ends_with("its format. The lists under “Open or paste” choose another reading.")
+        );
+        assert!(error_for_program(&error).ends_with("its format with the field `format`"));
+    }
+}
