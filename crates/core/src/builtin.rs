@@ -1,4 +1,14 @@
-//! The boards of `boards/`, compiled in so that they work from any folder. It is not part of the stable API.
+//! Well-known boards, compiled in so that they work from any folder. A later release may add more.
+//!
+//! ```
+//! use slidebox_core::builtin;
+//!
+//! assert_eq!(builtin::puzzle("klotski").expect("it is built in").pieces().len(), 10);
+//! assert!(builtin::names().all(|name| builtin::puzzle(name).is_some()));
+//! assert_eq!(builtin::puzzle("chess"), None);
+//! ```
+
+use crate::Puzzle;
 
 macro_rules! boards {
     ($($name:literal),* $(,)?) => {
@@ -7,7 +17,7 @@ macro_rules! boards {
 }
 
 /// Each board's name and text.
-pub const BOARDS: &[(&str, &str)] = boards![
+const BOARDS: &[(&str, &str)] = boards![
     "climb-12",
     "climb-15",
     "climb-24",
@@ -33,7 +43,17 @@ pub const BOARDS: &[(&str, &str)] = boards![
     "traffic-jam",
 ];
 
-/// The text of the board with this name.
+/// The name of each board, in alphabetical order.
+pub fn names() -> impl Iterator<Item = &'static str> {
+    BOARDS.iter().map(|&(name, _)| name)
+}
+
+/// The board with this name, if there is one.
+pub fn puzzle(name: &str) -> Option<Puzzle> {
+    Puzzle::parse(text(name)?).ok()
+}
+
+/// The board file with this name, if there is one.
 pub fn text(name: &str) -> Option<&'static str> {
     BOARDS.iter().find(|(known, _)| *known == name).map(|&(_, text)| text)
 }

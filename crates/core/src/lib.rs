@@ -14,7 +14,6 @@
 //! ```
 
 mod builder;
-#[doc(hidden)]
 pub mod builtin;
 #[doc(hidden)]
 pub mod engine;

@@ -16,14 +16,6 @@ use crate::wording::invalid;
 
 const POLL: Duration = Duration::from_millis(50);
 const MOST_THREADS: NonZeroUsize = NonZeroUsize::new(1024).unwrap();
-const ALGORITHMS: [(&str, Algorithm); 6] = [
-    ("auto", Algorithm::Auto),
-    ("bfs", Algorithm::Bfs),
-    ("astar", Algorithm::AStar),
-    ("beam", Algorithm::Beam),
-    ("greedy", Algorithm::Greedy),
-    ("dfs", Algorithm::Dfs),
-];
 
 /// Makes a search with the caller's settings.
 pub type Searcher<'a> = &'a dyn for<'b> Fn(&'b Puzzle) -> Search<'b>;
@@ -116,10 +108,8 @@ impl Options {
                     value.extract::<Option<PyRef<Cache>>>()?.map(|it| it.0.clone()).unwrap_or_default();
             }
             "algorithm" => {
-                let name = value.extract::<Option<String>>()?.unwrap_or("auto".to_owned());
-                let known = ALGORITHMS.iter().find(|(known, _)| *known == name);
-                self.algorithm =
-                    known.ok_or_else(|| invalid(format!("give one of {:?}", ALGORITHMS.map(|it| it.0))))?.1;
+                let named = given.map(|it| it.extract::<String>()?.parse().map_err(invalid)).transpose()?;
+                self.algorithm = named.unwrap_or_default();
             }
             _ => return Err(PyTypeError::new_err("no search takes this keyword; see help(slidebox)")),
         }

@@ -12,7 +12,7 @@ use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyString};
 use slidebox_core::text::{counted, nearest};
-use slidebox_core::{BoardText, BoardTexts, Format, Reading, builtin};
+use slidebox_core::{BoardText, BoardTexts, Cell, Format, Piece, Reading, Target, builtin};
 
 use crate::position::Position;
 use crate::wording::{describe, invalid, keyword};
@@ -23,6 +23,9 @@ create_exception!(
     PyValueError,
     "A board cannot be read. `line` and `column` count from 1."
 );
+
+/// The rows and columns that pieces cover, by label.
+type Places = BTreeMap<String, Vec<(usize, usize)>>;
 
 /// A board, its pieces, and what it takes to solve it. `str` gives its board file.
 #[pyclass(frozen, eq, hash, module = "slidebox")]
@@ -91,11 +94,10 @@ impl Puzzle {
     /// One of `boards()`.
     #[staticmethod]
     fn builtin(name: String) -> PyResult<Self> {
-        let text = builtin::text(&name).ok_or_else(|| match nearest(&name, boards()) {
+        builtin::puzzle(&name).map(Self::from).ok_or_else(|| match nearest(&name, builtin::names()) {
             Some(near) => invalid(format!("no built-in board is called {name:?}; did you mean {near:?}?")),
             None => invalid(format!("no built-in board is called {name:?}; `boards()` lists them")),
-        })?;
-        slidebox_core::Puzzle::parse(text).map(Self::from).map_err(invalid)
+        })
     }
 
     /// Its title.
@@ -130,10 +132,15 @@ impl Puzzle {
 
     /// The rows and columns that each piece covers at the start, by label.
     #[getter]
-    pub fn pieces(&self) -> BTreeMap<String, Vec<(usize, usize)>> {
-        let cells =
-            |piece: &slidebox_core::Piece| piece.cells().iter().map(|cell| (cell.row, cell.col)).collect();
-        self.inner.pieces().iter().map(|piece| (piece.label().to_owned(), cells(piece))).collect()
+    pub fn pieces(&self) -> Places {
+        self.inner.pieces().iter().map(|piece| place(piece, piece.anchor())).collect()
+    }
+
+    /// The goals, any one of which solves it. Each has the cells that its pieces must cover, as in `pieces`.
+    #[getter]
+    fn goals(&self) -> Vec<Places> {
+        let place = |target: &Target| place(&self.inner.pieces()[target.piece], target.anchor);
+        self.inner.goals().iter().map(|targets| targets.iter().map(place).collect()).collect()
     }
 
     /// The same puzzle in another metric, and with a cap on the cells of a slide if one is given.
@@ -169,13 +176,18 @@ impl Puzzle {
 /// The names of the built-in boards.
 #[pyfunction]
 pub fn boards() -> Vec<&'static str> {
-    builtin::BOARDS.iter().map(|&(name, _)| name).collect()
+    builtin::names().collect()
 }
 
 /// The names of the formats that can be read.
 #[pyfunction]
 pub fn formats() -> Vec<&'static str> {
     Format::ALL.iter().map(|format| format.name()).collect()
+}
+
+fn place(piece: &Piece, anchor: Cell) -> (String, Vec<(usize, usize)>) {
+    let cells = piece.cells_at(anchor).expect("a puzzle's starts and goals are on its grid");
+    (piece.label().to_owned(), cells.iter().map(|cell| (cell.row, cell.col)).collect())
 }
 
 fn texts(
@@ -186,7 +198,10 @@ fn texts(
     snail: bool,
 ) -> PyResult<BoardTexts<Box<dyn Read>>> {
     let format = format.map(|name| name.parse().map_err(invalid)).transpose()?;
-    let texts = format.into_iter().fold(BoardTexts::new(open(source)?), BoardTexts::format);
+    let mut texts = BoardTexts::new(open(source)?);
+    if let Some(format) = format {
+        texts = texts.format(format);
+    }
     match (goal, blank_first, snail) {
         (None, false, false) => Ok(texts),
         (Some(goal), false, false) => Ok(texts.goal(open(goal)?)),

@@ -44,6 +44,12 @@ def test_text_bytes_and_files_read_alike(tmp_path):
         assert puzzle == pickle.loads(pickle.dumps(puzzle))
 
 
+def test_every_alternative_goal_is_given():
+    puzzle = Puzzle.parse("start:\naab.\ngoal:\n.aa.\ngoal:\n...b")
+    assert puzzle.goals == [{"a": [(0, 1), (0, 2)]}, {"b": [(0, 3)]}]
+    assert Puzzle.parse("a.").goals == []
+
+
 def test_a_reading_can_be_chosen():
     assert "blank_first=True" in Puzzle.parse("1 0 2\n3 4 5\n6 7 8").note
     assert 'format="rush-hour"' in Puzzle.parse("AA.\n..B\n..B").note

@@ -1,10 +1,9 @@
 //! Parallel search for shortest solutions of sliding-block puzzles.
 //!
-//! Describe a puzzle with [`slidebox_core`], then ask a [`Search`] about it.
+//! Describe a [`Puzzle`], then ask a [`Search`] about it. All that [`slidebox_core`] documents is exported here too.
 //!
 //! ```
-//! use slidebox_core::Puzzle;
-//! use slidebox_search::{Outcome, Search};
+//! use slidebox_search::{Outcome, Puzzle, Search};
 //!
 //! let puzzle = Puzzle::parse("start:\nab.\n...\ngoal:\n..a\n...")?;
 //! let Outcome::Optimal(solution) = Search::new(&puzzle).solve()?.outcome else { panic!("no limit was set") };
@@ -40,13 +39,19 @@ pub use error::Error;
 pub use generate::{Level, LevelRequest};
 pub use heuristic::HeuristicCache;
 pub use num_bigint::BigUint;
-pub use options::{Algorithm, Layers};
+pub use options::{Algorithm, Layers, ParseAlgorithmError};
 pub use progress::{Activity, Progress, Stats};
 pub use report::{Limit, Outcome, Report};
 pub use runtime::Cancel;
 #[doc(hidden)]
 pub use runtime::{default_memory, within_process_limits};
 pub use search::Search;
+pub use slidebox_core::{
+    Axis, BoardText, BoardTexts, BuildError, Builder, Cell, Direction, Format, IllegalMove, MAX_BOARD_BYTES,
+    MAX_CELLS, MAX_GOALS, MAX_PIECES, Metric, Move, Note, Objective, ParseError, ParseFormatError,
+    ParseMetricError, ParseMoveError, Piece, Position, Puzzle, ReadOption, Reading, Replay, Target, Terrain,
+    VerifyError, builtin,
+};
 pub use solve::{IntoSolutions, Solution, Solutions};
 pub use survey::Survey;
 pub use survey::census::Census;

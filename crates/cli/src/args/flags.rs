@@ -5,6 +5,7 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::time::Duration;
 
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use clap::{Args, ValueEnum};
 use slidebox_core::{BoardTexts, Format, Metric, Puzzle};
 use slidebox_search::{Algorithm, HeuristicCache, Layers, Search, default_memory, within_process_limits};
@@ -74,8 +75,8 @@ impl RuleFlags {
 #[command(next_help_heading = "Search")]
 pub struct EngineFlags {
     /// How to solve; a count is always breadth-first
-    #[arg(long, value_enum, default_value_t)]
-    algorithm: AlgorithmFlag,
+    #[arg(long, value_parser = algorithm_parser(), default_value_t)]
+    algorithm: Algorithm,
     /// With --algorithm beam: keep this many positions a layer [default: widen while that pays]
     #[arg(long, value_name = "N")]
     width: Option<NonZeroUsize>,
@@ -126,21 +127,20 @@ enum LayersFlag {
     Dense,
 }
 
-#[derive(Clone, Copy, Default, ValueEnum)]
-enum AlgorithmFlag {
-    /// Choose for the board; proves the length shortest
-    #[default]
-    Auto,
-    /// Breadth-first search; proves the length shortest
-    Bfs,
-    /// A* on the goal pieces' distances; proves the length shortest
-    Astar,
-    /// Keep only the most promising positions of each layer; proves nothing
-    Beam,
-    /// Best-first on the goal pieces' Manhattan distance; proves nothing
-    Greedy,
-    /// Depth-first search; proves nothing
-    Dfs,
+/// Lists the algorithms for `--help` and for completion.
+fn algorithm_parser() -> impl TypedValueParser<Value = Algorithm> {
+    let values = Algorithm::ALL.iter().map(|algorithm| {
+        PossibleValue::new(algorithm.name()).help(match algorithm {
+            Algorithm::Auto => "Choose for the board; proves the length shortest",
+            Algorithm::Bfs => "Breadth-first search; proves the length shortest",
+            Algorithm::AStar => "A* on the goal pieces' distances; proves the length shortest",
+            Algorithm::Beam => "Keep only the most promising positions of each layer; proves nothing",
+            Algorithm::Greedy => "Best-first on the goal pieces' Manhattan distance; proves nothing",
+            Algorithm::Dfs => "Depth-first search; proves nothing",
+            _ => "",
+        })
+    });
+    PossibleValuesParser::new(values).try_map(|name| name.parse::<Algorithm>())
 }
 
 impl From<ResourceFlags> for EngineFlags {
@@ -162,14 +162,7 @@ impl EngineFlags {
     }
 
     pub fn search<'a>(&self, puzzle: &'a Puzzle) -> Search<'a> {
-        let mut search = Search::new(puzzle).algorithm(match self.algorithm {
-            AlgorithmFlag::Auto => Algorithm::Auto,
-            AlgorithmFlag::Bfs => Algorithm::Bfs,
-            AlgorithmFlag::Astar => Algorithm::AStar,
-            AlgorithmFlag::Beam => Algorithm::Beam,
-            AlgorithmFlag::Greedy => Algorithm::Greedy,
-            AlgorithmFlag::Dfs => Algorithm::Dfs,
-        });
+        let mut search = Search::new(puzzle).algorithm(self.algorithm);
         search = search.symmetry(!self.resources.no_symmetry).layers(match self.resources.layers {
             LayersFlag::Auto => Layers::Auto,
             LayersFlag::Sharded => Layers::Sharded,

@@ -3,7 +3,7 @@
 use std::io;
 
 use serde::Serialize;
-use slidebox_core::{Puzzle, builtin};
+use slidebox_core::builtin;
 
 use crate::output::status::Status;
 use crate::output::{Output, Page, Record, terminal};
@@ -20,8 +20,8 @@ struct Listed<'a> {
 
 pub fn run(output: &mut Output) -> io::Result<Status> {
     output.head(&(terminal::bold(&format!("{:<15} {:<5} {:>10}   name", "board", "size", "pieces")) + "\n"));
-    for (id, text) in builtin::BOARDS {
-        let puzzle = Puzzle::parse(text).expect("built-in boards are valid");
+    for id in builtin::names() {
+        let puzzle = builtin::puzzle(id).expect("built-in boards are valid");
         output.emit(&Listed {
             id,
             name: puzzle.name().unwrap_or(id),

@@ -184,7 +184,7 @@ fn texts(argument: &OsStr, rules: &RuleFlags) -> Result<BoardTexts<Reader>, Stri
         Err(error) if Path::new(argument).exists() => return Err(error.to_string()),
         Err(_) if is_a_board(&name, rules) => Box::new(io::Cursor::new(name)),
         Err(_) => {
-            return Err(match nearest(&name, builtin::BOARDS.iter().map(|&(name, _)| name)) {
+            return Err(match nearest(&name, builtin::names()) {
                 Some(near) => format!("no such file or built-in board; did you mean `{near}`?"),
                 None => "no such file or built-in board; `slidebox boards` lists those".to_owned(),
             });

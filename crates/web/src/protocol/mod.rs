@@ -27,8 +27,8 @@ pub const QUICK: [(&str, Quick); 5] = [
 ];
 
 pub fn boards() -> Value {
-    let name = |text| Puzzle::parse(text).ok().and_then(|puzzle| puzzle.name().map(str::to_owned));
-    builtin::BOARDS.iter().map(|(id, text)| json!({"id": id, "name": name(text), "text": text})).collect()
+    let name = |id| builtin::puzzle(id)?.name().map(str::to_owned);
+    builtin::names().map(|id| json!({"id": id, "name": name(id), "text": builtin::text(id)})).collect()
 }
 
 /// What the player in a page needs to show a solution.
