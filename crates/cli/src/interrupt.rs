@@ -39,7 +39,8 @@ pub fn install() {
 }
 
 fn handle(signal: c_int) {
-    let (began, requested) = (*BEGAN, Arc::clone(&REQUESTED));
+    let began = *BEGAN;
+    let requested = Arc::clone(&REQUESTED);
     let action = move || {
         let now = began.elapsed().as_millis() as u64;
         let first = RECEIVED_AT.fetch_min(now, SeqCst);

@@ -99,8 +99,8 @@ impl Position {
     #[must_use]
     pub fn canonical(&self, puzzle: &Puzzle) -> Self {
         let classes = || puzzle.pieces.iter().map(|piece| piece.class);
-        let (mut pieces, mut places): (Vec<_>, Vec<_>) =
-            (classes().zip(0..).collect(), classes().zip(self.anchors.iter().copied()).collect());
+        let mut pieces: Vec<_> = classes().zip(0..).collect();
+        let mut places: Vec<_> = classes().zip(self.anchors.iter().copied()).collect();
         pieces.sort_unstable();
         places.sort_unstable();
         let mut canonical = self.clone();
@@ -120,8 +120,8 @@ impl Position {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn legal_moves(&self, puzzle: &Puzzle) -> Vec<Move> {
-        let (mut mover, mut legal) =
-            (Mover { puzzle, piece: 0, occupants: self.occupants(puzzle) }, Vec::new());
+        let mut mover = Mover { puzzle, piece: 0, occupants: self.occupants(puzzle) };
+        let mut legal = Vec::new();
         for (piece, &anchor) in self.anchors.iter().enumerate().filter(|_| !self.hero_has_left) {
             mover.piece = piece;
             let paths = mover.paths(anchor).into_iter();
@@ -143,7 +143,8 @@ impl Position {
             return Err(IllegalMove::EmptyPath);
         }
         let mover = Mover { puzzle, piece, occupants: self.occupants(puzzle) };
-        let (mut anchor, mut has_left) = (self.anchors[piece], self.hero_has_left);
+        let mut anchor = self.anchors[piece];
+        let mut has_left = self.hero_has_left;
         for &direction in &played.path {
             if has_left {
                 return Err(IllegalMove::AfterExit);
@@ -181,7 +182,8 @@ impl Mover<'_> {
             }
             Metric::Moves => true,
         };
-        let (mut seen, mut paths) = (BTreeSet::from([Step::To(origin)]), Vec::new());
+        let mut seen = BTreeSet::from([Step::To(origin)]);
+        let mut paths = Vec::new();
         let mut pending = VecDeque::from([(Step::To(origin), Vec::new())]);
         while let Some((place, path)) = pending.pop_front() {
             let Step::To(anchor) = place else { continue };

@@ -15,9 +15,12 @@ fn replay(board: &str, moves: &str) -> Result<Replay, VerifyError> {
 
 #[test]
 fn the_builder_refuses_what_no_grid_of_text_could_say() {
-    let (origin, free, far) = (Cell::new(0, 0), Cell::new(1, 1), Cell::new(usize::MAX, 0));
+    let origin = Cell::new(0, 0);
+    let free = Cell::new(1, 1);
+    let far = Cell::new(usize::MAX, 0);
     let base = || Puzzle::builder(2, 2).piece("a", origin, &["x"]);
-    let (a, b) = (|| "a".to_owned(), || "b".to_owned());
+    let a = || "a".to_owned();
+    let b = || "b".to_owned();
     let cases = [
         (Puzzle::builder(usize::MAX, 2), BuildError::Size { rows: usize::MAX, cols: 2 }),
         (base().piece("a", free, &["x"]), BuildError::DuplicateLabel(a())),

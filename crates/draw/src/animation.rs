@@ -18,7 +18,8 @@ pub fn animation(name: &str, summary: &str, puzzle: &Puzzle, moves: &[Move]) -> 
     let glides = scene.glides(moves);
     let steps: usize = moves.iter().map(|played| played.path.len()).sum();
     let total = 2.0 * REST + steps as f64 * STEP + moves.len() as f64 * PAUSE;
-    let (mut tracks, mut time) = (vec![String::new(); puzzle.pieces().len()], REST);
+    let mut tracks = vec![String::new(); puzzle.pieces().len()];
+    let mut time = REST;
     let mut frame = |piece: usize, time: f64, (x, y), opacity: f64| {
         write!(
             tracks[piece],
@@ -42,7 +43,8 @@ pub fn animation(name: &str, summary: &str, puzzle: &Puzzle, moves: &[Move]) -> 
         frame(piece, total, stop, opacity);
     }
 
-    let (mut style, mut pieces) = (String::new(), String::new());
+    let mut style = String::new();
+    let mut pieces = String::new();
     for (index, track) in tracks.iter().enumerate() {
         pieces += &scene.piece(index, &format!("class=\"p{index}\""));
         if !track.is_empty() {

@@ -13,7 +13,8 @@ const MOST_LINES: usize = 12;
 
 /// A whole file, on paper of its own so that it reads on any page. `body` is drawn inside the margins.
 pub fn document(name: &str, summary: &str, (room, body_height): (usize, usize), body: &str) -> String {
-    let (mut heading, mut top) = (String::new(), MARGIN - 6);
+    let mut heading = String::new();
+    let mut top = MARGIN - 6;
     for (text, size, weight) in
         [(name, if ems(name) * 22.0 <= room as f64 { 22 } else { 16 }, 600), (summary, 14, 400)]
     {
@@ -28,7 +29,8 @@ pub fn document(name: &str, summary: &str, (room, body_height): (usize, usize), 
             .ok();
         }
     }
-    let (top, width) = (top + 10, room + 2 * MARGIN);
+    let top = top + 10;
+    let width = room + 2 * MARGIN;
     let height = top + body_height + MARGIN;
     format!(
         "<svg xmlns=\"http://www.w3.org/2000/svg\" viewBox=\"0 0 {width} {height}\" width=\"{width}\" height=\"{height}\" \

@@ -21,9 +21,11 @@ pub fn outline(cells: &[Cell], inset: i64, radius: i64) -> String {
             edges.extend((!filled.contains(&(x + out_x, y + out_y))).then_some((corner, way)));
         }
     }
-    let (mut path, mut untraced) = (String::new(), edges.clone());
+    let mut path = String::new();
+    let mut untraced = edges.clone();
     while let Some(&first) = untraced.first() {
-        let (mut edge, mut command) = (first, 'M');
+        let mut edge = first;
+        let mut command = 'M';
         while untraced.remove(&edge) {
             let ((x, y), way) = edge;
             let end = (x + WAYS[way].0, y + WAYS[way].1);
@@ -32,13 +34,12 @@ pub fn outline(cells: &[Cell], inset: i64, radius: i64) -> String {
                 [1, 0, 3].map(|turn| (end, (way + turn) % 4)).into_iter().find(|next| edges.contains(next));
             edge = onward.unwrap_or(first);
             if edge.1 != way {
-                let (before, after) = (WAYS[way], WAYS[edge.1]);
+                let before = WAYS[way];
+                let after = WAYS[edge.1];
                 let inward = (-before.1 - after.1, before.0 + after.0);
                 let (x, y) = (end.0 * CELL + inward.0 * inset, end.1 * CELL + inward.1 * inset);
-                let (from, to) = (
-                    (x - before.0 * radius, y - before.1 * radius),
-                    (x + after.0 * radius, y + after.1 * radius),
-                );
+                let from = (x - before.0 * radius, y - before.1 * radius);
+                let to = (x + after.0 * radius, y + after.1 * radius);
                 write!(path, "{command}{} {}Q{x} {y} {} {}", from.0, from.1, to.0, to.1).ok();
                 command = 'L';
             }

@@ -21,17 +21,21 @@ fn tick_step(most: u64, ticks: u64) -> u64 {
 pub fn plot(name: &str, summary: &str, metric: &str, layers: &[u64]) -> String {
     let peak = layers.iter().copied().fold(1, u64::max);
     let step = tick_step(peak, 8);
-    let (ceiling, bar) = (peak.next_multiple_of(step), (RIGHT - LEFT) / layers.len() as f64);
+    let ceiling = peak.next_multiple_of(step);
+    let bar = (RIGHT - LEFT) / layers.len() as f64;
     let level = |count: u64| BOTTOM - (BOTTOM - TOP) * count as f64 / ceiling as f64;
     let mut body = "<g font-size=\"13\">\n".to_owned();
     for count in (0..=ceiling / step).map(|tick| tick * step) {
-        let (y, text) = (level(count), grouped(count));
+        let y = level(count);
+        let text = grouped(count);
         writeln!(body, "<path d=\"M{LEFT} {y:.1}H{RIGHT}\" stroke=\"#dcd9d0\"/><text x=\"{}\" y=\"{y:.1}\" dy=\".35em\" text-anchor=\"end\">{text}</text>", LEFT - 8.0).ok();
     }
     for (depth, &count) in layers.iter().enumerate() {
-        let (x, y, width) =
-            (LEFT + depth as f64 * bar, level(count), if bar > 4.0 { bar - 1.0 } else { bar + 0.3 });
-        let (height, text) = (BOTTOM - y, grouped(count));
+        let x = LEFT + depth as f64 * bar;
+        let y = level(count);
+        let width = if bar > 4.0 { bar - 1.0 } else { bar + 0.3 };
+        let height = BOTTOM - y;
+        let text = grouped(count);
         writeln!(body, "<rect x=\"{x:.2}\" y=\"{y:.2}\" width=\"{width:.2}\" height=\"{height:.2}\" fill=\"#4477aa\"><title>{depth}: {text}</title></rect>").ok();
         if (depth as u64).is_multiple_of(tick_step(layers.len() as u64, 10)) {
             writeln!(

@@ -40,7 +40,8 @@ impl<'a> Scene<'a> {
 
     /// The board with `pieces` on it, with the top left of its frame at the origin.
     pub fn with(&self, pieces: &str) -> String {
-        let ((width, height), puzzle) = (self.size(), self.puzzle);
+        let (width, height) = self.size();
+        let puzzle = self.puzzle;
         let area = |wanted: &[Terrain], inset, radius, style: &str| {
             let cells: Vec<_> =
                 puzzle.cells().filter(|&cell| wanted.contains(&puzzle.terrain(cell))).collect();
@@ -63,7 +64,9 @@ impl<'a> Scene<'a> {
         let signs = puzzle.cells().filter(|&cell| puzzle.terrain(cell) == Terrain::Exit);
         let signs: String = signs.map(|cell| label("exit", centre(&[cell]), GOAL_LINE)).collect();
         let has_many = puzzle.goals().iter().any(|targets| targets.len() > 1);
-        let (mut under, mut over, mut drawn) = (String::new(), String::new(), HashSet::new());
+        let mut under = String::new();
+        let mut over = String::new();
+        let mut drawn = HashSet::new();
         for target in puzzle.goals().iter().flatten().filter(|&target| drawn.insert(target)) {
             let piece = &puzzle.pieces()[target.piece];
             let Some(cells) = piece.cells_at(target.anchor) else { continue };
@@ -96,7 +99,8 @@ impl<'a> Scene<'a> {
     /// A piece where it starts, in a group with these attributes.
     pub fn piece(&self, index: usize, attributes: &str) -> String {
         let piece = &self.puzzle.pieces()[index];
-        let (path, text) = (outline(piece.cells(), 3, 7), label(piece.label(), centre(piece.cells()), INK));
+        let path = outline(piece.cells(), 3, 7);
+        let text = label(piece.label(), centre(piece.cells()), INK);
         format!(
             "<g {attributes}><path d=\"{path}\" fill=\"{}\" stroke=\"{INK}\" stroke-opacity=\".35\"/>{text}</g>\n",
             self.colour(piece)
@@ -122,8 +126,8 @@ impl<'a> Scene<'a> {
     /// The same, with only the pieces of one goal, where they must end.
     pub fn goal(&self, targets: &[Target]) -> String {
         let pieces = targets.iter().map(|target| {
-            let (from, to) =
-                (centre(&[self.puzzle.pieces()[target.piece].anchor()]), centre(&[target.anchor]));
+            let from = centre(&[self.puzzle.pieces()[target.piece].anchor()]);
+            let to = centre(&[target.anchor]);
             self.piece(target.piece, &format!("transform=\"translate({} {})\"", to.0 - from.0, to.1 - from.1))
         });
         self.element("The goal", pieces)

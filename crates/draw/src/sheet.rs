@@ -27,9 +27,10 @@ pub fn sheet<'a>(
     let (board_width, board_height) = scene.size();
     let columns = (ROOM * 2 / board_width).clamp(2, 8);
     let width = ((ROOM + GAP) / columns - GAP).min((PAGE - CAPTION - GAP) * board_width / board_height);
-    let (scale, pitch) =
-        (width as f64 / board_width as f64, board_height * width / board_width + CAPTION + GAP);
-    let (frames, rows) = (moves.len() + 1, (moves.len() + 1).div_ceil(columns));
+    let scale = width as f64 / board_width as f64;
+    let pitch = board_height * width / board_width + CAPTION + GAP;
+    let frames = moves.len() + 1;
+    let rows = (moves.len() + 1).div_ceil(columns);
     let per_page = columns * if rows * pitch <= LONGEST_PAGE { rows } else { PAGE / pitch };
 
     let pieces = 0..puzzle.pieces().len();
@@ -39,10 +40,12 @@ pub fn sheet<'a>(
         "<defs>\n<marker id=\"tip\" viewBox=\"0 0 10 10\" refX=\"4\" refY=\"5\" markerWidth=\"3.2\" markerHeight=\"3.2\" \
          orient=\"auto\"><path d=\"M0 0L10 5L0 10Z\" fill=\"{INK}\"/></marker>\n{shapes}</defs>\n"
     );
-    let (glides, mut offsets) = (scene.glides(moves), vec![Some((0, 0)); pieces.len()]);
+    let glides = scene.glides(moves);
+    let mut offsets = vec![Some((0, 0)); pieces.len()];
     let pages = frames.div_ceil(per_page);
     (0..pages).map(move |page| {
-        let (numbers, mut body) = (page * per_page..frames.min((page + 1) * per_page), definitions.clone());
+        let numbers = page * per_page..frames.min((page + 1) * per_page);
+        let mut body = definitions.clone();
         for (place, number) in numbers.clone().enumerate() {
             let drawn = scene.with(&frame(puzzle, &mut offsets, glides.get(number)));
             let text =

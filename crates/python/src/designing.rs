@@ -46,7 +46,8 @@ pub fn survey(py: Python, puzzle: &Puzzle, options: Option<&Bound<PyDict>>) -> P
     let options = Options::new(options)?;
     let puzzle = options.puzzle(puzzle);
     let census = options.run(py, |search| search(&puzzle).survey())?;
-    let ((status, reason), hardest) = (ending(census.stopped), census.hardest.as_ref());
+    let (status, reason) = ending(census.stopped);
+    let hardest = census.hardest.as_ref();
     Ok(Survey {
         status,
         reason,
@@ -133,8 +134,10 @@ pub fn generate(
     minimal: bool,
     options: Option<&Bound<PyDict>>,
 ) -> PyResult<Levels> {
-    let (py, puzzle, options, mut request) =
-        (puzzle.py(), puzzle.get(), Options::new(options)?, LevelRequest::default());
+    let py = puzzle.py();
+    let puzzle = puzzle.get();
+    let options = Options::new(options)?;
+    let mut request = LevelRequest::default();
     request.count = NonZeroUsize::new(n).ok_or_else(|| invalid("n: ask for at least one level"))?;
     request.lengths = length.map(|(least, most)| least.max(1)..=most.unwrap_or(usize::MAX));
     (request.seed, request.vary, request.minimal) = (seed, vary, minimal);

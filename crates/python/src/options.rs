@@ -131,7 +131,8 @@ impl Options {
         py: Python,
         work: impl FnOnce(Searcher) -> Result<T, Error> + Send,
     ) -> PyResult<T> {
-        let (cancel, (sender, reports)) = (&Cancel::new(), sync_channel(1));
+        let cancel = &Cancel::new();
+        let (sender, reports) = sync_channel(1);
         let outcome = py.detach(move || {
             thread::scope(|scope| {
                 // The end of the search drops every sender.
@@ -189,7 +190,8 @@ impl From<&slidebox_search::Progress> for Progress {
             best_length,
             ..
         } = *progress;
-        let (activity, seconds) = (activity.to_string(), elapsed.as_secs_f64());
+        let activity = activity.to_string();
+        let seconds = elapsed.as_secs_f64();
         Self { activity, depth, positions, memory, seconds, lower_bound, best_length }
     }
 }

@@ -90,7 +90,8 @@ impl Verdict {
 #[pyfunction]
 pub fn verify(puzzle: &Puzzle, moves: &Bound<PyAny>) -> PyResult<Verdict> {
     let replay = puzzle.inner.verify(&read_moves(&puzzle.inner, moves)?);
-    let (legal, illegal) = (replay.as_ref().ok(), replay.as_ref().err());
+    let legal = replay.as_ref().ok();
+    let illegal = replay.as_ref().err();
     let metrics = [Metric::Steps, Metric::Slides, Metric::Moves];
     Ok(Verdict {
         solved: legal.is_some_and(slidebox_core::Replay::is_solved),

@@ -88,7 +88,8 @@ impl Solution {
 
     #[pyo3(name = "_repr_svg_")]
     fn picture(&self) -> Option<String> {
-        let (puzzle, moves) = (&self.puzzle, self.found.as_ref()?.moves());
+        let puzzle = &self.puzzle;
+        let moves = self.found.as_ref()?.moves();
         let summary = claim(self.status == "optimal", &length(moves.len(), puzzle.metric()));
         Some(slidebox_draw::animation(puzzle.name().unwrap_or_default(), &summary, puzzle, moves))
     }

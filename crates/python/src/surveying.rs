@@ -51,8 +51,10 @@ pub fn count(
 ) -> PyResult<Count> {
     let options = Options::new(options)?;
     let count = options.run(py, |search| search(&options.puzzle(puzzle)).count(max_depth))?;
-    let ((status, reason), seconds) = (ending(count.stopped), count.stats.elapsed.as_secs_f64());
-    let (positions, depth) = (count.positions(), count.depth());
+    let (status, reason) = ending(count.stopped);
+    let seconds = count.stats.elapsed.as_secs_f64();
+    let positions = count.positions();
+    let depth = count.depth();
     Ok(Count {
         status,
         reason,
@@ -95,9 +97,11 @@ pub fn graph(
     options: Option<&Bound<PyDict>>,
 ) -> PyResult<Graph> {
     let options = Options::new(options)?;
-    let (puzzle, scope) =
-        (&options.puzzle(puzzle), if shortest { GraphScope::Shortest } else { GraphScope::Reachable });
-    let (mut nodes, mut edges, mut room) = (Vec::new(), Vec::new(), Some(options.budget()));
+    let puzzle = &options.puzzle(puzzle);
+    let scope = if shortest { GraphScope::Shortest } else { GraphScope::Reachable };
+    let mut nodes = Vec::new();
+    let mut edges = Vec::new();
+    let mut room = Some(options.budget());
     let survey = options.run(py, |search| {
         search(puzzle).graph(scope, |item| {
             let bytes = match item {

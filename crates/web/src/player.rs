@@ -7,9 +7,12 @@ use crate::protocol::film;
 
 /// One file that plays the solution offline.
 pub fn player(name: &str, summary: &str, puzzle: &Puzzle, moves: &[Move]) -> String {
-    let (name, summary) = (escaped(name), escaped(summary));
-    let (film, board) = (escaped(&film(puzzle, moves).to_string()), Scene::new(puzzle).standalone());
-    let (style, script) = (include_str!("../page/player.css"), include_str!("../page/player.js"));
+    let name = escaped(name);
+    let summary = escaped(summary);
+    let film = escaped(&film(puzzle, moves).to_string());
+    let board = Scene::new(puzzle).standalone();
+    let style = include_str!("../page/player.css");
+    let script = include_str!("../page/player.js");
     format!(
         "<!doctype html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n\
          <meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n\

@@ -68,7 +68,8 @@ pub fn run(args: &CountArgs, board: &Board, output: &mut Output, meter: &Meter) 
 
 impl Counted<'_> {
     fn summary(&self, stress: fn(&str) -> String) -> String {
-        let (positions, depth) = (stress(&counted(self.states, "position")), length(self.depth, self.metric));
+        let positions = stress(&counted(self.states, "position"));
+        let depth = length(self.depth, self.metric);
         match self.status {
             Status::Limit(limit) => format!("{positions} within {depth}; {}", stop_reason(limit)),
             _ => format!("{positions}, the farthest {depth} from the start"),

@@ -58,7 +58,9 @@ fn generate(args: &GenerateArgs, board: &Board, output: &mut Output) -> io::Resu
     (request.count, request.lengths, request.seed) = (args.count, args.length.clone(), args.seed);
     (request.vary, request.minimal) = (args.vary, args.minimal);
     let engine = &args.resources.into();
-    let (meter, mut listed, mut written) = (&Meter::new(output.flags, engine), 0, Ok(()));
+    let meter = &Meter::new(output.flags, engine);
+    let mut listed = 0;
+    let mut written = Ok(());
     meter.expect_levels(args.count.get());
     let survey = with_search(board, engine, meter, |search| {
         search.generate(&request, |level| {

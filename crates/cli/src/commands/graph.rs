@@ -47,7 +47,9 @@ fn write(args: &GraphArgs, dialect: Dialect, board: &Board, output: &mut Output)
         Ok(file) => file,
         Err(error) => return output.fail(&unwritable(&args.output, error)),
     };
-    let (mut written, mut nodes, mut edges) = (Ok(()), 0, 0);
+    let mut written = Ok(());
+    let mut nodes = 0;
+    let mut edges = 0;
     let scope = if args.shortest { GraphScope::Shortest } else { GraphScope::Reachable };
     let engine = &args.resources.into();
     let survey = with_search(board, engine, &Meter::new(output.flags, engine), |search| {

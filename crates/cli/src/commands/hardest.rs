@@ -45,10 +45,12 @@ pub fn run(
 ) -> io::Result<Status> {
     let Board { name, puzzle, .. } = board;
     let found = |Hardest { position, length, ties, .. }, index, cost| {
-        let (board, metric) = (puzzle.starting_from(&position).to_string(), puzzle.metric());
+        let board = puzzle.starting_from(&position).to_string();
+        let metric = puzzle.metric();
         Found { name, status: Status::Complete, metric, length, ties, index, board, cost }
     };
-    let (mut listed, mut written) = (0, Ok(()));
+    let mut listed = 0;
+    let mut written = Ok(());
     let survey = with_search(board, engine, meter, |search| {
         if !all {
             return search.hardest().map(|Survey { answer, stats, .. }| (answer, stats));
@@ -88,7 +90,8 @@ pub fn run(
 
 impl Record for Found<'_> {
     fn text(&self, _: Page) -> String {
-        let (length, ties) = (length(self.length, self.metric), counted(self.ties, "position"));
+        let length = length(self.length, self.metric);
+        let ties = counted(self.ties, "position");
         format!(
             "// The hardest reachable position: its shortest solution takes {length}.\n\
              // Ties: {ties} of that length, this one included.\n{}",

@@ -33,7 +33,8 @@ pub fn completions(shell: Shell) -> io::Result<Status> {
 pub fn page() -> io::Result<Status> {
     let mut root = Cli::command().disable_help_subcommand(true);
     root.build();
-    let (man, out) = (Man::new(root.clone()), &mut io::stdout().lock());
+    let man = Man::new(root.clone());
+    let out = &mut io::stdout().lock();
     man.render_title(out)?;
     man.render_name_section(out)?;
     man.render_synopsis_section(out)?;

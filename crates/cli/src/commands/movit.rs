@@ -49,7 +49,9 @@ fn list(args: &MovitArgs, board: &Board, output: &mut Output) -> io::Result<Stat
         .ok()
         .filter(|&count| count > 0 && !args.find_all)
         .unwrap_or(u64::MAX);
-    let (engine, mut found, mut written) = (EngineFlags::default(), 0, Ok(()));
+    let engine = EngineFlags::default();
+    let mut found = 0;
+    let mut written = Ok(());
     let meter = Meter::new(output.flags, &engine);
     let stopped = with_search(board, &engine, &meter, |search| {
         each_solution(&search, wanted == 1, |solution, visited| {

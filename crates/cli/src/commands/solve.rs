@@ -78,8 +78,8 @@ impl Job<'_> {
         answer.cost = Some(&cost);
         let stopped = report.outcome.limit();
         self.meter.trial.iter().for_each(|trial| trial.note_limit(stopped));
-        let (reason, message) =
-            (stopped.map(|limit| limit.to_string()), advice(stopped, &report.stats, &self.args.engine));
+        let reason = stopped.map(|limit| limit.to_string());
+        let message = advice(stopped, &report.stats, &self.args.engine);
         let message =
             if matches!(report.outcome, Outcome::Unsolvable) { self.board.obstruction() } else { message };
         answer.message = message.as_deref();
@@ -152,7 +152,8 @@ impl Job<'_> {
 
     fn list_endings(&mut self, search: &Search<'_>) -> Result<(Status, Stats), Fault> {
         let common = Answer::new(self.board, Status::Optimal);
-        let (mut listed, mut written) = (0, Ok(Status::Optimal));
+        let mut listed = 0;
+        let mut written = Ok(Status::Optimal);
         let endings = search.endings(|solution, _| {
             listed += 1;
             written =
@@ -183,7 +184,8 @@ impl Job<'_> {
         self.meter.clear();
         let answer = Answer { draws_all: self.args.frames, ..*answer };
         let save = |path: &Path, moves| {
-            let (name, puzzle) = (answer.name, answer.puzzle);
+            let name = answer.name;
+            let puzzle = answer.puzzle;
             let summary = &claim(answer.status == Status::Optimal, &length(<[_]>::len(moves), answer.metric));
             let is_page = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("html"));
             match (self.args.sheet, is_page) {

@@ -93,7 +93,8 @@ impl Record for Surveyed<'_> {
         let headline =
             format!("{}: {}", self.name, facts.into_iter().flatten().collect::<Vec<_>>().join(", "));
         let hardest = self.hardest.as_ref().map(|Hardest { length: moves, ties, board }| {
-            let (length, ties) = (length(*moves, self.metric), counted(ties, "arrangement"));
+            let length = length(*moves, self.metric);
+            let ties = counted(ties, "arrangement");
             comments(&format!("The hardest takes {length}: {ties} of that length, such as this one.")) + board
         });
         comments(&headline)

@@ -58,8 +58,8 @@ impl Entry {
             None => Failure::pointing(origin, &error),
         };
         let Reading { puzzle, mut notes, mut other_goals, .. } = text.read().map_err(point)?;
-        let (name, format) =
-            (puzzle.name().map_or(place, str::to_owned), text.format().unwrap_or(Format::Board));
+        let name = puzzle.name().map_or(place, str::to_owned);
+        let format = text.format().unwrap_or(Format::Board);
         let puzzle =
             rules.apply(puzzle).map_err(|error| Failure::about(&name, format!("--goal: {error}")))?;
         if rules.replaces_goal() {
@@ -82,10 +82,12 @@ pub type Entries = Box<dyn Iterator<Item = Entry> + Send>;
 
 /// The boards that `arguments` name, read one at a time. Each argument yields at least one entry.
 pub fn entries(arguments: &[OsString], rules: &RuleFlags) -> Entries {
-    let (rules, mut offset) = (rules.clone(), 0);
+    let rules = rules.clone();
+    let mut offset = 0;
     Box::new(Vec::from(arguments).into_iter().flat_map(files).flat_map(move |file| {
         let (file, failure) = file.map_or_else(|(file, cause)| (file, Some(cause)), |file| (file, None));
-        let (origin, before) = (Arc::<str>::from(origin(&file)), offset);
+        let origin = Arc::<str>::from(origin(&file));
+        let before = offset;
         offset += size(&file);
         let texts = failure.map_or_else(|| texts(&file, &rules), Err);
         let texts: Box<dyn Iterator<Item = _> + Send> = match texts.map(Iterator::peekable) {

@@ -118,7 +118,8 @@ impl<'a> GraphFile<'a> {
                 to_goal("<data key=\"to_goal\">", "</data>")
             ),
             Dialect::Dot => {
-                let (board, to_goal) = (dot_string(board), to_goal(", to_goal=", ""));
+                let board = dot_string(board);
+                let to_goal = to_goal(", to_goal=", "");
                 writeln!(self.out, "{id} [board={board}, depth={depth}, solved={is_solved}{to_goal}];")
             }
             Dialect::Csv => {

@@ -61,8 +61,8 @@ fn a_folder_gives_a_table_with_a_row_a_board() {
 #[test]
 fn each_line_is_answered_before_the_next_is_sent() {
     let mut child = spawn("solve - --json");
-    let (mut input, mut output) =
-        (child.stdin.take().unwrap(), BufReader::new(child.stdout.take().unwrap()).lines());
+    let mut input = child.stdin.take().unwrap();
+    let mut output = BufReader::new(child.stdout.take().unwrap()).lines();
     for _ in 0..2 {
         writeln!(input, "ooBoAABoxooooCCo").unwrap();
         assert!(output.next().unwrap().unwrap().contains("\"length\":3"));

@@ -57,7 +57,8 @@ impl Hosts {
     /// Starts all the processes, and waits until they have met and written an index.
     fn spawn_saving(&self, command: &str) -> Vec<Child> {
         let index = || fs::read(self.folder.path().join("rank-0/slidebox.index")).ok();
-        let (before, mut children) = (index(), self.spawn_all(command));
+        let before = index();
+        let mut children = self.spawn_all(command);
         while index() == before && children[0].try_wait().unwrap().is_none() {
             thread::sleep(Duration::from_millis(5));
         }

@@ -45,7 +45,8 @@ fn a_request_that_cannot_be_met_ends_with_what_was_found_and_why() {
 #[test]
 fn the_ties_of_the_hardest_position_can_be_listed() {
     let hardest = run("hardest pennant --json").json();
-    let (length, ties) = (hardest["length"].as_u64().unwrap(), hardest["ties"].as_u64().unwrap());
+    let length = hardest["length"].as_u64().unwrap();
+    let ties = hardest["ties"].as_u64().unwrap();
     assert_eq!(lengths(&run("hardest pennant --all").stdout), vec![length; ties as usize]);
 }
 

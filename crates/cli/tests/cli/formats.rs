@@ -72,7 +72,8 @@ fn a_saved_search_knows_every_alternative() {
 
 #[test]
 fn a_goal_comes_from_a_second_file() {
-    let (right, wrong) = (file("blocks.goal", "0 2 1 2"), file("wrong.goal", "0 0 0 2"));
+    let right = file("blocks.goal", "0 2 1 2");
+    let wrong = file("wrong.goal", "0 0 0 2");
     let solve = |goal| pipe("2 3\n0 0 1 0\n0 1 1 1", &format!("solve - --json --goal-file {goal}")).json();
     assert_eq!(solve(right)["length"], 1);
     assert!(solve(wrong)["message"].as_str().unwrap().starts_with("wrong.goal: line 1"));

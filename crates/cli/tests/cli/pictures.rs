@@ -67,7 +67,8 @@ fn klotskis_graph_has_every_position_and_step() {
 #[test]
 fn the_graph_of_shortest_solutions_has_as_many_paths_as_there_are_solutions() {
     run("graph klotski --shortest --output shortest.csv");
-    let (mut ways, mut total) = (vec![1], 0);
+    let mut ways = vec![1];
+    let mut total = 0;
     for line in written("shortest.csv").lines().skip(1) {
         let ids: Vec<usize> = line.split(',').take(2).map(|id| id.parse().unwrap()).collect();
         ways.resize(ids[1] + 1, 0);

@@ -14,7 +14,8 @@ fn survive_kills(command: &str, fields: &[&str]) {
         let folder = tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR")).unwrap();
         let name = folder.path().file_name().unwrap().to_str().unwrap();
         for _ in 0..12 {
-            let (threads, memory) = (rng.u8(1..=3), rng.choice([4, 16, 500]).unwrap());
+            let threads = rng.u8(1..=3);
+            let memory = rng.choice([4, 16, 500]).unwrap();
             let mut child =
                 spawn(&format!("{command} --json --work-dir {name} --threads {threads} --memory {memory}MB"));
             std::thread::sleep(whole.mul_f64(rng.f64() / 4.0));

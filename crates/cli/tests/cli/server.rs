@@ -27,7 +27,8 @@ impl Server {
             body.len()
         );
         stream.write_all((head + body).as_bytes()).unwrap();
-        let (mut reader, mut line) = (BufReader::new(stream), String::new());
+        let mut reader = BufReader::new(stream);
+        let mut line = String::new();
         reader.read_line(&mut line).unwrap();
         (line.split(' ').nth(1).unwrap().parse().unwrap(), reader)
     }

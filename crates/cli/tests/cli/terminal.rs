@@ -10,7 +10,8 @@ use crate::support::command;
 
 /// The lines that a terminal of this size is sent.
 fn screen(arguments: &str, (ws_col, ws_row): (u16, u16)) -> Vec<String> {
-    let (mut ends, mut size) = ([0; 2], libc::winsize { ws_row, ws_col, ws_xpixel: 0, ws_ypixel: 0 });
+    let mut ends = [0; 2];
+    let mut size = libc::winsize { ws_row, ws_col, ws_xpixel: 0, ws_ypixel: 0 };
     // SAFETY: The pointers are valid or may be null, and nothing else owns the new descriptors. It gains a
     // terminal, which the standard library cannot open.
     #[expect(unsafe_code)]

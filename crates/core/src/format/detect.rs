@@ -103,7 +103,8 @@ pub(super) fn drawing(text: Token, goal: Option<Token>) -> Result<Format, Fault>
 
 fn by_marks(text: Token) -> Result<Format, Fault> {
     let quoted = quoted::rows(text);
-    let (is_quoted, lines) = (quoted.is_some(), quoted.unwrap_or_else(|| text.lines().collect()));
+    let is_quoted = quoted.is_some();
+    let lines = quoted.unwrap_or_else(|| text.lines().collect());
     let marks = || lines.iter().flat_map(|line| line.text.chars()).filter(|&mark| !is_separator(mark));
     let count = |wanted: &str| marks().filter(|&mark| wanted.contains(mark)).count();
     if count("#") > 0 && count("*") > 0 {

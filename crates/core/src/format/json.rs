@@ -15,7 +15,9 @@ pub(super) fn with_plain_spaces(text: &str) -> Cow<'_, str> {
     if text.is_ascii() {
         return text.into();
     }
-    let (mut plain, mut is_in_string, mut is_escaped) = (String::new(), false, false);
+    let mut plain = String::new();
+    let mut is_in_string = false;
+    let mut is_escaped = false;
     for mark in text.chars() {
         is_in_string ^= mark == '"' && !is_escaped;
         is_escaped = mark == '\\' && !is_escaped;
@@ -70,9 +72,11 @@ impl<'a> Json<'a> {
 
     /// The values of these keys, in any letter case. Other keys are passed over, unless they look like slips.
     pub fn fields<const N: usize>(self, keys: [&str; N]) -> Result<[Option<Self>; N], Fault> {
-        let (mut values, lower) = ([None; N], keys.map(str::to_lowercase));
+        let mut values = [None; N];
+        let lower = keys.map(str::to_lowercase);
         for (key, raw) in self.get::<Pairs>("an object")?.0 {
-            let (key, value) = (key.to_lowercase(), Self(self.0.part(raw.get())));
+            let key = key.to_lowercase();
+            let value = Self(self.0.part(raw.get()));
             let is_near = |known: &String| {
                 key.len() < 32 && strsim::damerau_levenshtein(known, &key) <= 1 + known.len() / 6
             };

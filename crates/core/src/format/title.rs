@@ -25,9 +25,11 @@ pub(super) fn is_prose(line: &str, below: &str) -> bool {
             && word.chars().skip(1).all(char::is_lowercase)
             && variety(word) >= 3
     };
-    let (own, theirs) = (words(line), words(below));
+    let own = words(line);
+    let theirs = words(below);
     let is_long = |word: &String| variety(word) >= 3;
-    let (width, width_below) = (own.concat().chars().count(), theirs.concat().chars().count());
+    let width = own.concat().chars().count();
+    let width_below = theirs.concat().chars().count();
     let is_foreign = below.is_ascii() && line.chars().any(|mark| mark.is_alphabetic() && !mark.is_ascii());
     let is_spaced_alike = own.len() > 1 && own.len() == theirs.len();
     let opens_list = ["[[", "[(", "((", "{{"].iter().any(|brackets| line.contains(brackets));
@@ -50,7 +52,8 @@ pub(super) fn is_sentence(line: &str) -> bool {
 
 /// The title of a drawing, if it has one, and the rest below that and any further lines of words.
 pub(super) fn without_title(text: Token<'_>) -> (Option<Token<'_>>, Token<'_>) {
-    let (mut title, mut rest) = (None, text);
+    let mut title = None;
+    let mut rest = text;
     for line in text.lines().take(MOST_LINES) {
         let below = rest.after_line(line);
         let Some(next) = below.lines().next() else { break };

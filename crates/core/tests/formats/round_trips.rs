@@ -29,7 +29,8 @@ fn blocks(
     shapes: &'static [(usize, usize)],
 ) -> impl Strategy<Value = Vec<Block>> {
     vec((0..rows, 0..cols, prop::sample::select(shapes)), 2..20).prop_map(move |tries| {
-        let (mut blocks, mut taken) = (vec![first], BTreeSet::from_iter(first.cells()));
+        let mut blocks = vec![first];
+        let mut taken = BTreeSet::from_iter(first.cells());
         taken.insert(Cell::new(rows - 1, cols - 1));
         for (top, left, (height, width)) in tries {
             let block = Block { top, left, height, width };
@@ -119,7 +120,8 @@ proptest! {
         bordered[2].push("K".to_owned());
         let database = joined(&rows("ABCDEFGHIJKLMNOPQR", "o"), "", "");
         let table = listed(&cars, |index, car| {
-            let (label, way) = (nth("XABCDEFGHIJLMNOQRS", index), if car.height == 1 { "H" } else { "V" });
+let label = nth("XABCDEFGHIJLMNOQRS", index);
+let way = if car.height == 1 { "H" } else { "V" };
             format!("{label},{way},{},{},{}", car.left + 1, car.top + 1, car.cells().len())
         });
         let is_full_size = cars.iter().any(|car| car.top + car.height == 6 || car.left + car.width == 6);
@@ -177,7 +179,8 @@ proptest! {
             format!("101 {} 57", joined(&rows, " ", " ")),
         ];
         for text in texts.into_iter().chain((side == 3).then(|| joined(&rows, "", ""))) {
-            let (puzzle, cell) = (parse(&text), |index| Cell::new(index / side, index % side));
+let puzzle = parse(&text);
+let cell = |index| Cell::new(index / side, index % side);
             let mut numbered = tiles.iter().enumerate().filter(|&(_, &tile)| tile > 0);
             prop_assert!(numbered.all(|(index, tile)| aims(&puzzle, cell(index), cell(tile - 1))), "{}", text);
         }
@@ -199,7 +202,8 @@ proptest! {
     fn jimslide(pieces in blocks((5, 6), SQUARE, BRICKS)) {
         // Offsets are from the last cell, so that they are negative.
         let commands = listed(&pieces, |index, block| {
-            let (cells, kind) = (block.cells(), index + 1);
+let cells = block.cells();
+let kind = index + 1;
             let last = cells[cells.len() - 1];
             let offsets = cells.iter().map(|cell| format!("(-{},-{})", last.col - cell.col, last.row - cell.row));
             format!("piece: {kind} {}\nput: {kind} ({},{})", offsets.collect::<Vec<_>>().join(" "), last.col, last.row)

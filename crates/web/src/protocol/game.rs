@@ -59,7 +59,8 @@ impl Game {
         }
         let moves = read_moves(&request.moves)?;
         let replay = puzzle.verify(&moves).map_err(text)?;
-        let (position, length) = (replay.position().clone(), replay.length(puzzle.metric()));
+        let position = replay.position().clone();
+        let length = replay.length(puzzle.metric());
         Ok(Self { puzzle, position, moves, notes, format: board.format().unwrap_or(Format::Board), length })
     }
 

@@ -45,7 +45,9 @@ pub fn open(body: &[u8]) -> Result<Value, String> {
 
 /// The end of a random walk, which is the same every time.
 fn shuffled(puzzle: &Puzzle) -> Puzzle {
-    let (mut position, mut last, mut rng) = (puzzle.start(), None::<Move>, fastrand::Rng::with_seed(1));
+    let mut position = puzzle.start();
+    let mut last = None::<Move>;
+    let mut rng = fastrand::Rng::with_seed(1);
     for _ in 0..SHUFFLE_MOVES {
         let mut moves = position.legal_moves(puzzle);
         moves.retain(|next| last.as_ref().is_none_or(|last| last.piece != next.piece));

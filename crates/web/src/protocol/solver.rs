@@ -135,7 +135,8 @@ impl Inquiry<'_> {
         if let Some((_, hints)) = last().as_ref().filter(|(known, _)| known == puzzle) {
             return Ok(hints.clone());
         }
-        let (time, memory) = (HINTS_TIME.min(self.solver.timeout / 2), HINTS_MEMORY.min(self.solver.memory));
+        let time = HINTS_TIME.min(self.solver.timeout / 2);
+        let memory = HINTS_MEMORY.min(self.solver.memory);
         let answer = self.search(puzzle).timeout(time).memory(memory).hints()?.answer;
         if !matches!(answer, Err(Limit::Interrupt)) {
             *last() = Some((puzzle.clone(), answer.clone().ok()));

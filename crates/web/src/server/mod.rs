@@ -29,7 +29,8 @@ const MOST_HEAD_BYTES: usize = 32 << 10;
 /// If the system refuses what it needs to begin.
 pub fn serve(listener: TcpListener, solver: Solver) -> io::Result<()> {
     listener.set_nonblocking(true)?;
-    let (router, connections) = (router(solver), Arc::new(Semaphore::new(MOST_CONNECTIONS)));
+    let router = router(solver);
+    let connections = Arc::new(Semaphore::new(MOST_CONNECTIONS));
     tokio::runtime::Builder::new_current_thread().enable_all().build()?.block_on(async {
         let listener = tokio::net::TcpListener::from_std(listener)?;
         while let Ok(permit) = Arc::clone(&connections).acquire_owned().await {

@@ -9,7 +9,8 @@ use crate::{Axis, BuildError, Builder, Cell, MAX_PIECES, Metric, Puzzle, Terrain
 pub(super) fn read(board: Json) -> Result<Puzzle, Fault> {
     let [name, blocks, size, escape, single_move] =
         board.fields(["name", "blocks", "boardSize", "escapePoint", "singleMove"])?;
-    let ((rows, cols), (row, col)) = (size.map_or(Ok((5, 4)), pair)?, escape.map_or(Ok((3, 1)), pair)?);
+    let (rows, cols) = size.map_or(Ok((5, 4)), pair)?;
+    let (row, col) = escape.map_or(Ok((3, 1)), pair)?;
     check_size(rows, cols).map_err(|error| size.unwrap_or(board).0.fault(error))?;
     let blocks =
         blocks.ok_or_else(|| board.0.malformed("the board has no `blocks`"))?.items("a list of blocks")?;
@@ -56,7 +57,8 @@ fn add_block(
     let [Some(shape), Some(position), directions] = block.fields(["shape", "position", "directions"])? else {
         return Err(block.0.malformed("a block needs a `shape` and a `position`"));
     };
-    let ((height, width), (top, left)) = (pair(shape)?, pair(position)?);
+    let (height, width) = pair(shape)?;
+    let (top, left) = pair(position)?;
     if height == 0 || width == 0 || top.saturating_add(height) > rows || left.saturating_add(width) > cols {
         return Err(block.0.malformed(format!("this block does not fit a board of {rows} by {cols}")));
     }

@@ -42,7 +42,8 @@ pub fn looks_like(text: Token) -> bool {
 }
 
 pub(super) fn read(text: Token) -> Result<Reading, Fault> {
-    let (place, all) = (text.first_line(), all_fields(text));
+    let place = text.first_line();
+    let all = all_fields(text);
     let number = |index: usize| all.get(index).and_then(|field| field.number());
     let (width, height) = number(0)
         .zip(number(1))
@@ -63,7 +64,8 @@ pub(super) fn read(text: Token) -> Result<Reading, Fault> {
     let grid = Grid::of(place, all[2..].chunks(width).map(<[_]>::to_vec).collect())?;
     let cells_of =
         |mark| grid.cells().filter(|(_, token)| token.text == mark).map(|(cell, _)| cell).collect::<Vec<_>>();
-    let (master, gates) = (cells_of(MASTER), cells_of("-1"));
+    let master = cells_of(MASTER);
+    let gates = cells_of("-1");
     let builder = grid.builder(meaning).metric(Metric::Steps);
     let Some(&gate) = gates.first() else {
         return Ok(Reading::of(grid.build(builder)?)

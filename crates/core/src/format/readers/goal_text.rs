@@ -6,7 +6,8 @@ use crate::{Cell, Puzzle};
 
 /// Each piece must stand where the one with its label does in `arrangement`, which was read from `text`.
 pub(super) fn by_label(puzzle: &Puzzle, arrangement: &Puzzle, text: Token) -> Result<Puzzle, Fault> {
-    let (start, goal) = ((puzzle.rows, puzzle.cols), (arrangement.rows, arrangement.cols));
+    let start = (puzzle.rows, puzzle.cols);
+    let goal = (arrangement.rows, arrangement.cols);
     if start != goal {
         return Err(text.first_line().fault(ParseErrorKind::GoalSize { start, goal }));
     }
@@ -22,7 +23,8 @@ pub(super) fn by_shape<'a>(
     puzzle: &Puzzle,
     places: impl IntoIterator<Item = (Token<'a>, Vec<Cell>)>,
 ) -> Result<Puzzle, Fault> {
-    let (mut unaimed, mut aimed) = (Vec::from_iter(&puzzle.pieces), puzzle.clone());
+    let mut unaimed = Vec::from_iter(&puzzle.pieces);
+    let mut aimed = puzzle.clone();
     let mut builder = puzzle.to_builder().without_objective().match_shape();
     for (place, cells) in places {
         let fits = unaimed.iter().position(|piece| piece.cells_at(cells[0]).as_ref() == Some(&cells));

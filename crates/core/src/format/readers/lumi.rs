@@ -24,7 +24,8 @@ fn meaning(text: &str) -> Mark<'_> {
 
 /// The grid, if the text is a bare one: a rectangle with an even margin, and no space that could be outside it.
 fn as_bare(text: Token<'_>) -> Option<Grid<'_>> {
-    let (grid, margin) = (Grid::drawn(text).ok()?, text.column_of(text.first_line()));
+    let grid = Grid::drawn(text).ok()?;
+    let margin = text.column_of(text.first_line());
     let has_long_labels = grid.cells().any(|(_, cell)| cell.characters().nth(1).is_some());
     let has_dots_apart = grid.cells().all(|(_, cell)| cell.text == "." || !cell.text.contains('.'));
     let is_even = text.lines().all(|line| text.column_of(line) == margin);
@@ -59,7 +60,8 @@ pub(super) fn read(text: Token, goal: Option<Token>, is_format_named: bool) -> R
     let goal = cropped(without_title(goal).1)?;
     let differs =
         |&(cell, mark): &(Cell, Token)| start.at(cell).is_none_or(|own| own.is_blank() != mark.is_blank());
-    let (pieces, stray) = (goal.pieces(meaning), goal.cells().find(differs));
+    let pieces = goal.pieces(meaning);
+    let stray = goal.cells().find(differs);
     if stray.is_some() || goal.size() != start.size() || pieces.is_empty() {
         let place = stray.map_or(goal.place, |(_, mark)| mark);
         return Err(place.malformed("the goal should have the outline of the start, and show a piece"));

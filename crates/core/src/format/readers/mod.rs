@@ -49,7 +49,8 @@ pub(super) fn read(format: Format, request: Request) -> Result<Reading, Fault> {
 }
 
 fn read_start(format: Format, request: Request) -> Result<Reading, Fault> {
-    let (text, plain) = (request.text, |puzzle: Result<Puzzle, Fault>| puzzle.map(Reading::of));
+    let text = request.text;
+    let plain = |puzzle: Result<Puzzle, Fault>| puzzle.map(Reading::of);
     let json = |read: fn(Json) -> Result<Puzzle, Fault>| {
         plain(read(Json::new(Token::whole(&with_plain_spaces(text.text)))?))
     };
@@ -76,7 +77,8 @@ fn read_start(format: Format, request: Request) -> Result<Reading, Fault> {
 }
 
 fn read_bare(Request { text, goal, is_format_named, .. }: Request) -> Result<Reading, Fault> {
-    let (title, puzzle) = (without_title(text).0, native::read_bare(text)?);
+    let title = without_title(text).0;
+    let puzzle = native::read_bare(text)?;
     let has_terrain = puzzle.terrain.iter().any(|&terrain| terrain != crate::Terrain::Floor);
     let could_be_cars = !is_format_named && goal.is_none() && rush_hour::read(text, true).is_ok();
     let reading = Reading::of(puzzle)
@@ -95,7 +97,8 @@ fn read_bare(Request { text, goal, is_format_named, .. }: Request) -> Result<Rea
 
 fn read_tiles(request: Request) -> Result<Reading, Fault> {
     let Request { text, is_format_named, .. } = request;
-    let (reading, body) = (tiles::read(request)?, without_title(text).1);
+    let reading = tiles::read(request)?;
+    let body = without_title(text).1;
     let is_unspaced = !is_format_named && body.lines().all(|line| line.words().nth(1).is_none());
     Ok(reading
         .noting_if(

@@ -63,7 +63,8 @@ fn blocks<'a>(
     lines: impl Iterator<Item = Token<'a>>,
     (rows, cols): (usize, usize),
 ) -> Result<Vec<(Token<'a>, Vec<Cell>)>, Fault> {
-    let (mut blocks, mut is_covered) = (Vec::new(), vec![false; rows * cols]);
+    let mut blocks = Vec::new();
+    let mut is_covered = vec![false; rows * cols];
     for line in lines {
         let (top, left, height, width) =
             match numbers(line).map(|numbers| numbers.map(|it| it.min(u16::MAX.into()))) {

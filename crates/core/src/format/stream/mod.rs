@@ -146,7 +146,9 @@ impl<R: Read> BoardTexts<R> {
     }
 
     fn preview(&mut self) -> Layout {
-        let (mut lines, mut skip, mut is_in_fence) = (Vec::new(), 0, self.is_in_fence);
+        let mut lines = Vec::new();
+        let mut skip = 0;
+        let mut is_in_fence = self.is_in_fence;
         let mut comments = 0;
         while lines.len() < PREVIEW_LINES + comments && skip <= MAX_BOARD_BYTES {
             let len = self.source.line_len(skip, MAX_BOARD_BYTES);
@@ -176,7 +178,9 @@ impl<R: Read> BoardTexts<R> {
     }
 
     fn next_drawing(&mut self) -> Option<BoardText> {
-        let (start, mut text, mut is_drawn) = ((self.source.line, 0), Vec::new(), false);
+        let start = (self.source.line, 0);
+        let mut text = Vec::new();
+        let mut is_drawn = false;
         while let Some((line, bytes)) = self.take_line() {
             is_drawn |= matches!(line, Line::Content);
             match line {
@@ -212,7 +216,8 @@ impl<R: Read> BoardTexts<R> {
     }
 
     fn board(&self, bytes: Vec<u8>, start: (usize, usize), format: Option<Format>) -> BoardText {
-        let (text, preferences) = (decoded(bytes, start.0), self.preferences.clone());
+        let text = decoded(bytes, start.0);
+        let preferences = self.preferences.clone();
         BoardText { text, start, end: self.source.offset, format, has_index: None, preferences }
     }
 

@@ -46,7 +46,8 @@ impl<R: Read> Source<R> {
     /// Reads some more, and says whether there was any.
     pub fn fill(&mut self) -> bool {
         self.buffer.drain(..std::mem::take(&mut self.taken));
-        let (before, mut chunk) = (self.buffer.len(), [0; CHUNK]);
+        let before = self.buffer.len();
+        let mut chunk = [0; CHUNK];
         while !self.is_exhausted && self.buffer.len() == before {
             match self.reader.read(&mut chunk) {
                 Err(error) if error.kind() == io::ErrorKind::Interrupted => {}

@@ -41,7 +41,8 @@ pub(super) fn read(code: Token) -> Result<Puzzle, Fault> {
 }
 
 fn pieces(code: Token, value: u64) -> Result<Vec<Vec<Cell>>, Fault> {
-    let (first, mut rest) = ((value >> 32) as usize, value as u32);
+    let first = (value >> 32) as usize;
+    let mut rest = value as u32;
     let mut pieces: Vec<Vec<Cell>> = Vec::new();
     let cell = |index: usize| Cell::new(index / COLS, index % COLS);
     for index in std::iter::once(first).chain(0..ROWS * COLS) {

@@ -21,7 +21,8 @@ fn meaning(text: &str) -> Mark<'_> {
 
 /// The title and the rows. One in Chinese does not stand out from them, so it is told by being a sixth line.
 fn split(text: Token<'_>) -> (Option<Token<'_>>, Token<'_>) {
-    let ((title, rest), first) = (without_title(text), without_title(text).1.first_line());
+    let (title, rest) = without_title(text);
+    let first = rest.first_line();
     let marks: Vec<_> = first.text.chars().collect();
     let is_name =
         marks.iter().all(|mark| !mark.is_ascii() || mark.is_ascii_digit() || *mark == ' ' || *mark == '#')

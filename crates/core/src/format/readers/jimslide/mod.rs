@@ -48,8 +48,9 @@ pub(super) fn read(text: Token) -> Result<Puzzle, Fault> {
         [_, second, ..] => Err(second.line.fault(DuplicateKey(key[0].to_owned()))),
         [] => Err(text.first_line().malformed(format!("the board has no `{}`", key[0]))),
     };
-    let (rows, cols, place) =
-        (size(&["ysize"])?, size(&["xsize"])?, commands.first().map_or(text, |it| it.line));
+    let rows = size(&["ysize"])?;
+    let cols = size(&["xsize"])?;
+    let place = commands.first().map_or(text, |it| it.line);
     check_size(rows, cols).map_err(|error| place.fault(error))?;
 
     let mut board = Board { rows, cols, kinds: BTreeMap::new(), is_taken: vec![false; rows * cols] };

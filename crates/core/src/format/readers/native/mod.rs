@@ -63,7 +63,8 @@ pub(super) fn read_goals(puzzle: &Puzzle, text: Token) -> Result<Puzzle, Fault> 
 pub fn with_rows_on_lines(text: &str) -> Cow<'_, str> {
     let mut lines = without_title(Token::whole(text)).1.lines();
     let is_rows = |line: Token| {
-        let (rows, width) = (line.text.split(':').collect::<Vec<_>>(), |row: &str| row.chars().count());
+        let rows = line.text.split(':').collect::<Vec<_>>();
+        let width = |row: &str| row.chars().count();
         !is_entry(line.text)
             && !line.text.contains(": ")
             && rows.iter().all(|row| !row.is_empty() && !row.starts_with("//"))

@@ -14,7 +14,8 @@ pub(super) struct Car<'a> {
 pub(super) fn in_grid<'a>(grid: &Grid<'a>, meaning: fn(&'a str) -> Mark<'a>) -> Result<Vec<Car<'a>>, Fault> {
     let car =
         |(_, cells): (_, Vec<Cell>)| {
-            let (label, len) = (grid.rows[cells[0].row][cells[0].col], cells.len());
+            let label = grid.rows[cells[0].row][cells[0].col];
+            let len = cells.len();
             match (cells == rectangle(cells[0], 1, len), cells == rectangle(cells[0], len, 1)) {
                 (true, false) => Ok(Car { label, cells, axis: Axis::Horizontal }),
                 (false, true) => Ok(Car { label, cells, axis: Axis::Vertical }),
@@ -32,7 +33,8 @@ pub(super) fn with_rules(
     cars: &[Car],
     (red, exit): (&Car, Direction),
 ) -> Result<Builder, Fault> {
-    let (Cell { row, col }, len) = (red.cells[0], red.cells.len());
+    let Cell { row, col } = red.cells[0];
+    let len = red.cells.len();
     if !red.axis.allows(exit) {
         let lie = if red.axis == Axis::Vertical { "lie across" } else { "stand upright" };
         return Err(red.label.malformed(format!("`{}` should {lie}, to reach the exit", red.label.text)));

@@ -52,7 +52,8 @@ pub(super) fn read(line: Token) -> Result<Reading, Fault> {
         Some(word) => return Err(unknown(word)),
         None => {}
     }
-    let (count, side) = (board.characters().count(), board.characters().count().isqrt());
+    let count = board.characters().count();
+    let side = count.isqrt();
     if side * side != count || count > MAX_CELLS {
         return Err(board.malformed(format!(
             "the board has {count} cells, which do not make a square of up to 32 by 32"

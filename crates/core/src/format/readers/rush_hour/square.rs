@@ -47,7 +47,8 @@ fn is_before_exit(car: &Car, side: usize) -> bool {
 }
 
 pub(super) fn read(grid: &Grid, name: &str) -> Result<Reading, Fault> {
-    let ((rows, cols), cars) = (grid.size(), cars::in_grid(grid, legend(grid))?);
+    let (rows, cols) = grid.size();
+    let cars = cars::in_grid(grid, legend(grid))?;
     if rows != cols {
         return Err(grid.place.malformed(format!("the board is {rows} by {cols}; it should be a square")));
     }

@@ -34,7 +34,8 @@ pub(super) fn read(text: Token) -> Result<Puzzle, Fault> {
         let record = builder.from_reader(line.text.as_bytes()).into_records().next().transpose();
         record.map(Option::unwrap_or_default).map_err(|error| line.malformed(error.to_string()))
     };
-    let (names, mut columns) = (record(header)?, [0; COLUMNS.len()]);
+    let names = record(header)?;
+    let mut columns = [0; COLUMNS.len()];
     for (column, wanted) in columns.iter_mut().zip(COLUMNS) {
         let found = names.iter().position(|name| name.eq_ignore_ascii_case(wanted));
         *column = found.ok_or_else(|| header.malformed(format!("the table has no column `{wanted}`")))?;

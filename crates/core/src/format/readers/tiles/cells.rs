@@ -33,7 +33,8 @@ pub(super) fn words(text: Token<'_>) -> impl Iterator<Item = Token<'_>> {
 
 /// A row is a line, or in a program's list what a bracket closes. One of a single word has a digit for each cell.
 pub(super) fn rows<'a>(lines: impl Iterator<Item = Token<'a>>) -> Rows<'a> {
-    let (mut rows, mut is_list) = (vec![Vec::new()], false);
+    let mut rows = vec![Vec::new()];
+    let mut is_list = false;
     for line in lines.take(4 * MAX_CELLS) {
         let value =
             line.split_once('=').map(|(_, value)| value).filter(|value| value.text.starts_with(OPENING));
@@ -56,7 +57,8 @@ pub(super) fn rows<'a>(lines: impl Iterator<Item = Token<'a>>) -> Rows<'a> {
 /// The rows below a line that gives their size. Such a file may have comments anywhere.
 pub(super) fn below_size(text: Token<'_>) -> Option<Rows<'_>> {
     let mut lines = text.uncommented_lines();
-    let (first, rows) = (lines.next()?, rows(lines));
+    let first = lines.next()?;
+    let rows = rows(lines);
     let cells = rows.concat();
     let width = match (numbers(first), numbers(first)) {
         (Some([side @ 2..=32]), _) if cells.len().abs_diff(side * side) <= 1 && rows[0].len() > 1 => side,

@@ -61,12 +61,14 @@ pub(super) fn read(
     Request { text: whole, goal: goal_text, tile_goal, has_index, .. }: Request,
 ) -> Result<Reading, Fault> {
     titled(whole, |text| {
-        let (place, sized) = (text.first_line(), below_size(text));
+        let place = text.first_line();
+        let sized = below_size(text);
         let has_size = sized.is_some();
         let rows = sized.unwrap_or_else(|| rows(text.lines()));
         let grid =
             Grid::of(place, if let [line] = &rows[..] { fold(place, line, has_index)? } else { rows })?;
-        let (start, size) = (start(&grid)?, grid.size());
+        let start = start(&grid)?;
+        let size = grid.size();
 
         let is_snail = has_size && whole.lines().any(|line| line.text.starts_with(SNAIL_HEADING));
         let stated = tile_goal.or(is_snail.then_some(TileGoal::Snail));
