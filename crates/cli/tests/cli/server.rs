@@ -1,4 +1,4 @@
-//! The guards of `slidebox serve`. The page itself is tested in a browser.
+//! The guards and the advice of `slidebox serve`. The page itself is tested in a browser.
 
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::TcpStream;
@@ -76,4 +76,21 @@ fn searches_are_few_and_stop_when_their_clients_go() {
     let mut answer = String::new();
     tries.find(|(status, _)| *status == 200).unwrap().1.read_to_string(&mut answer).unwrap();
     assert!(answer.contains("\"moves_left\":81"), "{answer}");
+}
+
+#[test]
+fn advice_names_a_control_of_the_page_or_a_field_of_the_request() {
+    let server = Server::start();
+    let lists = "The lists under “Open or paste” choose another reading.\"";
+    for (request, board, advice) in [
+        ("POST /page/open", "1 0 2\n3 4 5\n6 7 8", format!("the blank last. {lists}")),
+        ("POST /page/open", "ab\nab", format!("name its format. {lists}")),
+        ("POST /page/open", "2 3\n0 0 1 0", "a second file. Edit lets you set the goal.".to_owned()),
+        ("POST /api/show", "ab\nab", "name its format with the field `format`".to_owned()),
+    ] {
+        let (_, mut reader) = server.send(request, "Host: localhost", &json!({"board": board}).to_string());
+        let mut answer = String::new();
+        reader.read_to_string(&mut answer).unwrap();
+        assert!(answer.contains(&advice), "{answer}");
+    }
 }

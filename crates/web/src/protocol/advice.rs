@@ -34,32 +34,3 @@ fn control(option: ReadOption) -> Option<&'static str> {
         _ => None,
     }
 }
-
-#[cfg(test)]
-mod tests {
-    use slidebox_core::{BoardTexts, Puzzle};
-
-    use super::*;
-
-    #[test]
-    fn each_control_is_named_once() {
-        let reading = BoardTexts::new(&b"1 0 2\n3 4 5\n6 7 8"[..]).next().unwrap().read().unwrap();
-        assert_eq!(
-            notes_for_page(&reading.notes),
-            [
-                "The goal was taken to have the blank last.",
-                "The lists under “Open or paste” choose another reading."
-            ]
-        );
-    }
-
-    #[test]
-    fn an_error_names_the_control_or_the_field() {
-        let error = Puzzle::parse("ab\nab").unwrap_err();
-        assert!(
-            error_for_page(&error)
-                .ends_with("its format. The lists under “Open or paste” choose another reading.")
-        );
-        assert!(error_for_program(&error).ends_with("its format with the field `format`"));
-    }
-}
