@@ -6,22 +6,16 @@ use std::thread;
 use std::time::Duration;
 
 use bytesize::ByteSize;
-use pyo3::exceptions::{PyOSError, PyTypeError, PyValueError};
+use pyo3::exceptions::{PyOSError, PyTypeError};
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyString};
 use slidebox_core::{Metric, Puzzle};
-use slidebox_search::{Algorithm, Cancel, Error, HeuristicCache, Limit, Search};
+use slidebox_search::{Algorithm, Cancel, Error, HeuristicCache, Search};
+
+use crate::wording::invalid;
 
 const POLL: Duration = Duration::from_millis(50);
 const MOST_THREADS: NonZeroUsize = NonZeroUsize::new(1024).unwrap();
-const ALGORITHMS: [(&str, Algorithm); 6] = [
-    ("auto", Algorithm::Auto),
-    ("bfs", Algorithm::Bfs),
-    ("astar", Algorithm::AStar),
-    ("beam", Algorithm::Beam),
-    ("greedy", Algorithm::Greedy),
-    ("dfs", Algorithm::Dfs),
-];
 
 /// Makes a search with the caller's settings.
 pub type Searcher<'a> = &'a dyn for<'b> Fn(&'b Puzzle) -> Search<'b>;
@@ -114,10 +108,8 @@ impl Options {
                     value.extract::<Option<PyRef<Cache>>>()?.map(|it| it.0.clone()).unwrap_or_default();
             }
             "algorithm" => {
-                let name = value.extract::<Option<String>>()?.unwrap_or("auto".to_owned());
-                let known = ALGORITHMS.iter().find(|(known, _)| *known == name);
-                self.algorithm =
-                    known.ok_or_else(|| invalid(format!("give one of {:?}", ALGORITHMS.map(|it| it.0))))?.1;
+                let named = given.map(|it| it.extract::<String>()?.parse().map_err(invalid)).transpose()?;
+                self.algorithm = named.unwrap_or_default();
             }
             _ => return Err(PyTypeError::new_err("no search takes this keyword; see help(slidebox)")),
         }
@@ -139,7 +131,8 @@ impl Options {
         py: Python,
         work: impl FnOnce(Searcher) -> Result<T, Error> + Send,
     ) -> PyResult<T> {
-        let (cancel, (sender, reports)) = (&Cancel::new(), sync_channel(1));
+        let cancel = &Cancel::new();
+        let (sender, reports) = sync_channel(1);
         let outcome = py.detach(move || {
             thread::scope(|scope| {
                 // The end of the search drops every sender.
@@ -197,7 +190,8 @@ impl From<&slidebox_search::Progress> for Progress {
             best_length,
             ..
         } = *progress;
-        let (activity, seconds) = (activity.to_string(), elapsed.as_secs_f64());
+        let activity = activity.to_string();
+        let seconds = elapsed.as_secs_f64();
         Self { activity, depth, positions, memory, seconds, lower_bound, best_length }
     }
 }
@@ -211,23 +205,4 @@ fn size(value: &Bound<PyAny>) -> PyResult<u64> {
         .parse()
         .map(|size: ByteSize| size.as_u64())
         .map_err(|_| invalid("give a size, as in 500MB or 2GiB"))
-}
-
-pub fn invalid(cause: impl ToString) -> PyErr {
-    PyValueError::new_err(cause.to_string())
-}
-
-/// The `status` and the `reason` of a search that either ends or reaches a limit.
-pub fn ending(limit: Option<Limit>) -> (&'static str, Option<String>) {
-    (if limit.is_some() { "limit" } else { "complete" }, limit.map(|limit| limit.to_string()))
-}
-
-/// The `repr` of a result: its class, and those of these attributes that it has.
-pub fn describe(result: &Bound<PyAny>, names: &[&str]) -> PyResult<String> {
-    let mut fields = Vec::new();
-    for name in names {
-        let value = result.getattr(*name)?;
-        fields.extend((!value.is_none()).then(|| format!("{name}={value:?}")));
-    }
-    Ok(format!("<{} {}>", result.get_type().name()?, fields.join(" ")))
 }

@@ -1,7 +1,6 @@
 //! What a game needs: positions, their legal moves, hints, and checking a player's moves.
 
 use std::collections::BTreeMap;
-use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 use pyo3::exceptions::PyRuntimeError;
@@ -9,28 +8,10 @@ use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyString};
 use slidebox_core::{Metric, Move};
 
-use crate::options::{Options, describe, ending, invalid};
+use crate::options::Options;
+use crate::position::Position;
 use crate::puzzle::Puzzle;
-
-/// Where the pieces of a puzzle stand. Two are equal if they differ only in the labels of interchangeable pieces.
-#[pyclass(frozen, eq, hash, module = "slidebox")]
-pub struct Position {
-    pub puzzle: Arc<slidebox_core::Puzzle>,
-    pub inner: slidebox_core::Position,
-}
-
-impl PartialEq for Position {
-    fn eq(&self, other: &Self) -> bool {
-        self.puzzle == other.puzzle
-            && self.inner.canonical(&self.puzzle) == other.inner.canonical(&other.puzzle)
-    }
-}
-
-impl Hash for Position {
-    fn hash<H: Hasher>(&self, state: &mut H) {
-        self.inner.canonical(&self.puzzle).hash(state);
-    }
-}
+use crate::wording::{describe, ending, invalid};
 
 #[pymethods]
 impl Position {
@@ -72,15 +53,11 @@ impl Position {
 }
 
 fn read_moves(puzzle: &slidebox_core::Puzzle, moves: &Bound<PyAny>) -> PyResult<Vec<Move>> {
-    let words: Vec<String> = if moves.is_instance_of::<PyString>() {
-        moves.to_string().split_whitespace().map(|word| word.trim_end_matches(',').to_owned()).collect()
-    } else {
-        moves.extract()?
-    };
-    let read = |(number, word): (usize, String)| {
-        puzzle.parse_move(&word).map_err(|error| invalid(format!("move {number}: {error}")))
-    };
-    (1..).zip(words).map(read).collect()
+    if moves.is_instance_of::<PyString>() {
+        return puzzle.parse_moves(&moves.to_string()).map_err(invalid);
+    }
+    let words: Vec<String> = moves.extract()?;
+    puzzle.parse_words(words.iter().map(String::as_str)).map_err(invalid)
 }
 
 /// What came of a list of moves.
@@ -113,7 +90,8 @@ impl Verdict {
 #[pyfunction]
 pub fn verify(puzzle: &Puzzle, moves: &Bound<PyAny>) -> PyResult<Verdict> {
     let replay = puzzle.inner.verify(&read_moves(&puzzle.inner, moves)?);
-    let (legal, illegal) = (replay.as_ref().ok(), replay.as_ref().err());
+    let legal = replay.as_ref().ok();
+    let illegal = replay.as_ref().err();
     let metrics = [Metric::Steps, Metric::Slides, Metric::Moves];
     Ok(Verdict {
         solved: legal.is_some_and(slidebox_core::Replay::is_solved),

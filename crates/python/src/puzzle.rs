@@ -12,10 +12,10 @@ use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyString};
 use slidebox_core::text::{counted, nearest};
-use slidebox_core::{BoardText, BoardTexts, Format, Reading, builtin};
+use slidebox_core::{BoardText, BoardTexts, Cell, Format, Piece, Reading, Target, builtin};
 
-use crate::options::{describe, invalid};
-use crate::playing::Position;
+use crate::position::Position;
+use crate::wording::{describe, invalid, keyword};
 
 create_exception!(
     slidebox,
@@ -23,6 +23,9 @@ create_exception!(
     PyValueError,
     "A board cannot be read. `line` and `column` count from 1."
 );
+
+/// The rows and columns that pieces cover, by label.
+type Places = BTreeMap<String, Vec<(usize, usize)>>;
 
 /// A board, its pieces, and what it takes to solve it. `str` gives its board file.
 #[pyclass(frozen, eq, hash, module = "slidebox")]
@@ -91,11 +94,10 @@ impl Puzzle {
     /// One of `boards()`.
     #[staticmethod]
     fn builtin(name: String) -> PyResult<Self> {
-        let text = builtin::text(&name).ok_or_else(|| match nearest(&name, boards()) {
+        builtin::puzzle(&name).map(Self::from).ok_or_else(|| match nearest(&name, builtin::names()) {
             Some(near) => invalid(format!("no built-in board is called {name:?}; did you mean {near:?}?")),
             None => invalid(format!("no built-in board is called {name:?}; `boards()` lists them")),
-        })?;
-        slidebox_core::Puzzle::parse(text).map(Self::from).map_err(invalid)
+        })
     }
 
     /// Its title.
@@ -130,10 +132,15 @@ impl Puzzle {
 
     /// The rows and columns that each piece covers at the start, by label.
     #[getter]
-    pub fn pieces(&self) -> BTreeMap<String, Vec<(usize, usize)>> {
-        let cells =
-            |piece: &slidebox_core::Piece| piece.cells().iter().map(|cell| (cell.row, cell.col)).collect();
-        self.inner.pieces().iter().map(|piece| (piece.label().to_owned(), cells(piece))).collect()
+    pub fn pieces(&self) -> Places {
+        self.inner.pieces().iter().map(|piece| place(piece, piece.anchor())).collect()
+    }
+
+    /// The goals, any one of which solves it. Each has the cells that its pieces must cover, as in `pieces`.
+    #[getter]
+    fn goals(&self) -> Vec<Places> {
+        let place = |target: &Target| place(&self.inner.pieces()[target.piece], target.anchor);
+        self.inner.goals().iter().map(|targets| targets.iter().map(place).collect()).collect()
     }
 
     /// The same puzzle in another metric, and with a cap on the cells of a slide if one is given.
@@ -169,13 +176,18 @@ impl Puzzle {
 /// The names of the built-in boards.
 #[pyfunction]
 pub fn boards() -> Vec<&'static str> {
-    builtin::BOARDS.iter().map(|&(name, _)| name).collect()
+    builtin::names().collect()
 }
 
 /// The names of the formats that can be read.
 #[pyfunction]
 pub fn formats() -> Vec<&'static str> {
     Format::ALL.iter().map(|format| format.name()).collect()
+}
+
+fn place(piece: &Piece, anchor: Cell) -> (String, Vec<(usize, usize)>) {
+    let cells = piece.cells_at(anchor).expect("a puzzle's starts and goals are on its grid");
+    (piece.label().to_owned(), cells.iter().map(|cell| (cell.row, cell.col)).collect())
 }
 
 fn texts(
@@ -186,7 +198,10 @@ fn texts(
     snail: bool,
 ) -> PyResult<BoardTexts<Box<dyn Read>>> {
     let format = format.map(|name| name.parse().map_err(invalid)).transpose()?;
-    let texts = format.into_iter().fold(BoardTexts::new(open(source)?), BoardTexts::format);
+    let mut texts = BoardTexts::new(open(source)?);
+    if let Some(format) = format {
+        texts = texts.format(format);
+    }
     match (goal, blank_first, snail) {
         (None, false, false) => Ok(texts),
         (Some(goal), false, false) => Ok(texts.goal(open(goal)?)),
@@ -216,30 +231,23 @@ fn open(source: &Bound<PyAny>) -> PyResult<Box<dyn Read>> {
 }
 
 fn read(source: &Bound<PyAny>, goal: Option<&Bound<PyAny>>, text: &BoardText) -> PyResult<Puzzle> {
-    let Reading { puzzle, note, .. } = text.read().map_err(|error| {
-        let (source, part) =
-            goal.filter(|_| error.is_in_goal()).map_or((source, ""), |goal| (goal, "in the goal, "));
-        fault(source, &(part.to_owned() + &error.cause()), error.line(), error.column())
+    let Reading { puzzle, notes, .. } = text.read().map_err(|error| {
+        let with_keyword =
+            error.option().map(|option| format!(" with `{}`", keyword(option))).unwrap_or_default();
+        let cause = error.cause() + &with_keyword;
+        match goal.filter(|_| error.is_in_goal()) {
+            Some(goal) => fault(goal, &format!("in the goal, {cause}"), error.line(), error.column()),
+            None => fault(source, &cause, error.line(), error.column()),
+        }
     })?;
-    Ok(Puzzle { inner: Arc::new(puzzle), note: note.as_deref().map(with_keywords) })
+    let sentences: Vec<_> = notes.iter().map(|note| note.worded(keyword)).collect();
+    let note = (!sentences.is_empty()).then(|| sentences.join(" "));
+    Ok(Puzzle { inner: Arc::new(puzzle), note })
 }
 
 fn fault(source: &Bound<PyAny>, cause: &str, line: usize, column: usize) -> PyErr {
     let file = if is_path(source) { format!("{source}, ") } else { String::new() };
-    let error = BoardError::new_err(format!("{file}line {line}, column {column}: {}", with_keywords(cause)));
+    let error = BoardError::new_err(format!("{file}line {line}, column {column}: {cause}"));
     let value = error.value(source.py());
     value.setattr("line", line).and_then(|()| value.setattr("column", column)).err().unwrap_or(error)
-}
-
-/// A reader's message, with the command's flags as this module's keywords.
-fn with_keywords(message: &str) -> String {
-    let names = [
-        ("--format ", "format="),
-        ("--format", "format"),
-        ("--blank-first", "blank_first=True"),
-        ("--snail", "snail=True"),
-        ("--goal-file", "goal="),
-        ("--goal", "a `goal:` grid in its text"),
-    ];
-    names.iter().fold(message.to_owned(), |message, (flag, keyword)| message.replace(flag, keyword))
 }

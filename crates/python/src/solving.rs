@@ -9,8 +9,9 @@ use slidebox_core::Move;
 use slidebox_search::text::{claim, length};
 use slidebox_search::{BigUint, IntoSolutions, Outcome, Report};
 
-use crate::options::{Options, describe, invalid};
+use crate::options::Options;
 use crate::puzzle::Puzzle;
+use crate::wording::{describe, invalid};
 
 /// A solution, or the reason that there is none.
 #[pyclass(frozen, module = "slidebox")]
@@ -87,7 +88,8 @@ impl Solution {
 
     #[pyo3(name = "_repr_svg_")]
     fn picture(&self) -> Option<String> {
-        let (puzzle, moves) = (&self.puzzle, self.found.as_ref()?.moves());
+        let puzzle = &self.puzzle;
+        let moves = self.found.as_ref()?.moves();
         let summary = claim(self.status == "optimal", &length(moves.len(), puzzle.metric()));
         Some(slidebox_draw::animation(puzzle.name().unwrap_or_default(), &summary, puzzle, moves))
     }

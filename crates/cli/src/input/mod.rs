@@ -9,11 +9,14 @@ use std::sync::Arc;
 
 use same_file::Handle;
 use slidebox_core::text::{nearest, printable};
-use slidebox_core::{BoardText, BoardTexts, Format, ParseError, Puzzle, Reading, builtin};
+use slidebox_core::{
+    BoardText, BoardTexts, Format, ParseError, Puzzle, ReadOption, Reading, TileGoal, builtin,
+};
 use slidebox_search::text::obstruction;
 use walkdir::WalkDir;
 
 use crate::args::RuleFlags;
+use crate::output::advice;
 use crate::output::failure::Failure;
 
 pub struct Board {
@@ -23,14 +26,17 @@ pub struct Board {
     pub puzzle: Puzzle,
     /// What was assumed in reading it.
     pub note: Option<String>,
-    other_goals: Option<String>,
+    other_goals: Vec<(TileGoal, bool)>,
 }
 
 impl Board {
     /// Why it has no solution, where that takes no search to see.
     pub fn obstruction(&self) -> Option<String> {
-        let cause = obstruction(&self.puzzle)?;
-        Some(self.other_goals.as_ref().map_or_else(|| cause.to_owned(), |others| format!("{cause} {others}")))
+        let mut sentences = vec![obstruction(&self.puzzle)?.to_owned()];
+        sentences.extend(
+            self.other_goals.iter().map(|&(goal, is_reachable)| advice::other_goal(goal, is_reachable)),
+        );
+        Some(sentences.join(" "))
     }
 }
 
@@ -51,16 +57,17 @@ impl Entry {
             Some(file) => Failure::pointing(&printable(&file.path), &error),
             None => Failure::pointing(origin, &error),
         };
-        let Reading { puzzle, mut note, mut other_goals, .. } = text.read().map_err(point)?;
-        let (name, format) =
-            (puzzle.name().map_or(place, str::to_owned), text.format().unwrap_or(Format::Board));
+        let Reading { puzzle, mut notes, mut other_goals, .. } = text.read().map_err(point)?;
+        let name = puzzle.name().map_or(place, str::to_owned);
+        let format = text.format().unwrap_or(Format::Board);
         let puzzle =
             rules.apply(puzzle).map_err(|error| Failure::about(&name, format!("--goal: {error}")))?;
         if rules.replaces_goal() {
             // Only what says how the pieces were read still holds.
-            (note, other_goals) = (note.filter(|note| note.contains("--format")), None);
+            notes.retain(|note| note.options().any(|option| matches!(option, ReadOption::Format(_))));
+            other_goals.clear();
         }
-        Ok(Board { name, format, puzzle, note, other_goals })
+        Ok(Board { name, format, puzzle, note: advice::notes(&notes), other_goals })
     }
 
     /// Whether it is in a format of one board a line.
@@ -75,10 +82,12 @@ pub type Entries = Box<dyn Iterator<Item = Entry> + Send>;
 
 /// The boards that `arguments` name, read one at a time. Each argument yields at least one entry.
 pub fn entries(arguments: &[OsString], rules: &RuleFlags) -> Entries {
-    let (rules, mut offset) = (rules.clone(), 0);
+    let rules = rules.clone();
+    let mut offset = 0;
     Box::new(Vec::from(arguments).into_iter().flat_map(files).flat_map(move |file| {
         let (file, failure) = file.map_or_else(|(file, cause)| (file, Some(cause)), |file| (file, None));
-        let (origin, before) = (Arc::<str>::from(origin(&file)), offset);
+        let origin = Arc::<str>::from(origin(&file));
+        let before = offset;
         offset += size(&file);
         let texts = failure.map_or_else(|| texts(&file, &rules), Err);
         let texts: Box<dyn Iterator<Item = _> + Send> = match texts.map(Iterator::peekable) {
@@ -177,7 +186,7 @@ fn texts(argument: &OsStr, rules: &RuleFlags) -> Result<BoardTexts<Reader>, Stri
         Err(error) if Path::new(argument).exists() => return Err(error.to_string()),
         Err(_) if is_a_board(&name, rules) => Box::new(io::Cursor::new(name)),
         Err(_) => {
-            return Err(match nearest(&name, builtin::BOARDS.iter().map(|&(name, _)| name)) {
+            return Err(match nearest(&name, builtin::names()) {
                 Some(near) => format!("no such file or built-in board; did you mean `{near}`?"),
                 None => "no such file or built-in board; `slidebox boards` lists those".to_owned(),
             });

@@ -1,5 +1,6 @@
 //! Standard output. Every result is a [`Record`], which goes out whole and at once, as JSON, CSV or text.
 
+pub mod advice;
 mod csv;
 pub mod failure;
 pub mod file;
@@ -7,6 +8,7 @@ pub mod graph_file;
 pub mod meter;
 pub mod stats;
 pub mod status;
+pub mod tally;
 pub mod terminal;
 
 use std::collections::BTreeSet;

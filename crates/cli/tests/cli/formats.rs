@@ -72,7 +72,8 @@ fn a_saved_search_knows_every_alternative() {
 
 #[test]
 fn a_goal_comes_from_a_second_file() {
-    let (right, wrong) = (file("blocks.goal", "0 2 1 2"), file("wrong.goal", "0 0 0 2"));
+    let right = file("blocks.goal", "0 2 1 2");
+    let wrong = file("wrong.goal", "0 0 0 2");
     let solve = |goal| pipe("2 3\n0 0 1 0\n0 1 1 1", &format!("solve - --json --goal-file {goal}")).json();
     assert_eq!(solve(right)["length"], 1);
     assert!(solve(wrong)["message"].as_str().unwrap().starts_with("wrong.goal: line 1"));
@@ -87,5 +88,15 @@ fn movit_lists_everything_unless_given_a_positive_number_alone() {
     assert_eq!(
         ["--find-all --find-n 2", "--find-n 0", "--find-n -1", "--find-n 2"].map(found),
         [all, all, all, 2]
+    );
+}
+
+#[test]
+fn advice_names_the_flag() {
+    let message = |board| pipe(board, "solve - --json").json()["message"].as_str().unwrap().to_owned();
+    assert!(message("ab\nab").ends_with("or name its format with `--format`"));
+    assert!(
+        message("1 0 2\n3 4 5\n6 8 7")
+            .contains("The goal with the blank first (--blank-first) cannot be reached.")
     );
 }

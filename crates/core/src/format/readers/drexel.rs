@@ -9,9 +9,9 @@
 //! ```
 
 use crate::builder::check_size;
-use crate::format::Reading;
 use crate::format::grid::{Grid, Mark, fields};
 use crate::format::token::{Fault, Token};
+use crate::format::{ReadOption, Reading};
 use crate::{Cell, MAX_CELLS, Metric, Terrain};
 
 const MASTER: &str = "2";
@@ -42,7 +42,8 @@ pub fn looks_like(text: Token) -> bool {
 }
 
 pub(super) fn read(text: Token) -> Result<Reading, Fault> {
-    let (place, all) = (text.first_line(), all_fields(text));
+    let place = text.first_line();
+    let all = all_fields(text);
     let number = |index: usize| all.get(index).and_then(|field| field.number());
     let (width, height) = number(0)
         .zip(number(1))
@@ -63,11 +64,12 @@ pub(super) fn read(text: Token) -> Result<Reading, Fault> {
     let grid = Grid::of(place, all[2..].chunks(width).map(<[_]>::to_vec).collect())?;
     let cells_of =
         |mark| grid.cells().filter(|(_, token)| token.text == mark).map(|(cell, _)| cell).collect::<Vec<_>>();
-    let (master, gates) = (cells_of(MASTER), cells_of("-1"));
+    let master = cells_of(MASTER);
+    let gates = cells_of("-1");
     let builder = grid.builder(meaning).metric(Metric::Steps);
     let Some(&gate) = gates.first() else {
         return Ok(Reading::of(grid.build(builder)?)
-            .noting_if(true, "No cell is -1, so there is no goal; --goal gives one."));
+            .noting("No cell is -1, so there is no goal", &[(ReadOption::Goal, "gives one")]));
     };
     let is_open = |cell: &Cell| grid.at(*cell).is_some_and(|token| token.text != "1");
     let place_on_gate = |&own: &Cell| {

@@ -17,7 +17,7 @@ use self::tiles::TileGoal;
 use super::json::{Json, with_plain_spaces};
 use super::title::{entitle, titled, without_title};
 use super::token::{Fault, Token};
-use super::{Format, Reading};
+use super::{Format, ReadOption, Reading};
 use crate::Puzzle;
 
 /// A board's text, and all else that is known of it.
@@ -49,7 +49,8 @@ pub(super) fn read(format: Format, request: Request) -> Result<Reading, Fault> {
 }
 
 fn read_start(format: Format, request: Request) -> Result<Reading, Fault> {
-    let (text, plain) = (request.text, |puzzle: Result<Puzzle, Fault>| puzzle.map(Reading::of));
+    let text = request.text;
+    let plain = |puzzle: Result<Puzzle, Fault>| puzzle.map(Reading::of);
     let json = |read: fn(Json) -> Result<Puzzle, Fault>| {
         plain(read(Json::new(Token::whole(&with_plain_spaces(text.text)))?))
     };
@@ -76,33 +77,39 @@ fn read_start(format: Format, request: Request) -> Result<Reading, Fault> {
 }
 
 fn read_bare(Request { text, goal, is_format_named, .. }: Request) -> Result<Reading, Fault> {
-    let (title, puzzle) = (without_title(text).0, native::read_bare(text)?);
+    let title = without_title(text).0;
+    let puzzle = native::read_bare(text)?;
     let has_terrain = puzzle.terrain.iter().any(|&terrain| terrain != crate::Terrain::Floor);
     let could_be_cars = !is_format_named && goal.is_none() && rush_hour::read(text, true).is_ok();
     let reading = Reading::of(puzzle)
         .noting_if(
             could_be_cars,
-            "The pieces were taken to move both ways; --format rush-hour reads them as cars.",
+            "The pieces were taken to move both ways",
+            &[(ReadOption::Format(Format::RushHour), "reads them as cars")],
         )
         .noting_if(
             !is_format_named && goal.is_some() && has_terrain,
-            "`#` was read as wall and `=` as a gate; --format lumi reads them as pieces.",
+            "`#` was read as wall and `=` as a gate",
+            &[(ReadOption::Format(Format::Lumi), "reads them as pieces")],
         );
     entitle(reading, title)
 }
 
 fn read_tiles(request: Request) -> Result<Reading, Fault> {
     let Request { text, is_format_named, .. } = request;
-    let (reading, body) = (tiles::read(request)?, without_title(text).1);
+    let reading = tiles::read(request)?;
+    let body = without_title(text).1;
     let is_unspaced = !is_format_named && body.lines().all(|line| line.words().nth(1).is_none());
     Ok(reading
         .noting_if(
             is_unspaced
                 && body.lines().all(|line| huarongdao::is_code(line.text) && huarongdao::read(line).is_ok()),
-            "The digits were read as tiles; --format huarongdao reads them as codes.",
+            "The digits were read as tiles",
+            &[(ReadOption::Format(Format::Huarongdao), "reads them as codes")],
         )
         .noting_if(
             is_unspaced && body.text.contains('.') && !body.text.contains(','),
-            "The digits were read as tiles; --format board reads them as labels, with no goal.",
+            "The digits were read as tiles",
+            &[(ReadOption::Format(Format::Board), "reads them as labels, with no goal")],
         ))
 }

@@ -8,7 +8,7 @@ use crate::builder::check_size;
 use crate::format::grid::{fields, nth_label, numbers, rectangle};
 use crate::format::title::without_title;
 use crate::format::token::{Fault, Token};
-use crate::format::{Format, ParseErrorKind, Reading};
+use crate::format::{Format, ParseErrorKind, ReadOption, Reading};
 use crate::{Cell, MAX_PIECES, Metric, Puzzle};
 
 fn lines(text: Token<'_>) -> impl Iterator<Item = Token<'_>> {
@@ -44,8 +44,10 @@ pub(super) fn read(format: Format, text: Token, goal: Option<Token>) -> Result<R
         });
     let puzzle = builder.metric(Metric::Steps).build().map_err(|error| first.fault(error))?;
     let Some(goal) = goal else {
-        return Ok(Reading::of(puzzle)
-            .noting_if(true, "A list of blocks has its goal in a second file; name that with --goal-file."));
+        return Ok(Reading::of(puzzle).noting(
+            "A list of blocks has its goal in a second file",
+            &[(ReadOption::GoalText, "names that file")],
+        ));
     };
     let lines = lines(without_title(goal).1).skip_while(|&line| numbers(line) == Some([rows, cols]));
     let places = blocks(format, lines, (rows, cols))?;
@@ -61,7 +63,8 @@ fn blocks<'a>(
     lines: impl Iterator<Item = Token<'a>>,
     (rows, cols): (usize, usize),
 ) -> Result<Vec<(Token<'a>, Vec<Cell>)>, Fault> {
-    let (mut blocks, mut is_covered) = (Vec::new(), vec![false; rows * cols]);
+    let mut blocks = Vec::new();
+    let mut is_covered = vec![false; rows * cols];
     for line in lines {
         let (top, left, height, width) =
             match numbers(line).map(|numbers| numbers.map(|it| it.min(u16::MAX.into()))) {

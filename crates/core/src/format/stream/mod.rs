@@ -17,7 +17,7 @@ use super::grid::is_separator;
 use super::layout::{self, Layout, Lines, uncommented};
 use super::readers::tiles::TileGoal;
 use super::token::{has_content, trim};
-use super::{Format, MAX_BOARD_BYTES, ParseError, ParseErrorKind};
+use super::{Format, MAX_BOARD_BYTES, ParseError, ParseErrorKind, detect};
 
 /// The most lines that are looked at to tell a section's layout.
 const PREVIEW_LINES: usize = 16;
@@ -146,7 +146,9 @@ impl<R: Read> BoardTexts<R> {
     }
 
     fn preview(&mut self) -> Layout {
-        let (mut lines, mut skip, mut is_in_fence) = (Vec::new(), 0, self.is_in_fence);
+        let mut lines = Vec::new();
+        let mut skip = 0;
+        let mut is_in_fence = self.is_in_fence;
         let mut comments = 0;
         while lines.len() < PREVIEW_LINES + comments && skip <= MAX_BOARD_BYTES {
             let len = self.source.line_len(skip, MAX_BOARD_BYTES);
@@ -162,7 +164,7 @@ impl<R: Read> BoardTexts<R> {
                     comments +=
                         usize::from(comments < MOST_COMMENTS && bytes.trim_ascii_start().starts_with(b"#"));
                     // A program that feeds one line at a time is waiting for the answer.
-                    if layout::is_plain_from(&lines[0]) {
+                    if detect::is_plain_from(&lines[0]) {
                         break;
                     }
                 }
@@ -176,7 +178,9 @@ impl<R: Read> BoardTexts<R> {
     }
 
     fn next_drawing(&mut self) -> Option<BoardText> {
-        let (start, mut text, mut is_drawn) = ((self.source.line, 0), Vec::new(), false);
+        let start = (self.source.line, 0);
+        let mut text = Vec::new();
+        let mut is_drawn = false;
         while let Some((line, bytes)) = self.take_line() {
             is_drawn |= matches!(line, Line::Content);
             match line {
@@ -212,7 +216,8 @@ impl<R: Read> BoardTexts<R> {
     }
 
     fn board(&self, bytes: Vec<u8>, start: (usize, usize), format: Option<Format>) -> BoardText {
-        let (text, preferences) = (decoded(bytes, start.0), self.preferences.clone());
+        let text = decoded(bytes, start.0);
+        let preferences = self.preferences.clone();
         BoardText { text, start, end: self.source.offset, format, has_index: None, preferences }
     }
 
