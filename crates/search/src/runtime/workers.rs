@@ -8,7 +8,7 @@ use std::thread::available_parallelism;
 
 use crossbeam_utils::CachePadded;
 use parking_lot::Mutex;
-use rayon::{ThreadPool, ThreadPoolBuildError, ThreadPoolBuilder};
+use rayon_core::{ThreadPool, ThreadPoolBuildError, ThreadPoolBuilder};
 
 use super::{Budget, Lease, Stop};
 use crate::Error;
