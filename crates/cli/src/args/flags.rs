@@ -8,6 +8,7 @@ use std::time::Duration;
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use clap::{Args, ValueEnum};
 use slidebox_core::{BoardTexts, Format, Metric, Puzzle};
+use slidebox_search::tuning::{Technique, Tuning};
 use slidebox_search::{Algorithm, HeuristicCache, Layers, Search, default_memory, within_process_limits};
 
 use super::cluster::ClusterFlags;
@@ -114,6 +115,9 @@ pub struct ResourceFlags {
     /// Search a position and its mirror image separately; the answers are the same
     #[arg(long)]
     no_symmetry: bool,
+    /// Switch a heuristic or an anytime method off, for benchmarks
+    #[arg(long, hide = true, value_name = "TECHNIQUE")]
+    without: Option<Technique>,
 }
 
 #[derive(Clone, Copy, Default, ValueEnum)]
@@ -168,7 +172,8 @@ impl EngineFlags {
             LayersFlag::Sharded => Layers::Sharded,
             LayersFlag::Dense => Layers::Dense,
         });
-        let ResourceFlags { threads, memory, disk, timeout, .. } = self.resources;
+        let ResourceFlags { threads, memory, disk, timeout, without, .. } = self.resources;
+        search = search.tuning(without.into_iter().fold(Tuning::default(), Tuning::without));
         search = self.width.into_iter().fold(search, Search::width);
         search = threads
             .and_then(|count| NonZeroUsize::new(count.into()))
