@@ -8,7 +8,7 @@ use std::thread;
 use std::time::Duration;
 
 use slidebox_search::batch::{InOrder, Trial};
-use slidebox_search::{Cancel, Limit};
+use slidebox_search::{HeuristicCache, Cancel, Limit};
 
 use crate::args::{BoardArgs, EngineFlags};
 use crate::input::{self, Board, Entries, Entry};
@@ -108,8 +108,8 @@ impl Batch<'_> {
     }
 
     fn try_one(&self, entry: &Entry, mut output: Output, machine: Machine) -> Option<(Status, Transcript)> {
-        let trial =
-            Trial::new(machine.budget, self.engine.cache.bytes(), machine.workers, interrupt::cancel());
+        let cache = self.engine.cache.get_or_init(HeuristicCache::new);
+        let trial = Trial::new(machine.budget, cache.bytes(), machine.workers, interrupt::cancel());
         let meter = Meter::for_trial(trial);
         let status = self.run_one(entry, &mut output, &meter).ok()?;
         let stands =

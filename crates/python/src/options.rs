@@ -65,7 +65,7 @@ pub struct Options {
     disk: Option<u64>,
     threads: Option<NonZeroUsize>,
     progress: Option<Py<PyAny>>,
-    cache: HeuristicCache,
+    cache: Option<HeuristicCache>,
     algorithm: Algorithm,
     width: Option<NonZeroUsize>,
 }
@@ -105,7 +105,7 @@ impl Options {
             "progress" => self.progress = given.map(|it| it.clone().unbind()),
             "cache" => {
                 self.cache =
-                    value.extract::<Option<PyRef<Cache>>>()?.map(|it| it.0.clone()).unwrap_or_default();
+                    value.extract::<Option<PyRef<Cache>>>()?.map(|it| it.0.clone());
             }
             "algorithm" => {
                 let named = given.map(|it| it.extract::<String>()?.parse().map_err(invalid)).transpose()?;
@@ -119,6 +119,11 @@ impl Options {
     /// The puzzle, in the metric that was asked for.
     pub fn puzzle(&self, puzzle: &crate::puzzle::Puzzle) -> Puzzle {
         self.metric.into_iter().fold(Puzzle::clone(&puzzle.inner), Puzzle::with_metric)
+    }
+
+    pub fn sharing_tables(mut self) -> Self {
+        self.cache.get_or_insert_default();
+        self
     }
 
     pub fn budget(&self) -> u64 {
@@ -169,7 +174,8 @@ impl Options {
     }
 
     fn search<'a>(&self, puzzle: &'a Puzzle) -> Search<'a> {
-        let mut search = Search::new(puzzle).algorithm(self.algorithm).cache(self.cache.clone());
+        let mut search = Search::new(puzzle).algorithm(self.algorithm);
+        search = self.cache.clone().into_iter().fold(search, Search::cache);
         search = self.timeout.into_iter().fold(search, Search::timeout);
         search = self.memory.into_iter().fold(search, Search::memory);
         search = self.disk.into_iter().fold(search, Search::disk);

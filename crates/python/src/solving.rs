@@ -113,7 +113,7 @@ pub fn solve_batch(
     puzzles: &Bound<PyAny>,
     options: Option<&Bound<PyDict>>,
 ) -> PyResult<Vec<Solution>> {
-    let options = Options::new(options)?;
+    let options = Options::new(options)?.sharing_tables();
     let puzzles = puzzles.try_iter()?.map(|puzzle| Ok(options.puzzle(puzzle?.cast::<Puzzle>()?.get())));
     let puzzles: Vec<_> = puzzles.collect::<PyResult<_>>()?;
     if let Some(index) = puzzles.iter().position(|puzzle| puzzle.objective().is_none()) {

@@ -95,4 +95,7 @@ pub struct Stats {
     pub times: Vec<(Activity, Duration)>,
     /// What the engine chose, in words for people.
     pub notes: Vec<String>,
+    /// Why there is no solution, where counting holes has shown it.
+    #[doc(hidden)]
+    pub obstruction: Option<&'static str>,
 }

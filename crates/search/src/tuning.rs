@@ -21,11 +21,18 @@ pub enum Technique {
     Planning,
     Shortening,
     Placing,
+    Homing,
+    Counting,
+}
+
+/// Experiments only.
+pub fn knob(name: &str, default: f64) -> f64 {
+    std::env::var(name).ok().and_then(|it| it.parse().ok()).unwrap_or(default)
 }
 
 impl Technique {
     /// Every one.
-    pub const ALL: [Self; 13] = [
+    pub const ALL: [Self; 15] = [
         Self::Patterns,
         Self::Components,
         Self::Images,
@@ -38,8 +45,7 @@ impl Technique {
         Self::Routing,
         Self::Planning,
         Self::Shortening,
-        Self::Placing,
-    ];
+        Self::Placing, Self::Homing, Self::Counting, ];
 }
 
 impl FromStr for Technique {
@@ -85,6 +91,10 @@ pub struct Tuning {
 
     /// A proof that ends within this much work pays for no beam.
     pub head_start: u64,
+    /// The work for each of the first turns of the methods that look for some solution.
+    pub first_turn: u64,
+    /// Those methods are not taken to have stalled until they have done this much.
+    pub least_widening: u64,
     /// The width of the first beams, which are narrower on the largest boards.
     pub first_width: usize,
     /// The moves in one layer of a planner's first beam.
@@ -107,7 +117,7 @@ impl Default for Tuning {
             least_spared: 0.7,
             perimeter_share: 0.75,
             occupancy_share: 1.0,
-            head_start: 1 << 26,
+            head_start: 1 << 23, first_turn: 1 << 18, least_widening: 1 << 27,
             first_width: 64,
             planner_moves: 10_000,
         }
@@ -127,7 +137,7 @@ impl Tuning {
             first_tables: 8,
             first_cache_look: 8,
             entries_per_position: 400,
-            head_start: 0,
+            head_start: 0, first_turn: 1,
             first_width: 1,
             planner_moves: 1,
             ..Self::default()

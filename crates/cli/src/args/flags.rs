@@ -3,6 +3,7 @@
 use std::io::Read;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
+use std::sync::OnceLock;
 use std::time::Duration;
 
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
@@ -88,9 +89,9 @@ pub struct EngineFlags {
     pub resources: ResourceFlags,
     #[command(flatten)]
     pub cluster: ClusterFlags,
-    /// What all the boards of one command share.
+    /// What the boards of a batch share. A single board has none, and so may take a beam's solution once it is proven.
     #[arg(skip)]
-    pub cache: HeuristicCache,
+    pub cache: OnceLock<HeuristicCache>,
 }
 
 // Those of them that any search can use.
@@ -183,7 +184,8 @@ impl EngineFlags {
         search = disk.into_iter().fold(search, Search::disk);
         search = timeout.into_iter().fold(search, Search::timeout);
         search = self.work_dir.iter().fold(search, Search::work_dir);
-        self.cluster.apply(search.cache(self.cache.clone()))
+        search = self.cache.get().cloned().into_iter().fold(search, Search::cache);
+        self.cluster.apply(search)
     }
 }
 

@@ -79,9 +79,10 @@ impl Job<'_> {
         let stopped = report.outcome.limit();
         self.meter.trial.iter().for_each(|trial| trial.note_limit(stopped));
         let reason = stopped.map(|limit| limit.to_string());
-        let message = advice(stopped, &report.stats, &self.args.engine);
-        let message =
-            if matches!(report.outcome, Outcome::Unsolvable) { self.board.obstruction() } else { message };
+        let message = match report.outcome {
+            Outcome::Unsolvable => self.board.obstruction().or(report.stats.obstruction.map(str::to_owned)),
+            _ => advice(stopped, &report.stats, &self.args.engine),
+        };
         answer.message = message.as_deref();
         match &report.outcome {
             Outcome::Optimal(found) => return Ok((on_optimal(self, found, &cost)?, report.stats)),

@@ -12,7 +12,7 @@ use super::{Board, CellSet, PlacementId, Reach};
 use crate::{Direction, MAX_CELLS, Move, Position};
 
 /// One move, without its label or its path.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Shift {
     /// Where the piece stood.
     pub from: PlacementId,
@@ -44,6 +44,12 @@ impl Shift {
         let to = slot_of(self.to);
         ids[from] = self.to;
         if from < to { ids[from..to].rotate_left(1) } else { ids[to..=from].rotate_right(1) }
+    }
+
+    /// The placements after the move, with the piece in its old place in the order.
+    #[inline]
+    pub fn applied_to(self, ids: &[PlacementId]) -> impl Iterator<Item = PlacementId> + Clone {
+        ids.iter().map(move |&id| if id == self.from { self.to } else { id })
     }
 
     /// Makes each of the moves in turn.

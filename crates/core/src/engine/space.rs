@@ -14,7 +14,7 @@ use super::mirror::Mirror;
 use super::movegen::{MoveTables, table_bytes, tabulate};
 use super::packing::{Field, pack};
 use super::route::Shift;
-use super::{Board, Finish, Image, Key, KeyBuf, KeySlice, Keys, PlacementId, Simd, Words};
+use super::{Board, Finish, Image, Key, KeyBuf, KeySlice, Keys, Mover, PlacementId, Simd, Words};
 use crate::{MAX_CELLS, Puzzle, by_width};
 
 /// The words that a key may have, each with the most cells that it serves. These are part of the saved format.
@@ -254,6 +254,15 @@ impl Space {
     pub fn edge_finder(&self) -> impl FnMut(KeySlice, &mut Keys, &mut Vec<u32>) + Send + use<> {
         let mut pipeline = Pipeline::new(self.simd, &self.moves, &self.layout, self.mirror.as_ref());
         move |keys, neighbours, origins| pipeline.expand_from(keys, neighbours, Some(origins))
+    }
+
+    /// A finder of the moves of unpacked positions, for one thread to keep.
+    pub fn mover(&self) -> Mover {
+        let hero = match self.board.finish {
+            Finish::Exit { hero, .. } => self.slots(hero).next(),
+            _ => None,
+        };
+        Mover::new(self.layout.pieces, Arc::clone(&self.moves).finder(self.simd), hero)
     }
 
     /// The share of a key that comes from a piece at `id`, if `nth` others of its class come before it.

@@ -2,7 +2,7 @@
 //!
 //! No parent is stored: the parents of a position are its neighbours in the layer before.
 
-use slidebox_core::engine::{KeySlice, Keys};
+use slidebox_core::engine::{Keys};
 
 use super::Bfs;
 use crate::Activity;
@@ -27,11 +27,7 @@ pub struct Backtrace {
 }
 
 impl Backtrace {
-    /// One path.
-    pub fn of_path(path: KeySlice, memory: &Budget) -> Self {
-        let layers = path.iter().map(Keys::of).collect();
-        Self { layers, paths: Paths::One, lease: memory.charge(path.bytes()) }
-    }
+    
 
     /// The paths from the seeds to `ends`, which are ascending and `length` moves from them.
     pub fn new(bfs: &Bfs, ends: Keys, length: usize, paths: Paths, memory: &Budget) -> Halting<Self> {

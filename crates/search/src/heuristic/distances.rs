@@ -5,6 +5,7 @@
 //! takes the targets of all and the least `k`.
 
 use slidebox_core::engine::{Board, PlacementId, Reach};
+use smallvec::SmallVec;
 
 /// The distance of a placement that walls cut off.
 pub const UNREACHABLE: u16 = u16::MAX;
@@ -86,11 +87,12 @@ impl Distances {
     }
 
     /// The distance of the piece at `id`.
+    #[inline]
     pub fn of(&self, id: PlacementId) -> u16 {
         self.to_target[id]
     }
 
-    /// Visits the pieces that are bound for the targets in the position with the ascending placements `ids`.
+    /// Visits the pieces that are bound for the targets among the placements `ids`, which are in order of class.
     #[inline]
     pub fn each_nearest(&self, ids: &[PlacementId], mut visit: impl FnMut(PlacementId)) {
         for Quota { slots, count } in &self.quotas {
@@ -98,7 +100,7 @@ impl Distances {
             if *count == class.len() {
                 class.iter().copied().for_each(&mut visit);
             } else {
-                let mut ranked = class.to_vec();
+                let mut ranked = SmallVec::<[_; 64]>::from_slice(class);
                 ranked.sort_by_key(|&id| self.of(id));
                 ranked[..*count].iter().copied().for_each(&mut visit);
             }

@@ -5,14 +5,24 @@
 
 use std::time::Duration;
 
-use crate::tuning::Tuning;
+use crate::tuning::{Tuning, knob};
+
 /// With a time limit, the head start is at most this much for each second of it.
 const HEAD_START_PER_SECOND: f64 = (1 << 22) as f64;
+
+/// How the search for some solution stands.
+#[derive(Clone, Copy)]
+pub struct Standing {
+    pub lower: usize,
+    pub upper: Option<usize>,
+    /// Whether wider beams are still likely to find a shorter solution.
+    pub is_improving: bool,
+}
 
 pub struct Effort {
     has_deadline: bool,
     head_start: u64,
-    /// The proof's work so far, after each layer, with its lower bound then.
+    /// The proof's work so far, after each layer or table, with its lower bound then.
     history: Vec<(u64, usize)>,
     /// The work that the search for some solution has been granted.
     allowance: u64,
@@ -20,8 +30,7 @@ pub struct Effort {
 
 impl Effort {
     pub fn new(timeout: Option<Duration>, tuning: &Tuning) -> Self {
-        let by_deadline =
-            timeout.map_or(u64::MAX, |timeout| (timeout.as_secs_f64() * HEAD_START_PER_SECOND) as u64);
+        let by_deadline = timeout.map_or(u64::MAX, |timeout| (timeout.as_secs_f64() * HEAD_START_PER_SECOND) as u64);
         let head_start = tuning.head_start.min(by_deadline);
         Self { has_deadline: timeout.is_some(), head_start, history: Vec::new(), allowance: 0 }
     }
@@ -31,26 +40,32 @@ impl Effort {
     }
 
     /// Records that the proof is about to do `work`, and gives the allowance for everything else.
-    pub fn grant(&mut self, work: u64, lower: usize, upper: Option<usize>, is_improving: bool) -> u64 {
+    pub fn grant(&mut self, work: u64, standing: Standing) -> u64 {
         let total = self.proof_work() + work;
-        self.history.push((total, lower));
-        let is_in_reach = upper.is_some_and(|upper_bound| self.is_in_reach(upper_bound));
-        // With a deadline that the proof will miss, the solution is the answer.
-        let share = match (self.has_deadline, is_in_reach) {
-            (true, false) if is_improving || upper.is_none() => 8.0,
-            (true, false) => 1.0,
-            (true, true) => 0.25,
-            (false, false) if is_improving => 0.5,
-            (false, _) => 0.05,
-        };
-        self.allowance += (share * work.min(total.saturating_sub(self.head_start)) as f64) as u64;
+        self.history.push((total, standing.lower));
+        let beyond_head_start = work.min(total.saturating_sub(self.head_start));
+        self.allowance += (self.share(standing) * beyond_head_start as f64) as u64;
         self.allowance
     }
 
-    /// Whether the lower bound would meet `upper_bound` with eight times the work, at its recent pace.
-    fn is_in_reach(&self, upper_bound: usize) -> bool {
+    /// The work that beams get for each unit of the proof's.
+    fn share(&self, Standing { upper, is_improving, .. }: Standing) -> f64 {
+        let is_in_reach = upper.is_some_and(|upper| self.is_in_reach(upper));
+        let pays = is_improving || upper.is_none();
+        // With a deadline that the proof will miss, the solution is the answer.
+        match (self.has_deadline, is_in_reach) {
+            (true, false) if pays => 12.0,
+            (true, false) => 3.0,
+            (true, true) => 0.5,
+            (false, false) if pays => knob("SHARE", 0.5),
+            (false, _) => 0.05,
+        }
+    }
+
+    /// Whether the lower bound would meet `upper` with eight times the work, at its recent pace.
+    fn is_in_reach(&self, upper: usize) -> bool {
         let Some(&(work, now)) = self.history.last() else { return false };
         let earlier = self.history.partition_point(|&(earlier, _)| earlier < work / 8);
-        upper_bound <= now + (now - self.history[earlier].1)
+        upper <= now + (now - self.history[earlier].1)
     }
 }

@@ -8,10 +8,14 @@
 //! | which pieces each table keeps | [`patterns`] |
 //! | how far the f-limit rises | [`increment`] |
 //! | when beams run beside a proof | [`effort`] |
-//! | which beam runs next, and how wide | [`portfolio`] |
+//! | which methods look for a solution next | [`portfolio`] |
+//! | how wide their beams are | [`pace`] |
+//! | which solution they improve | [`pool`] |
 
 pub mod effort;
 pub mod increment;
+pub mod pace;
 pub mod patterns;
+pub mod pool;
 pub mod portfolio;
 pub mod tables;

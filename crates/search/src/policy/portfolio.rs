@@ -1,66 +1,124 @@
-//! Chooses the method that runs next: the one that is furthest behind its share of the work.
+//! Chooses the methods that look for some solution, or a shorter one, and how much work each gets.
+//!
+//! They run in rounds of a few equal turns, side by side. Each turn goes to the method that is furthest behind its
+//! share of the work, and turns grow with the work so far, so that beams widen geometrically.
 
-use crate::tuning::Technique;
+use crate::tuning::{Technique, Tuning, knob};
 
+/// The turns in a round. It does not depend on the threads, and so neither do the solutions.
+pub const TURNS: usize = 4;
 /// A solution can compete if it is at most one part in this many longer than the incumbent.
 const MARGIN: usize = 6;
+/// Widening pays until it has done this many times the work that found the incumbent.
+const STALL_FACTOR: u64 = 16;
 
 /// A way to find a solution, or a shorter one.
 #[derive(Clone, Copy, PartialEq, Debug)]
 pub enum Method {
     /// A beam straight for the goal.
     Direct,
-    /// The same from some way along the incumbent.
-    Branching,
-    /// A narrow beam that seeks novelty, until there is any solution.
-    Novelty,
+    /// Counting holes, which may show that there is no solution, or none that is shorter.
+    Counting,
+    /// Bringing the pieces of a loose board home one by one.
+    Homing,
     /// A plan for the goal pieces alone.
     Routing,
+    /// A narrow beam that seeks novelty, until there is any solution.
+    Novelty,
     /// A plan for the largest obstacles too.
     Planning,
-    /// A beam along the incumbent.
+    /// A direct beam from some way along a solution.
+    Branching,
+    /// A beam along a solution.
     Shortening,
 }
 
 impl Method {
-    pub const ALL: [Self; 6] =
-        [Self::Direct, Self::Branching, Self::Novelty, Self::Routing, Self::Planning, Self::Shortening];
+    pub const ALL: [Self; 8] = [
+        Self::Direct,
+        Self::Counting,
+        Self::Homing,
+        Self::Routing,
+        Self::Novelty,
+        Self::Planning,
+        Self::Branching,
+        Self::Shortening,
+    ];
 
-    pub fn technique(self) -> Technique {
+    fn technique(self) -> Technique {
         match self {
             Self::Direct => Technique::Direct,
-            Self::Branching => Technique::Branching,
-            Self::Novelty => Technique::Novelty,
+            Self::Counting => Technique::Counting,
+            Self::Homing => Technique::Homing,
             Self::Routing => Technique::Routing,
+            Self::Novelty => Technique::Novelty,
             Self::Planning => Technique::Planning,
+            Self::Branching => Technique::Branching,
             Self::Shortening => Technique::Shortening,
         }
     }
+
+    /// Whether it starts from a solution that there is already.
+    pub fn improves(self) -> bool {
+        matches!(self, Self::Branching | Self::Shortening)
+    }
+
+    /// Whether two of its turns can be in one round. The others carry on from their last turn.
+    fn repeats(self) -> bool {
+        !matches!(self, Self::Counting | Self::Routing | Self::Planning)
+    }
+}
+
+/// What the choice needs to know of the board.
+#[derive(Clone, Copy)]
+pub struct Traits {
+    /// About how many moves a position has.
+    pub branching: usize,
+    pub is_loose: bool,
+    /// Whether it is a rectangle of single tiles.
+    pub is_tiles: bool,
 }
 
 /// How a method has fared.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub struct Record {
     pub work: u64,
-    /// The length of its best solution, once shortened. For shortening, of its last if that was a gain.
+    /// The work that it has had beyond its share, in turns. The least goes next.
+    lead: f64,
+    /// The length of its best solution, once shortened.
     pub best: Option<usize>,
     /// For a planner, whether the goal pieces have come no nearer for some time.
     pub is_stalled: bool,
-    /// That of its next beam.
-    pub width: usize,
     /// Whether it does not apply, or has nothing more to give.
     pub is_retired: bool,
 }
 
 pub struct Portfolio {
-    records: [Record; 6],
-    /// About how many moves a position has.
-    pub branching: usize,
+    records: [Record; Method::ALL.len()],
+    traits: Traits,
+    first_turn: u64,
+    least_widening: u64,
+    work_at_improvement: u64,
 }
 
 impl Portfolio {
-    pub fn new(branching: usize, record: impl Fn(Method) -> Record) -> Self {
-        Self { records: Method::ALL.map(record), branching }
+    pub fn new(traits: Traits, tuning: &Tuning) -> Self {
+        let applies = |method: Method| match method {
+            Method::Direct | Method::Branching | Method::Shortening => true,
+            Method::Homing => traits.is_loose,
+            Method::Counting | Method::Routing | Method::Novelty | Method::Planning => !traits.is_tiles,
+        };
+        let record = |method: Method| Record {
+            is_retired: !tuning.uses(method.technique()) || !applies(method),
+            ..Record::default()
+        };
+        Self {
+            records: Method::ALL.map(record),
+            traits,
+            first_turn: tuning.first_turn,
+            least_widening: tuning.least_widening,
+            work_at_improvement: 0,
+        }
     }
 
     pub fn record(&mut self, method: Method) -> &mut Record {
@@ -71,39 +129,73 @@ impl Portfolio {
         self.records.iter().map(|record| record.work).sum()
     }
 
-    /// `incumbent` is the length of the best solution so far.
-    pub fn next(&self, incumbent: Option<usize>) -> Option<Method> {
-        let lag = |method: Method| {
-            let record = &self.records[method as usize];
-            let share = if record.is_retired { 0 } else { self.share(method, incumbent) };
-            Some((record.work.checked_div(share)?, method))
+    pub fn note_improvement(&mut self) {
+        self.work_at_improvement = self.work();
+    }
+
+    /// Whether wider beams are still likely to find a shorter solution, or a first one.
+    pub fn is_improving(&self) -> bool {
+        self.work() < self.least_widening.max(STALL_FACTOR * self.work_at_improvement)
+    }
+
+    /// The work for each turn of the next round.
+    pub fn turn_work(&self) -> u64 {
+        self.first_turn.max(self.work() / knob("PARTS", 10.0) as u64)
+    }
+
+    /// The methods of the next round. `incumbent` is the length of the best solution so far.
+    pub fn next_round(&mut self, incumbent: Option<usize>) -> Vec<Method> {
+        let share = |method: Method| match self.records[method as usize].is_retired {
+            true => 0.0,
+            false => self.share(method, incumbent),
         };
-        Method::ALL.into_iter().filter_map(lag).min_by_key(|&(lag, _)| lag).map(|(_, method)| method)
+        let shares = Method::ALL.map(share);
+        let total: f64 = shares.iter().sum();
+        let mut round = Vec::new();
+        for _ in 0..TURNS {
+            let is_ready = |&method: &Method| {
+                shares[method as usize] > 0.0 && (method.repeats() || !round.contains(&method))
+            };
+            let lead = |method: &Method| self.records[*method as usize].lead;
+            let ready = Method::ALL.into_iter().filter(is_ready);
+            let Some(method) = ready.min_by(|a, b| lead(a).total_cmp(&lead(b))) else { break };
+            round.push(method);
+            self.record(method).lead += 1.0;
+            for (record, share) in self.records.iter_mut().zip(shares) {
+                record.lead = (record.lead - share / total).clamp(-2.0, 2.0);
+            }
+        }
+        round
     }
 
     /// Methods that have done well on this board get more.
-    fn share(&self, method: Method, incumbent: Option<usize>) -> u64 {
+    fn share(&self, method: Method, incumbent: Option<usize>) -> f64 {
         let record = |method: Method| &self.records[method as usize];
         let Some(length) = incumbent else {
-            let shares = match method {
+            let is_routing_stalled = record(Method::Routing).is_stalled;
+            return match method {
                 // The more moves a position has, the more of a direct beam goes to those that do not matter.
-                Method::Direct => [(160 / self.branching as u64).max(1); 2],
-                Method::Routing => [12, 2],
-                Method::Novelty => [1, 4],
-                Method::Planning => [0, 4],
-                Method::Branching | Method::Shortening => [0, 0],
+                Method::Direct => 160.0 / self.traits.branching as f64,
+                Method::Counting => 1.0,
+                Method::Homing => 4.0,
+                Method::Routing if is_routing_stalled => 3.0,
+                Method::Routing => 8.0,
+                Method::Novelty | Method::Planning if is_routing_stalled => 4.0,
+                Method::Novelty | Method::Planning => 1.0,
+                Method::Branching | Method::Shortening => 0.0,
             };
-            return shares[usize::from(record(Method::Routing).is_stalled)];
         };
         let competes = record(method).best.is_some_and(|best| best <= length + length / MARGIN);
-        match (method, record(Method::Direct).best.is_some()) {
-            (Method::Direct, true) => 18,
-            (Method::Branching, true) => 14,
-            (Method::Routing | Method::Planning, false) | (Method::Shortening, _) if competes => 12,
-            (Method::Direct | Method::Shortening, _) => 6,
-            (Method::Branching, false) => 3,
-            (Method::Routing | Method::Planning, _) => 1,
-            (Method::Novelty, _) => 0,
+        let has_direct = record(Method::Direct).best.is_some();
+        match method {
+            Method::Direct if has_direct => knob("DIRECT", 16.0),
+            Method::Direct => 6.0,
+            Method::Branching if has_direct => knob("BRANCH", 12.0),
+            Method::Branching => 4.0,
+            Method::Shortening => knob("SHORTEN", 12.0),
+            Method::Homing | Method::Routing | Method::Planning if competes && !has_direct => 8.0,
+            Method::Homing | Method::Routing | Method::Planning => 1.0,
+            Method::Counting | Method::Novelty => 0.0,
         }
     }
 }

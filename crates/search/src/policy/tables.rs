@@ -6,6 +6,8 @@ use crate::tuning::{Technique, Tuning};
 
 /// A cheap entry's share of its table and of the layers that fill it.
 const BYTES_PER_ENTRY: u64 = 2;
+/// The units of work that such an entry takes.
+const WORK_PER_ENTRY: u64 = 4;
 /// Building may take one part in this many of the budget.
 const BUDGET_SHARE: u64 = 3;
 /// An entry of an occupancy database costs this many of the cheapest.
@@ -53,6 +55,11 @@ pub fn allowance(tuning: &Tuning, done: Work, before_pass: Option<u64>, budget: 
 pub fn affordable(tuning: &Tuning, work: u64, budget: u64) -> u64 {
     let most = budget / BUDGET_SHARE / (tuning.entries_per_position * BYTES_PER_ENTRY);
     if 2 * work <= most { work } else { most }
+}
+
+/// About what building the tables for `work` takes, in the units of [`effort`](super::effort).
+pub fn cost(tuning: &Tuning, work: Work) -> u64 {
+    work.own * tuning.entries_per_position * WORK_PER_ENTRY
 }
 
 /// The tables that `work` pays for, beyond those in `stock`.

@@ -30,6 +30,7 @@ struct Record {
     subsearch: Option<Activity>,
     times: Vec<(Activity, Duration)>,
     notes: Vec<String>,
+    obstruction: Option<&'static str>,
 }
 
 impl Monitor {
@@ -78,6 +79,10 @@ impl Monitor {
         progress.best_moves = Some(moves.into());
     }
 
+    pub fn show_obstruction(&self, reason: &'static str) {
+        self.record.lock().obstruction = Some(reason);
+    }
+
     pub fn begin_layer(&self, depth: usize, size: u64) {
         self.layer_done.store(0, Relaxed);
         let progress = &mut self.record.lock().progress;
@@ -120,7 +125,7 @@ impl Monitor {
             visited: record.progress.positions,
             elapsed: record.activity_began,
             times: record.times.clone(),
-            notes: record.notes.clone(),
+            notes: record.notes.clone(), obstruction: record.obstruction,
             ..Stats::default()
         }
     }

@@ -1,38 +1,35 @@
 //! An anytime search: some solution first, and then ever shorter ones.
 //!
-//! No one method suits every board, so a [`Portfolio`] of them takes turns, and each widens its beams as it goes.
+//! No one method suits every board, so a [`Portfolio`] of them takes [turns](super::turn), several at once.
+
+use std::num::NonZeroUsize;
 
 use fastrand::Rng;
+use parking_lot::Mutex;
 use slidebox_core::engine::{Shift, Space};
 
 use super::Bounds;
-use super::beam::{BeamResult, Direct, branching, seek_novelty};
+use super::beam::{Direct, branching};
+use super::homing::is_loose;
 use super::planner::Planner;
-use super::shorten::{merge, shorten};
 use super::tiles::Tiles;
+use super::turn::{Context, Experience, Turn};
 use crate::error::{Halt, Halting};
-use crate::policy::effort::Effort;
-use crate::policy::portfolio::{Method, Portfolio, Record};
-use crate::runtime::Peers;
+use crate::policy::pace::Pace;
+use crate::policy::pool::Pool;
+use crate::policy::portfolio::{Method, Portfolio, Traits};
+use crate::runtime::Workers;
 use crate::store::Resources;
-use crate::tuning::Technique;
-use crate::{Activity, Limit, Solution};
+use crate::tuning::{Technique, knob};
+use crate::{Activity, Limit};
 
 /// The most pieces and moves in one layer of the first beams, which are narrower on the largest boards.
 const FIRST_PIECES: usize = 4096;
 const FIRST_MOVES: usize = 3200;
-
-/// Narrower direct beams than this seldom find the best solution, so they are soon left behind.
-const SERIOUS_WIDTH: usize = 1024;
-/// The moves on offer along a beam that seeks novelty, for each position that another beam would be wide.
-const NOVELTY_REACH: usize = 1024;
 /// The pieces that [`Method::Planning`] plans for, besides those of the goal.
 const OBSTACLES: usize = 2;
-/// Widening pays until it has done this many times the work that found the incumbent, and at least this much.
-const STALL_FACTOR: u64 = 16;
-const LEAST_WORK: u64 = 1 << 27;
-/// Tiles are placed once a proof has done this much work, which is about what placing a few dozen takes.
-const TILES_HEAD_START: u64 = 1 << 20;
+/// The units of work that expanding a position of a plain search takes.
+const WORK_PER_POSITION: u64 = 10;
 
 pub struct Anytime<'a> {
     resources: Resources<'a>,
@@ -42,230 +39,167 @@ pub struct Anytime<'a> {
     /// Without symmetry.
     space: &'a Space,
     tiles: Option<Tiles>,
-    /// Without obstacles and with them.
-    planners: [Option<Planner>; 2],
+    traits: Traits,
     portfolio: Portfolio,
-    /// The settings whose direct beam has done best, and its length.
-    best_settings: (Direct, usize),
+    pool: Pool<Shift>,
+    experience: Experience,
+    /// By method, between its turns.
+    planners: [Option<Planner>; Method::ALL.len()],
     rng: Rng,
-    work_at_improvement: u64,
 }
 
 impl<'a> Anytime<'a> {
     pub fn new(resources: Resources<'a>, space: &'a Space) -> Self {
+        let board = space.board();
+        let tiles = Tiles::recognise(board);
         let branching = branching(space);
-        let pieces = space.board().start.len();
-        let tuning = resources.tuning;
-        let first_width = tuning.first_width.min(FIRST_PIECES / pieces).min(FIRST_MOVES.div_ceil(branching));
-        let tiles = Tiles::recognise(space.board());
-        let portfolio = Portfolio::new(branching, |method| Record {
-            work: 0,
-            best: None,
-            is_stalled: false,
-            width: match method {
-                Method::Routing | Method::Planning => tuning.planner_moves.div_ceil(branching),
-                _ => first_width,
-            },
-            is_retired: !tuning.uses(method.technique())
-                || tiles.is_some()
-                    && !matches!(method, Method::Direct | Method::Branching | Method::Shortening),
-        });
+        let traits = Traits { branching, is_loose: is_loose(board), is_tiles: tiles.is_some() };
+        let most_width = (FIRST_PIECES / board.start.len()).min(FIRST_MOVES.div_ceil(branching));
+        let pace = Pace::new(resources.tuning.first_width.min(most_width));
         Self {
             resources,
-            bounds: Bounds::new(space.board(), resources.disk, resources.monitor),
+            bounds: Bounds::new(board, resources.disk, resources.monitor),
             stopped_by: None,
             space,
             tiles,
-            planners: [None, None],
-            portfolio,
-            best_settings: (Direct::STANDARD, usize::MAX),
-            rng: Rng::with_seed(0),
-            work_at_improvement: 0,
+            traits,
+            portfolio: Portfolio::new(traits, resources.tuning),
+            pool: Pool::new(),
+            experience: Experience {
+                direct: pace,
+                novelty: pace,
+                shortening: pace,
+                best_settings: (Direct::STANDARD, usize::MAX),
+            },
+            planners: Default::default(),
+            rng: Rng::with_seed(knob("SEED", 0.0) as u64),
         }
     }
 
     /// Makes this search differ from those of the other processes of a cluster.
     pub fn reseed(&mut self, rank: usize) {
-        self.rng.seed(rank as u64);
+        self.rng.seed(rank as u64 + knob("SEED", 0.0) as u64);
     }
 
     /// Lets the methods that ran out of memory try again.
     pub fn retry_after_memory_limit(&mut self) {
         if self.stopped_by.take_if(|limit| *limit == Limit::Memory).is_some() {
-            self.portfolio = Self::new(self.resources, self.space).portfolio;
+            self.portfolio = Portfolio::new(self.traits, self.resources.tuning);
         }
     }
 
-    /// Whether wider beams are still likely to find a shorter solution, or a first one.
     pub fn is_improving(&self) -> bool {
-        self.portfolio.work() < LEAST_WORK.max(STALL_FACTOR * self.work_at_improvement)
-    }
-
-    /// Catches up with a proof that is about to do `work`, by the share that `effort` grants.
-    pub fn run_share(&mut self, effort: &mut Effort, work: u64, peers: &Peers) -> Halting<()> {
-        let allowance = effort.grant(work, self.bounds.lower(), self.bounds.upper(), self.is_improving());
-        if effort.proof_work() >= TILES_HEAD_START || allowance > 0 {
-            self.place_tiles()?;
-        }
-        // The processes of a cluster take their turns together, so that none waits for another.
-        self.run(peers.gather(allowance)?[0], |_| true)?;
-        self.bounds.share(peers)
+        self.portfolio.is_improving()
     }
 
     /// Solves a rectangle of tiles, which takes next to no search. It does nothing once there is a solution.
     pub fn place_tiles(&mut self) -> Halting<()> {
-        let tiles = self.tiles.as_ref().filter(|_| self.bounds.incumbent().is_none());
-        let tiles = tiles.filter(|_| self.resources.tuning.uses(Technique::Placing));
-        let Some(path) = tiles.and_then(Tiles::place) else { return Ok(()) };
-        self.merge_and_offer(&path).map(drop)
+        let applies = self.bounds.incumbent().is_none() && self.resources.tuning.uses(Technique::Placing);
+        let Some(path) = self.tiles.as_ref().filter(|_| applies).and_then(Tiles::place) else { return Ok(()) };
+        self.in_context(|context| context.merge_and_offer(&path)).map(drop)
     }
 
     /// Runs one direct beam of this width.
     pub fn run_beam(&mut self, width: usize) -> Halting<()> {
-        let result = self.direct(&[], width, false)?;
-        if result.is_finished { self.merge_and_offer(&result.path).map(drop) } else { Ok(()) }
+        self.in_context(|context| {
+            let result = context.direct(Direct::STANDARD, &[], width, usize::MAX)?;
+            if result.is_finished { context.merge_and_offer(&result.path).map(drop) } else { Ok(()) }
+        })
     }
 
     /// Works until it has done `allowance` in all, or `goes_on` says no, or there is nothing more to find.
     pub fn run(&mut self, allowance: u64, goes_on: impl Fn(&Self) -> bool) -> Halting<()> {
-        while self.portfolio.work() < allowance && self.stopped_by != Some(Limit::Width) && goes_on(self) {
-            if self.bounds.upper().is_some_and(|upper| upper <= self.bounds.lower()) {
+        while self.portfolio.work() < allowance && goes_on(self) {
+            let is_over = self.bounds.are_closed() || self.stopped_by == Some(Limit::Width);
+            if is_over || !self.run_round()? {
                 break;
             }
-            let Some(method) = self.portfolio.next(self.bounds.incumbent().map(<[_]>::len)) else { break };
-            match self.resources.monitor.during(Activity::Hunting, || self.take_turn(method)) {
-                Err(Halt::Limit(Limit::Memory)) => {
-                    self.portfolio.record(method).is_retired = true;
-                    self.stopped_by = Some(Limit::Memory);
-                }
-                other => other?,
-            }
         }
         Ok(())
     }
 
-    fn take_turn(&mut self, method: Method) -> Halting<()> {
-        let width = self.portfolio.record(method).width;
-        // Layers that would take memory from the proof, or have to go to disk, are not worth having.
-        let layers = self.bounds.incumbent().map_or(500, |best| best.len().min(500));
-        let bytes = (width as u64).saturating_mul((layers * 8 * self.space.width()) as u64);
-        if !self.resources.memory.is_within(bytes, 4) {
-            return Err(Limit::Memory.into());
+    /// Says whether any method had a turn.
+    fn run_round(&mut self) -> Halting<bool> {
+        // It may have come from a saved search, from another process, or from placing.
+        let incumbent = self.bounds.incumbent().map(<[_]>::to_vec);
+        let length = incumbent.as_ref().map(Vec::len);
+        self.pool.offer_best(incumbent);
+
+        let methods = self.portfolio.next_round(length);
+        let (mut turns, origins): (Vec<_>, Vec<_>) = methods.iter().map(|&it| self.prepare(it)).unzip();
+        let began = web_time::Instant::now();
+        let were_cramped = self.in_context(|context| run_side_by_side(context, &mut turns))?;
+        if knob("TRACE", 0.0) > 0.0 {
+            let all: Vec<_> = turns.iter().zip(&origins).map(|(turn, origin)| format!("{:?}{}:{}({:.1})", turn.method, origin.map_or(String::new(), |it| format!("<{}", self.pool.path(it).len())), turn.best.as_ref().map_or(0, Vec::len), turn.work as f64 / turn.allowance as f64)).collect();
+            let work: u64 = turns.iter().map(|turn| turn.work).sum();
+            eprintln!("{:.2}s {:.1}ns best {:?} {}", self.portfolio.work() as f64 / 1e8, began.elapsed().as_nanos() as f64 / work as f64, self.bounds.upper(), all.join(" "));
         }
-        let found = match method {
-            Method::Direct => {
-                let result = self.direct(&[], width, true)?;
-                self.stopped_by = (result.kept_all && (result.died_out || result.is_finished))
-                    .then_some(Limit::Width)
-                    .or(self.stopped_by);
-                let record = self.portfolio.record(method);
-                record.width = if width < SERIOUS_WIDTH { 3 * width } else { width + width / 3 };
-                record.work += result.work;
-                result.is_finished.then_some(result.path)
-            }
-            Method::Branching => {
-                let best = self.bounds.incumbent().unwrap_or_default();
-                let prefix = best[..best.len() * self.rng.usize(1..7) / 10].to_vec();
-                let result = self.direct(&prefix, width, true)?;
-                let record = self.portfolio.record(method);
-                record.width = if width < SERIOUS_WIDTH / 2 { 2 * width } else { width + width / 8 };
-                record.work += result.work;
-                result.is_finished.then(|| [prefix, result.path].concat())
-            }
-            Method::Novelty => {
-                // It goes further each time, and no wider.
-                let layers = NOVELTY_REACH * width / self.portfolio.branching;
-                let result = seek_novelty(self.resources, self.space, layers)?;
-                let record = self.portfolio.record(method);
-                record.width = 2 * width;
-                record.work += result.work;
-                // On a board where narrow beams soon die out, going further is no help.
-                record.is_retired = result.died_out;
-                result.is_finished.then_some(result.path)
-            }
-            Method::Routing | Method::Planning => {
-                let has_obstacles = method == Method::Planning;
-                let planner = self.planners[usize::from(has_obstacles)].get_or_insert_with(|| {
-                    Planner::new(self.space.board(), if has_obstacles { OBSTACLES } else { 0 }, width)
-                });
-                let record = self.portfolio.record(method);
-                let found = planner.round(self.resources, self.space, &mut self.rng, &mut record.work)?;
-                record.width = planner.width();
-                record.is_stalled = planner.is_stalled();
-                found
-            }
-            Method::Shortening => return self.shorten_incumbent(width),
-        };
-        found.map_or(Ok(()), |path| self.shorten_new(method, &path, width))
+        for ((turn, origin), was_cramped) in turns.into_iter().zip(origins).zip(were_cramped) {
+            self.absorb(turn, origin, was_cramped);
+        }
+        self.pool.trim();
+        if self.bounds.incumbent().map(<[_]>::len) != length {
+            self.portfolio.note_improvement();
+        }
+        Ok(!methods.is_empty())
     }
 
-    /// Runs a direct beam from the end of `prefix`.
-    fn direct(&mut self, prefix: &[Shift], width: usize, is_varied: bool) -> Halting<BeamResult> {
-        let mut start = self.space.board().sorted_start();
-        Shift::apply_all(prefix, &mut start);
-        if let Some(tiles) = self.tiles.as_ref().filter(|tiles| tiles.are_distinct()) {
-            let rng = is_varied.then_some(&mut self.rng);
-            return tiles.search(self.resources, self.space, &start, width, rng);
+    /// A turn, and the place in the pool of the solution that it is to improve.
+    fn prepare(&mut self, method: Method) -> (Turn, Option<usize>) {
+        let mut turn = Turn::new(method, self.portfolio.turn_work(), self.rng.fork(), self.experience);
+        let origin = method.improves().then(|| self.pool.choose()).flatten();
+        turn.best = origin.map(|index| self.pool.path(index).to_vec());
+        if matches!(method, Method::Routing | Method::Planning) {
+            let obstacles = if method == Method::Planning { OBSTACLES } else { 0 };
+            let width = self.resources.tuning.planner_moves.div_ceil(self.traits.branching);
+            let earlier = self.planners[method as usize].take();
+            turn.planner = earlier.or_else(|| Some(Planner::new(self.space.board(), obstacles, width)));
         }
-        let direct = match (is_varied, self.rng.bool()) {
-            (false, _) => Direct::STANDARD,
-            (true, false) => Direct::random(&mut self.rng),
-            (true, true) => self.best_settings.0.mutated(&mut self.rng),
-        };
-        // A solution that is somewhat longer than the incumbent may shorten to a better one.
-        let max_depth =
-            self.bounds.incumbent().map_or(usize::MAX, |best| (best.len() - prefix.len()) * 9 / 8);
-        let result = direct.search(self.resources, self.space, &start, (width, max_depth))?;
-        let length = prefix.len() + result.path.len();
-        if result.is_finished && length < self.best_settings.1 {
-            self.best_settings = (direct, length);
-        }
-        Ok(result)
+        (turn, origin)
     }
 
-    fn shorten_incumbent(&mut self, width: usize) -> Halting<()> {
-        let path = self.bounds.incumbent().unwrap_or_default().to_vec();
-        let record = self.portfolio.record(Method::Shortening);
-        let shorter = shorten(self.resources, self.space, &path, width, &mut self.rng, &mut record.work)?;
-        record.best = Some(shorter.len()).filter(|&length| length < path.len());
-        if record.best.is_none() {
-            record.width += width.div_ceil(4);
+    fn absorb(&mut self, turn: Turn, origin: Option<usize>, was_cramped: bool) {
+        let Turn { method, work, experience, planner, best, hole_count, is_exhausted, .. } = turn;
+        if let Some(count) = hole_count {
+            self.bounds.heed(count);
         }
-        self.offer(&shorter)
+        let record = self.portfolio.record(method);
+        record.work += work;
+        record.is_retired |= is_exhausted || was_cramped;
+        record.is_stalled = planner.as_ref().is_some_and(Planner::is_stalled);
+        record.best = record.best.into_iter().chain(best.as_ref().map(Vec::len)).min();
+        if is_exhausted && method == Method::Direct {
+            self.stopped_by = Some(Limit::Width);
+        } else if was_cramped {
+            self.stopped_by.get_or_insert(Limit::Memory);
+        }
+        self.experience.merge(experience);
+        self.planners[method as usize] = planner;
+        if let Some(path) = best {
+            self.pool.add(path, origin);
+        }
     }
 
-    /// Shortens a new solution for as long as that pays, with beams much narrower than the one that found it.
-    fn shorten_new(&mut self, method: Method, path: &[Shift], width: usize) -> Halting<()> {
-        let mut path = self.merge_and_offer(path)?;
-        let width = (width / 8).max(self.resources.tuning.first_width);
-        let is_hopeful = |length, best: Option<&[_]>| best.is_none_or(|best| length <= best.len() * 3 / 2);
-        let mut failures = 0;
-        let applies = self.tiles.is_none() && self.resources.tuning.uses(Technique::Shortening);
-        while failures < 2 && applies && is_hopeful(path.len(), self.bounds.incumbent()) {
-            let work = &mut self.portfolio.record(method).work;
-            let shorter = shorten(self.resources, self.space, &path, width, &mut self.rng, work)?;
-            self.offer(&shorter)?;
-            failures += usize::from(shorter.len() + path.len() / 50 >= path.len());
-            path = shorter;
-        }
-        let best = &mut self.portfolio.record(method).best;
-        *best = best.iter().copied().chain([path.len()]).min();
-        Ok(())
+    fn in_context<T>(&mut self, work: impl FnOnce(Context) -> T) -> T {
+        let Self { resources, space, traits: Traits { branching, .. }, .. } = *self;
+        let incumbent = self.bounds.incumbent().map(<[_]>::len);
+        let bounds = Mutex::new(&mut self.bounds);
+        let receive = &|path: &[Shift]| bounds.lock().offer(path);
+        let context = Context { resources, space, tiles: self.tiles.as_ref(), branching, receive, incumbent };
+        resources.monitor.during(Activity::Hunting, || work(context))
     }
+}
 
-    /// If a limit comes while it is being merged, the path is offered as it is.
-    fn merge_and_offer(&mut self, path: &[Shift]) -> Halting<Vec<Shift>> {
-        let merged = merge(self.space, path.to_vec(), self.resources.stop);
-        self.offer(merged.as_deref().unwrap_or(path))?;
-        merged
-    }
-
-    fn offer(&mut self, path: &[Shift]) -> Halting<()> {
-        let board = self.space.board();
-        debug_assert!(Solution::replayed(board, path).is_some(), "a wrong path for\n{}", board.puzzle);
-        if self.bounds.offer(path)? {
-            self.work_at_improvement = self.portfolio.work();
+/// Divides the threads among the turns, and says of each whether it ran out of memory.
+fn run_side_by_side(context: Context, turns: &mut [Turn]) -> Halting<Vec<bool>> {
+    let Resources { memory, stop, workers, tuning, .. } = context.resources;
+    let threads = NonZeroUsize::new(workers.threads() / turns.len().max(1)).or(Some(NonZeroUsize::MIN));
+    let positions = turns.iter().map(|turn| turn.allowance / WORK_PER_POSITION).sum();
+    workers.map_mut(turns, positions, |turn| {
+        let workers = &Workers::new(threads, memory, stop, tuning.positions_per_worker);
+        match turn.run(Context { resources: Resources { workers, ..context.resources }, ..context }) {
+            Err(Halt::Limit(Limit::Memory)) => Ok(true),
+            other => other.map(|()| false),
         }
-        Ok(())
-    }
+    })
 }

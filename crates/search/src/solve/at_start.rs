@@ -2,7 +2,10 @@
 
 use slidebox_core::engine::{Board, Finish, Space};
 
+use super::Bounds;
+use super::holes::count_holes;
 use super::tables::Tables;
+use crate::tuning::Technique;
 
 use crate::error::Halting;
 use crate::heuristic::distances::Distances;
@@ -13,6 +16,8 @@ use crate::store::{DEAD_END, Resources};
 
 /// The work that a search which proves nothing spends on its lower bound: a few milliseconds' worth.
 const WORK: u64 = 20_000;
+/// The same for counting holes, in the units of [`effort`](crate::policy::effort).
+const COUNTING_WORK: u64 = 1 << 18;
 /// With more placements than this, even choosing the patterns would take longer.
 const MOST_PLACEMENTS: usize = 2000;
 
@@ -40,6 +45,14 @@ pub fn obstruction(board: &Board) -> Option<&'static str> {
 
 pub fn is_plainly_unsolvable(board: &Board) -> bool {
     obstruction(board).is_some()
+}
+
+/// For the algorithms that have no portfolio of methods.
+pub(super) fn count_holes_briefly(resources: Resources, board: &Board, bounds: &mut Bounds) -> Halting<()> {
+    if resources.tuning.uses(Technique::Counting) {
+        bounds.heed(count_holes(resources, board, COUNTING_WORK)?);
+    }
+    Ok(())
 }
 
 /// The h-value that small databases give the start.

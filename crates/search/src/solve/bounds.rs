@@ -2,25 +2,33 @@
 //!
 //! The incumbent caps the proof, so nothing becomes it without being replayed by the plain rules.
 
-use slidebox_core::engine::{Board, PlacementId, Shift};
+use std::sync::Arc;
 
+use slidebox_core::engine::{Board, PlacementId, Shift};
+use crate::bfs::Paths;
+
+use super::holes::HoleCount;
 use crate::error::Halting;
 use crate::runtime::{Monitor, Peers};
 use crate::store::disk::Disk;
 use crate::store::version1::Best;
-use crate::{Error, Limit, Outcome, Solution};
+use crate::{Error, Limit, Outcome, Solution, Solutions};
+
+const TOO_FEW_HOLES: &str = "There are too few holes: however the other pieces were shaped, the largest could not \
+                             get to where they must.";
 
 pub struct Bounds<'a> {
-    board: &'a Board,
+    board: &'a Arc<Board>,
     disk: &'a Disk,
     monitor: &'a Monitor,
     lower: usize,
+    is_unsolvable: bool,
     incumbent: Option<(Vec<Shift>, Solution)>,
 }
 
 impl<'a> Bounds<'a> {
-    pub fn new(board: &'a Board, disk: &'a Disk, monitor: &'a Monitor) -> Self {
-        Self { board, disk, monitor, lower: 0, incumbent: None }
+    pub fn new(board: &'a Arc<Board>, disk: &'a Disk, monitor: &'a Monitor) -> Self {
+        Self { board, disk, monitor, lower: 0, is_unsolvable: false, incumbent: None }
     }
 
     pub fn lower(&self) -> usize {
@@ -44,13 +52,36 @@ impl<'a> Bounds<'a> {
         }
     }
 
-    /// Takes `path` if it is a shorter solution, saves it if the search is saved, and says whether it did.
-    pub fn offer(&mut self, path: &[Shift]) -> Halting<bool> {
-        let is_better = self.adopt(path);
-        if let Some(work_dir) = self.disk.work_dir.get().filter(|_| is_better) {
-            work_dir.keep_best(self.disk, &to_best(path))?;
+    /// Records that nothing is shorter than the incumbent, and so that there is no solution if there is none.
+    pub fn rule_out_shorter(&mut self) {
+        match self.incumbent() {
+            Some(path) => self.raise_lower(path.len()),
+            None => self.is_unsolvable = true,
         }
-        Ok(is_better)
+    }
+
+    /// Records what counting holes has shown.
+    pub fn heed(&mut self, count: HoleCount) {
+        if let Some(depth) = count.least_depth {
+            self.raise_lower(depth);
+        } else {
+            self.rule_out_shorter();
+            self.monitor.show_obstruction(TOO_FEW_HOLES);
+        }
+    }
+
+    /// Whether the incumbent is known to be shortest, or it is known that there is no solution.
+    pub fn are_closed(&self) -> bool {
+        self.is_unsolvable || self.upper().is_some_and(|upper| upper <= self.lower)
+    }
+
+    /// Takes `path` if it is a better solution, and saves it if the search is saved.
+    pub fn offer(&mut self, path: &[Shift]) -> Halting<()> {
+        let is_better = self.adopt(path);
+        match self.disk.work_dir.get() {
+            Some(work_dir) if is_better => work_dir.keep_best(self.disk, &to_best(path)),
+            _ => Ok(()),
+        }
     }
 
     /// Takes up the incumbent that an earlier run left in the work directory.
@@ -61,28 +92,36 @@ impl<'a> Bounds<'a> {
         self.adopt(&to_path(&best)).then_some(()).ok_or(Error::Damaged { file, cause })
     }
 
-    /// Gives every process of a cluster the best incumbent that any has.
+    /// Gives every process of a cluster the best bounds that any has.
     pub fn share(&mut self, peers: &Peers) -> Halting<()> {
-        if peers.count() > 1 {
-            for best in peers.gather(self.incumbent().map(to_best))?.iter().flatten() {
-                self.offer(&to_path(best))?;
-            }
+        if peers.count() == 1 {
+            return Ok(());
+        }
+        let least_depth = (!self.is_unsolvable).then(|| self.lower.saturating_sub(self.board.closing_moves()));
+        for (best, least_depth) in peers.gather((self.incumbent().map(to_best), least_depth))? {
+            self.heed(HoleCount { least_depth, is_final: false, work: 0 });
+            best.map_or(Ok(()), |best| self.offer(&to_path(&best)))?;
         }
         Ok(())
     }
 
-    /// The outcome of a search that ends without a proof. With no solution and no limit, its beams were too narrow.
-    pub fn unproven<T>(&self, stopped: Option<Limit>) -> Outcome<T> {
+    /// What the bounds show, once a search has ended. With no solution and no limit, its beams were too narrow.
+    pub fn outcome(&self, paths: Paths, stopped: Option<Limit>) -> Outcome<Solutions> {
         match &self.incumbent {
+            Some((path, _)) if self.are_closed() && paths == Paths::One => {
+                Outcome::Optimal(Solutions::only(self.board, path))
+            }
             Some((_, solution)) => {
                 Outcome::Feasible { solution: solution.clone(), lower_bound: self.lower, stopped }
             }
+            None if self.is_unsolvable => Outcome::Unsolvable,
             None => Outcome::Stopped { limit: stopped.unwrap_or(Limit::Width), lower_bound: self.lower },
         }
     }
 
     fn adopt(&mut self, path: &[Shift]) -> bool {
-        if self.incumbent().is_some_and(|best| best.len() <= path.len()) {
+        // Solutions come from several threads, so ties must not go to the first.
+        if self.incumbent().is_some_and(|best| (best.len(), best) <= (path.len(), path)) {
             return false;
         }
         let Some(solution) = Solution::replayed(self.board, path) else { return false };
@@ -108,14 +147,15 @@ mod tests {
 
     #[test]
     fn only_a_path_that_replays_to_the_goal_is_taken() {
-        let board = Board::new(&Puzzle::parse("metric: steps\nstart:\na..\ngoal:\n..a").unwrap());
+        let board = Arc::new(Board::new(&Puzzle::parse("metric: steps\nstart:\na..\ngoal:\n..a").unwrap()));
         let disk = Disk::new(None, None, None);
         let monitor = Monitor::new();
         let mut bounds = Bounds::new(&board, &disk, &monitor);
         for wrong in [vec![], vec![(0, 1)], vec![(0, 2)], vec![(1, 2)], vec![(0, 1), (1, 99)]] {
-            assert!(!bounds.offer(&to_path(&Best(wrong))).unwrap());
+            bounds.offer(&to_path(&Best(wrong))).unwrap();
+            assert_eq!(bounds.upper(), None);
         }
-        assert!(bounds.offer(&to_path(&Best(vec![(0, 1), (1, 2)]))).unwrap());
+        bounds.offer(&to_path(&Best(vec![(0, 1), (1, 2)]))).unwrap();
         assert_eq!(bounds.upper(), Some(2));
     }
 }

@@ -5,6 +5,8 @@ mod at_start;
 mod beam;
 mod bounds;
 
+mod holes;
+mod homing;
 mod planner;
 mod proof;
 
@@ -13,15 +15,16 @@ mod solutions;
 pub(crate) mod tables;
 mod textbook;
 mod tiles;
+mod turn;
 
 use slidebox_core::engine::Space;
 
 use self::anytime::Anytime;
-use self::at_start::{heuristic_at_start, least_depth};
+use self::at_start::{count_holes_briefly, heuristic_at_start, least_depth};
 pub(crate) use self::at_start::{is_plainly_unsolvable, obstruction};
 use self::bounds::Bounds;
 pub use self::solutions::{IntoSolutions, Solution, Solutions};
-use crate::bfs::{Backtrace, Paths};
+use crate::bfs::Paths;
 use crate::error::{Halting, catch_limit};
 use crate::heuristic::HeuristicCache;
 use crate::options::Strategy;
@@ -49,21 +52,26 @@ impl Solver<'_> {
             // Otherwise it must first be checked that the other processes, or the save, have the same puzzle.
             return Ok(Outcome::Unsolvable);
         }
-        let outcome = match self.strategy.algorithm {
+        let proven = match self.strategy.algorithm {
             Algorithm::Auto | Algorithm::Bfs => self.by_proof(&mut anytime),
             Algorithm::Beam if !self.space.is_finished(&self.space.start()) => self.by_beams(&mut anytime),
             _ => self.by_best_first(&mut anytime.bounds),
         };
-        Ok(catch_limit(outcome)?.unwrap_or_else(|limit| anytime.bounds.unproven(Some(limit))))
+        match catch_limit(proven)? {
+            Ok(Some(solutions)) => Ok(Outcome::Optimal(solutions)),
+            Ok(None) => Ok(anytime.bounds.outcome(self.paths, None)),
+            Err(limit) => Ok(anytime.bounds.outcome(self.paths, Some(limit))),
+        }
     }
 
     fn is_alone_and_unsaved(self) -> bool {
         !self.peers.is_cluster() && self.resources.disk.save_path.is_none()
     }
 
-    fn by_proof(self, anytime: &mut Anytime) -> Halting<Outcome<Solutions>> {
+    /// Each of these gives the shortest solutions, or leaves what it knows in the bounds.
+    fn by_proof(self, anytime: &mut Anytime) -> Halting<Option<Solutions>> {
         let limit = match catch_limit(self.peers.announce(self.prove(anytime)))? {
-            Ok(solutions) => return Ok(solutions.map_or(Outcome::Unsolvable, Outcome::Optimal)),
+            Ok(solutions) => return Ok(solutions),
             Err(limit) => limit,
         };
         if self.strategy.algorithm != Algorithm::Auto {
@@ -82,27 +90,36 @@ impl Solver<'_> {
         Err(limit.into())
     }
 
-    fn by_beams(self, anytime: &mut Anytime) -> Halting<Outcome<Solutions>> {
+    fn by_beams(self, anytime: &mut Anytime) -> Halting<Option<Solutions>> {
         let Strategy { width, effort, .. } = self.strategy;
         anytime.bounds.raise_lower(heuristic_at_start(self.resources, self.space)?);
         if let Some(width) = width {
-            anytime.run_beam(width.get())?;
+            count_holes_briefly(self.resources, self.space.board(), &mut anytime.bounds)?;
+            if !anytime.bounds.are_closed() {
+                anytime.run_beam(width.get())?;
+            }
         } else {
             anytime.place_tiles()?;
             let goes_on = |it: &Anytime| it.bounds.upper().is_none() || it.is_improving() || effort.is_some();
             anytime.run(effort.unwrap_or(u64::MAX), goes_on)?;
         }
-        Ok(anytime.bounds.unproven(anytime.stopped_by.filter(|_| anytime.bounds.upper().is_none())))
+        let limit = anytime.stopped_by.filter(|_| anytime.bounds.upper().is_none());
+        limit.map_or(Ok(None), |limit| Err(limit.into()))
     }
 
-    fn by_best_first(self, bounds: &mut Bounds) -> Halting<Outcome<Solutions>> {
-        let Some(path) = self.best_first(bounds)? else { return Ok(Outcome::Unsolvable) };
-        if self.strategy.algorithm == Algorithm::AStar || path.len() == 1 {
-            let backtrace = Backtrace::of_path(path.as_slice(), self.resources.memory);
-            return Solutions::along(self.space, backtrace, self.resources.stop).map(Outcome::Optimal);
-        }
+    fn by_best_first(self, bounds: &mut Bounds) -> Halting<Option<Solutions>> {
+        count_holes_briefly(self.resources, self.space.board(), bounds)?;
+        let path = if bounds.are_closed() { None } else { self.best_first(bounds)? };
+        let Some(path) = path else {
+            bounds.rule_out_shorter();
+            return Ok(None);
+        };
         bounds.offer(&self.space.shifts(path.as_slice()))?;
-        bounds.raise_lower(heuristic_at_start(self.resources, self.space)?);
-        Ok(bounds.unproven(None))
+        if self.strategy.algorithm == Algorithm::AStar {
+            bounds.rule_out_shorter();
+        } else if !bounds.are_closed() {
+            bounds.raise_lower(heuristic_at_start(self.resources, self.space)?);
+        }
+        Ok(None)
     }
 }

@@ -1,20 +1,40 @@
 //! Finds the shortest solutions by breadth-first search, pruned by an f-limit once it can afford a heuristic.
 
+use std::ops::ControlFlow;
+
 use slidebox_core::engine::Space;
 
 use super::anytime::Anytime;
+use super::at_start::{count_holes_briefly, is_plainly_unsolvable};
 use super::tables::ProofTables;
-use super::{Solutions, Solver, is_plainly_unsolvable};
+use super::{Solutions, Solver};
 use crate::bfs::{Backtrace, Bfs, Paths, Resumed};
 use crate::error::Halting;
 use crate::heuristic::HeuristicCache;
-use crate::policy::effort::Effort;
+use crate::policy::effort::{Effort, Standing};
 use crate::policy::increment::Increment;
+use crate::policy::tables::cost;
 use crate::store::{Expansion, FLimit, Positions, Resources};
 use crate::{Algorithm, Layers};
 
+/// Tiles are placed once a proof has done this much work, which is about what placing a few dozen takes.
+const TILES_HEAD_START: u64 = 1 << 20;
+
+/// A proof, and the search for some solution that runs beside it.
+struct Proof<'a, 'b> {
+    solver: Solver<'a>,
+    anytime: &'a mut Anytime<'b>,
+    effort: Effort,
+    tables: Option<ProofTables<'a>>,
+    /// Whether plain breadth-first search has counted holes, which beams do as one of their methods.
+    has_counted_holes: bool,
+    /// The lower bound that owes nothing to the proof.
+    first_lower: usize,
+    shares_cache: bool,
+}
+
 impl Solver<'_> {
-    /// `None` is a proof that there is no solution.
+    /// `None` means that the bounds have the answer.
     pub(super) fn prove(self, anytime: &mut Anytime) -> Halting<Option<Solutions>> {
         let Self { resources, peers, space, strategy, paths, cache } = self;
         let Resources { memory, stop, monitor, layers, tuning, .. } = resources;
@@ -30,58 +50,129 @@ impl Solver<'_> {
         let Resumed { mut bfs, mut checkpoints, lower_bound } = resumed?;
         anytime.bounds.share(peers)?;
         if is_plainly_unsolvable(space.board()) {
+            anytime.bounds.rule_out_shorter();
             return Ok(None);
         }
+        let first_lower = anytime.bounds.lower();
         anytime.bounds.raise_lower(lower_bound.saturating_sub(space.board().closing_moves()));
         anytime.reseed(peers.rank());
 
-        let is_auto = strategy.algorithm == Algorithm::Auto;
         let stays_dense = layers == Layers::Dense && self.is_alone_and_unsaved();
+        let has_tables = strategy.algorithm == Algorithm::Auto && !stays_dense;
         // The processes of a cluster must all build the same.
         let private = HeuristicCache::new();
         let shared = cache.filter(|_| !peers.is_cluster());
-        let mut tables =
-            (is_auto && !stays_dense).then(|| ProofTables::new(resources, space, shared.unwrap_or(&private)));
-        let mut strengthen = |bfs: &mut Bfs| -> Halting<bool> {
-            let Some(tables) = &mut tables else { return Ok(false) };
-            let Some(heuristic) = tables.next(bfs, peers)? else { return Ok(false) };
-            bfs.prune_by(Box::new(move |keys| heuristic.of(keys)));
-            Ok(true)
+        let tables = has_tables.then(|| ProofTables::new(resources, space, shared.unwrap_or(&private)));
+        let effort = Effort::new(stop.timeout, tuning);
+        let mut proof = Proof { solver: self, anytime, effort, tables, has_counted_holes: false, first_lower, shares_cache: shared.is_some() };
+
+        let save_if_due = &mut |bfs: &mut Bfs, lower| match checkpoints.is_due()? {
+            true => checkpoints.save(bfs, lower),
+            false => Ok(()),
         };
-        let mut effort = Effort::new(stop.timeout, tuning);
+        let outcome = proof.run(&mut bfs, space, save_if_due)?;
+        if let Some(tables) = proof.tables.filter(|_| shared.is_some()) {
+            tables.finish(bfs.visited());
+        }
+        if outcome.is_break() {
+            return Ok(None);
+        }
+        anytime.bounds.raise_lower(bfs.depth());
+        let backtrace = Backtrace::new(&bfs, bfs.finished().to_keys(), bfs.depth(), paths, memory)?;
+        Solutions::along(space, backtrace, stop).map(Some)
+    }
+}
+
+impl Proof<'_, '_> {
+    /// Searches until a layer has finished positions. It breaks if the bounds have the answer before that.
+    fn run(
+        &mut self,
+        bfs: &mut Bfs,
+        space: &Space,
+        save_if_due: &mut dyn FnMut(&mut Bfs, usize) -> Halting<()>,
+    ) -> Halting<ControlFlow<()>> {
         let mut increment = Increment::default();
         let mut f_limit = FLimit::FIRST;
         while bfs.finished().is_empty() {
             if !bfs.is_pruning() {
-                anytime.bounds.raise_lower(bfs.depth() + 1);
+                self.anytime.bounds.raise_lower(bfs.depth() + 1);
+                self.strengthen(bfs)?;
             }
-            if is_auto {
-                anytime.run_share(&mut effort, next_work(&bfs, space), peers)?;
+            self.give_way(next_work(bfs, space))?;
+            if self.is_answered() {
+                return Ok(ControlFlow::Break(()));
             }
-            if !bfs.is_pruning() {
-                strengthen(&mut bfs)?;
-            }
-            f_limit.last = anytime.bounds.incumbent().map_or(usize::MAX, <[_]>::len);
+            f_limit.last = self.last_f_limit();
+            f_limit.current = f_limit.current.min(f_limit.last);
             bfs.set_f_limit(f_limit);
-            if checkpoints.is_due()? {
-                checkpoints.save(&mut bfs, anytime.bounds.lower())?;
-            }
+            save_if_due(bfs, self.anytime.bounds.lower())?;
             if bfs.advance(None)?.is_continue() {
                 continue;
             }
+
             // A pass is over, so no solution is shorter than the least f-value that is open.
-            let Some(least) = bfs.least_open()? else { return Ok(None) };
-            anytime.bounds.raise_lower(least);
-            if !strengthen(&mut bfs)? && least > f_limit.current {
+            let Some(least) = bfs.least_open()?.filter(|&least| least <= f_limit.last) else {
+                self.anytime.bounds.rule_out_shorter();
+                return Ok(ControlFlow::Break(()));
+            };
+            self.anytime.bounds.raise_lower(least);
+            if !self.strengthen(bfs)? && least > f_limit.current {
                 f_limit.current = increment.raise(f_limit.current, least..=f_limit.last, bfs.visited());
             }
         }
-        anytime.bounds.raise_lower(bfs.depth());
-        if let Some(tables) = tables.filter(|_| shared.is_some()) {
-            tables.finish(bfs.visited());
+        Ok(ControlFlow::Continue(()))
+    }
+
+    /// Lets beams have their share of the `work` that the proof is about to do.
+    fn give_way(&mut self, work: u64) -> Halting<()> {
+        let Solver { resources, peers, space, strategy, .. } = self.solver;
+        let anytime = &mut *self.anytime;
+        let standing = Standing {
+            lower: anytime.bounds.lower(),
+            upper: anytime.bounds.upper(),
+            is_improving: anytime.is_improving(),
+        };
+        // The processes of a cluster take their turns together, so that none waits for another.
+        let allowance = peers.gather(self.effort.grant(work, standing))?[0];
+        if strategy.algorithm == Algorithm::Auto {
+            if allowance > 0 || self.effort.proof_work() >= TILES_HEAD_START {
+                anytime.place_tiles()?;
+            }
+            anytime.run(allowance, |_| true)?;
+        } else if allowance > 0 && !std::mem::replace(&mut self.has_counted_holes, true) {
+            count_holes_briefly(resources, space.board(), &mut anytime.bounds)?;
         }
-        let backtrace = Backtrace::new(&bfs, bfs.finished().to_keys(), bfs.depth(), paths, memory)?;
-        Solutions::along(space, backtrace, stop).map(Some)
+        anytime.bounds.share(peers)
+    }
+
+    /// Builds a stronger heuristic if one is due, and says whether the search now prunes by it.
+    fn strengthen(&mut self, bfs: &mut Bfs) -> Halting<bool> {
+        let Some(work) = self.tables.as_mut().and_then(|tables| tables.due(bfs)) else { return Ok(false) };
+        self.give_way(cost(self.solver.resources.tuning, work))?;
+        let is_needed = !self.is_answered();
+        let Some(tables) = self.tables.as_mut().filter(|_| is_needed) else { return Ok(false) };
+        let Some(heuristic) = tables.build(work, bfs, self.solver.peers)? else { return Ok(false) };
+        bfs.prune_by(Box::new(move |keys| heuristic.of(keys)));
+        Ok(true)
+    }
+
+    /// Whether the incumbent will do as the answer, so that the proof need only rule out shorter solutions. A shared
+    /// cache changes how soon a proof ends, and must not change which solution is given.
+    fn takes_incumbent(&self) -> bool {
+        let meets_first_lower = self.anytime.bounds.upper() == Some(self.first_lower);
+        self.solver.paths == Paths::One && (!self.shares_cache || meets_first_lower)
+    }
+
+    fn is_answered(&self) -> bool {
+        let bounds = &self.anytime.bounds;
+        bounds.are_closed() && (bounds.upper().is_none() || self.takes_incumbent())
+    }
+
+    /// A saved search keeps what a later run needs to list every solution.
+    fn last_f_limit(&self) -> usize {
+        let is_saved = self.solver.resources.disk.save_path.is_some();
+        let spared = usize::from(self.takes_incumbent() && !is_saved);
+        self.anytime.bounds.incumbent().map_or(usize::MAX, |path| path.len().saturating_sub(spared))
     }
 }
 

@@ -90,6 +90,12 @@ impl Solutions {
         Ok(Self { board: Arc::clone(space.board()), layers })
     }
 
+    /// One solution that is known to be shortest, where no other is wanted.
+    pub(super) fn only(board: &Arc<Board>, path: &[Shift]) -> Self {
+        let layer = |&shift: &Shift| Layer { starts: vec![0, 1], moves: vec![(shift, 0)], destinations: 1 };
+        Self { board: Arc::clone(board), layers: path.iter().map(layer).collect() }
+    }
+
     /// The positions that they pass through, at each depth.
     pub(crate) fn positions(&self, space: &Space) -> impl Iterator<Item = Keys> {
         let mut layers = self.layers.iter();

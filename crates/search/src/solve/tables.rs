@@ -41,23 +41,23 @@ impl<'a> ProofTables<'a> {
         }
     }
 
-    /// A stronger heuristic, if it is time to build one and it is worth using. Once the search prunes, it may be
-    /// asked only between passes.
-    pub fn next(&mut self, bfs: &Bfs, peers: &Peers) -> Halting<Option<Heuristic>> {
+    /// The work to build tables for, if it is time. Once the search prunes, it may be asked only between passes.
+    pub fn due(&mut self, bfs: &Bfs) -> Option<Work> {
         let Resources { memory, tuning, .. } = self.resources;
         let visited = bfs.visited();
         let before_pass = if bfs.is_pruning() { self.at_last_pass.replace(visited) } else { None };
         let takes_filter = matches!(bfs.expansion(), Expansion::Keys { .. });
-        if self.has_diverged
-            || !takes_filter
-            || !policy::is_due(tuning, visited, self.last_look, self.has_shared_work)
-        {
-            return Ok(None);
+        let is_due = policy::is_due(tuning, visited, self.last_look, self.has_shared_work);
+        if self.has_diverged || !takes_filter || !is_due {
+            return None;
         }
         let done = Work { own: visited, shared: self.record(visited) };
-        let Some(work) = policy::allowance(tuning, done, before_pass, memory.limit()) else {
-            return Ok(None);
-        };
+        policy::allowance(tuning, done, before_pass, memory.limit())
+    }
+
+    /// The heuristic that `work` pays for, if it is stronger than the last and worth using.
+    pub fn build(&mut self, work: Work, bfs: &Bfs, peers: &Peers) -> Halting<Option<Heuristic>> {
+        let tuning = self.resources.tuning;
         let heuristic = self.tables().improve(work, peers)?;
         // Every process needs the same heuristic, and one may have had no room for a database.
         let all = peers.gather(heuristic.as_ref().map(Heuristic::contents))?;

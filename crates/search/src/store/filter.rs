@@ -4,14 +4,14 @@ use slidebox_core::engine::{KeySlice, Keys};
 
 use crate::error::Halting;
 
-/// Decides which new positions join a layer. It may hold some back, for the end of the layer or for later.
+/// Decides which new positions join a layer. It may hold some back for later.
 pub trait Filter: Sync {
     /// Appends to `kept` those of `keys` that join the layer at `depth` at once. Workers call it side by side,
     /// and a key that was not kept may come again.
     fn admit(&self, worker: usize, depth: usize, keys: KeySlice, kept: &mut Keys) -> Halting<()>;
 
-    /// Appends more keys for the layer at `depth`, now that all have been seen. None of them is there already.
-    fn conclude(&mut self, _depth: usize, _kept: &mut Keys) -> Halting<()> {
+    /// Learns that it has seen all the keys for the layer at `depth`.
+    fn conclude(&mut self, _depth: usize) -> Halting<()> {
         Ok(())
     }
 

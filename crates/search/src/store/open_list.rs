@@ -140,7 +140,7 @@ impl Filter for OpenList<'_> {
         Ok(())
     }
 
-    fn conclude(&mut self, depth: usize, _: &mut Keys) -> Halting<()> {
+    fn conclude(&mut self, depth: usize) -> Halting<()> {
         for worker in 0..self.deferred.len() {
             let deferred = mem::take(self.deferred[worker].get_mut());
             for (f_value, Deferred { keys, mut stored }) in deferred.into_iter().enumerate() {

@@ -12,8 +12,9 @@
 
 use slidebox_core::engine::{Board, CellSet, PlacementId, Shift};
 
-use super::{Evaluation, Floor, signature};
+use super::{Evaluation, signature};
 use crate::heuristic::distances::{UNREACHABLE, slides_to};
+use crate::solve::holes::Floor;
 
 /// Pieces of this many cells or more make the finest niche.
 const LARGE: usize = 3;
@@ -125,22 +126,27 @@ impl Clearance {
 
     /// Adds their cost and their two niches to `evaluation`.
     #[inline]
-    pub fn refine(&self, ids: &[PlacementId], evaluation: Evaluation) -> Evaluation {
+    pub fn refine(&self, ids: impl Iterator<Item = PlacementId>, evaluation: Evaluation) -> Evaluation {
         let [mut fine, mut local, coarse] = evaluation.niches;
         let mut cost = evaluation.cost - self.baseline;
-        for share in ids.iter().map(|&id| self.shares[id]) {
+        for share in ids.map(|id| self.shares[id]) {
             cost = cost + share.cost;
             fine = fine.wrapping_add(share.fine);
             local = local.wrapping_add(share.local);
         }
         Evaluation { cost, niches: [fine, local, coarse], ..evaluation }
     }
-}
 
-/// The cells that a step newly covers.
-pub fn entered(board: &Board, step: Shift) -> impl Iterator<Item = usize> {
-    let own = &board[step.from].cells;
-    board[step.to].cells.iter().copied().filter(|cell| own.binary_search(cell).is_err())
+    /// What a refined `evaluation` becomes when a piece that does not lead makes a move.
+    #[inline]
+    pub fn update(&self, evaluation: Evaluation, shift: Shift) -> Evaluation {
+        let from = self.shares[shift.from];
+        let to = self.shares[shift.to];
+        let [fine, local, coarse] = evaluation.niches;
+        let fine = fine.wrapping_add(to.fine).wrapping_sub(from.fine);
+        let local = local.wrapping_add(to.local).wrapping_sub(from.local);
+        Evaluation { cost: evaluation.cost + (to.cost - from.cost), niches: [fine, local, coarse], ..evaluation }
+    }
 }
 
 /// How soon and how surely the lane needs each cell.

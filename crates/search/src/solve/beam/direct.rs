@@ -5,11 +5,12 @@ use std::sync::OnceLock;
 
 use fastrand::Rng;
 use slidebox_core::engine::{Board, PlacementId, Shift, Space};
+use smallvec::SmallVec;
 
 use super::{
-    Beam, BeamResult, Clearance, Evaluation, Evaluator, Floor, Penalty, Weights, branching, entered,
-    signature,
+    Beam, BeamResult, Clearance, Evaluation, Evaluator, Finishing, Penalty, Weights, branching, signature,
 };
+use crate::solve::holes::{Floor, entered};
 use crate::error::Halting;
 use crate::heuristic::distances::Distances;
 use crate::store::Resources;
@@ -37,10 +38,11 @@ const MOST_CLEARANCE_BYTES: usize = 128 << 20;
 pub struct Direct {
     weights: Weights,
     penalties: [Penalty; 3],
+    pub seed: u64,
 }
 
 impl Direct {
-    pub const STANDARD: Self = Self { weights: WEIGHTS, penalties: PENALTIES };
+    pub const STANDARD: Self = Self { weights: WEIGHTS, penalties: PENALTIES, seed: 0 };
 
     /// Anything from a greedy beam, which suits short solutions, to a diverse one, which suits mazes.
     pub fn random(rng: &mut Rng) -> Self {
@@ -60,10 +62,7 @@ impl Direct {
         let Weights { lane, hole, bulk, .. } = &mut self.weights;
         let penalties = self.penalties.iter_mut().flat_map(|it| [&mut it.weight, &mut it.memory]);
         for weight in penalties.chain([lane, hole, bulk]) {
-            *weight *= (0.8 * (rng.f32() - 0.5)).exp2();
-        }
-        self
-    }
+            *weight *= (0.8 * (rng.f32() - 0.5)).exp2(); } Self { seed: rng.u64(..), ..self } }
 
     pub fn search(
         &self,
@@ -73,14 +72,14 @@ impl Direct {
         (width, max_depth): (usize, usize),
     ) -> Halting<BeamResult> {
         let patience = (PATIENCE / branching(space)).max(LEAST_PATIENCE);
-        let beam = Beam { width, penalties: self.penalties, seeks_novelty: false, patience, max_depth };
+        let beam = Beam { penalties: self.penalties, max_depth, ..Beam::new(width, patience, self.seed) };
         toward_goal(resources, space, start, beam, self.weights)
     }
 }
 
 /// Explores for this many layers with a narrow beam. Its solutions are very long, but merge well.
-pub fn seek_novelty(resources: Resources, space: &Space, layers: usize) -> Halting<BeamResult> {
-    let beam = Beam { max_depth: layers, ..Beam::exploring(NOVELTY_WIDTH, layers) };
+pub fn seek_novelty(resources: Resources, space: &Space, layers: usize, seed: u64) -> Halting<BeamResult> {
+    let beam = Beam { max_depth: layers, ..Beam::exploring(NOVELTY_WIDTH, layers, seed) };
     toward_goal(resources, space, &space.board().sorted_start(), beam, Weights::EXPLORING)
 }
 
@@ -99,10 +98,33 @@ fn toward_goal(
     let has_clearances = leaders * bytes <= MOST_CLEARANCE_BYTES;
     let _lease = resources.memory.reserve(if has_clearances { leaders * bytes } else { 0 })?;
     let clearances = board.placements.iter().filter(|_| has_clearances).map(|_| OnceLock::new()).collect();
-    let mut evaluator = GoalEvaluator { board, floor: Floor::new(board), weights, distances, clearances };
-    let result = beam.search(resources, space, start, &mut evaluator)?;
+    let roles = roles(board, &distances);
+    let mut evaluator = GoalEvaluator { board, floor: Floor::new(board), weights, distances, roles, clearances };
+    let result = beam.search(resources, space, start, &mut evaluator, Finishing::Ends)?;
     let built = evaluator.clearances.iter().filter_map(OnceLock::get).count() as u64;
     Ok(BeamResult { work: result.work + built * work, ..result })
+}
+
+/// What the goal asks of a class.
+#[derive(Clone, Copy, PartialEq)]
+enum Role {
+    Nothing,
+    /// A target for each of its pieces.
+    All,
+    /// Fewer targets than that, for whichever are nearest.
+    Nearest,
+}
+
+/// By placement.
+fn roles(board: &Board, distances: &Distances) -> Vec<Role> {
+    let mut targets = vec![0; board.classes.len()];
+    distances.each_nearest(&board.sorted_start(), |id| targets[board[id].class] += 1);
+    let role = |class: usize| match targets[class] {
+        0 => Role::Nothing,
+        count if count == board.classes[class].pieces => Role::All,
+        _ => Role::Nearest,
+    };
+    board.placements.iter().map(|placement| role(placement.class)).collect()
 }
 
 /// Evaluates a position by the goal pieces' distances, and by the room for the one that has farthest to go.
@@ -111,6 +133,7 @@ struct GoalEvaluator<'a> {
     floor: Floor,
     weights: Weights,
     distances: Distances,
+    roles: Vec<Role>,
     /// By the placement of that piece.
     clearances: Vec<OnceLock<Clearance>>,
 }
@@ -143,8 +166,16 @@ impl GoalEvaluator<'_> {
     }
 }
 
+struct Summary {
+    evaluation: Evaluation,
+    /// The goal piece that has farthest to go.
+    leader: PlacementId,
+}
+
 impl Evaluator for GoalEvaluator<'_> {
-    fn evaluate(&self, ids: &[PlacementId]) -> Option<Evaluation> {
+    type Summary = Summary;
+
+    fn summarise(&self, ids: &[PlacementId]) -> Summary {
         let mut steps = 0;
         let mut coarse = 0_u32;
         let mut farthest = (0, PlacementId(0));
@@ -154,11 +185,31 @@ impl Evaluator for GoalEvaluator<'_> {
             farthest = farthest.max((self.distances.of(id), id));
         });
         // At an exit, no steps to go is not yet the end.
-        let evaluation =
-            Evaluation { cost: self.weights.step * steps as f32, to_go: steps + 1, niches: [coarse; 3] };
+        let plain = Evaluation { cost: self.weights.step * steps as f32, to_go: steps + 1, niches: [coarse; 3] };
         let leader = farthest.1;
         let build = || Clearance::new(self.board, &self.floor, &self.weights, &[leader], &self.lane(leader));
-        let Some(clearance) = self.clearances.get(leader.0 as usize) else { return Some(evaluation) };
-        Some(clearance.get_or_init(build).refine(ids, evaluation))
+        let clearance = self.clearances.get(leader.0 as usize).map(|clearance| clearance.get_or_init(build));
+        let evaluation = clearance.map_or(plain, |clearance| clearance.refine(ids.iter().copied(), plain));
+        Summary { evaluation, leader }
+    }
+
+    #[inline]
+    fn after(&self, summary: &Summary, ids: &[PlacementId], shift: Shift) -> Option<Evaluation> {
+        let Summary { mut evaluation, leader } = *summary;
+        let role = self.roles[shift.from];
+        if role != Role::Nothing {
+            let rank = |id| (self.distances.of(id), id);
+            if role == Role::Nearest || shift.from == leader || rank(shift.to) > rank(leader) {
+                let ids: SmallVec<[_; 64]> = shift.applied_to(ids).collect();
+                return Some(self.summarise(&ids).evaluation);
+            }
+            let steps = i32::from(self.distances.of(shift.to)) - i32::from(self.distances.of(shift.from));
+            let change = signature(shift.to.0, 2).wrapping_sub(signature(shift.from.0, 2));
+            evaluation.cost += self.weights.step * steps as f32;
+            evaluation.to_go = evaluation.to_go.wrapping_add_signed(steps);
+            evaluation.niches = evaluation.niches.map(|niche| niche.wrapping_add(change));
+        }
+        let clearance = self.clearances.get(leader.0 as usize).and_then(OnceLock::get);
+        Some(clearance.map_or(evaluation, |clearance| clearance.update(evaluation, shift)))
     }
 }

@@ -1,46 +1,87 @@
-//! Beam search: the level loop, with a filter that keeps the most promising positions of each layer.
+//! Beam search: breadth-first, keeping only the most promising positions of each layer.
 //!
-//! An [`Evaluator`] gives each new position a cost and sorts it into *niches*, which are abstractions of it. By cost
+//! A [`Domain`] gives each new position a cost and sorts it into *niches*, which are abstractions of it. By cost
 //! alone a beam fills with near copies of one dead end, so [`selection`] also charges for sharing a niche, as
 //! fitness sharing does.
+//!
+//! A beam proves nothing, so it needs neither exact keys nor its old layers. It knows a position by a hash, and
+//! builds it only once it has been chosen, which is why it does not run on the level loop.
 
+mod blocks;
 mod clearance;
 mod direct;
-mod floor;
+mod history;
+mod layer;
+mod links;
 mod selection;
 
-use slidebox_core::engine::{Keys, PlacementId, Shift, Space, mix};
+use slidebox_core::engine::{Shift, Space, mix};
 
-pub use self::clearance::{Clearance, Weights, entered};
+pub use self::blocks::{Evaluator, Finishing};
+pub use self::clearance::{Clearance, Weights};
 pub use self::direct::{Direct, seek_novelty};
-pub use self::floor::Floor;
+pub use self::history::History;
+use self::layer::Expansion;
+pub use self::layer::Parents;
+use self::links::{Link, Links};
 use self::selection::Selection;
-use crate::Activity;
-use crate::bfs::{Backtrace, Bfs, Paths};
 use crate::error::Halting;
-use crate::store::{Positions, Resources};
+use crate::store::Resources;
 
-/// What the level loop spends on a layer however narrow it is, in units of work.
-const WORK_PER_LAYER: u64 = 1000;
+/// What a layer costs however narrow it is, in units of work.
+const WORK_PER_LAYER: u64 = 200;
+/// A position that is as near as one from this many layers ago replaces it, whatever their costs. The cheapest
+/// position is often in a pocket where the beam then died out.
+const STALE: usize = 30;
 
 /// What a beam makes of a position.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub struct Evaluation {
     /// Lower is more promising.
     pub cost: f32,
-    /// How far it is from what the beam is after. The beam ends at 0, or at a finished position.
+    /// How far it is from what the beam is after. The beam ends at 0.
     pub to_go: u32,
     /// Hashes of three abstractions of it, the finest first.
     pub niches: [u32; 3],
 }
 
-/// The evaluation function of a beam. It need not be admissible.
-pub trait Evaluator: Sync {
-    /// Evaluates the position with the ascending placements `ids`, or rules it out.
-    fn evaluate(&self, ids: &[PlacementId]) -> Option<Evaluation>;
+/// A position, as a move from one of the layer before.
+#[derive(Clone, Copy)]
+pub struct Node {
+    pub hash: u64,
+    pub evaluation: Evaluation,
+    /// An index into that layer.
+    pub parent: u32,
+    /// A piece that stays where it is stands for no move.
+    pub shift: Shift,
+}
 
-    /// Learns which position of the layer at `depth` had the least cost, and says how much work that was.
-    fn follow(&mut self, _depth: usize, _leader: &[PlacementId]) -> u64 {
+/// The positions that a beam searches. Each is a row of items.
+pub trait Domain: Sync {
+    type Item: Copy + Send + Sync;
+    /// What one thread keeps between calls.
+    type Scratch: Send;
+
+    fn scratch(&self) -> Self::Scratch;
+
+    fn evaluate(&self, row: &[Self::Item]) -> Evaluation;
+
+    /// Appends the children of `parents` that `history` does not know.
+    fn expand(
+        &self,
+        scratch: &mut Self::Scratch,
+        parents: Parents<Self::Item>,
+        history: &History,
+        children: &mut Vec<Node>,
+    );
+
+    fn apply(&self, row: &mut [Self::Item], shift: Shift);
+
+    /// The units of work for each parent, and for each child.
+    fn work(&self) -> [u64; 2];
+
+    /// Learns of the layer that has been kept at `depth`, and says how much work that was.
+    fn follow(&mut self, _depth: usize, _kept: Parents<Self::Item>, _history: &mut History) -> u64 {
         0
     }
 }
@@ -74,12 +115,15 @@ pub struct Beam {
     /// It gives up after this many layers in which nothing came nearer or cost less than before.
     pub patience: usize,
     pub max_depth: usize,
+    /// Breaks ties.
+    pub seed: u64,
 }
 
 /// Where a beam got to.
 pub struct BeamResult {
-    /// The moves to a finished position, or else to the one with the least to go.
+    /// The moves to the position with the least to go.
     pub path: Vec<Shift>,
+    /// Whether that solves the puzzle.
     pub is_finished: bool,
     pub to_go: u32,
     /// Whether every position that it met was kept, so that a wider beam would do the same.
@@ -89,54 +133,106 @@ pub struct BeamResult {
     pub work: u64,
 }
 
+/// The position with the least to go so far. It may not have been kept.
+struct Nearest {
+    evaluation: Evaluation,
+    depth: usize,
+    link: Link,
+}
+
 impl Beam {
-    /// A beam that cares more for novelty than for cost.
-    pub fn exploring(width: usize, patience: usize) -> Self {
-        let penalties = [Penalty::new(10.0, 1.0), Penalty::NONE, Penalty::new(1.0, 0.1)];
-        Self { width, penalties, seeks_novelty: true, patience, max_depth: usize::MAX }
+    /// A beam that goes by cost alone, and as deep as it has to.
+    pub fn new(width: usize, patience: usize, seed: u64) -> Self {
+        let penalties = [Penalty::NONE; 3];
+        Self { width, penalties, seeks_novelty: false, patience, max_depth: usize::MAX, seed }
     }
 
-    /// Searches from the position with the ascending placements `start`, in a space without symmetry.
-    pub fn search(
-        self,
-        resources: Resources,
-        space: &Space,
-        start: &[PlacementId],
-        evaluator: &mut dyn Evaluator,
-    ) -> Halting<BeamResult> {
-        resources.monitor.during(Activity::Hunting, || {
-            let Resources { memory, workers, .. } = resources;
-            let start = space.encode(start);
-            let problem = Positions { tests_goal: false, ..Positions::solving(space) };
-            let mut bfs = Bfs::new(resources, problem, Keys::of(&start));
-            let mut selection = Selection::new(space, self, evaluator, start, memory, workers)?;
-            while !selection.is_over() && bfs.advance(Some(&mut selection))?.is_continue() {}
+    /// A beam that cares more for novelty than for cost.
+    pub fn exploring(width: usize, patience: usize, seed: u64) -> Self {
+        let penalties = [Penalty::new(10.0, 1.0), Penalty::NONE, Penalty::new(1.0, 0.1)];
+        Self { penalties, seeks_novelty: true, ..Self::new(width, patience, seed) }
+    }
 
-            let (end, length, to_go) = selection.nearest();
-            let mut path = space.keys();
-            for layer in Backtrace::new(&bfs, Keys::of(end), length, Paths::One, memory)?.layers {
-                path.append(layer.as_slice());
+    /// About the memory for each unit of width.
+    pub fn bytes_per_position(pieces: usize, branching: usize) -> usize {
+        History::BYTES_PER_POSITION + 8 * pieces + branching * layer::BYTES_PER_CHILD
+    }
+
+    /// Searches from `start`. It leaves it to the caller to say whether the puzzle is finished.
+    pub fn run<D: Domain>(self, resources: Resources, domain: &mut D, start: &[D::Item]) -> Halting<BeamResult> {
+        let evaluation = domain.evaluate(start);
+        let root = Node { hash: mix(self.seed), evaluation, parent: 0, shift: Shift::default() };
+        let mut layer = Expansion::new(resources, root, start);
+        let mut history = History::new(self.width, self.penalties, resources.memory)?;
+        let mut selection = Selection::new(self.width, self.penalties);
+        let mut links = Links::new(resources.memory);
+        let mut nearest = Nearest { evaluation, depth: 0, link: Link::ROOT };
+        let mut least_cost = f32::INFINITY;
+        let mut depth_of_progress = 0;
+        let mut work = 0;
+        let mut died_out = false;
+
+        for depth in 0.. {
+            if nearest.evaluation.to_go == 0 || depth >= self.max_depth.min(depth_of_progress + self.patience) {
+                break;
             }
-            Ok(BeamResult {
-                path: space.shifts(path.as_slice()),
-                to_go,
-                is_finished: space.is_finished(end),
-                kept_all: selection.kept_all,
-                died_out: !selection.is_over(),
-                work: selection.work + WORK_PER_LAYER * (1 + bfs.depth() as u64),
-            })
+            history.remember(layer.parents().nodes);
+            work += domain.follow(depth, layer.parents(), &mut history);
+            let candidates = selection.gather(&layer.expand(domain, &history)?);
+            let [per_parent, per_child] = domain.work();
+            work += WORK_PER_LAYER + layer.parents().nodes.len() as u64 * per_parent;
+            work += candidates.generated * per_child;
+            let Some(best) = candidates.nearest else {
+                died_out = true;
+                break;
+            };
+
+            if best.evaluation.to_go < nearest.evaluation.to_go || candidates.least_cost < least_cost {
+                depth_of_progress = depth + 1;
+            }
+            least_cost = least_cost.min(candidates.least_cost);
+            if nearest.gives_way_to(best.evaluation, depth + 1) {
+                nearest = Nearest { evaluation: best.evaluation, depth: depth + 1, link: links.link_to(&best) };
+            }
+            let kept = selection.choose(candidates.least_cost, &history);
+            resources.monitor.add_visited(kept.len() as u64);
+            links.add_layer(kept, &mut nearest.link)?;
+            layer.advance(domain, kept)?;
+        }
+        Ok(BeamResult {
+            path: links.path(nearest.link),
+            is_finished: false,
+            to_go: nearest.evaluation.to_go,
+            kept_all: selection.kept_all,
+            died_out,
+            work,
         })
     }
 }
 
-/// A hash of one fact about a position. Niches are sums of these.
+impl Nearest {
+    fn gives_way_to(&self, other: Evaluation, depth: usize) -> bool {
+        let is_tie = other.to_go == self.evaluation.to_go && other.to_go < u32::MAX;
+        let wins_tie = other.cost < self.evaluation.cost || self.depth == 0 || depth - self.depth >= STALE;
+        other.to_go < self.evaluation.to_go || is_tie && wins_tie
+    }
+}
+
+/// A hash of one fact about a position. A position's hash is a sum of these: Zobrist hashing.
+#[inline]
+pub fn wide_signature(fact: u32, kind: u32) -> u64 {
+    mix(mix(u64::from(kind + 1) << 32 | u64::from(fact)))
+}
+
+/// The same for niches.
+#[inline]
 pub fn signature(fact: u32, kind: u32) -> u32 {
-    mix(mix(u64::from(kind + 1) << 32 | u64::from(fact))) as u32
+    wide_signature(fact, kind) as u32
 }
 
 /// About how many moves a position has, going by the start. Tight boards all count the same.
 pub fn branching(space: &Space) -> usize {
-    let mut moves = 0;
-    space.each_neighbour(&space.start(), &mut |_, _, _| moves += 1);
-    moves.max(10)
+    let mut mover = space.mover();
+    mover.load(&space.board().sorted_start());
+    mover.moves().count().max(10)
 }

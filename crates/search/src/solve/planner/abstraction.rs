@@ -1,20 +1,18 @@
 //! Plans the steps of a few pieces, with the others reduced to the number of holes that they leave.
 //!
-//! Taking the others off the board would hide what makes a tight board hard: a large piece can only step where
-//! there are holes, and holes cannot pass large pieces. So an abstract position is the places of the *pattern*
-//! pieces, and the holes in each region of floor between them.
+//! The abstraction is that of [`holes`](crate::solve::holes), with a guess wherever holes could divide in several ways.
 
-use std::cmp::Reverse;
+
 
 use hashbrown::HashMap;
 use pathfinding::directed::astar::astar;
 use slidebox_core::engine::{Board, PlacementId, Shift};
 
-use super::regions::Regions;
+
 use crate::error::Halting;
 use crate::heuristic::distances::Distances;
 use crate::runtime::Stop;
-use crate::solve::beam::Floor;
+use crate::solve::holes::{AbstractPosition, Floor, Regions, entered, pattern_classes};
 
 const STEP: u32 = 4;
 /// What a step that took all of its region would cost on top.
@@ -26,13 +24,7 @@ const WEIGHTS: [u32; 3] = [24, 100, 1200];
 /// The pieces that one search may try to move.
 const MOST_TRIES: usize = 4500;
 
-#[derive(Clone, PartialEq, Eq, Hash)]
-struct AbstractPosition {
-    /// Ascending.
-    pattern: Vec<PlacementId>,
-    /// By region.
-    holes: Vec<u16>,
-}
+
 
 pub struct Abstraction {
     /// By class.
@@ -44,18 +36,7 @@ pub struct Abstraction {
 impl Abstraction {
     /// The pattern is the classes of the goal, and those of at most `obstacles` of the largest other pieces.
     pub fn new(board: &Board, obstacles: usize) -> Self {
-        let mut is_in_pattern = vec![false; board.classes.len()];
-        for target in board.targets() {
-            is_in_pattern[board[target].class] = true;
-        }
-        let mut others: Vec<_> =
-            board.start.iter().map(|&id| &board[id]).filter(|piece| !is_in_pattern[piece.class]).collect();
-        others.sort_by_key(|piece| Reverse(piece.cells.len()));
-        let largest_left_out = others.get(obstacles).map_or(1, |piece| piece.cells.len());
-        for piece in others {
-            is_in_pattern[piece.class] = piece.cells.len() > largest_left_out;
-        }
-        Self { is_in_pattern, failures: HashMap::new() }
+        Self { is_in_pattern: pattern_classes(board, obstacles), failures: HashMap::new() }
     }
 
     pub fn includes(&self, board: &Board, id: PlacementId) -> bool {
@@ -74,10 +55,8 @@ impl Abstraction {
         ids: &[PlacementId],
         work: &mut u64,
     ) -> Halting<Option<Vec<Vec<PlacementId>>>> {
-        let pattern: Vec<_> = ids.iter().copied().filter(|&id| self.includes(board, id)).collect();
-        let distances = Distances::in_steps(board).among(board, &pattern);
-        let start =
-            AbstractPosition { holes: Regions::between(board, floor, &pattern).holes(board, ids), pattern };
+        let start = AbstractPosition::of(board, floor, &self.is_in_pattern, ids);
+        let distances = Distances::in_steps(board).among(board, &start.pattern);
         for weight in WEIGHTS {
             let mut tries = 0;
             let successors = |position: &AbstractPosition| {
@@ -104,10 +83,8 @@ impl Abstraction {
         position: &AbstractPosition,
     ) -> Vec<(AbstractPosition, u32)> {
         let before = Regions::between(board, floor, &position.pattern);
-        let steps = (position.pattern.iter())
-            .flat_map(|&from| board[from].steps.into_iter().flatten().map(move |to| Shift { from, to }));
-        let take = |step: Shift| {
-            let spare = before.spend(board, &position.holes, step)?;
+        let take = |(step, _): (Shift, usize)| {
+            let spare = before.spend(&position.holes, entered(board, step))?;
             let mut pattern = position.pattern.clone();
             step.apply(&mut pattern);
             let holes = Regions::between(board, floor, &pattern).inherit(&before, spare);
@@ -115,6 +92,6 @@ impl Abstraction {
             let cost = STEP + (TIGHTNESS * before.tightness(board, step)) as u32 + FAILURE * failures;
             Some((AbstractPosition { pattern, holes }, cost))
         };
-        steps.filter_map(take).collect()
+        position.steps(board).filter_map(take).collect()
     }
 }

@@ -5,14 +5,15 @@
 
 mod abstraction;
 mod refinement;
-mod regions;
+
 
 use fastrand::Rng;
 use slidebox_core::engine::{Board, PlacementId, Shift, Space};
 
 use self::abstraction::Abstraction;
 use self::refinement::Refinement;
-use super::beam::{Beam, Clearance, Floor, Penalty, Weights};
+use super::beam::{Beam, Clearance, Finishing, Penalty, Weights};
+use super::holes::Floor;
 use crate::error::Halting;
 use crate::heuristic::distances::Distances;
 use crate::store::Resources;
@@ -98,9 +99,7 @@ impl Planner {
         }
     }
 
-    pub fn width(&self) -> usize {
-        self.width
-    }
+    
 
     /// Whether several rounds in a row have brought the goal pieces no nearer, or its first attempt is over.
     pub fn is_stalled(&self) -> bool {
@@ -127,14 +126,9 @@ impl Planner {
         // A plan with obstacles has other ways to try. One without has to get through where it is.
         let (beam, mut weights) = if self.obstacles == 0 && !attempt.failures.is_multiple_of(3) {
             let width = self.width << (2 + attempt.failures / 2).min(7);
-            (Beam::exploring(width, EXPLORING), Weights::EXPLORING)
+            (Beam::exploring(width, EXPLORING, rng.u64(..)), Weights::EXPLORING)
         } else {
-            let width = self.width;
-            let patience = GATHERING;
-            (
-                Beam { width, penalties: PENALTIES, seeks_novelty: false, patience, max_depth: usize::MAX },
-                WEIGHTS,
-            )
+            (Beam { penalties: PENALTIES, ..Beam::new(self.width, GATHERING, rng.u64(..)) }, WEIGHTS)
         };
         if attempt.rounds_in_vain > 0 {
             weights.radius = rng.u16(1..=4);
@@ -143,7 +137,7 @@ impl Planner {
         let _lease =
             resources.memory.reserve(refinement.stages() * Clearance::cost(board).0 + space.table_bytes())?;
         let confined = space.confined(|id| refinement.is_open[id]);
-        let result = beam.search(resources, &confined, &attempt.position, &mut refinement)?;
+        let result = beam.search(resources, &confined, &attempt.position, &mut refinement, Finishing::Ends)?;
         *work += result.work + refinement.stages() as u64 * Clearance::cost(board).1;
 
         let mut reached = attempt.position.clone();

@@ -4,7 +4,8 @@ use hashbrown::HashMap;
 use slidebox_core::engine::{Board, PlacementId, Shift};
 
 use super::abstraction::Abstraction;
-use crate::solve::beam::{Clearance, Evaluation, Evaluator, Floor, Weights, entered, signature};
+use crate::solve::beam::{Clearance, Evaluation, Evaluator, Weights, signature};
+use crate::solve::holes::{Floor, entered};
 
 /// The most steps that one beam takes on.
 const HORIZON: usize = 32;
@@ -84,12 +85,36 @@ impl Refinement {
     }
 }
 
-impl Evaluator for Refinement {
-    fn evaluate(&self, ids: &[PlacementId]) -> Option<Evaluation> {
-        let done = self.progress(ids)?;
+pub struct Summary {
+    pattern: u32,
+    done: usize,
+    evaluation: Evaluation,
+}
+
+impl Refinement {
+    /// For a position whose pattern has this sum of signatures, if that is part of the plan.
+    fn evaluate(&self, pattern: u32, ids: impl Iterator<Item = PlacementId>) -> Option<Summary> {
+        let done = *self.index.get(&pattern)?;
         let to_go = (self.stages.len() - 1 - done) as u32 + u32::from(self.ends_at_exit);
-        let evaluation =
-            Evaluation { cost: self.step_cost * to_go as f32, to_go, niches: [signature(done as u32, 3); 3] };
-        Some(self.stages[done].refine(ids, evaluation))
+        let niches = [signature(done as u32, 3); 3];
+        let plain = Evaluation { cost: self.step_cost * to_go as f32, to_go, niches };
+        Some(Summary { pattern, done, evaluation: self.stages[done].refine(ids, plain) })
+    }
+}
+
+impl Evaluator for Refinement {
+    type Summary = Summary;
+
+    fn summarise(&self, ids: &[PlacementId]) -> Summary {
+        self.evaluate(self.signature(ids), ids.iter().copied()).expect("a beam keeps to the plan")
+    }
+
+    #[inline]
+    fn after(&self, summary: &Summary, ids: &[PlacementId], shift: Shift) -> Option<Evaluation> {
+        let change = self.signatures[shift.to].wrapping_sub(self.signatures[shift.from]);
+        if change == 0 {
+            return Some(self.stages[summary.done].update(summary.evaluation, shift));
+        }
+        Some(self.evaluate(summary.pattern.wrapping_add(change), shift.applied_to(ids))?.evaluation)
     }
 }

@@ -4,11 +4,12 @@ mod merge;
 mod waypoints;
 
 use fastrand::Rng;
-use slidebox_core::engine::{Shift, Space};
+use slidebox_core::engine::{PlacementId, Shift, Space};
 
 pub use self::merge::merge;
 use self::waypoints::{Guidance, Waypoints};
-use super::beam::{Beam, Penalty};
+use super::beam::{Beam, Finishing, Penalty};
+use crate::tuning::knob;
 use crate::error::Halting;
 use crate::store::Resources;
 
@@ -27,30 +28,55 @@ pub fn shorten(
     let board = space.board();
     let _lease = resources.memory.reserve(Waypoints::bytes(board, path.len()))?;
     let guidance = Guidance::random(rng, path.len());
+    let beam = Beam { penalties: PENALTIES, ..Beam::new(width, guidance.stride + PATIENCE, rng.u64(..)) };
+    let mut follower = Follower { resources, space, guidance, beam, work };
+    let start = board.sorted_start();
+    // A beam cuts other corners from the other end.
+    let shorter = if rng.f64() >= knob("BACK", 0.5) {
+        follower.follow(start, path, Finishing::Ends)?
+    } else {
+        let mut end = start;
+        Shift::apply_all(path, &mut end);
+        reversed(&follower.follow(end, &reversed(path), Finishing::GoesOn)?)
+    };
+    merge(space, shorter, resources.stop)
+}
 
-    let mut shorter = Vec::new();
-    let mut rest = path;
-    let mut position = board.sorted_start();
-    // Where the beam loses the way, the path takes over from the last waypoint that it met.
-    while !rest.is_empty() {
-        let beam = Beam {
-            width,
-            penalties: PENALTIES,
-            seeks_novelty: false,
-            patience: guidance.stride + PATIENCE,
-            max_depth: rest.len(),
-        };
-        let mut waypoints = Waypoints::new(board, guidance, &position, rest);
-        let result = beam.search(resources, space, &position, &mut waypoints)?;
-        *work += result.work + 64 * board.placements.len() as u64;
-        Shift::apply_all(&result.path, &mut position);
-        shorter.extend(result.path);
-        let Some(met) = waypoints.moves_to(&position).filter(|_| !result.is_finished) else { break };
-        let resumed = (waypoints.reached.max(met) + guidance.stride).min(rest.len());
-        Shift::apply_all(&rest[met..resumed], &mut position);
-        shorter.extend(&rest[met..resumed]);
-        rest = &rest[resumed..];
+fn reversed(path: &[Shift]) -> Vec<Shift> {
+    path.iter().rev().map(|shift| shift.reversed()).collect()
+}
+
+struct Follower<'a> {
+    resources: Resources<'a>,
+    space: &'a Space,
+    guidance: Guidance,
+    beam: Beam,
+    work: &'a mut u64,
+}
+
+impl Follower<'_> {
+    /// A path from `position` that is no longer than `path`, and ends where that does or else finishes the puzzle.
+    fn follow(&mut self, mut position: Vec<PlacementId>, path: &[Shift], finishing: Finishing) -> Halting<Vec<Shift>> {
+        let board = self.space.board();
+        let mut shorter = Vec::new();
+        let mut rest = path;
+        // Where the beam loses the way, the path takes over from the last waypoint that it met.
+        while !rest.is_empty() {
+            let beam = Beam { max_depth: rest.len(), ..self.beam };
+            let mut waypoints = Waypoints::new(board, self.guidance, &position, rest);
+            let result = beam.search(self.resources, self.space, &position, &mut waypoints, finishing)?;
+            *self.work += result.work + 64 * board.placements.len() as u64;
+            Shift::apply_all(&result.path, &mut position);
+            shorter.extend(result.path);
+            if result.is_finished && finishing == Finishing::Ends {
+                break;
+            }
+            let Some(met) = waypoints.moves_to(&position) else { return Ok(path.to_vec()) };
+            let resumed = (waypoints.reached.max(met) + self.guidance.stride).min(rest.len());
+            Shift::apply_all(&rest[met..resumed], &mut position);
+            shorter.extend(&rest[met..resumed]);
+            rest = &rest[resumed..];
+        }
+        Ok(if shorter.len() <= path.len() { shorter } else { path.to_vec() })
     }
-    let is_better = shorter.len() <= path.len() && space.is_finished(&space.encode(&position));
-    merge(space, if is_better { shorter } else { path.to_vec() }, resources.stop)
 }

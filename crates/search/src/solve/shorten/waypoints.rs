@@ -74,7 +74,7 @@ impl<'a> Waypoints<'a> {
             distances: vec![[0; WINDOW]; board.placements.len()],
             onward: [0; WINDOW],
             signatures: signatures.collect(),
-            depth: 0,
+            depth: 1,
             reached: 0,
         };
         (0..WINDOW).for_each(|waypoint| evaluator.load(waypoint));
@@ -119,23 +119,40 @@ impl<'a> Waypoints<'a> {
 
     /// The most promising waypoint, and the estimated distance to it.
     #[inline]
-    fn aim(&self, ids: &[PlacementId]) -> (usize, u16) {
+    fn aim(&self, totals: &[u16; WINDOW]) -> (usize, u16) {
+        let least = totals.iter().copied().fold(u16::MAX, u16::min);
+        let places = (0..).zip(totals).map(|(place, &total)| if total == least { place } else { u16::MAX });
+        let place = usize::from(places.fold(u16::MAX, u16::min)) % WINDOW;
+        (self.first + (place + WINDOW - self.first % WINDOW) % WINDOW, least.saturating_sub(self.onward[place]))
+    }
+}
+
+pub struct Summary {
+    /// For each waypoint in view, the estimated moves to it and on from there.
+    totals: [u16; WINDOW],
+    fine: u32,
+}
+
+impl Evaluator for Waypoints<'_> {
+    type Summary = Summary;
+
+    fn summarise(&self, ids: &[PlacementId]) -> Summary {
         let mut totals = self.onward;
         for distances in ids.iter().map(|&id| &self.distances[id]) {
             totals = std::array::from_fn(|place| totals[place].saturating_add(distances[place]));
         }
-        let least = totals.iter().copied().fold(u16::MAX, u16::min);
-        let place = totals.iter().position(|&total| total == least).unwrap_or(0);
-        (self.first + (place + WINDOW - self.first % WINDOW) % WINDOW, least - self.onward[place])
+        Summary { totals, fine: ids.iter().fold(0, |sum, &id| sum.wrapping_add(self.signatures[id])) }
     }
-}
 
-impl Evaluator for Waypoints<'_> {
     /// A position that is a waypoint has a known solution, and the length of that is what it has to go.
-    fn evaluate(&self, ids: &[PlacementId]) -> Option<Evaluation> {
-        let (waypoint, distance) = self.aim(ids);
+    #[inline]
+    fn after(&self, summary: &Summary, _: &[PlacementId], shift: Shift) -> Option<Evaluation> {
+        let from = &self.distances[shift.from];
+        let to = &self.distances[shift.to];
+        let total = |place: usize| summary.totals[place].saturating_sub(from[place]).saturating_add(to[place]);
+        let (waypoint, distance) = self.aim(&std::array::from_fn(total));
         let onward = self.waypoint(usize::MAX).0 - self.waypoint(waypoint).0;
-        let fine = ids.iter().fold(0, |sum: u32, &id| sum.wrapping_add(self.signatures[id]));
+        let fine = summary.fine.wrapping_add(self.signatures[shift.to]).wrapping_sub(self.signatures[shift.from]);
         Some(Evaluation {
             cost: onward as f32 + f32::from(distance) / UNIT,
             to_go: if distance == 0 { (self.depth + onward) as u32 } else { u32::MAX },
@@ -143,8 +160,12 @@ impl Evaluator for Waypoints<'_> {
         })
     }
 
+    fn work(&self) -> u64 {
+        2
+    }
+
     fn follow(&mut self, depth: usize, leader: &[PlacementId]) -> u64 {
-        let (waypoint, _) = self.aim(leader);
+        let (waypoint, _) = self.aim(&self.summarise(leader).totals);
         self.depth = depth + 1;
         self.reached = self.reached.max(self.waypoint(waypoint).0);
         let mut work = 0;

@@ -41,10 +41,10 @@ impl Tiles {
         space: &Space,
         start: &[PlacementId],
         width: usize,
-        rng: Option<&mut Rng>,
+        seed: u64,
     ) -> Halting<BeamResult> {
         // Wide beams do better nearer to plain Manhattan distance.
-        let variation = rng.map_or(1.0, |rng| 1.1 - 0.7 * rng.f32());
+        let variation = 1.1 - 0.7 * Rng::with_seed(seed).f32();
         let lines = self.lines(self.home());
         let mut position = start.to_vec();
         let _lease = resources.memory.reserve(space.board().placements.len() * size_of::<Share>())?;
@@ -57,8 +57,8 @@ impl Tiles {
             let mut evaluator = Distance::new(self, &lines, due, is_last, variation);
             let penalties = [if is_last { Penalty::NONE } else { PENALTY }, Penalty::NONE, Penalty::NONE];
             let beam =
-                Beam { width, penalties, seeks_novelty: false, patience: PATIENCE, max_depth: usize::MAX };
-            let mut stage = beam.search(resources, space, &position, &mut evaluator)?;
+                Beam { penalties, ..Beam::new(width, PATIENCE, seed) };
+            let mut stage = beam.search(resources, space, &position, &mut evaluator, crate::solve::beam::Finishing::Ends)?;
             Shift::apply_all(&stage.path, &mut position);
             if stage.to_go > 0 && !stage.is_finished {
                 // A narrow beam can stall a few tiles short, and placing never does.
@@ -174,7 +174,10 @@ impl<'a> Distance<'a> {
 }
 
 impl Evaluator for Distance<'_> {
-    fn evaluate(&self, ids: &[PlacementId]) -> Option<Evaluation> {
+    type Summary = ();
+    fn summarise(&self, _: &[PlacementId]) {}
+    fn after(&self, (): &(), ids: &[PlacementId], shift: Shift) -> Option<Evaluation> {
+        let ids = &shift.applied_to(ids).collect::<smallvec::SmallVec<[_; 256]>>()[..];
         let shares = || ids.iter().map(|&id| &self.shares[id]);
         let mut cost = 0.0;
         let mut to_go = 0;

@@ -159,7 +159,7 @@ impl<'a> Sharded<'a> {
             Step { problem, filter: filter.as_deref(), depth: depth + 1, targets: &targets, current, known };
         let parents = current.shards.iter().flat_map(|shard| &shard.unexpanded).map(Task::Expand);
         let tasks: Vec<_> = parents.chain(reopened.iter().map(Task::Offer)).collect();
-        let mut tally = self.rounds.run(&step, load, &WorkQueue::new(&tasks), self.partition)?;
+        let tally = self.rounds.run(&step, load, &WorkQueue::new(&tasks), self.partition)?;
 
         next.shards = targets.into_iter().map(|target| target.into_inner().shard).collect();
         next.has_plain_runs = true;
@@ -172,10 +172,7 @@ impl<'a> Sharded<'a> {
             earlier[depth - 1] = Layer::empty();
         }
         if let Some(filter) = filter {
-            let mut keys = Keys::new(self.width);
-            filter.conclude(depth + 1, &mut keys)?;
-            problem.tally(keys.as_slice(), &mut tally);
-            next.add(storage, keys.as_slice())?;
+            filter.conclude(depth + 1)?;
         }
         self.expanded += load.parents;
         let Some(Partition { peers, .. }) = self.partition else { return Ok(tally) };

@@ -5,21 +5,31 @@ use slidebox_core::{Direction, Terrain};
 
 use crate::heuristic::distances::distances_from;
 
-/// The plain floor as a graph. Gates are left out, since no ordinary piece can carry a hole through one.
+/// The floor as a graph, without its gates, through which no ordinary piece can carry a hole.
 pub struct Floor {
-    /// For each cell of [`Board::floor`], the plain floor beside it, padded with the cell itself.
+    /// For each cell of [`Board::floor`], the cells beside it, padded with the cell itself.
     pub neighbours: Vec<[usize; 4]>,
     pub gates: CellSet,
 }
 
 impl Floor {
+    /// With the gates that are drawn.
     pub fn new(board: &Board) -> Self {
+        Self::with_gates(board, |cell| board.puzzle.terrain(board.floor[cell]) == Terrain::Gate)
+    }
+
+    /// With a gate wherever no piece of these classes can be.
+    pub fn open_to(board: &Board, includes: impl Fn(usize) -> bool) -> Self {
+        let placements = board.placements.iter().filter(|placement| includes(placement.class));
+        let open: CellSet = CellSet::of(placements.flat_map(|placement| &placement.cells));
+        Self::with_gates(board, |cell| !open.contains(cell))
+    }
+
+    fn with_gates(board: &Board, is_gate: impl Fn(usize) -> bool) -> Self {
         let mut gates = CellSet::EMPTY;
-        board
-            .floor
-            .iter()
-            .enumerate()
-            .for_each(|(index, &cell)| gates.set(index, board.puzzle.terrain(cell) == Terrain::Gate));
+        for cell in 0..board.floor.len() {
+            gates.set(cell, is_gate(cell));
+        }
         let neighbours = board.floor.iter().enumerate().map(|(own, &cell)| {
             Direction::ALL.map(|direction| {
                 let beside = board.puzzle.neighbour(cell, direction);

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use slidebox_core::engine::{Board, PlacementId, Shift};
 
-use crate::solve::beam::{Floor, entered};
+use super::{Floor, entered};
 
 /// Marks of cells that are in no region. Regions are numbered below these, in reading order.
 const UNSEEN: u16 = u16::MAX - 2;
@@ -57,10 +57,10 @@ impl Regions {
         holes
     }
 
-    /// What is left of `holes` once `step` has taken those that it needs, if there are enough.
-    pub fn spend(&self, board: &Board, holes: &[u16], step: Shift) -> Option<Vec<u16>> {
+    /// What is left of `holes` once a piece has entered these cells, if there are enough.
+    pub fn spend(&self, holes: &[u16], cells: impl Iterator<Item = usize>) -> Option<Vec<u16>> {
         let mut spare = holes.to_vec();
-        for cell in entered(board, step) {
+        for cell in cells {
             match self.region_of[cell] {
                 GATE => {}
                 COVERED => return None,
@@ -81,23 +81,62 @@ impl Regions {
     /// Where a region splits, its holes are taken to be in the largest part. Trying every division would
     /// multiply the abstract positions, and a wrong guess only costs a new plan.
     pub fn inherit(&self, before: &Self, mut spare: Vec<u16>) -> Vec<u16> {
-        let mut holes = vec![0; self.sizes.len()];
-        let mut parts: Vec<((u16, u16), u16)> = Vec::new();
-        for (&old, &new) in before.region_of.iter().zip(&self.region_of).filter(|&(_, &new)| new < UNSEEN) {
-            if old == COVERED {
-                holes[new as usize] += 1;
-            } else if let Some((_, size)) = parts.iter_mut().rfind(|(regions, _)| *regions == (old, new)) {
-                *size += 1;
-            } else {
-                parts.push(((old, new), 1));
-            }
-        }
-        parts.sort_by_key(|&(_, size)| Reverse(size));
-        for ((old, new), size) in parts {
-            let taken = size.min(spare[old as usize]);
-            spare[old as usize] -= taken;
-            holes[new as usize] += taken;
+        let (mut holes, mut parts) = self.parts(before);
+        parts.sort_by_key(|part| Reverse(part.size));
+        for Part { old, new, size } in parts {
+            let taken = size.min(spare[old]);
+            spare[old] -= taken;
+            holes[new] += taken;
         }
         holes
     }
+
+    /// The same for every way in which the spare holes can be divided.
+    pub fn divisions(&self, before: &Self, spare: Vec<u16>) -> impl Iterator<Item = Vec<u16>> + use<> {
+        let (vacated, parts) = self.parts(before);
+        // Each has the holes of the parts before its index, and the spare holes that are left for the others.
+        let mut partial = vec![(0, vacated, spare)];
+        std::iter::from_fn(move || {
+            loop {
+                let (index, holes, spare) = partial.pop()?;
+                let Some(&Part { old, new, size }) = parts.get(index) else { return Some(holes) };
+                let later = parts[index + 1..].iter().filter(|part| part.old == old);
+                let room_later = later.map(|part| part.size).sum();
+                for taken in spare[old].saturating_sub(room_later)..=spare[old].min(size) {
+                    let mut holes = holes.clone();
+                    let mut spare = spare.clone();
+                    holes[new] += taken;
+                    spare[old] -= taken;
+                    partial.push((index + 1, holes, spare));
+                }
+            }
+        })
+    }
+
+    /// The cells of each region that a step has vacated, and the parts that it has from the regions before.
+    fn parts(&self, before: &Self) -> (Vec<u16>, Vec<Part>) {
+        let mut vacated = vec![0; self.sizes.len()];
+        let mut parts: Vec<Part> = Vec::new();
+        for (&old, &new) in before.region_of.iter().zip(&self.region_of).filter(|&(_, &new)| new < UNSEEN) {
+            let is_vacated = old == COVERED;
+            let old = usize::from(old);
+            let new = usize::from(new);
+            if is_vacated {
+                vacated[new] += 1;
+            } else if let Some(part) = parts.iter_mut().rfind(|part| part.old == old && part.new == new) {
+                part.size += 1;
+            } else {
+                parts.push(Part { old, new, size: 1 });
+            }
+        }
+        (vacated, parts)
+    }
+}
+
+/// The cells that a region from before a step has in common with one from after it.
+#[derive(Clone, Copy)]
+struct Part {
+    old: usize,
+    new: usize,
+    size: u16,
 }

@@ -1,0 +1,176 @@
+//! The domain of any board: a position is the placements of its pieces, in order of class.
+
+use slidebox_core::engine::{LANES, Mover, PlacementId, Reach, Shift, Space};
+
+use super::{Beam, BeamResult, Domain, Evaluation, History, Node, Parents, wide_signature};
+use crate::error::Halting;
+use crate::store::Resources;
+
+/// The evaluation function of a beam. It need not be admissible.
+pub trait Evaluator: Sync {
+    /// What the evaluations of a position's children have in common.
+    type Summary;
+
+    fn summarise(&self, ids: &[PlacementId]) -> Self::Summary;
+
+    /// Evaluates the position that `shift` makes of `ids`, or rules it out. The piece may stay where it is.
+    fn after(&self, summary: &Self::Summary, ids: &[PlacementId], shift: Shift) -> Option<Evaluation>;
+
+    /// The units of work for each position that is evaluated.
+    fn work(&self) -> u64 {
+        1
+    }
+
+    /// Learns which position of the layer at `depth` has the least cost, and says how much work that was.
+    fn follow(&mut self, _depth: usize, _leader: &[PlacementId]) -> u64 {
+        0
+    }
+}
+
+/// What a beam does at a position that finishes the puzzle.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Finishing {
+    Ends,
+    GoesOn,
+}
+
+struct Blocks<'a, E> {
+    space: &'a Space,
+    evaluator: &'a mut E,
+    finishing: Finishing,
+    /// The goals that end the beam.
+    goals: Vec<Vec<PlacementId>>,
+    /// By placement, whether one of those has it.
+    is_target: Vec<bool>,
+    /// By placement, whether it can make a position novel. It is empty if the beam seeks no novelty.
+    is_notable: Vec<bool>,
+}
+
+impl Beam {
+    /// Searches from the position with the ascending placements `start`, in a space without symmetry.
+    pub fn search(
+        self,
+        resources: Resources,
+        space: &Space,
+        start: &[PlacementId],
+        evaluator: &mut impl Evaluator,
+        finishing: Finishing,
+    ) -> Halting<BeamResult> {
+        let board = space.board();
+        let goals = if finishing == Finishing::Ends { board.goals() } else { Vec::new() };
+        let mut is_target = vec![false; board.placements.len()];
+        for &id in goals.iter().flatten() {
+            is_target[id] = true;
+        }
+        // Single cells are too many and matter too little.
+        let least_area = board.classes.iter().map(|class| class.area.min(2)).max().unwrap_or(0);
+        let placements = board.placements.iter().filter(|_| self.seeks_novelty);
+        let is_notable = placements.map(|placement| placement.cells.len() >= least_area).collect();
+
+        let mut blocks = Blocks { space, evaluator, finishing, goals, is_target, is_notable };
+        let result = self.run(resources, &mut blocks, start)?;
+        let mut end = start.to_vec();
+        Shift::apply_all(&result.path, &mut end);
+        Ok(BeamResult { is_finished: space.is_finished(&space.encode(&end)), ..result })
+    }
+}
+
+impl<E: Evaluator> Blocks<'_, E> {
+    /// The niches that pair each notable piece with the coarsest niche.
+    fn features(&self, ids: impl Iterator<Item = PlacementId>, coarse: u32) -> impl Iterator<Item = u32> {
+        ids.filter(|&id| self.is_notable[id]).map(move |id| coarse.wrapping_add(1 + id.0))
+    }
+
+    fn meets_goal(&self, ids: &[PlacementId], shift: Shift) -> bool {
+        let is_met = |id: &PlacementId| *id == shift.to || *id != shift.from && ids.contains(id);
+        self.goals.iter().any(|goal| goal.iter().all(is_met))
+    }
+
+    #[inline]
+    fn evaluate_move(
+        &self,
+        summary: &E::Summary,
+        ids: &[PlacementId],
+        shift: Shift,
+        history: &History,
+    ) -> Option<Evaluation> {
+        let mut evaluation = self.evaluator.after(summary, ids, shift)?;
+        if self.is_target[shift.to] && self.meets_goal(ids, shift) {
+            evaluation.to_go = 0;
+        }
+        if !self.is_notable.is_empty() {
+            let features = self.features(shift.applied_to(ids), evaluation.niches[2]);
+            evaluation.niches[0] = features.min_by_key(|&feature| history.visits(feature)).unwrap_or(0);
+        }
+        Some(evaluation)
+    }
+}
+
+impl<E: Evaluator> Domain for Blocks<'_, E> {
+    type Item = PlacementId;
+    type Scratch = Mover;
+
+    fn scratch(&self) -> Mover {
+        self.space.mover()
+    }
+
+    fn evaluate(&self, ids: &[PlacementId]) -> Evaluation {
+        let stay = Shift { from: ids[0], to: ids[0] };
+        let evaluation = self.evaluator.after(&self.evaluator.summarise(ids), ids, stay);
+        evaluation.unwrap_or(Evaluation { to_go: u32::MAX, ..Evaluation::default() })
+    }
+
+    fn expand(&self, mover: &mut Mover, all: Parents<PlacementId>, history: &History, children: &mut Vec<Node>) {
+        let moves_once = self.space.board().reach == Reach::Anywhere;
+        let mut summaries = Vec::with_capacity(LANES);
+        for parents in (0..all.nodes.len().div_ceil(LANES)).map(|nth| all.chunk(LANES, nth)) {
+            mover.load(parents.rows);
+            if self.finishing == Finishing::Ends
+                && let Some(index) = mover.first_leaving()
+            {
+                let parent = (parents.first + index) as u32;
+                children.push(Node { hash: 0, evaluation: Evaluation::default(), parent, shift: Shift::default() });
+            }
+            summaries.clear();
+            summaries.extend(parents.iter().map(|(_, ids)| self.evaluator.summarise(ids)));
+            for (index, shift) in mover.moves() {
+                let parent = &parents.nodes[index];
+                let change = wide_signature(shift.to.0, 0).wrapping_sub(wide_signature(shift.from.0, 0));
+                let hash = parent.hash.wrapping_add(change);
+                // Two moves of one piece could have been one.
+                let is_same_piece = shift.from == parent.shift.to && parent.shift.from != parent.shift.to;
+                if moves_once && is_same_piece || history.knows(hash) {
+                    continue;
+                }
+                if let Some(evaluation) = self.evaluate_move(&summaries[index], parents.row(index), shift, history) {
+                    children.push(Node { hash, evaluation, parent: (parents.first + index) as u32, shift });
+                }
+            }
+        }
+    }
+
+    #[inline]
+    fn apply(&self, ids: &mut [PlacementId], shift: Shift) {
+        for id in ids {
+            *id = if *id == shift.from { shift.to } else { *id };
+        }
+    }
+
+    fn work(&self) -> [u64; 2] {
+        let pieces = self.space.board().start.len() as u64;
+        let novelty = if self.is_notable.is_empty() { 0 } else { pieces / 5 };
+        [4 + pieces, 5 + novelty + self.evaluator.work()]
+    }
+
+    fn follow(&mut self, depth: usize, kept: Parents<PlacementId>, history: &mut History) -> u64 {
+        if !self.is_notable.is_empty() {
+            for (node, ids) in kept.iter() {
+                for feature in self.features(ids.iter().copied(), node.evaluation.niches[2]) {
+                    history.visit(feature);
+                }
+            }
+        }
+        let leader = kept.iter().min_by(|(a, _), (b, _)| a.evaluation.cost.total_cmp(&b.evaluation.cost));
+        leader.map_or(0, |(_, ids)| self.evaluator.follow(depth, ids))
+    }
+}

@@ -1,0 +1,232 @@
+//! One method's turn in a round: it runs beams until it has done its work.
+//!
+//! A turn learns nothing from those that run beside it, so what it finds does not depend on their timing.
+
+use fastrand::Rng;
+
+use slidebox_core::engine::{Shift, Space};
+
+
+use super::beam::{Beam, BeamResult, Direct, seek_novelty};
+use super::holes::{HoleCount, count_holes};
+use super::homing::bring_home;
+use super::planner::Planner;
+use super::shorten::{merge, shorten};
+use super::tiles::Tiles;
+use crate::error::Halting;
+use crate::policy::pace::Pace;
+use crate::policy::portfolio::{Method, TURNS};
+use crate::store::Resources;
+use crate::tuning::{Technique, knob};
+use crate::{Limit, Solution};
+
+/// The beams of a round may take one part in this many of the budget. More would be taken from the proof.
+const BUDGET_SHARE: u64 = 2;
+
+/// What all the turns of a round share.
+#[derive(Clone, Copy)]
+pub struct Context<'a> {
+    pub resources: Resources<'a>,
+    pub space: &'a Space,
+    pub tiles: Option<&'a Tiles>,
+    /// About how many moves a position has.
+    pub branching: usize,
+    /// It takes each solution at once, so that none is lost to a limit.
+    pub receive: &'a (dyn Fn(&[Shift]) -> Halting<()> + Sync),
+    /// The length of the incumbent when the round began.
+    pub incumbent: Option<usize>,
+}
+
+/// What a turn hands on to the later ones.
+#[derive(Clone, Copy)]
+pub struct Experience {
+    pub direct: Pace,
+    pub novelty: Pace,
+    pub shortening: Pace,
+    /// The settings whose direct beam has done best, and its length.
+    pub best_settings: (Direct, usize),
+}
+
+impl Experience {
+    /// Takes in what another turn of the round has learned.
+    pub fn merge(&mut self, other: Self) {
+        self.direct = self.direct.or_later(other.direct);
+        self.novelty = self.novelty.or_later(other.novelty);
+        self.shortening = self.shortening.or_later(other.shortening);
+        if other.best_settings.1 < self.best_settings.1 {
+            self.best_settings = other.best_settings;
+        }
+    }
+}
+
+pub struct Turn {
+    pub method: Method,
+    pub allowance: u64,
+    pub work: u64,
+    pub rng: Rng,
+    pub experience: Experience,
+    pub planner: Option<Planner>,
+    /// The solution that it was given to improve, or the best that it has found.
+    pub best: Option<Vec<Shift>>,
+    pub hole_count: Option<HoleCount>,
+    /// Whether more turns of this method would find nothing more.
+    pub is_exhausted: bool,
+}
+
+impl Turn {
+    pub fn new(method: Method, allowance: u64, rng: Rng, experience: Experience) -> Self {
+        Self { method, allowance, work: 0, rng, experience, planner: None, best: None, hole_count: None, is_exhausted: false }
+    }
+
+    /// What is left after this is not worth another beam.
+    fn has_work_left(&self) -> bool {
+        3 * self.work <= 2 * self.allowance
+    }
+
+    fn work_left(&self) -> u64 {
+        self.allowance.saturating_sub(self.work)
+    }
+
+    pub fn run(&mut self, context: Context) -> Halting<()> {
+        while self.has_work_left() && !self.is_exhausted {
+            let found = match self.method {
+                Method::Direct => self.branch(context, 0)?,
+                Method::Counting => return self.count(context),
+                Method::Homing => {
+                    bring_home(context.space.board(), context.resources.stop, &mut self.rng, &mut self.work)?
+                }
+                Method::Routing | Method::Planning => {
+                    let planner = self.planner.as_mut().expect("a planner's turn has one");
+                    planner.round(context.resources, context.space, &mut self.rng, &mut self.work)?
+                }
+                Method::Novelty => self.explore(context)?,
+                Method::Branching => {
+                    let moves = self.best.as_ref().map_or(0, Vec::len) * self.rng.usize(10..70) / 100;
+                    self.branch(context, moves)?
+                }
+                Method::Shortening => {
+                    let path = self.best.clone().unwrap_or_default();
+                    let shorter = self.shorten(context, &path, self.allowance / knob("SP", 2.0) as u64)?;
+                    self.best = Some(shorter);
+                    None
+                }
+            };
+            if let Some(path) = found {
+                self.polish(context, &path)?;
+                // Other methods can take it from here.
+                if context.incumbent.is_none() {
+                    break;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn count(&mut self, context: Context) -> Halting<()> {
+        let count = count_holes(context.resources, context.space.board(), self.allowance)?;
+        self.hole_count = Some(count);
+        self.work += count.work;
+        self.is_exhausted = count.is_final;
+        Ok(())
+    }
+
+    /// Runs a direct beam from this many moves along its best solution.
+    fn branch(&mut self, context: Context, moves: usize) -> Halting<Option<Vec<Shift>>> {
+        let base = self.best.as_deref().filter(|_| self.method.improves());
+        let prefix = base.map_or(Vec::new(), |base| base[..moves].to_vec());
+        let percent_left = base.map_or(100, |base| 100 - 100 * moves / base.len().max(1));
+        // A solution that is somewhat longer may shorten to a better one.
+        let to_beat = base.map(<[_]>::len).or(context.incumbent);
+        let max_depth = to_beat.map_or(usize::MAX, |length| ((length - moves) as f64 * knob("OVER", 1.2)) as usize + 1);
+
+        let Experience { direct: pace, best_settings, .. } = self.experience;
+        let width = context.affordable(pace.width_for(self.work_left(), percent_left))?;
+        let settings = match self.rng.bool() {
+            true => Direct::random(&mut self.rng),
+            false => best_settings.0.mutated(&mut self.rng),
+        };
+        let result = context.direct(settings, &prefix, width, max_depth)?;
+        self.work += result.work;
+        self.experience.direct.observe(width, percent_left, result.work);
+        self.is_exhausted = base.is_none() && result.kept_all && (result.died_out || result.is_finished);
+        let path = [prefix, result.path].concat();
+        if knob("TRACE", 0.0) > 1.0 { eprintln!("   direct from {moves} w {width} work {} -> {} {} to_go {}", result.work, path.len(), result.is_finished, result.to_go); }
+        if result.is_finished && path.len() < best_settings.1 {
+            self.experience.best_settings = (settings, path.len());
+        }
+        Ok(result.is_finished.then_some(path))
+    }
+
+    /// It goes further each time, and no wider.
+    fn explore(&mut self, context: Context) -> Halting<Option<Vec<Shift>>> {
+        let layers = self.experience.novelty.width_for(self.work_left(), 1);
+        let result = seek_novelty(context.resources, context.space, layers, self.rng.u64(..))?;
+        self.work += result.work;
+        self.experience.novelty.observe(layers, 1, result.work);
+        // On a board where narrow beams soon die out, going further is no help.
+        self.is_exhausted = result.died_out;
+        Ok(result.is_finished.then_some(result.path))
+    }
+
+    /// Follows `path` with one beam that takes about this much work.
+    fn shorten(&mut self, context: Context, path: &[Shift], work: u64) -> Halting<Vec<Shift>> {
+        let width = context.affordable(self.experience.shortening.width_for(work, path.len()))?;
+        let mut work = 0;
+        let shorter = shorten(context.resources, context.space, path, width, &mut self.rng, &mut work)?;
+        self.work += work;
+        self.experience.shortening.observe(width, path.len(), work);
+        if knob("TRACE", 0.0) > 1.0 { eprintln!("   shorten {} w {width} work {work} -> {}", path.len(), shorter.len()); }
+        context.offer(&shorter)?;
+        Ok(shorter)
+    }
+
+    /// Shortens a new solution for as long as that pays, with beams much narrower than the one that found it.
+    fn polish(&mut self, context: Context, path: &[Shift]) -> Halting<()> {
+        let mut path = context.merge_and_offer(path)?;
+        let applies = context.tiles.is_none() && context.resources.tuning.uses(Technique::Shortening);
+        let most_work = self.work + self.allowance / 2;
+        let mut pays = applies;
+        while pays && self.work < most_work {
+            let shorter = self.shorten(context, &path, self.allowance / knob("PP", 16.0) as u64)?;
+            pays = shorter.len() + path.len() / 50 < path.len();
+            path = shorter;
+        }
+        if self.best.as_ref().is_none_or(|best| path.len() <= best.len()) {
+            self.best = Some(path);
+        }
+        Ok(())
+    }
+}
+
+impl Context<'_> {
+    /// As much of `width` as the memory allows. With no solution yet, it takes wider beams to find one.
+    fn affordable(self, width: usize) -> Halting<usize> {
+        let bytes = Beam::bytes_per_position(self.space.board().start.len(), self.branching);
+        let most = self.resources.memory.limit() / BUDGET_SHARE / (TURNS * bytes) as u64;
+        let most = usize::try_from(most).unwrap_or(usize::MAX).max(1);
+        if width > most && self.incumbent.is_none() { Err(Limit::Memory.into()) } else { Ok(width.min(most)) }
+    }
+
+    /// Runs a direct beam from the end of `prefix`.
+    pub fn direct(self, settings: Direct, prefix: &[Shift], width: usize, max_depth: usize) -> Halting<BeamResult> {
+        let mut start = self.space.board().sorted_start();
+        Shift::apply_all(prefix, &mut start);
+        match self.tiles.filter(|tiles| tiles.are_distinct()) {
+            Some(tiles) => tiles.search(self.resources, self.space, &start, width, settings.seed),
+            None => settings.search(self.resources, self.space, &start, (width, max_depth)),
+        }
+    }
+
+    /// If a limit comes while it is being merged, the path is offered as it is.
+    pub fn merge_and_offer(self, path: &[Shift]) -> Halting<Vec<Shift>> {
+        let merged = merge(self.space, path.to_vec(), self.resources.stop);
+        self.offer(merged.as_deref().unwrap_or(path))?;
+        merged
+    }
+
+    fn offer(self, path: &[Shift]) -> Halting<()> {
+        let board = self.space.board();
+        debug_assert!(Solution::replayed(board, path).is_some(), "a wrong path for\n{}", board.puzzle);
+        (self.receive)(path)
+    }
+}
