@@ -23,7 +23,7 @@ pub enum Method {
     Homing,
     /// A plan for the goal pieces alone.
     Routing,
-    /// A narrow beam that seeks novelty, until there is any solution.
+    /// A direct beam that seeks novelty.
     Novelty,
     /// A plan for the largest obstacles too.
     Planning,
@@ -153,6 +153,9 @@ impl Portfolio {
         let total: f64 = shares.iter().sum();
         let mut round = Vec::new();
         for _ in 0..TURNS {
+            for (record, share) in self.records.iter_mut().zip(shares).filter(|&(_, share)| share > 0.0) {
+                record.lead = (record.lead - share / total).max(-2.0);
+            }
             let is_ready = |&method: &Method| {
                 shares[method as usize] > 0.0 && (method.repeats() || !round.contains(&method))
             };
@@ -161,9 +164,7 @@ impl Portfolio {
             let Some(method) = ready.min_by(|a, b| lead(a).total_cmp(&lead(b))) else { break };
             round.push(method);
             self.record(method).lead += 1.0;
-            for (record, share) in self.records.iter_mut().zip(shares) {
-                record.lead = (record.lead - share / total).clamp(-2.0, 2.0);
-            }
+            
         }
         round
     }
@@ -175,27 +176,28 @@ impl Portfolio {
             let is_routing_stalled = record(Method::Routing).is_stalled;
             return match method {
                 // The more moves a position has, the more of a direct beam goes to those that do not matter.
-                Method::Direct => 160.0 / self.traits.branching as f64,
-                Method::Counting => 1.0,
-                Method::Homing => 4.0,
-                Method::Routing if is_routing_stalled => 3.0,
-                Method::Routing => 8.0,
-                Method::Novelty | Method::Planning if is_routing_stalled => 4.0,
-                Method::Novelty | Method::Planning => 1.0,
+                Method::Direct => 80.0 / self.traits.branching as f64,
+                Method::Novelty => 8.0_f64.min(800.0 / self.traits.branching as f64),
+                Method::Counting => 0.5,
+                Method::Homing => 8.0,
+                Method::Routing if is_routing_stalled => 2.0,
+                Method::Routing => 4.0,
+                Method::Planning if is_routing_stalled => 4.0,
+                Method::Planning => 1.0,
                 Method::Branching | Method::Shortening => 0.0,
             };
         };
         let competes = record(method).best.is_some_and(|best| best <= length + length / MARGIN);
-        let has_direct = record(Method::Direct).best.is_some();
+        let has_direct = record(Method::Direct).best.or(record(Method::Novelty).best).is_some();
         match method {
-            Method::Direct if has_direct => knob("DIRECT", 16.0),
-            Method::Direct => 6.0,
+            Method::Direct | Method::Novelty if competes => knob("DIRECT", 10.0),
+            Method::Direct | Method::Novelty => 5.0,
             Method::Branching if has_direct => knob("BRANCH", 12.0),
             Method::Branching => 4.0,
             Method::Shortening => knob("SHORTEN", 12.0),
             Method::Homing | Method::Routing | Method::Planning if competes && !has_direct => 8.0,
             Method::Homing | Method::Routing | Method::Planning => 1.0,
-            Method::Counting | Method::Novelty => 0.0,
+            Method::Counting => 0.0,
         }
     }
 }

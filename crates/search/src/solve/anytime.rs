@@ -13,7 +13,7 @@ use super::beam::{Direct, branching};
 use super::homing::is_loose;
 use super::planner::Planner;
 use super::tiles::Tiles;
-use super::turn::{Context, Experience, Turn};
+use super::turn::{Context, Experience, Family, Turn};
 use crate::error::{Halt, Halting};
 use crate::policy::pace::Pace;
 use crate::policy::pool::Pool;
@@ -66,10 +66,7 @@ impl<'a> Anytime<'a> {
             portfolio: Portfolio::new(traits, resources.tuning),
             pool: Pool::new(),
             experience: Experience {
-                direct: pace,
-                novelty: pace,
-                shortening: pace,
-                best_settings: (Direct::STANDARD, usize::MAX),
+                families: [false, true].map(|seeks_novelty| Family::new(pace, seeks_novelty)), shortening: pace,
             },
             planners: Default::default(),
             rng: Rng::with_seed(knob("SEED", 0.0) as u64),
@@ -94,7 +91,9 @@ impl<'a> Anytime<'a> {
 
     /// Solves a rectangle of tiles, which takes next to no search. It does nothing once there is a solution.
     pub fn place_tiles(&mut self) -> Halting<()> {
-        let applies = self.bounds.incumbent().is_none() && self.resources.tuning.uses(Technique::Placing);
+        // Placing uses one hole, so on a loose board it waits for other methods to fail.
+        let is_due = !self.traits.is_loose || self.portfolio.work() > 0;
+        let applies = is_due && self.bounds.incumbent().is_none() && self.resources.tuning.uses(Technique::Placing);
         let Some(path) = self.tiles.as_ref().filter(|_| applies).and_then(Tiles::place) else { return Ok(()) };
         self.in_context(|context| context.merge_and_offer(&path)).map(drop)
     }
@@ -102,7 +101,8 @@ impl<'a> Anytime<'a> {
     /// Runs one direct beam of this width.
     pub fn run_beam(&mut self, width: usize) -> Halting<()> {
         self.in_context(|context| {
-            let result = context.direct(Direct::STANDARD, &[], width, usize::MAX)?;
+            let result = context.direct(Direct::standard(false), &[], width, knob("DEPTH", 1e9) as usize)?;
+            
             if result.is_finished { context.merge_and_offer(&result.path).map(drop) } else { Ok(()) }
         })
     }
@@ -114,6 +114,7 @@ impl<'a> Anytime<'a> {
             if is_over || !self.run_round()? {
                 break;
             }
+            self.place_tiles()?;
         }
         Ok(())
     }
@@ -168,7 +169,7 @@ impl<'a> Anytime<'a> {
         record.is_retired |= is_exhausted || was_cramped;
         record.is_stalled = planner.as_ref().is_some_and(Planner::is_stalled);
         record.best = record.best.into_iter().chain(best.as_ref().map(Vec::len)).min();
-        if is_exhausted && method == Method::Direct {
+        if is_exhausted && matches!(method, Method::Direct | Method::Novelty) {
             self.stopped_by = Some(Limit::Width);
         } else if was_cramped {
             self.stopped_by.get_or_insert(Limit::Memory);

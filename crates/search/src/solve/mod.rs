@@ -92,7 +92,7 @@ impl Solver<'_> {
 
     fn by_beams(self, anytime: &mut Anytime) -> Halting<Option<Solutions>> {
         let Strategy { width, effort, .. } = self.strategy;
-        anytime.bounds.raise_lower(heuristic_at_start(self.resources, self.space)?);
+        if crate::tuning::knob("NOH", 0.0) == 0.0 { anytime.bounds.raise_lower(heuristic_at_start(self.resources, self.space)?); }
         if let Some(width) = width {
             count_holes_briefly(self.resources, self.space.board(), &mut anytime.bounds)?;
             if !anytime.bounds.are_closed() {

@@ -7,7 +7,7 @@ use fastrand::Rng;
 use slidebox_core::engine::{Shift, Space};
 
 
-use super::beam::{Beam, BeamResult, Direct, seek_novelty};
+use super::beam::{Beam, BeamResult, Direct, log_uniform};
 use super::holes::{HoleCount, count_holes};
 use super::homing::bring_home;
 use super::planner::Planner;
@@ -40,21 +40,32 @@ pub struct Context<'a> {
 /// What a turn hands on to the later ones.
 #[derive(Clone, Copy)]
 pub struct Experience {
-    pub direct: Pace,
-    pub novelty: Pace,
+    /// Direct beams that seek no novelty, and those that do.
+    pub families: [Family; 2],
     pub shortening: Pace,
-    /// The settings whose direct beam has done best, and its length.
-    pub best_settings: (Direct, usize),
+}
+
+#[derive(Clone, Copy)]
+pub struct Family {
+    pace: Pace,
+    /// The settings that have done best, and the length that they found.
+    settings: Direct,
+    length: usize,
+}
+
+impl Family {
+    pub fn new(pace: Pace, seeks_novelty: bool) -> Self {
+        Self { pace, settings: Direct::standard(seeks_novelty), length: usize::MAX }
+    }
 }
 
 impl Experience {
     /// Takes in what another turn of the round has learned.
     pub fn merge(&mut self, other: Self) {
-        self.direct = self.direct.or_later(other.direct);
-        self.novelty = self.novelty.or_later(other.novelty);
         self.shortening = self.shortening.or_later(other.shortening);
-        if other.best_settings.1 < self.best_settings.1 {
-            self.best_settings = other.best_settings;
+        for (own, other) in self.families.iter_mut().zip(other.families) {
+            let better = if other.length < own.length { other } else { *own };
+            *own = Family { pace: own.pace.or_later(other.pace), ..better };
         }
     }
 }
@@ -63,6 +74,8 @@ pub struct Turn {
     pub method: Method,
     pub allowance: u64,
     pub work: u64,
+    /// About how many direct beams it divides its work among.
+    parts: u64,
     pub rng: Rng,
     pub experience: Experience,
     pub planner: Option<Planner>,
@@ -74,8 +87,9 @@ pub struct Turn {
 }
 
 impl Turn {
-    pub fn new(method: Method, allowance: u64, rng: Rng, experience: Experience) -> Self {
-        Self { method, allowance, work: 0, rng, experience, planner: None, best: None, hole_count: None, is_exhausted: false }
+    pub fn new(method: Method, allowance: u64, mut rng: Rng, experience: Experience) -> Self {
+        let parts = log_uniform(&mut rng, 1.0, knob("SPLIT", 12.0) as f32) as u64;
+        Self { method, allowance, work: 0, parts, rng, experience, planner: None, best: None, hole_count: None, is_exhausted: false }
     }
 
     /// What is left after this is not worth another beam.
@@ -90,7 +104,7 @@ impl Turn {
     pub fn run(&mut self, context: Context) -> Halting<()> {
         while self.has_work_left() && !self.is_exhausted {
             let found = match self.method {
-                Method::Direct => self.branch(context, 0)?,
+                Method::Direct | Method::Novelty => self.branch(context, 0)?,
                 Method::Counting => return self.count(context),
                 Method::Homing => {
                     bring_home(context.space.board(), context.resources.stop, &mut self.rng, &mut self.work)?
@@ -99,7 +113,7 @@ impl Turn {
                     let planner = self.planner.as_mut().expect("a planner's turn has one");
                     planner.round(context.resources, context.space, &mut self.rng, &mut self.work)?
                 }
-                Method::Novelty => self.explore(context)?,
+                
                 Method::Branching => {
                     let moves = self.best.as_ref().map_or(0, Vec::len) * self.rng.usize(10..70) / 100;
                     self.branch(context, moves)?
@@ -139,33 +153,30 @@ impl Turn {
         let to_beat = base.map(<[_]>::len).or(context.incumbent);
         let max_depth = to_beat.map_or(usize::MAX, |length| ((length - moves) as f64 * knob("OVER", 1.2)) as usize + 1);
 
-        let Experience { direct: pace, best_settings, .. } = self.experience;
-        let width = context.affordable(pace.width_for(self.work_left(), percent_left))?;
-        let settings = match self.rng.bool() {
-            true => Direct::random(&mut self.rng),
-            false => best_settings.0.mutated(&mut self.rng),
+        let seeks_novelty = match self.method {
+            Method::Branching => self.rng.bool() && context.resources.tuning.uses(Technique::Novelty),
+            method => method == Method::Novelty,
+        };
+        // Lengths vary so much that on some boards many narrow beams beat one wide one.
+        let work = self.work_left().min(self.allowance / self.parts);
+        let family = &mut self.experience.families[usize::from(seeks_novelty)];
+        let width = context.affordable(family.pace.width_for(work, percent_left))?;
+        let settings = if family.length < usize::MAX && self.rng.f64() < knob("MUT", 0.5) {
+            family.settings.mutated(&mut self.rng)
+        } else {
+            Direct::random(context.space.board(), seeks_novelty, &mut self.rng)
         };
         let result = context.direct(settings, &prefix, width, max_depth)?;
         self.work += result.work;
-        self.experience.direct.observe(width, percent_left, result.work);
+        family.pace.observe(width, percent_left, result.work);
         self.is_exhausted = base.is_none() && result.kept_all && (result.died_out || result.is_finished);
         let path = [prefix, result.path].concat();
-        if knob("TRACE", 0.0) > 1.0 { eprintln!("   direct from {moves} w {width} work {} -> {} {} to_go {}", result.work, path.len(), result.is_finished, result.to_go); }
-        if result.is_finished && path.len() < best_settings.1 {
-            self.experience.best_settings = (settings, path.len());
+        if knob("TRACE", 0.0) > 1.0 { eprintln!("   direct {seeks_novelty} from {moves} w {width} work {} -> {} {} to_go {}", result.work, path.len(), result.is_finished, result.to_go); }
+        if result.is_finished && path.len() < family.length {
+            family.settings = settings;
+            family.length = path.len();
         }
         Ok(result.is_finished.then_some(path))
-    }
-
-    /// It goes further each time, and no wider.
-    fn explore(&mut self, context: Context) -> Halting<Option<Vec<Shift>>> {
-        let layers = self.experience.novelty.width_for(self.work_left(), 1);
-        let result = seek_novelty(context.resources, context.space, layers, self.rng.u64(..))?;
-        self.work += result.work;
-        self.experience.novelty.observe(layers, 1, result.work);
-        // On a board where narrow beams soon die out, going further is no help.
-        self.is_exhausted = result.died_out;
-        Ok(result.is_finished.then_some(result.path))
     }
 
     /// Follows `path` with one beam that takes about this much work.
@@ -213,7 +224,7 @@ impl Context<'_> {
         Shift::apply_all(prefix, &mut start);
         match self.tiles.filter(|tiles| tiles.are_distinct()) {
             Some(tiles) => tiles.search(self.resources, self.space, &start, width, settings.seed),
-            None => settings.search(self.resources, self.space, &start, (width, max_depth)),
+            None => settings.search(self.resources, self.space, &start, width, max_depth),
         }
     }
 

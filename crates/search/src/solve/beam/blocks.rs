@@ -44,6 +44,8 @@ struct Blocks<'a, E> {
     is_target: Vec<bool>,
     /// By placement, whether it can make a position novel. It is empty if the beam seeks no novelty.
     is_notable: Vec<bool>,
+    /// The kind of niche that features are counted within.
+    within: usize,
 }
 
 impl Beam {
@@ -62,12 +64,11 @@ impl Beam {
         for &id in goals.iter().flatten() {
             is_target[id] = true;
         }
-        // Single cells are too many and matter too little.
-        let least_area = board.classes.iter().map(|class| class.area.min(2)).max().unwrap_or(0);
-        let placements = board.placements.iter().filter(|_| self.seeks_novelty);
+        let least_area = board.classes.iter().map(|class| class.area.min(self.novelty.least_area)).max().unwrap_or(0);
+        let placements = board.placements.iter().filter(|_| self.novelty.penalty.weight > 0.0);
         let is_notable = placements.map(|placement| placement.cells.len() >= least_area).collect();
 
-        let mut blocks = Blocks { space, evaluator, finishing, goals, is_target, is_notable };
+        let mut blocks = Blocks { space, evaluator, finishing, goals, is_target, is_notable, within: self.novelty.within };
         let result = self.run(resources, &mut blocks, start)?;
         let mut end = start.to_vec();
         Shift::apply_all(&result.path, &mut end);
@@ -76,9 +77,18 @@ impl Beam {
 }
 
 impl<E: Evaluator> Blocks<'_, E> {
-    /// The niches that pair each notable piece with the coarsest niche.
-    fn features(&self, ids: impl Iterator<Item = PlacementId>, coarse: u32) -> impl Iterator<Item = u32> {
-        ids.filter(|&id| self.is_notable[id]).map(move |id| coarse.wrapping_add(1 + id.0))
+    fn features(&self, ids: impl Iterator<Item = PlacementId>, evaluation: &Evaluation) -> impl Iterator<Item = u32> {
+        let niche = evaluation.niches[self.within];
+        ids.filter(|&id| self.is_notable[id]).map(move |id| niche.wrapping_add(1 + id.0))
+    }
+
+    #[inline]
+    fn rarest_feature(&self, ids: &[PlacementId], shift: Shift, evaluation: &Evaluation, history: &History) -> u32 {
+        if self.is_notable.is_empty() {
+            return 0;
+        }
+        let counted = |feature| u64::from(history.visits(feature)) << 32 | u64::from(feature);
+        self.features(shift.applied_to(ids), evaluation).map(counted).fold(u64::MAX, u64::min) as u32
     }
 
     fn meets_goal(&self, ids: &[PlacementId], shift: Shift) -> bool {
@@ -86,25 +96,7 @@ impl<E: Evaluator> Blocks<'_, E> {
         self.goals.iter().any(|goal| goal.iter().all(is_met))
     }
 
-    #[inline]
-    fn evaluate_move(
-        &self,
-        summary: &E::Summary,
-        ids: &[PlacementId],
-        shift: Shift,
-        history: &History,
-    ) -> Option<Evaluation> {
-        let mut evaluation = self.evaluator.after(summary, ids, shift)?;
-        if self.is_target[shift.to] && self.meets_goal(ids, shift) {
-            evaluation.to_go = 0;
-        }
-        if !self.is_notable.is_empty() {
-            let features = self.features(shift.applied_to(ids), evaluation.niches[2]);
-            evaluation.niches[0] = features.min_by_key(|&feature| history.visits(feature)).unwrap_or(0);
-        }
-        Some(evaluation)
     }
-}
 
 impl<E: Evaluator> Domain for Blocks<'_, E> {
     type Item = PlacementId;
@@ -128,8 +120,7 @@ impl<E: Evaluator> Domain for Blocks<'_, E> {
             if self.finishing == Finishing::Ends
                 && let Some(index) = mover.first_leaving()
             {
-                let parent = (parents.first + index) as u32;
-                children.push(Node { hash: 0, evaluation: Evaluation::default(), parent, shift: Shift::default() });
+                children.push(Node { parent: (parents.first + index) as u32, ..Node::default() });
             }
             summaries.clear();
             summaries.extend(parents.iter().map(|(_, ids)| self.evaluator.summarise(ids)));
@@ -142,9 +133,13 @@ impl<E: Evaluator> Domain for Blocks<'_, E> {
                 if moves_once && is_same_piece || history.knows(hash) {
                     continue;
                 }
-                if let Some(evaluation) = self.evaluate_move(&summaries[index], parents.row(index), shift, history) {
-                    children.push(Node { hash, evaluation, parent: (parents.first + index) as u32, shift });
+                let ids = parents.row(index);
+                let Some(mut evaluation) = self.evaluator.after(&summaries[index], ids, shift) else { continue };
+                if self.is_target[shift.to] && self.meets_goal(ids, shift) {
+                    evaluation.to_go = 0;
                 }
+                let feature = self.rarest_feature(ids, shift, &evaluation, history);
+                children.push(Node { hash, evaluation, feature, parent: (parents.first + index) as u32, shift });
             }
         }
     }
@@ -165,7 +160,7 @@ impl<E: Evaluator> Domain for Blocks<'_, E> {
     fn follow(&mut self, depth: usize, kept: Parents<PlacementId>, history: &mut History) -> u64 {
         if !self.is_notable.is_empty() {
             for (node, ids) in kept.iter() {
-                for feature in self.features(ids.iter().copied(), node.evaluation.niches[2]) {
+                for feature in self.features(ids.iter().copied(), &node.evaluation) {
                     history.visit(feature);
                 }
             }

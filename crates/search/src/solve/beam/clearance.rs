@@ -16,8 +16,7 @@ use super::{Evaluation, signature};
 use crate::heuristic::distances::{UNREACHABLE, slides_to};
 use crate::solve::holes::Floor;
 
-/// Pieces of this many cells or more make the finest niche.
-const LARGE: usize = 3;
+
 /// The steps of the lane around which pieces make the middle niche.
 const STEPS_SEEN: usize = 3;
 /// A piece that needs more steps than this to leave the lane counts as stuck there.
@@ -42,6 +41,8 @@ pub struct Weights {
     pub bulk: f32,
     /// The pieces within this many cells of the first steps make the middle niche.
     pub radius: u16,
+    /// The least area of the pieces that make the finest niche, and of those that make the middle one.
+    pub least_areas: [usize; 2],
 }
 
 impl Weights {
@@ -54,7 +55,7 @@ impl Weights {
         hole: 0.0,
         hole_decay: 0.0,
         bulk: 0.0,
-        radius: 0,
+        radius: 0, least_areas: [3, 2],
     };
 }
 
@@ -64,6 +65,8 @@ struct Share {
     cost: f32,
     fine: u32,
     local: u32,
+    /// Whether no gate lies between it and the next steps.
+    is_relevant: bool,
 }
 
 /// The tables for one arrangement of the pieces that lead.
@@ -90,6 +93,8 @@ impl Clearance {
         let first = cells_of(1);
         let attraction = attraction(floor, &first, &blocked, weights.hole_decay);
         let nearby = floor.distances(&cells_of(STEPS_SEEN), &blocked);
+        let room = floor.distances(&cells_of(STEPS_SEEN), &CellSet::EMPTY);
+        let [large, near] = weights.least_areas;
         let bulk = |size: usize| 1.0 + weights.bulk * (size as f32).log2();
 
         let shares = board.each().map(|(id, placement)| {
@@ -97,13 +102,12 @@ impl Clearance {
             let size = placement.cells.len();
             let sum = |field: &[f32]| cells.iter().map(|&cell| field[cell]).sum::<f32>();
             let is_leader = leaders.contains(&id);
-            let is_nearby = size > 1 && cells.iter().any(|&cell| nearby[cell] <= weights.radius);
+            let is_nearby = size >= near && cells.iter().any(|&cell| nearby[cell] <= weights.radius);
             let cost = weights.lane * size as f32 * sum(&need)
                 + weights.escape * ((size - 1) as f32).sqrt() * f32::from(escapes[id].min(STUCK))
                 + weights.hole * bulk(size) * sum(&attraction);
-            Share {
-                cost: if is_leader { 0.0 } else { cost },
-                fine: if is_leader || size >= LARGE { signature(id.0, 0) } else { 0 },
+            Share { is_relevant: is_leader || cells.iter().any(|&cell| room[cell] != UNREACHABLE), cost: if is_leader { 0.0 } else { cost },
+                fine: if is_leader || size >= large { signature(id.0, 0) } else { 0 },
                 local: if is_leader || is_nearby { signature(id.0, 1) } else { 0 },
             }
         });
@@ -135,6 +139,12 @@ impl Clearance {
             local = local.wrapping_add(share.local);
         }
         Evaluation { cost, niches: [fine, local, coarse], ..evaluation }
+    }
+
+    /// Whether the piece at `id` could make any difference to the next steps.
+    #[inline]
+    pub fn is_relevant(&self, id: PlacementId) -> bool {
+        self.shares[id].is_relevant
     }
 
     /// What a refined `evaluation` becomes when a piece that does not lead makes a move.

@@ -3,87 +3,22 @@
 use std::collections::BTreeMap;
 use std::sync::OnceLock;
 
-use fastrand::Rng;
+
 use slidebox_core::engine::{Board, PlacementId, Shift, Space};
 use smallvec::SmallVec;
 
 use super::{
-    Beam, BeamResult, Clearance, Evaluation, Evaluator, Finishing, Penalty, Weights, branching, signature,
+    Beam, BeamResult, Clearance, Evaluation, Evaluator, Finishing, Weights, signature,
 };
 use crate::solve::holes::{Floor, entered};
 use crate::error::Halting;
 use crate::heuristic::distances::Distances;
 use crate::store::Resources;
 
-const WEIGHTS: Weights = Weights {
-    step: 2.8,
-    lane: 0.35,
-    lane_decay: 0.5,
-    escape: 0.0,
-    hole: 0.35,
-    hole_decay: 0.9,
-    bulk: 0.45,
-    radius: 1,
-};
-const PENALTIES: [Penalty; 3] = [Penalty::new(1.5, 0.4), Penalty::new(1.7, 2.5), Penalty::new(2.2, 0.012)];
-/// The moves on offer along a stretch without progress. The more a board has at once, the sooner progress comes.
-const PATIENCE: usize = 2000;
-const LEAST_PATIENCE: usize = 40;
-const NOVELTY_WIDTH: usize = 20;
 /// With so many goal pieces that their clearances would take more memory than this, distances alone evaluate a position.
 const MOST_CLEARANCE_BYTES: usize = 128 << 20;
 
-/// How a direct beam weighs cost against diversity. No one setting suits every board.
-#[derive(Clone, Copy)]
-pub struct Direct {
-    weights: Weights,
-    penalties: [Penalty; 3],
-    pub seed: u64,
-}
-
-impl Direct {
-    pub const STANDARD: Self = Self { weights: WEIGHTS, penalties: PENALTIES, seed: 0 };
-
-    /// Anything from a greedy beam, which suits short solutions, to a diverse one, which suits mazes.
-    pub fn random(rng: &mut Rng) -> Self {
-        let mut direct = Self::STANDARD.mutated(rng);
-        let diversity = (3.0 * rng.f32() - 1.5).exp2();
-        direct.penalties[1..].iter_mut().for_each(|penalty| penalty.weight *= diversity);
-        let Weights { lane, hole, hole_decay, radius, .. } = &mut direct.weights;
-        *lane = *lane * diversity.sqrt();
-        *hole = *hole * diversity.sqrt().min(1.0);
-        *hole_decay -= rng.choice([0.0, 0.0, 0.07, 0.14]).unwrap_or(0.0);
-        *radius = rng.choice([1, 1, 2, 3, 4]).unwrap_or(1);
-        direct
-    }
-
-    /// Nearly the same, which is enough to lead to another solution.
-    pub fn mutated(mut self, rng: &mut Rng) -> Self {
-        let Weights { lane, hole, bulk, .. } = &mut self.weights;
-        let penalties = self.penalties.iter_mut().flat_map(|it| [&mut it.weight, &mut it.memory]);
-        for weight in penalties.chain([lane, hole, bulk]) {
-            *weight *= (0.8 * (rng.f32() - 0.5)).exp2(); } Self { seed: rng.u64(..), ..self } }
-
-    pub fn search(
-        &self,
-        resources: Resources,
-        space: &Space,
-        start: &[PlacementId],
-        (width, max_depth): (usize, usize),
-    ) -> Halting<BeamResult> {
-        let patience = (PATIENCE / branching(space)).max(LEAST_PATIENCE);
-        let beam = Beam { penalties: self.penalties, max_depth, ..Beam::new(width, patience, self.seed) };
-        toward_goal(resources, space, start, beam, self.weights)
-    }
-}
-
-/// Explores for this many layers with a narrow beam. Its solutions are very long, but merge well.
-pub fn seek_novelty(resources: Resources, space: &Space, layers: usize, seed: u64) -> Halting<BeamResult> {
-    let beam = Beam { max_depth: layers, ..Beam::exploring(NOVELTY_WIDTH, layers, seed) };
-    toward_goal(resources, space, &space.board().sorted_start(), beam, Weights::EXPLORING)
-}
-
-fn toward_goal(
+pub fn toward_goal(
     resources: Resources,
     space: &Space,
     start: &[PlacementId],
@@ -210,6 +145,9 @@ impl Evaluator for GoalEvaluator<'_> {
             evaluation.niches = evaluation.niches.map(|niche| niche.wrapping_add(change));
         }
         let clearance = self.clearances.get(leader.0 as usize).and_then(OnceLock::get);
-        Some(clearance.map_or(evaluation, |clearance| clearance.update(evaluation, shift)))
+        let Some(clearance) = clearance else { return Some(evaluation) };
+        // Pieces in other rooms stay still, since they would only multiply the positions.
+        let may_move = role != Role::Nothing || shift.from == shift.to || clearance.is_relevant(shift.from);
+        may_move.then(|| clearance.update(evaluation, shift))
     }
 }

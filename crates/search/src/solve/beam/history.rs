@@ -26,7 +26,7 @@ pub struct History {
 impl History {
     pub const BYTES_PER_POSITION: usize = 8 * SLOTS_PER_POSITION;
 
-    pub fn new(width: usize, penalties: [Penalty; 3], memory: &Budget) -> Halting<Self> {
+    pub fn new(width: usize, penalties: [Penalty; 4], memory: &Budget) -> Halting<Self> {
         let slots = (SLOTS_PER_POSITION * width.min(1 << 20)).next_power_of_two().max(LEAST_SLOTS);
         let kinds: Vec<_> = (0..penalties.len()).filter(|&kind| penalties[kind].memory > 0.0).collect();
         let niches = if kinds.is_empty() { 1 } else { slots.min(MOST_NICHES) };
@@ -58,7 +58,7 @@ impl History {
         for nth in 0..self.kinds.len() {
             let kind = self.kinds[nth];
             for node in kept {
-                self.visit(node.evaluation.niches[kind]);
+                self.visit(node.niche(kind));
             }
         }
     }

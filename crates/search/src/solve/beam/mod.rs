@@ -14,12 +14,13 @@ mod history;
 mod layer;
 mod links;
 mod selection;
+mod settings;
 
 use slidebox_core::engine::{Shift, Space, mix};
 
 pub use self::blocks::{Evaluator, Finishing};
 pub use self::clearance::{Clearance, Weights};
-pub use self::direct::{Direct, seek_novelty};
+pub use self::settings::{Direct, log_uniform};
 pub use self::history::History;
 use self::layer::Expansion;
 pub use self::layer::Parents;
@@ -46,10 +47,12 @@ pub struct Evaluation {
 }
 
 /// A position, as a move from one of the layer before.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub struct Node {
     pub hash: u64,
     pub evaluation: Evaluation,
+    /// Its rarest feature, if the beam seeks novelty.
+    pub feature: u32,
     /// An index into that layer.
     pub parent: u32,
     /// A piece that stays where it is stands for no move.
@@ -86,6 +89,14 @@ pub trait Domain: Sync {
     }
 }
 
+impl Node {
+    /// By the index of its penalty.
+    #[inline]
+    fn niche(&self, kind: usize) -> u32 {
+        *self.evaluation.niches.get(kind).unwrap_or(&self.feature)
+    }
+}
+
 /// What a position pays for sharing a niche: `weight * log2(rank + memory * visits)`.
 ///
 /// Its rank is among the niche's new positions, by cost. The visits are those that earlier layers kept there.
@@ -103,15 +114,33 @@ impl Penalty {
     }
 }
 
+/// Count-based novelty. A *feature* is a piece's placement within a niche, and a position pays for sharing its rarest.
+/// That spreads the beam over every piece that could matter, and over none of their combinations.
+#[derive(Clone, Copy)]
+pub struct Novelty {
+    pub penalty: Penalty,
+    /// An index into [`Evaluation::niches`].
+    pub within: usize,
+    /// Smaller pieces than this have no features.
+    pub least_area: usize,
+}
+
+impl Novelty {
+    pub const NONE: Self = Self::new(Penalty::NONE);
+
+    /// Within the coarsest niche. Single cells are too many and matter too little.
+    pub const fn new(penalty: Penalty) -> Self {
+        Self { penalty, within: 2, least_area: 2 }
+    }
+}
+
 /// The settings of one beam.
 #[derive(Clone, Copy)]
 pub struct Beam {
     pub width: usize,
     /// For each of [`Evaluation::niches`].
     pub penalties: [Penalty; 3],
-    /// Replaces the finest niche by the placement that has been seen least in the coarsest: count-based novelty.
-    /// That spreads the beam over every piece that could matter, and over none of their combinations.
-    pub seeks_novelty: bool,
+    pub novelty: Novelty,
     /// It gives up after this many layers in which nothing came nearer or cost less than before.
     pub patience: usize,
     pub max_depth: usize,
@@ -144,13 +173,13 @@ impl Beam {
     /// A beam that goes by cost alone, and as deep as it has to.
     pub fn new(width: usize, patience: usize, seed: u64) -> Self {
         let penalties = [Penalty::NONE; 3];
-        Self { width, penalties, seeks_novelty: false, patience, max_depth: usize::MAX, seed }
+        Self { width, penalties, novelty: Novelty::NONE, patience, max_depth: usize::MAX, seed }
     }
 
     /// A beam that cares more for novelty than for cost.
     pub fn exploring(width: usize, patience: usize, seed: u64) -> Self {
-        let penalties = [Penalty::new(10.0, 1.0), Penalty::NONE, Penalty::new(1.0, 0.1)];
-        Self { penalties, seeks_novelty: true, ..Self::new(width, patience, seed) }
+        let penalties = [Penalty::NONE, Penalty::NONE, Penalty::new(1.0, 0.1)];
+        Self { penalties, novelty: Novelty::new(Penalty::new(10.0, 1.0)), ..Self::new(width, patience, seed) }
     }
 
     /// About the memory for each unit of width.
@@ -161,10 +190,12 @@ impl Beam {
     /// Searches from `start`. It leaves it to the caller to say whether the puzzle is finished.
     pub fn run<D: Domain>(self, resources: Resources, domain: &mut D, start: &[D::Item]) -> Halting<BeamResult> {
         let evaluation = domain.evaluate(start);
-        let root = Node { hash: mix(self.seed), evaluation, parent: 0, shift: Shift::default() };
+        let root = Node { hash: mix(self.seed), evaluation, feature: 0, parent: 0, shift: Shift::default() };
         let mut layer = Expansion::new(resources, root, start);
-        let mut history = History::new(self.width, self.penalties, resources.memory)?;
-        let mut selection = Selection::new(self.width, self.penalties);
+        let [fine, local, coarse] = self.penalties;
+        let penalties = [fine, local, coarse, self.novelty.penalty];
+        let mut history = History::new(self.width, penalties, resources.memory)?;
+        let mut selection = Selection::new(self.width, penalties);
         let mut links = Links::new(resources.memory);
         let mut nearest = Nearest { evaluation, depth: 0, link: Link::ROOT };
         let mut least_cost = f32::INFINITY;

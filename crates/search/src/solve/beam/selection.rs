@@ -20,7 +20,7 @@ pub struct Candidates {
 /// It keeps its buffers from layer to layer.
 pub struct Selection {
     width: usize,
-    penalties: [Penalty; 3],
+    penalties: [Penalty; 4],
     pub kept_all: bool,
     nodes: Vec<Node>,
     /// A hash table: of fingerprints while gathering, and of ranks while choosing.
@@ -32,7 +32,7 @@ pub struct Selection {
 }
 
 impl Selection {
-    pub fn new(width: usize, penalties: [Penalty; 3]) -> Self {
+    pub fn new(width: usize, penalties: [Penalty; 4]) -> Self {
         Self {
             width,
             penalties,
@@ -114,7 +114,7 @@ impl Selection {
             }
             let mask = self.clear_table(MOST_RANKS.min(2 * self.nodes.len())) - 1;
             for index in self.order.iter().map(|&entry| entry as u32 as usize) {
-                let niche = self.nodes[index].evaluation.niches[kind];
+                let niche = self.nodes[index].niche(kind);
                 let rank = &mut self.table[niche as usize & mask];
                 *rank += 1;
                 let sharers = *rank as f32 + memory * history.visits(niche) as f32;

@@ -26,7 +26,7 @@ const WEIGHTS: Weights = Weights {
     hole: 0.3,
     hole_decay: 0.92,
     bulk: 0.2,
-    radius: 3,
+    radius: 3, least_areas: [3, 2],
 };
 const PENALTIES: [Penalty; 3] = [Penalty::NONE, Penalty::new(3.0, 1.0), Penalty::new(1.0, 0.0)];
 /// The layers that a beam may go without progress as it gathers holes, and as it looks for a roundabout way.

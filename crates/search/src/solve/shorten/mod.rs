@@ -13,7 +13,7 @@ use crate::tuning::knob;
 use crate::error::Halting;
 use crate::store::Resources;
 
-const PENALTIES: [Penalty; 3] = [Penalty::new(1.0, 0.1), Penalty::NONE, Penalty::new(1.0, 0.01)];
+const PENALTIES: [Penalty; 3] = [Penalty::new(1.5, 0.1), Penalty::NONE, Penalty::new(1.0, 0.01)];
 const PATIENCE: usize = 30;
 
 /// Follows a solution with a beam of this width and with random settings, and gives one that is no longer.
@@ -32,7 +32,7 @@ pub fn shorten(
     let mut follower = Follower { resources, space, guidance, beam, work };
     let start = board.sorted_start();
     // A beam cuts other corners from the other end.
-    let shorter = if rng.f64() >= knob("BACK", 0.5) {
+    let shorter = if rng.f64() >= knob("BACK", 0.4) {
         follower.follow(start, path, Finishing::Ends)?
     } else {
         let mut end = start;

@@ -8,7 +8,7 @@ use fastrand::Rng;
 use slidebox_core::engine::{Board, PlacementId, Reach, Shift};
 
 use crate::heuristic::distances::slides_to;
-use crate::solve::beam::{Evaluation, Evaluator, signature};
+use crate::solve::beam::{Evaluation, Evaluator, log_uniform, signature};
 
 /// The waypoints in view. Their distances lie side by side, so that they are added up together.
 const WINDOW: usize = 32;
@@ -31,9 +31,8 @@ pub struct Guidance {
 impl Guidance {
     /// For a path of this length. The stride is anything from one move to so many that the whole path is in view.
     pub fn random(rng: &mut Rng, length: usize) -> Self {
-        let stride = (2.0 + length as f32 / (WINDOW - BEHIND) as f32).powf(rng.f32()) as usize;
-        let [misplaced, single] = [4.0, 0.5].map(|typical| typical * (2.0 * rng.f32() - 1.0).exp2());
-        Self { stride, misplaced, single }
+        let stride = (2.0 + length as f32 / (WINDOW - BEHIND) as f32).powf(rng.f32().powi(2)) as usize;
+        Self { stride, misplaced: log_uniform(rng, 4.0, 12.0), single: log_uniform(rng, 0.4, 1.8) }
     }
 }
 

@@ -1,6 +1,6 @@
 //! One layer's keys, by shard.
 
-use slidebox_core::engine::{Key, KeySlice, Keys, Words};
+use slidebox_core::engine::{Key, Keys, Words};
 
 use crate::error::Halting;
 use crate::runtime::{Budget, Workers};
@@ -106,18 +106,7 @@ impl Layer {
         self.shards.iter().map(Shard::len).sum()
     }
 
-    /// Adds keys that it does not hold, to be expanded.
-    pub fn add(&mut self, storage: Storage, keys: KeySlice) -> Halting<()> {
-        if keys.is_empty() {
-            return Ok(());
-        }
-        let mut divided = vec![Keys::new(keys.width()); self.shards.len()];
-        for key in keys {
-            divided[self.sharding.shard_of(key)].push(key);
-        }
-        (self.shards.iter_mut().zip(divided))
-            .try_for_each(|(shard, keys)| Run::store(storage, keys.as_slice(), &mut shard.unexpanded))
-    }
+    
 
     /// Splits the shards to match a sharding that is at least as fine.
     pub fn reshard(&mut self, sharding: Sharding, workers: &Workers, storage: Storage) -> Halting<()> {

@@ -1,0 +1,114 @@
+//! How a direct beam weighs cost against diversity. No one setting suits every board, so most are drawn at random.
+
+use fastrand::Rng;
+use slidebox_core::engine::{Board, PlacementId, Space};
+
+use super::direct::toward_goal;
+use super::{Beam, BeamResult, Novelty, Penalty, Weights, branching};
+use crate::error::Halting;
+use crate::store::Resources;
+
+const WEIGHTS: Weights = Weights {
+    step: 3.5,
+    lane: 0.3,
+    lane_decay: 0.6,
+    escape: 0.0,
+    hole: 0.25,
+    hole_decay: 0.87,
+    bulk: 0.6,
+    radius: 1,
+    least_areas: [3, 2],
+};
+const PENALTIES: [Penalty; 3] = [Penalty::new(1.8, 0.4), Penalty::new(2.0, 0.5), Penalty::new(2.2, 0.02)];
+const NOVELTY: Penalty = Penalty::new(5.5, 0.3);
+/// A random weight is within this factor of the standard one, and a mutated weight within that of its parent.
+const SPREAD: f32 = 2.2;
+const MUTATION: f32 = 1.3;
+/// The moves on offer along a stretch without progress. The more a board has at once, the sooner progress comes.
+const PATIENCE: usize = 2500;
+const LEAST_PATIENCE: usize = 40;
+
+#[derive(Clone, Copy)]
+pub struct Direct {
+    weights: Weights,
+    penalties: [Penalty; 3],
+    novelty: Novelty,
+    pub seed: u64,
+}
+
+impl Direct {
+    pub fn standard(seeks_novelty: bool) -> Self {
+        let mut direct = Self { weights: WEIGHTS, penalties: PENALTIES, novelty: Novelty::NONE, seed: 0 };
+        if seeks_novelty {
+            direct.novelty = Novelty { least_area: 1, ..Novelty::new(NOVELTY) };
+            direct.weights.hole *= 0.7;
+            direct.weights.step *= 1.5;
+        }
+        direct
+    }
+
+    /// Anything from a greedy beam, which suits short solutions, to a diverse one, which suits mazes.
+    pub fn random(board: &Board, seeks_novelty: bool, rng: &mut Rng) -> Self {
+        let mut direct = Self::standard(seeks_novelty).varied(SPREAD, rng);
+        let mut areas: Vec<_> = board.classes.iter().map(|class| class.area.max(2)).collect();
+        areas.sort_unstable();
+        areas.dedup();
+        let area = |rank: usize| areas[rank.min(areas.len() - 1)];
+        direct.weights.least_areas = [area(pick(rng, [1, 2, 2, 3])), area(pick(rng, [0, 1, 1]))];
+        direct.weights.radius = pick(rng, [1, 1, 1, 1, 2, 3]);
+        direct.weights.escape = pick(rng, [0.0, 0.0, 0.1]);
+        direct.weights.hole_decay = 1.0 - log_uniform(rng, 0.07, 0.22);
+        direct
+    }
+
+    /// Nearly the same, which is enough to lead to another solution.
+    pub fn mutated(self, rng: &mut Rng) -> Self {
+        self.varied(MUTATION, rng)
+    }
+
+    fn varied(mut self, factor: f32, rng: &mut Rng) -> Self {
+        let Weights { step, lane, hole, bulk, .. } = &mut self.weights;
+        let penalties = self.penalties.iter_mut().chain([&mut self.novelty.penalty]);
+        let penalties = penalties.flat_map(|penalty| [&mut penalty.weight, &mut penalty.memory]);
+        for weight in penalties.chain([step, lane, hole, bulk]) {
+            *weight *= log_uniform(rng, factor.recip(), factor);
+        }
+        Self { seed: rng.u64(..), ..self }
+    }
+
+    pub fn search(
+        &self,
+        resources: Resources,
+        space: &Space,
+        start: &[PlacementId],
+        width: usize,
+        max_depth: usize,
+    ) -> Halting<BeamResult> {
+        let patience = (crate::tuning::knob("PAT", PATIENCE as f64) as usize / branching(space)).max(LEAST_PATIENCE);
+        let mut me = *self;
+        if crate::tuning::knob("NOH", 0.0) > 0.0 {
+        let k = |name: &str, value: &mut f32| *value = crate::tuning::knob(name, (*value).into()) as f32;
+        let n = |name: &str, value: &mut usize| *value = crate::tuning::knob(name, *value as f64) as usize;
+        if crate::tuning::knob("NOV", 0.0) > 0.0 { me = Self::standard(true); }
+        k("LANE", &mut me.weights.lane); k("LD", &mut me.weights.lane_decay); k("ESC", &mut me.weights.escape); k("HOLE", &mut me.weights.hole);
+        k("HD", &mut me.weights.hole_decay); k("BULK", &mut me.weights.bulk); k("STEP", &mut me.weights.step);
+        me.weights.radius = crate::tuning::knob("RAD", me.weights.radius.into()) as u16;
+        for i in 0..3 { k(&format!("W{i}"), &mut me.penalties[i].weight); k(&format!("M{i}"), &mut me.penalties[i].memory); }
+        k("W3", &mut me.novelty.penalty.weight); k("M3", &mut me.novelty.penalty.memory);
+        n("CTX", &mut me.novelty.within); n("FA", &mut me.novelty.least_area); n("LARGE", &mut me.weights.least_areas[0]); n("NEAR", &mut me.weights.least_areas[1]);
+        me.seed += crate::tuning::knob("SEED", 0.0) as u64;
+        }
+        let Self { weights, penalties, novelty, seed } = me;
+        let beam = Beam { penalties, novelty, max_depth, ..Beam::new(width, patience, seed) };
+        toward_goal(resources, space, start, beam, weights)
+    }
+}
+
+/// A number whose logarithm is evenly spread.
+pub fn log_uniform(rng: &mut Rng, low: f32, high: f32) -> f32 {
+    low * (high / low).powf(rng.f32())
+}
+
+fn pick<T: Copy, const N: usize>(rng: &mut Rng, choices: [T; N]) -> T {
+    choices[rng.usize(..N)]
+}
