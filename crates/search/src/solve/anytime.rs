@@ -66,7 +66,7 @@ impl<'a> Anytime<'a> {
             portfolio: Portfolio::new(traits, resources.tuning),
             pool: Pool::new(),
             experience: Experience {
-                families: [false, true].map(|seeks_novelty| Family::new(pace, seeks_novelty)), shortening: pace,
+                families: [false, true].map(|seeks_novelty| Family::new(pace, Direct::standard(board, seeks_novelty))), shortening: pace,
             },
             planners: Default::default(),
             rng: Rng::with_seed(knob("SEED", 0.0) as u64),
@@ -101,7 +101,7 @@ impl<'a> Anytime<'a> {
     /// Runs one direct beam of this width.
     pub fn run_beam(&mut self, width: usize) -> Halting<()> {
         self.in_context(|context| {
-            let result = context.direct(Direct::standard(false), &[], width, knob("DEPTH", 1e9) as usize)?;
+            let result = context.direct(Direct::standard(context.space.board(), false), &[], width, knob("DEPTH", 1e9) as usize)?;
             
             if result.is_finished { context.merge_and_offer(&result.path).map(drop) } else { Ok(()) }
         })

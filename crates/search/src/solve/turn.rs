@@ -48,14 +48,14 @@ pub struct Experience {
 #[derive(Clone, Copy)]
 pub struct Family {
     pace: Pace,
-    /// The settings that have done best, and the length that they found.
+    /// The settings that have done best, and what their beam had left to go and how many moves it had made.
     settings: Direct,
-    length: usize,
+    record: (u32, usize),
 }
 
 impl Family {
-    pub fn new(pace: Pace, seeks_novelty: bool) -> Self {
-        Self { pace, settings: Direct::standard(seeks_novelty), length: usize::MAX }
+    pub fn new(pace: Pace, settings: Direct) -> Self {
+        Self { pace, settings, record: (u32::MAX, 0) }
     }
 }
 
@@ -64,7 +64,7 @@ impl Experience {
     pub fn merge(&mut self, other: Self) {
         self.shortening = self.shortening.or_later(other.shortening);
         for (own, other) in self.families.iter_mut().zip(other.families) {
-            let better = if other.length < own.length { other } else { *own };
+            let better = if other.record < own.record { other } else { *own };
             *own = Family { pace: own.pace.or_later(other.pace), ..better };
         }
     }
@@ -161,7 +161,7 @@ impl Turn {
         let work = self.work_left().min(self.allowance / self.parts);
         let family = &mut self.experience.families[usize::from(seeks_novelty)];
         let width = context.affordable(family.pace.width_for(work, percent_left))?;
-        let settings = if family.length < usize::MAX && self.rng.f64() < knob("MUT", 0.5) {
+        let settings = if self.rng.f64() < knob("MUT", 0.5) {
             family.settings.mutated(&mut self.rng)
         } else {
             Direct::random(context.space.board(), seeks_novelty, &mut self.rng)
@@ -172,9 +172,11 @@ impl Turn {
         self.is_exhausted = base.is_none() && result.kept_all && (result.died_out || result.is_finished);
         let path = [prefix, result.path].concat();
         if knob("TRACE", 0.0) > 1.0 { eprintln!("   direct {seeks_novelty} from {moves} w {width} work {} -> {} {} to_go {}", result.work, path.len(), result.is_finished, result.to_go); }
-        if result.is_finished && path.len() < family.length {
+        // Until there is a solution, a tie goes to the later settings, so that they keep drifting.
+        let record = (result.to_go, if result.is_finished { path.len() } else { 0 });
+        if record <= family.record {
             family.settings = settings;
-            family.length = path.len();
+            family.record = record;
         }
         Ok(result.is_finished.then_some(path))
     }

@@ -42,10 +42,7 @@ struct Blocks<'a, E> {
     goals: Vec<Vec<PlacementId>>,
     /// By placement, whether one of those has it.
     is_target: Vec<bool>,
-    /// By placement, whether it can make a position novel. It is empty if the beam seeks no novelty.
-    is_notable: Vec<bool>,
-    /// The kind of niche that features are counted within.
-    within: usize,
+    seeks_novelty: bool,
 }
 
 impl Beam {
@@ -64,11 +61,8 @@ impl Beam {
         for &id in goals.iter().flatten() {
             is_target[id] = true;
         }
-        let least_area = board.classes.iter().map(|class| class.area.min(self.novelty.least_area)).max().unwrap_or(0);
-        let placements = board.placements.iter().filter(|_| self.novelty.penalty.weight > 0.0);
-        let is_notable = placements.map(|placement| placement.cells.len() >= least_area).collect();
-
-        let mut blocks = Blocks { space, evaluator, finishing, goals, is_target, is_notable, within: self.novelty.within };
+        let seeks_novelty = self.novelty.weight > 0.0;
+        let mut blocks = Blocks { space, evaluator, finishing, goals, is_target, seeks_novelty };
         let result = self.run(resources, &mut blocks, start)?;
         let mut end = start.to_vec();
         Shift::apply_all(&result.path, &mut end);
@@ -76,21 +70,19 @@ impl Beam {
     }
 }
 
+#[inline]
+fn features(ids: impl Iterator<Item = PlacementId>, evaluation: &Evaluation) -> impl Iterator<Item = u32> {
+    let [.., coarse] = evaluation.niches;
+    ids.map(move |id| coarse.wrapping_add(1 + id.0))
+}
+
+#[inline]
+fn rarest(features: impl Iterator<Item = u32>, history: &History) -> u32 {
+    let counted = features.map(|feature| u64::from(history.visits(feature)) << 32 | u64::from(feature));
+    counted.fold(u64::MAX, u64::min) as u32
+}
+
 impl<E: Evaluator> Blocks<'_, E> {
-    fn features(&self, ids: impl Iterator<Item = PlacementId>, evaluation: &Evaluation) -> impl Iterator<Item = u32> {
-        let niche = evaluation.niches[self.within];
-        ids.filter(|&id| self.is_notable[id]).map(move |id| niche.wrapping_add(1 + id.0))
-    }
-
-    #[inline]
-    fn rarest_feature(&self, ids: &[PlacementId], shift: Shift, evaluation: &Evaluation, history: &History) -> u32 {
-        if self.is_notable.is_empty() {
-            return 0;
-        }
-        let counted = |feature| u64::from(history.visits(feature)) << 32 | u64::from(feature);
-        self.features(shift.applied_to(ids), evaluation).map(counted).fold(u64::MAX, u64::min) as u32
-    }
-
     fn meets_goal(&self, ids: &[PlacementId], shift: Shift) -> bool {
         let is_met = |id: &PlacementId| *id == shift.to || *id != shift.from && ids.contains(id);
         self.goals.iter().any(|goal| goal.iter().all(is_met))
@@ -138,7 +130,7 @@ impl<E: Evaluator> Domain for Blocks<'_, E> {
                 if self.is_target[shift.to] && self.meets_goal(ids, shift) {
                     evaluation.to_go = 0;
                 }
-                let feature = self.rarest_feature(ids, shift, &evaluation, history);
+                let feature = if self.seeks_novelty { rarest(features(shift.applied_to(ids), &evaluation), history) } else { 0 };
                 children.push(Node { hash, evaluation, feature, parent: (parents.first + index) as u32, shift });
             }
         }
@@ -153,14 +145,14 @@ impl<E: Evaluator> Domain for Blocks<'_, E> {
 
     fn work(&self) -> [u64; 2] {
         let pieces = self.space.board().start.len() as u64;
-        let novelty = if self.is_notable.is_empty() { 0 } else { pieces / 5 };
+        let novelty = if self.seeks_novelty { pieces / 5 } else { 0 };
         [4 + pieces, 5 + novelty + self.evaluator.work()]
     }
 
     fn follow(&mut self, depth: usize, kept: Parents<PlacementId>, history: &mut History) -> u64 {
-        if !self.is_notable.is_empty() {
+        if self.seeks_novelty {
             for (node, ids) in kept.iter() {
-                for feature in self.features(ids.iter().copied(), &node.evaluation) {
+                for feature in features(ids.iter().copied(), &node.evaluation) {
                     history.visit(feature);
                 }
             }

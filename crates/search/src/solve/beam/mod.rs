@@ -114,33 +114,15 @@ impl Penalty {
     }
 }
 
-/// Count-based novelty. A *feature* is a piece's placement within a niche, and a position pays for sharing its rarest.
-/// That spreads the beam over every piece that could matter, and over none of their combinations.
-#[derive(Clone, Copy)]
-pub struct Novelty {
-    pub penalty: Penalty,
-    /// An index into [`Evaluation::niches`].
-    pub within: usize,
-    /// Smaller pieces than this have no features.
-    pub least_area: usize,
-}
-
-impl Novelty {
-    pub const NONE: Self = Self::new(Penalty::NONE);
-
-    /// Within the coarsest niche. Single cells are too many and matter too little.
-    pub const fn new(penalty: Penalty) -> Self {
-        Self { penalty, within: 2, least_area: 2 }
-    }
-}
-
 /// The settings of one beam.
 #[derive(Clone, Copy)]
 pub struct Beam {
     pub width: usize,
     /// For each of [`Evaluation::niches`].
     pub penalties: [Penalty; 3],
-    pub novelty: Novelty,
+    /// For sharing its rarest *feature*, which is one piece's placement within the coarsest niche: count-based
+    /// novelty. That spreads the beam over every piece that could matter, and over none of their combinations.
+    pub novelty: Penalty,
     /// It gives up after this many layers in which nothing came nearer or cost less than before.
     pub patience: usize,
     pub max_depth: usize,
@@ -173,13 +155,13 @@ impl Beam {
     /// A beam that goes by cost alone, and as deep as it has to.
     pub fn new(width: usize, patience: usize, seed: u64) -> Self {
         let penalties = [Penalty::NONE; 3];
-        Self { width, penalties, novelty: Novelty::NONE, patience, max_depth: usize::MAX, seed }
+        Self { width, penalties, novelty: Penalty::NONE, patience, max_depth: usize::MAX, seed }
     }
 
     /// A beam that cares more for novelty than for cost.
     pub fn exploring(width: usize, patience: usize, seed: u64) -> Self {
         let penalties = [Penalty::NONE, Penalty::NONE, Penalty::new(1.0, 0.1)];
-        Self { penalties, novelty: Novelty::new(Penalty::new(10.0, 1.0)), ..Self::new(width, patience, seed) }
+        Self { penalties, novelty: Penalty::new(10.0, 1.0), ..Self::new(width, patience, seed) }
     }
 
     /// About the memory for each unit of width.
@@ -193,7 +175,7 @@ impl Beam {
         let root = Node { hash: mix(self.seed), evaluation, feature: 0, parent: 0, shift: Shift::default() };
         let mut layer = Expansion::new(resources, root, start);
         let [fine, local, coarse] = self.penalties;
-        let penalties = [fine, local, coarse, self.novelty.penalty];
+        let penalties = [fine, local, coarse, self.novelty];
         let mut history = History::new(self.width, penalties, resources.memory)?;
         let mut selection = Selection::new(self.width, penalties);
         let mut links = Links::new(resources.memory);

@@ -4,7 +4,7 @@ use fastrand::Rng;
 use slidebox_core::engine::{Board, PlacementId, Space};
 
 use super::direct::toward_goal;
-use super::{Beam, BeamResult, Novelty, Penalty, Weights, branching};
+use super::{Beam, BeamResult, Penalty, Weights, branching};
 use crate::error::Halting;
 use crate::store::Resources;
 
@@ -24,6 +24,9 @@ const NOVELTY: Penalty = Penalty::new(5.5, 0.3);
 /// A random weight is within this factor of the standard one, and a mutated weight within that of its parent.
 const SPREAD: f32 = 2.2;
 const MUTATION: f32 = 1.3;
+/// The share of random settings that care little for diversity.
+const GREEDY_SHARE: f32 = 0.25;
+const MOST_AIMED: usize = 9;
 /// The moves on offer along a stretch without progress. The more a board has at once, the sooner progress comes.
 const PATIENCE: usize = 2500;
 const LEAST_PATIENCE: usize = 40;
@@ -32,15 +35,19 @@ const LEAST_PATIENCE: usize = 40;
 pub struct Direct {
     weights: Weights,
     penalties: [Penalty; 3],
-    novelty: Novelty,
+    novelty: Penalty,
     pub seed: u64,
 }
 
 impl Direct {
-    pub fn standard(seeks_novelty: bool) -> Self {
-        let mut direct = Self { weights: WEIGHTS, penalties: PENALTIES, novelty: Novelty::NONE, seed: 0 };
+    pub fn standard(board: &Board, seeks_novelty: bool) -> Self {
+        let mut direct = Self { weights: WEIGHTS, penalties: PENALTIES, novelty: Penalty::NONE, seed: 0 };
+        // The more pieces the goal is about, the more their distances say.
+        let aimed = board.goals().iter().map(Vec::len).max().unwrap_or(1).min(MOST_AIMED) as f32;
+        direct.weights.step *= aimed.powf(crate::tuning::knob("AIM", 0.5) as f32);
+        direct.weights.hole /= aimed.sqrt();
         if seeks_novelty {
-            direct.novelty = Novelty { least_area: 1, ..Novelty::new(NOVELTY) };
+            direct.novelty = NOVELTY;
             direct.weights.hole *= 0.7;
             direct.weights.step *= 1.5;
         }
@@ -49,7 +56,13 @@ impl Direct {
 
     /// Anything from a greedy beam, which suits short solutions, to a diverse one, which suits mazes.
     pub fn random(board: &Board, seeks_novelty: bool, rng: &mut Rng) -> Self {
-        let mut direct = Self::standard(seeks_novelty).varied(SPREAD, rng);
+        let mut direct = Self::standard(board, seeks_novelty).varied(SPREAD, rng);
+        if rng.f32() < GREEDY_SHARE {
+            let greed = log_uniform(rng, 1.5, 6.0);
+            for penalty in direct.penalties.iter_mut().chain([&mut direct.novelty]) {
+                penalty.weight /= greed;
+            }
+        }
         let mut areas: Vec<_> = board.classes.iter().map(|class| class.area.max(2)).collect();
         areas.sort_unstable();
         areas.dedup();
@@ -68,7 +81,7 @@ impl Direct {
 
     fn varied(mut self, factor: f32, rng: &mut Rng) -> Self {
         let Weights { step, lane, hole, bulk, .. } = &mut self.weights;
-        let penalties = self.penalties.iter_mut().chain([&mut self.novelty.penalty]);
+        let penalties = self.penalties.iter_mut().chain([&mut self.novelty]);
         let penalties = penalties.flat_map(|penalty| [&mut penalty.weight, &mut penalty.memory]);
         for weight in penalties.chain([step, lane, hole, bulk]) {
             *weight *= log_uniform(rng, factor.recip(), factor);
@@ -85,20 +98,7 @@ impl Direct {
         max_depth: usize,
     ) -> Halting<BeamResult> {
         let patience = (crate::tuning::knob("PAT", PATIENCE as f64) as usize / branching(space)).max(LEAST_PATIENCE);
-        let mut me = *self;
-        if crate::tuning::knob("NOH", 0.0) > 0.0 {
-        let k = |name: &str, value: &mut f32| *value = crate::tuning::knob(name, (*value).into()) as f32;
-        let n = |name: &str, value: &mut usize| *value = crate::tuning::knob(name, *value as f64) as usize;
-        if crate::tuning::knob("NOV", 0.0) > 0.0 { me = Self::standard(true); }
-        k("LANE", &mut me.weights.lane); k("LD", &mut me.weights.lane_decay); k("ESC", &mut me.weights.escape); k("HOLE", &mut me.weights.hole);
-        k("HD", &mut me.weights.hole_decay); k("BULK", &mut me.weights.bulk); k("STEP", &mut me.weights.step);
-        me.weights.radius = crate::tuning::knob("RAD", me.weights.radius.into()) as u16;
-        for i in 0..3 { k(&format!("W{i}"), &mut me.penalties[i].weight); k(&format!("M{i}"), &mut me.penalties[i].memory); }
-        k("W3", &mut me.novelty.penalty.weight); k("M3", &mut me.novelty.penalty.memory);
-        n("CTX", &mut me.novelty.within); n("FA", &mut me.novelty.least_area); n("LARGE", &mut me.weights.least_areas[0]); n("NEAR", &mut me.weights.least_areas[1]);
-        me.seed += crate::tuning::knob("SEED", 0.0) as u64;
-        }
-        let Self { weights, penalties, novelty, seed } = me;
+        let Self { weights, penalties, novelty, seed } = *self;
         let beam = Beam { penalties, novelty, max_depth, ..Beam::new(width, patience, seed) };
         toward_goal(resources, space, start, beam, weights)
     }
