@@ -37,6 +37,11 @@ impl Shift {
         Self { from: self.to, to: self.from }
     }
 
+    /// The moves that undo `path`.
+    pub fn reversed_path(path: &[Self]) -> Vec<Self> {
+        path.iter().rev().map(|shift| shift.reversed()).collect()
+    }
+
     /// Makes the move among ascending placements, and keeps them so.
     pub fn apply(self, ids: &mut [PlacementId]) {
         let slot_of = |id| ids.partition_point(|&other| other < id);

@@ -140,7 +140,7 @@ impl Portfolio {
 
     /// The work for each turn of the next round.
     pub fn turn_work(&self) -> u64 {
-        self.first_turn.max(self.work() / knob("PARTS", 10.0) as u64)
+        self.first_turn.max(self.work() / if self.traits.is_tiles { knob("TPARTS", 4.0) } else { knob("PARTS", 10.0) } as u64)
     }
 
     /// The methods of the next round. `incumbent` is the length of the best solution so far.

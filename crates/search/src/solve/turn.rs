@@ -158,7 +158,7 @@ impl Turn {
             method => method == Method::Novelty,
         };
         // Lengths vary so much that on some boards many narrow beams beat one wide one.
-        let work = self.work_left().min(self.allowance / self.parts);
+        let work = self.work_left().min(self.allowance / if context.tiles.is_some() { 1 } else { self.parts });
         let family = &mut self.experience.families[usize::from(seeks_novelty)];
         let width = context.affordable(family.pace.width_for(work, percent_left))?;
         let settings = if self.rng.f64() < knob("MUT", 0.5) {

@@ -37,14 +37,12 @@ pub fn shorten(
     } else {
         let mut end = start;
         Shift::apply_all(path, &mut end);
-        reversed(&follower.follow(end, &reversed(path), Finishing::GoesOn)?)
+        Shift::reversed_path(&follower.follow(end, &Shift::reversed_path(path), Finishing::GoesOn)?)
     };
     merge(space, shorter, resources.stop)
 }
 
-fn reversed(path: &[Shift]) -> Vec<Shift> {
-    path.iter().rev().map(|shift| shift.reversed()).collect()
-}
+
 
 struct Follower<'a> {
     resources: Resources<'a>,

@@ -1,10 +1,11 @@
 //! Rectangles of single tiles, which can always be solved a row or a column at a time.
 
 mod beam;
+mod domain;
 mod placing;
 
 use slidebox_core::Axis;
-use slidebox_core::engine::{Board, Finish, PlacementId};
+use slidebox_core::engine::{Board, Finish, PlacementId, Shift};
 
 use crate::heuristic::parity_forbids;
 
@@ -48,8 +49,15 @@ impl Tiles {
         Self { start: by_cell(board, ids), goal: self.goal.clone(), ..*self }
     }
 
-    fn placement(&self, class: usize, cell: usize) -> PlacementId {
-        PlacementId((class * self.start.len() + cell) as u32)
+    /// The move of a tile of `class` between two cells, on a board of this many.
+    #[inline]
+    fn shift(cells: usize, class: usize, from: usize, to: usize) -> Shift {
+        let placement = |cell| PlacementId((class * cells + cell) as u32);
+        Shift { from: placement(from), to: placement(to) }
+    }
+
+    fn distance(&self, from: usize, to: usize) -> usize {
+        self.gap(from, to).iter().sum()
     }
 
     /// The rows and the columns between two cells.

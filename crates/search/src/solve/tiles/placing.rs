@@ -56,7 +56,7 @@ impl Tiles {
         let class = self.start[from]?;
         let mut start = self.start.clone();
         start.swap(from, hole);
-        let step = Shift { from: self.placement(class, from), to: self.placement(class, hole) };
+        let step = Self::shift(self.start.len(), class, from, hole);
         let rest = Self { start, goal: self.goal.clone(), ..*self }.place_lines(count)?;
         Some([vec![step], rest].concat())
     }
@@ -65,9 +65,7 @@ impl Tiles {
         (0..self.start.len()).filter(|&cell| self.start[cell].is_none())
     }
 
-    fn distance(&self, from: usize, to: usize) -> usize {
-        self.gap(from, to).iter().sum()
-    }
+    
 
     /// A home for what starts on each cell, and the hole that is to be the blank, such that parity allows it.
     /// Any other holes move as tiles.
@@ -138,10 +136,8 @@ impl Grid<'_> {
         let (way, _) =
             astar(&(self.blank, cells), successors, estimate, |(_, cells)| cells.starts_with(homes))?;
         for (from, _) in way.into_iter().skip(1) {
-            let at = |class, cell| self.rectangle.placement(class, cell);
-            self.path.extend(
-                self.tiles[from].0.map(|class| Shift { from: at(class, from), to: at(class, self.blank) }),
-            );
+            let step = |class| Tiles::shift(self.tiles.len(), class, from, self.blank);
+            self.path.extend(self.tiles[from].0.map(step));
             self.tiles.swap(from, self.blank);
             self.blank = from;
         }
