@@ -19,6 +19,9 @@ use crate::by_width;
 /// Room for 255 slots, so that a `u8` indexes them unchecked.
 const SLOTS: usize = 256;
 
+/// With more moves than this for each piece, they are packed a piece at a time.
+const MANY_MOVES: usize = 64;
+
 /// The moves that have yet to reach their slot, by index.
 pub(super) struct Overtaking([BranchlessVec<u32>; 2]);
 
@@ -222,7 +225,43 @@ impl Layout {
         overtaking: &mut Overtaking,
         out: &mut Keys,
     ) {
-        by_width!(self.width(), Self::pack(self, keys, batch, moves, overtaking, out));
+        if moves.len() > MANY_MOVES * self.pieces * batch.lanes && self.is_ordered.contains(&true) {
+            self.pack_by_piece(keys, batch, moves, out);
+        } else {
+            by_width!(self.width(), Self::pack(self, keys, batch, moves, overtaking, out));
+        }
+    }
+
+    /// On a large and empty board a piece overtakes many others, in each of many moves. So this lifts it out once, and
+    /// finds the key of the rest for each slot that it could enter.
+    fn pack_by_piece(&self, parents: KeySlice, batch: &Batch, moves: &[LaneMove], out: &mut Keys) {
+        for moves in moves.chunk_by(|a, b| a.lane() == b.lane() && a.slot() == b.slot()) {
+            let lane = moves[0].lane();
+            let own = moves[0].slot();
+            let slots = self.class_slots.iter().find(|slots| slots.contains(&own)).expect("a slot has a class");
+            let id_in = |slot: usize| batch.slots[slot][lane];
+            let others: Vec<_> = slots.clone().filter(|&slot| slot != own).map(id_in).collect();
+
+            let mut key = KeyBuf::from_slice(parents.at(lane));
+            for slot in slots.clone() {
+                key.subtract(self.weight(slot, id_in(slot)));
+            }
+            for (&id, slot) in others.iter().zip(slots.start + 1..) {
+                key.add(self.weight(slot, id));
+            }
+            let mut rests = Keys::of(&key);
+            for (&id, slot) in others.iter().zip(slots.start..) {
+                key.subtract(self.weight(slot + 1, id));
+                key.add(self.weight(slot, id));
+                rests.push(&key);
+            }
+            for play in moves {
+                let nth = others.partition_point(|&id| id < play.to());
+                let key = out.grow(1);
+                key.copy_from_slice(&rests[nth]);
+                key.add(self.weight(slots.start + nth, play.to()));
+            }
+        }
     }
 
     #[inline(never)]

@@ -179,6 +179,7 @@ impl Proof<'_, '_> {
 /// About how many words of keys the next layer will take to generate.
 fn next_work(bfs: &Bfs, space: &Space) -> u64 {
     let Expansion::Keys { branching } = bfs.expansion() else { return bfs.frontier() };
+    let branching = if bfs.depth() == 0 { super::beam::branching(space) as f64 } else { branching };
     // Finding the moves of many pieces costs something even where few can move.
     let words = (branching + (space.board().start.len() / 8) as f64) * space.width() as f64;
     (bfs.frontier() as f64 * words) as u64

@@ -120,9 +120,8 @@ impl Planner {
         let Some(plan) =
             attempt.abstraction.plan(resources.stop, (board, &self.floor), &attempt.position, work)?
         else {
-            self.restart(board);
-            return Ok(None);
-        };
+            if crate::tuning::knob("TRACE", 0.0) < 0.0 { eprintln!("no plan"); }
+            self.restart(board); return Ok(None); };
         // A plan with obstacles has other ways to try. One without has to get through where it is.
         let (beam, mut weights) = if self.obstacles == 0 && !attempt.failures.is_multiple_of(3) {
             let width = self.width << (2 + attempt.failures / 2).min(7);
@@ -143,6 +142,7 @@ impl Planner {
         let mut reached = attempt.position.clone();
         Shift::apply_all(&result.path, &mut reached);
         let done = refinement.progress(&reached).unwrap_or(0);
+        if crate::tuning::knob("TRACE", 0.0) < 0.0 { eprintln!("o{} plan {} stages {} done {done} dist {} w {} work {} len {} died {} all {} next {:?}", self.obstacles, plan.len(), refinement.stages(), self.distances.total(&reached), beam.width, result.work, result.path.len(), result.died_out, result.kept_all, plan.get(done + 1).and_then(|it| Shift::between(&plan[done], it)).map(|it| (board[it.from].cells.len(), board[it.from].anchor.row, board[it.from].anchor.col, board[it.to].anchor.row, board[it.to].anchor.col))); }
         // Even without a step, holes and small pieces that have been gathered leave the board looser.
         if done > 0 || result.is_finished || self.obstacles > 0 {
             attempt.advance(result.path);

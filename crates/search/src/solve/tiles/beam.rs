@@ -8,7 +8,7 @@ use super::domain::{TileDomain, Weights};
 use crate::error::Halting;
 use crate::solve::beam::{Beam, BeamResult, Penalty, log_uniform};
 use crate::store::Resources;
-use crate::tuning::knob;
+
 
 /// Fitted by an evolution strategy, to the lengths that narrow beams find on random 48-puzzles.
 const WEIGHTS: Weights = Weights {
@@ -25,6 +25,10 @@ const WEIGHTS: Weights = Weights {
 const SPREAD: f32 = 1.25;
 /// The layers without progress after which a beam has stalled, for each row and each column.
 const PATIENCE: usize = 4;
+
+/// On a larger board the last misplaced tiles lie far apart, and a beam finds them only if its blanks spread out.
+const SMALL_BOARD: usize = 64;
+const BLANK_PENALTY: Penalty = Penalty::new(3.0, 0.01);
 
 impl Tiles {
     /// Whether there is one blank, and no tile has a choice of homes.
@@ -46,7 +50,7 @@ impl Tiles {
         let forward = self.starting_at(space.board(), start);
         // From the other end it is another puzzle with the same solutions, and so a fresh chance.
         let is_whole_goal = self.goal.iter().flatten().count() == start.len();
-        let goes_backward = is_whole_goal && rng.f64() < knob("TBACK", 0.5);
+        let goes_backward = is_whole_goal && rng.bool();
         let tiles = if goes_backward { forward.reversed() } else { forward };
         let mut result = tiles.run_beams(resources, width, &mut rng)?;
         if goes_backward {
@@ -57,8 +61,10 @@ impl Tiles {
 
     fn run_beams(mut self, resources: Resources, width: usize, rng: &mut Rng) -> Halting<BeamResult> {
         let weights = varied(rng);
-        let mut beam = Beam::new(width, knob("TPAT", PATIENCE as f64) as usize * (self.rows + self.cols), rng.u64(..));
-        beam.penalties[0] = Penalty::new(knob("TW", 0.0) as f32, knob("TM", 0.0) as f32);
+        let mut beam = Beam::new(width, PATIENCE * (self.rows + self.cols), rng.u64(..));
+        if self.start.len() > SMALL_BOARD {
+            beam.penalties[0] = BLANK_PENALTY;
+        }
         let lines = self.lines(self.home());
         let mut path = Vec::new();
         let mut work = 0;
@@ -69,7 +75,7 @@ impl Tiles {
             self.play(&stage.path);
             path.extend(&stage.path);
             work += stage.work + domain.table_work();
-            if knob("TRACE", 0.0) > 2.0 { eprintln!("      stage {placed} {} to_go {}", stage.path.len(), stage.to_go); }
+            
             if stage.to_go == 0 {
                 let kept_all = stage.kept_all && placed == 0;
                 return Ok(BeamResult { path, is_finished: true, kept_all, work, ..stage });
@@ -96,16 +102,16 @@ impl Tiles {
 }
 
 fn varied(rng: &mut Rng) -> Weights {
-    let spread = knob("TSPREAD", SPREAD.into()) as f32;
-    let mut vary = |weight: f32| weight * log_uniform(rng, spread.recip(), spread);
+    
+    let mut vary = |weight: f32| weight * log_uniform(rng, SPREAD.recip(), SPREAD);
     Weights {
-        distance: vary(knob("TD", WEIGHTS.distance.into()) as f32),
+        distance: vary(WEIGHTS.distance),
         distance_squared: vary(WEIGHTS.distance_squared),
         offset_squared: vary(WEIGHTS.offset_squared),
         rim: vary(WEIGHTS.rim),
         contact: vary(WEIGHTS.contact),
         stretch: vary(WEIGHTS.stretch),
         inversion: vary(WEIGHTS.inversion),
-        conflict: vary(knob("TLC", WEIGHTS.conflict.into()) as f32),
+        conflict: vary(WEIGHTS.conflict),
     }
 }

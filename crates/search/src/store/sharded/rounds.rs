@@ -40,6 +40,8 @@ pub struct Rounds<'a> {
     active: usize,
     /// Neighbours for each key in the last layer expanded, which sizes the buckets for the next.
     pub branching: f64,
+    /// The most that the neighbours of one key take, where that is large.
+    neighbour_bytes: u64,
     /// Whether the buckets are so small that reading the known layers in every round would cost too much.
     spills: bool,
 }
@@ -53,7 +55,7 @@ impl<'a> Rounds<'a> {
             deduplicators: Vec::new(),
             leases: Vec::new(),
             active: 0,
-            branching: 8.0,
+            branching: 8.0, neighbour_bytes: 0,
             spills: false,
         }
     }
@@ -70,7 +72,9 @@ impl<'a> Rounds<'a> {
         for worker in self.generators.len()..self.active {
             let expander = problem.expander();
             // The first worker's share was set aside with the tables. Others' count only where they are large.
-            let bytes = expander.bytes_per_key() * usize::from(worker > 0 && expander.batch() == 1);
+            let large_bytes = if expander.batch() == 1 { expander.bytes_per_key() } else { 0 };
+            self.neighbour_bytes = large_bytes as u64 / 3;
+            let bytes = if worker > 0 { large_bytes } else { 0 };
             if !memory.is_within((bytes * worker) as u64, BUCKETS_SHARE) {
                 self.active = worker;
                 break;
@@ -94,7 +98,8 @@ impl<'a> Rounds<'a> {
         let generated = (load.parents as f64 * self.branching + load.reopened as f64) * width;
         let layers = if load.saves_memory { 1.5 } else { (self.branching / 4.0).clamp(1.5, 6.0) };
         let most = tuning.least_bucket_bytes.max((load.size as f64 * width * layers) as u64);
-        let wanted = most.min((1.25 * generated) as u64);
+        // What one key's neighbours overflow by is dealt out again in every round.
+        let wanted = most.min(self.neighbour_bytes.max((1.25 * generated) as u64));
         if memory.is_within(wanted, BUCKETS_SHARE) {
             return (wanted, false);
         }
