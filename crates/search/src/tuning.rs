@@ -17,8 +17,7 @@ pub enum Technique {
     Direct,
     Branching,
     Novelty,
-    Routing,
-    Planning,
+    
     Shortening,
     Placing,
     Homing,
@@ -32,7 +31,7 @@ pub fn knob(name: &str, default: f64) -> f64 {
 
 impl Technique {
     /// Every one.
-    pub const ALL: [Self; 15] = [
+    pub const ALL: [Self; 13] = [
         Self::Patterns,
         Self::Components,
         Self::Images,
@@ -42,8 +41,7 @@ impl Technique {
         Self::Direct,
         Self::Branching,
         Self::Novelty,
-        Self::Routing,
-        Self::Planning,
+        
         Self::Shortening,
         Self::Placing, Self::Homing, Self::Counting, ];
 }
@@ -97,8 +95,7 @@ pub struct Tuning {
     pub least_widening: u64,
     /// The width of the first beams, which are narrower on the largest boards.
     pub first_width: usize,
-    /// The moves in one layer of a planner's first beam.
-    pub planner_moves: usize,
+    
 }
 
 impl Default for Tuning {
@@ -119,7 +116,7 @@ impl Default for Tuning {
             occupancy_share: 1.0,
             head_start: 1 << 23, first_turn: 1 << 18, least_widening: 1 << 27,
             first_width: 64,
-            planner_moves: 10_000,
+            
         }
     }
 }
@@ -139,7 +136,7 @@ impl Tuning {
             entries_per_position: 400,
             head_start: 0, first_turn: 1,
             first_width: 1,
-            planner_moves: 1,
+            
             ..Self::default()
         }
     }
@@ -154,6 +151,14 @@ impl Tuning {
     #[must_use]
     pub fn without(self, technique: Technique) -> Self {
         Self { switched_off: self.switched_off | 1 << technique as u32, ..self }
+    }
+
+    /// The shipped tuning without the techniques in a list with commas.
+    ///
+    /// # Errors
+    /// If a name is none of theirs.
+    pub fn without_named(names: &str) -> Result<Self, String> {
+        names.split(',').try_fold(Self::default(), |tuning, name| Ok(tuning.without(name.parse()?)))
     }
 
     /// Whether a technique is switched on.

@@ -9,7 +9,7 @@ use std::time::Duration;
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use clap::{Args, ValueEnum};
 use slidebox_core::{BoardTexts, Format, Metric, Puzzle};
-use slidebox_search::tuning::{Technique, Tuning};
+use slidebox_search::tuning::Tuning;
 use slidebox_search::{Algorithm, HeuristicCache, Layers, Search, default_memory, within_process_limits};
 
 use super::cluster::ClusterFlags;
@@ -117,8 +117,8 @@ pub struct ResourceFlags {
     #[arg(long)]
     no_symmetry: bool,
     /// Switch a heuristic or an anytime method off, for benchmarks
-    #[arg(long, hide = true, value_name = "TECHNIQUE")]
-    without: Option<Technique>,
+    #[arg(long, hide = true, value_name = "TECHNIQUES", value_parser = Tuning::without_named)]
+    without: Option<Tuning>,
 }
 
 #[derive(Clone, Copy, Default, ValueEnum)]
@@ -174,7 +174,7 @@ impl EngineFlags {
             LayersFlag::Dense => Layers::Dense,
         });
         let ResourceFlags { threads, memory, disk, timeout, without, .. } = self.resources;
-        search = search.tuning(without.into_iter().fold(Tuning::default(), Tuning::without));
+        search = search.tuning(without.unwrap_or_default());
         search = self.width.into_iter().fold(search, Search::width);
         search = threads
             .and_then(|count| NonZeroUsize::new(count.into()))

@@ -96,11 +96,7 @@ impl Space {
         Self::assemble(&self.board, fields, self.width(), Arc::clone(&self.moves))
     }
 
-    /// The space in which pieces move only among open placements. Its keys are this one's, without symmetry.
-    #[must_use]
-    pub fn confined(&self, is_open: impl Fn(PlacementId) -> bool) -> Self {
-        Self { moves: tabulate(&self.board, &is_open), ..self.without_symmetry() }
-    }
+    
 
     /// The space in which a position and its mirror image share one key, if a reflection preserves every
     /// move and also the start and the finish where those are asked for.
@@ -348,6 +344,14 @@ impl Space {
         let mut finished = self.keys();
         self.select_finished(KeySlice::of(key), &mut finished);
         !finished.is_empty()
+    }
+
+    /// The same for the position with these ascending placements.
+    pub fn finishes(&self, ids: &[PlacementId]) -> bool {
+        match &self.board.finish {
+            Finish::Goal(goals) => goals.iter().any(|goal| goal.iter().all(|id| ids.binary_search(id).is_ok())),
+            _ => self.is_finished(&self.encode(ids)),
+        }
     }
 
     fn has_piece_at(&self, id: PlacementId) -> bool {

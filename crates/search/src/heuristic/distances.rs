@@ -67,16 +67,7 @@ impl Distances {
         Self { to_target, quotas }
     }
 
-    /// For positions that have only the classes of `ids`, which ascend and include those of the goal.
-    pub fn among(mut self, board: &Board, ids: &[PlacementId]) -> Self {
-        let all = board.sorted_start();
-        for Quota { slots, .. } in &mut self.quotas {
-            let class = board[all[slots.start]].class;
-            let first = ids.partition_point(|&id| board[id].class < class);
-            *slots = first..first + slots.len();
-        }
-        self
-    }
+    
 
     /// Whether walls keep some class from bringing enough of the pieces at `ids` to a target.
     pub fn is_cut_off(&self, ids: &[PlacementId]) -> bool {

@@ -9,6 +9,8 @@ use crate::tuning::{Technique, Tuning, knob};
 pub const TURNS: usize = 4;
 /// A solution can compete if it is at most one part in this many longer than the incumbent.
 const MARGIN: usize = 6;
+/// Beams get less where a position has more moves than this.
+const MANY_MOVES: f64 = 200.0;
 /// Widening pays until it has done this many times the work that found the incumbent.
 const STALL_FACTOR: u64 = 16;
 
@@ -21,38 +23,27 @@ pub enum Method {
     Counting,
     /// Bringing the pieces of a loose board home one by one.
     Homing,
-    /// A plan for the goal pieces alone.
-    Routing,
+    
     /// A direct beam that seeks novelty.
     Novelty,
-    /// A plan for the largest obstacles too.
-    Planning,
-    /// A direct beam from some way along a solution.
+    
+    /// A direct beam from some way along a solution, or until there is one, along the path that has come nearest.
     Branching,
     /// A beam along a solution.
     Shortening,
 }
 
 impl Method {
-    pub const ALL: [Self; 8] = [
-        Self::Direct,
-        Self::Counting,
-        Self::Homing,
-        Self::Routing,
-        Self::Novelty,
-        Self::Planning,
-        Self::Branching,
-        Self::Shortening,
-    ];
+    pub const ALL: [Self; 6] = [Self::Direct, Self::Counting, Self::Homing, Self::Novelty, Self::Branching, Self::Shortening];
 
     fn technique(self) -> Technique {
         match self {
             Self::Direct => Technique::Direct,
             Self::Counting => Technique::Counting,
             Self::Homing => Technique::Homing,
-            Self::Routing => Technique::Routing,
+            
             Self::Novelty => Technique::Novelty,
-            Self::Planning => Technique::Planning,
+            
             Self::Branching => Technique::Branching,
             Self::Shortening => Technique::Shortening,
         }
@@ -63,10 +54,7 @@ impl Method {
         matches!(self, Self::Branching | Self::Shortening)
     }
 
-    /// Whether two of its turns can be in one round. The others carry on from their last turn.
-    fn repeats(self) -> bool {
-        !matches!(self, Self::Counting | Self::Routing | Self::Planning)
-    }
+    
 }
 
 /// What the choice needs to know of the board.
@@ -87,8 +75,7 @@ pub struct Record {
     lead: f64,
     /// The length of its best solution, once shortened.
     pub best: Option<usize>,
-    /// For a planner, whether the goal pieces have come no nearer for some time.
-    pub is_stalled: bool,
+    
     /// Whether it does not apply, or has nothing more to give.
     pub is_retired: bool,
 }
@@ -106,7 +93,7 @@ impl Portfolio {
         let applies = |method: Method| match method {
             Method::Direct | Method::Branching | Method::Shortening => true,
             Method::Homing => traits.is_loose,
-            Method::Counting | Method::Routing | Method::Novelty | Method::Planning => !traits.is_tiles,
+            Method::Counting | Method::Novelty => !traits.is_tiles,
         };
         let record = |method: Method| Record {
             is_retired: !tuning.uses(method.technique()) || !applies(method),
@@ -140,7 +127,7 @@ impl Portfolio {
 
     /// The work for each turn of the next round.
     pub fn turn_work(&self) -> u64 {
-        self.first_turn.max(self.work() / if self.traits.is_tiles { knob("TPARTS", 4.0) } else { knob("PARTS", 10.0) } as u64)
+        self.first_turn.max(self.work() / knob("PARTS", 8.0) as u64)
     }
 
     /// The methods of the next round. `incumbent` is the length of the best solution so far.
@@ -157,7 +144,7 @@ impl Portfolio {
                 record.lead = (record.lead - share / total).max(-2.0);
             }
             let is_ready = |&method: &Method| {
-                shares[method as usize] > 0.0 && (method.repeats() || !round.contains(&method))
+                shares[method as usize] > 0.0 && (method != Method::Counting || !round.contains(&method))
             };
             let lead = |method: &Method| self.records[*method as usize].lead;
             let ready = Method::ALL.into_iter().filter(is_ready);
@@ -173,30 +160,24 @@ impl Portfolio {
     fn share(&self, method: Method, incumbent: Option<usize>) -> f64 {
         let record = |method: Method| &self.records[method as usize];
         let Some(length) = incumbent else {
-            let is_routing_stalled = record(Method::Routing).is_stalled;
+            // The more moves a position has, the more of a beam goes to those that do not matter.
+            let beams = (MANY_MOVES / self.traits.branching as f64).min(1.0);
             return match method {
-                // The more moves a position has, the more of a direct beam goes to those that do not matter.
-                Method::Direct => 80.0 / self.traits.branching as f64,
-                Method::Novelty => 8.0_f64.min(800.0 / self.traits.branching as f64),
-                Method::Counting => 0.5,
-                Method::Homing => 8.0,
-                Method::Routing if is_routing_stalled => 2.0,
-                Method::Routing => 4.0,
-                Method::Planning if is_routing_stalled => 4.0,
-                Method::Planning => 1.0,
+                Method::Direct => 4.0 * beams,
+                Method::Novelty => 8.0 * beams,
+                Method::Branching if self.work() > 0 => knob("CONT", 8.0) * beams,
+                Method::Counting => 1.0,
+                Method::Homing => 4.0,
                 Method::Branching | Method::Shortening => 0.0,
             };
         };
         let competes = record(method).best.is_some_and(|best| best <= length + length / MARGIN);
-        let has_direct = record(Method::Direct).best.or(record(Method::Novelty).best).is_some();
         match method {
-            Method::Direct | Method::Novelty if competes => knob("DIRECT", 10.0),
+            Method::Direct | Method::Novelty | Method::Homing if competes => knob("DIRECT", 10.0),
             Method::Direct | Method::Novelty => 5.0,
-            Method::Branching if has_direct => knob("BRANCH", 12.0),
-            Method::Branching => 4.0,
-            Method::Shortening => knob("SHORTEN", 12.0),
-            Method::Homing | Method::Routing | Method::Planning if competes && !has_direct => 8.0,
-            Method::Homing | Method::Routing | Method::Planning => 1.0,
+            Method::Homing => 1.0,
+            Method::Branching => knob("BRANCH", 14.0),
+            Method::Shortening => knob("SHORTEN", 10.0),
             Method::Counting => 0.0,
         }
     }

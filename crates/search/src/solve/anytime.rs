@@ -11,9 +11,9 @@ use slidebox_core::engine::{Shift, Space};
 use super::Bounds;
 use super::beam::{Direct, branching};
 use super::homing::is_loose;
-use super::planner::Planner;
+
 use super::tiles::Tiles;
-use super::turn::{Context, Experience, Family, Turn};
+use super::turn::{Approach, Context, Experience, Family, Turn};
 use crate::error::{Halt, Halting};
 use crate::policy::pace::Pace;
 use crate::policy::pool::Pool;
@@ -26,8 +26,7 @@ use crate::{Activity, Limit};
 /// The most pieces and moves in one layer of the first beams, which are narrower on the largest boards.
 const FIRST_PIECES: usize = 4096;
 const FIRST_MOVES: usize = 3200;
-/// The pieces that [`Method::Planning`] plans for, besides those of the goal.
-const OBSTACLES: usize = 2;
+
 /// The units of work that expanding a position of a plain search takes.
 const WORK_PER_POSITION: u64 = 10;
 
@@ -43,8 +42,8 @@ pub struct Anytime<'a> {
     portfolio: Portfolio,
     pool: Pool<Shift>,
     experience: Experience,
-    /// By method, between its turns.
-    planners: [Option<Planner>; Method::ALL.len()],
+    /// Until there is a solution.
+    nearest: Approach,
     rng: Rng,
 }
 
@@ -68,7 +67,7 @@ impl<'a> Anytime<'a> {
             experience: Experience {
                 families: [false, true].map(|seeks_novelty| Family::new(pace, Direct::standard(board, seeks_novelty))), shortening: pace,
             },
-            planners: Default::default(),
+            nearest: Approach::NONE,
             rng: Rng::with_seed(knob("SEED", 0.0) as u64),
         }
     }
@@ -150,24 +149,21 @@ impl<'a> Anytime<'a> {
         let mut turn = Turn::new(method, self.portfolio.turn_work(), self.rng.fork(), self.experience);
         let origin = method.improves().then(|| self.pool.choose()).flatten();
         turn.best = origin.map(|index| self.pool.path(index).to_vec());
-        if matches!(method, Method::Routing | Method::Planning) {
-            let obstacles = if method == Method::Planning { OBSTACLES } else { 0 };
-            let width = self.resources.tuning.planner_moves.div_ceil(self.traits.branching);
-            let earlier = self.planners[method as usize].take();
-            turn.planner = earlier.or_else(|| Some(Planner::new(self.space.board(), obstacles, width)));
+        if method == Method::Branching && origin.is_none() {
+            turn.nearest = self.nearest.clone();
         }
         (turn, origin)
     }
 
     fn absorb(&mut self, turn: Turn, origin: Option<usize>, was_cramped: bool) {
-        let Turn { method, work, experience, planner, best, hole_count, is_exhausted, .. } = turn;
+        let Turn { method, work, experience, nearest, best, hole_count, is_exhausted, .. } = turn;
         if let Some(count) = hole_count {
             self.bounds.heed(count);
         }
         let record = self.portfolio.record(method);
         record.work += work;
         record.is_retired |= is_exhausted || was_cramped;
-        record.is_stalled = planner.as_ref().is_some_and(Planner::is_stalled);
+        
         record.best = record.best.into_iter().chain(best.as_ref().map(Vec::len)).min();
         if is_exhausted && matches!(method, Method::Direct | Method::Novelty) {
             self.stopped_by = Some(Limit::Width);
@@ -175,7 +171,7 @@ impl<'a> Anytime<'a> {
             self.stopped_by.get_or_insert(Limit::Memory);
         }
         self.experience.merge(experience);
-        self.planners[method as usize] = planner;
+        self.nearest.yield_to(nearest);
         if let Some(path) = best {
             self.pool.add(path, origin);
         }

@@ -7,7 +7,7 @@ mod bounds;
 
 mod holes;
 mod homing;
-mod planner;
+
 mod proof;
 
 mod shorten;

@@ -10,7 +10,7 @@ use slidebox_core::engine::{Shift, Space};
 use super::beam::{Beam, BeamResult, Direct, log_uniform};
 use super::holes::{HoleCount, count_holes};
 use super::homing::bring_home;
-use super::planner::Planner;
+
 use super::shorten::{merge, shorten};
 use super::tiles::Tiles;
 use crate::error::Halting;
@@ -70,6 +70,24 @@ impl Experience {
     }
 }
 
+/// A path that ends short of the goal.
+#[derive(Clone)]
+pub struct Approach {
+    to_go: u32,
+    path: Vec<Shift>,
+}
+
+impl Approach {
+    pub const NONE: Self = Self { to_go: u32::MAX, path: Vec::new() };
+
+    /// A tie goes to the newer, since the older has been tried.
+    pub fn yield_to(&mut self, other: Self) {
+        if other.to_go <= self.to_go {
+            *self = other;
+        }
+    }
+}
+
 pub struct Turn {
     pub method: Method,
     pub allowance: u64,
@@ -78,7 +96,7 @@ pub struct Turn {
     parts: u64,
     pub rng: Rng,
     pub experience: Experience,
-    pub planner: Option<Planner>,
+    pub nearest: Approach,
     /// The solution that it was given to improve, or the best that it has found.
     pub best: Option<Vec<Shift>>,
     pub hole_count: Option<HoleCount>,
@@ -89,7 +107,7 @@ pub struct Turn {
 impl Turn {
     pub fn new(method: Method, allowance: u64, mut rng: Rng, experience: Experience) -> Self {
         let parts = log_uniform(&mut rng, 1.0, knob("SPLIT", 12.0) as f32) as u64;
-        Self { method, allowance, work: 0, parts, rng, experience, planner: None, best: None, hole_count: None, is_exhausted: false }
+        Self { method, allowance, work: 0, parts, rng, experience, nearest: Approach::NONE, best: None, hole_count: None, is_exhausted: false }
     }
 
     /// What is left after this is not worth another beam.
@@ -104,20 +122,14 @@ impl Turn {
     pub fn run(&mut self, context: Context) -> Halting<()> {
         while self.has_work_left() && !self.is_exhausted {
             let found = match self.method {
-                Method::Direct | Method::Novelty => self.branch(context, 0)?,
+                Method::Direct | Method::Novelty => self.run_direct(context, Vec::new(), context.incumbent)?,
                 Method::Counting => return self.count(context),
                 Method::Homing => {
                     bring_home(context.space.board(), context.resources.stop, &mut self.rng, &mut self.work)?
                 }
-                Method::Routing | Method::Planning => {
-                    let planner = self.planner.as_mut().expect("a planner's turn has one");
-                    planner.round(context.resources, context.space, &mut self.rng, &mut self.work)?
-                }
                 
-                Method::Branching => {
-                    let moves = self.best.as_ref().map_or(0, Vec::len) * self.rng.usize(10..70) / 100;
-                    self.branch(context, moves)?
-                }
+                
+                Method::Branching => self.branch(context)?,
                 Method::Shortening => {
                     let path = self.best.clone().unwrap_or_default();
                     let shorter = self.shorten(context, &path, self.allowance / knob("SP", 2.0) as u64)?;
@@ -144,15 +156,21 @@ impl Turn {
         Ok(())
     }
 
-    /// Runs a direct beam from this many moves along its best solution.
-    fn branch(&mut self, context: Context, moves: usize) -> Halting<Option<Vec<Shift>>> {
-        let base = self.best.as_deref().filter(|_| self.method.improves());
-        let prefix = base.map_or(Vec::new(), |base| base[..moves].to_vec());
-        let percent_left = base.map_or(100, |base| 100 - 100 * moves / base.len().max(1));
-        // A solution that is somewhat longer may shorten to a better one.
-        let to_beat = base.map(<[_]>::len).or(context.incumbent);
-        let max_depth = to_beat.map_or(usize::MAX, |length| ((length - moves) as f64 * knob("OVER", 1.2)) as usize + 1);
+    fn branch(&mut self, context: Context) -> Halting<Option<Vec<Shift>>> {
+        let (base, percent) = match &self.best {
+            Some(solution) => (solution, self.rng.usize(5..75)),
+            None => (&self.nearest.path, self.rng.usize(knob("LOW", 50.0) as usize..150).min(100)),
+        };
+        let prefix = base[..base.len() * percent / 100].to_vec();
+        self.run_direct(context, prefix, self.best.as_ref().map(Vec::len))
+    }
 
+    /// Runs a direct beam from the end of `prefix`, for a solution of less than about the length `to_beat`.
+    fn run_direct(&mut self, context: Context, prefix: Vec<Shift>, to_beat: Option<usize>) -> Halting<Option<Vec<Shift>>> {
+        let moves = prefix.len();
+        let percent_left = to_beat.map_or(100, |length| 100 - 100 * moves / length.max(1));
+        // A solution that is somewhat longer may shorten to a better one.
+        let max_depth = to_beat.map_or(usize::MAX, |length| ((length - moves) as f64 * knob("OVER", 1.2)) as usize + 1);
         let seeks_novelty = match self.method {
             Method::Branching => self.rng.bool() && context.resources.tuning.uses(Technique::Novelty),
             method => method == Method::Novelty,
@@ -169,7 +187,7 @@ impl Turn {
         let result = context.direct(settings, &prefix, width, max_depth)?;
         self.work += result.work;
         family.pace.observe(width, percent_left, result.work);
-        self.is_exhausted = base.is_none() && result.kept_all && (result.died_out || result.is_finished);
+        self.is_exhausted = self.method != Method::Branching && result.kept_all && (result.died_out || result.is_finished);
         let path = [prefix, result.path].concat();
         if knob("TRACE", 0.0) > 1.0 { eprintln!("   direct {seeks_novelty} from {moves} w {width} work {} -> {} {} to_go {}", result.work, path.len(), result.is_finished, result.to_go); }
         // Until there is a solution, a tie goes to the later settings, so that they keep drifting.
@@ -178,7 +196,11 @@ impl Turn {
             family.settings = settings;
             family.record = record;
         }
-        Ok(result.is_finished.then_some(path))
+        if result.is_finished {
+            return Ok(Some(path));
+        }
+        self.nearest.yield_to(Approach { to_go: result.to_go, path });
+        Ok(None)
     }
 
     /// Follows `path` with one beam that takes about this much work.

@@ -66,7 +66,7 @@ impl Beam {
         let result = self.run(resources, &mut blocks, start)?;
         let mut end = start.to_vec();
         Shift::apply_all(&result.path, &mut end);
-        Ok(BeamResult { is_finished: space.is_finished(&space.encode(&end)), ..result })
+        Ok(BeamResult { is_finished: space.finishes(&end), ..result })
     }
 }
 

@@ -45,19 +45,7 @@ pub struct Weights {
     pub least_areas: [usize; 2],
 }
 
-impl Weights {
-    /// For a beam that explores: it hardly cares where the holes are.
-    pub const EXPLORING: Self = Self {
-        step: 1.0,
-        lane: 0.0,
-        lane_decay: 0.0,
-        escape: 0.0,
-        hole: 0.0,
-        hole_decay: 0.0,
-        bulk: 0.0,
-        radius: 0, least_areas: [3, 2],
-    };
-}
+
 
 /// What a piece at one placement adds to an evaluation.
 #[derive(Clone, Copy)]

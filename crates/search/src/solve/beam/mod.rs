@@ -19,7 +19,7 @@ mod settings;
 use slidebox_core::engine::{Shift, Space, mix};
 
 pub use self::blocks::{Evaluator, Finishing};
-pub use self::clearance::{Clearance, Weights};
+use self::clearance::{Clearance, Weights};
 pub use self::settings::{Direct, log_uniform};
 pub use self::history::History;
 use self::layer::Expansion;
@@ -158,11 +158,7 @@ impl Beam {
         Self { width, penalties, novelty: Penalty::NONE, patience, max_depth: usize::MAX, seed }
     }
 
-    /// A beam that cares more for novelty than for cost.
-    pub fn exploring(width: usize, patience: usize, seed: u64) -> Self {
-        let penalties = [Penalty::NONE, Penalty::NONE, Penalty::new(1.0, 0.1)];
-        Self { penalties, novelty: Penalty::new(10.0, 1.0), ..Self::new(width, patience, seed) }
-    }
+    
 
     /// About the memory for each unit of width.
     pub fn bytes_per_position(pieces: usize, branching: usize) -> usize {

@@ -63,6 +63,13 @@ impl Direct {
                 penalty.weight /= greed;
             }
         }
+        if rng.f64() < crate::tuning::knob("CROWD", 0.15) {
+            // Holes travel best among small pieces, so this pushes the large ones away.
+            direct.weights.bulk *= log_uniform(rng, 2.0, 5.0);
+            let boost = log_uniform(rng, 1.0, 4.0);
+            direct.weights.hole *= boost;
+            direct.weights.step *= 2.0 * boost;
+        }
         let mut areas: Vec<_> = board.classes.iter().map(|class| class.area.max(2)).collect();
         areas.sort_unstable();
         areas.dedup();

@@ -14,7 +14,7 @@ use slidebox_core::engine::{Board, PlacementId, Shift};
 
 pub use self::counting::{HoleCount, count_holes};
 pub use self::floor::Floor;
-pub use self::regions::Regions;
+use self::regions::Regions;
 
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub struct AbstractPosition {

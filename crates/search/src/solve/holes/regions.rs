@@ -1,10 +1,10 @@
 //! The regions of plain floor that large pieces cut off from one another, and how holes pass among them.
 
-use std::cmp::Reverse;
 
-use slidebox_core::engine::{Board, PlacementId, Shift};
 
-use super::{Floor, entered};
+use slidebox_core::engine::{Board, PlacementId};
+
+use super::Floor;
 
 /// Marks of cells that are in no region. Regions are numbered below these, in reading order.
 const UNSEEN: u16 = u16::MAX - 2;
@@ -70,28 +70,7 @@ impl Regions {
         Some(spare)
     }
 
-    /// The share of their regions that `step` takes. In a small region, other pieces have nowhere to go.
-    pub fn tightness(&self, board: &Board, step: Shift) -> f32 {
-        let sizes = entered(board, step).filter_map(|cell| self.sizes.get(self.region_of[cell] as usize));
-        sizes.map(|&size| f32::from(size).recip()).sum()
-    }
-
-    /// The holes of each region after a step, given the regions before it and their `spare` holes.
-    ///
-    /// Where a region splits, its holes are taken to be in the largest part. Trying every division would
-    /// multiply the abstract positions, and a wrong guess only costs a new plan.
-    pub fn inherit(&self, before: &Self, mut spare: Vec<u16>) -> Vec<u16> {
-        let (mut holes, mut parts) = self.parts(before);
-        parts.sort_by_key(|part| Reverse(part.size));
-        for Part { old, new, size } in parts {
-            let taken = size.min(spare[old]);
-            spare[old] -= taken;
-            holes[new] += taken;
-        }
-        holes
-    }
-
-    /// The same for every way in which the spare holes can be divided.
+    /// The holes of each region after a step, for every way in which the `spare` holes of those `before` can divide.
     pub fn divisions(&self, before: &Self, spare: Vec<u16>) -> impl Iterator<Item = Vec<u16>> + use<> {
         let (vacated, parts) = self.parts(before);
         // Each has the holes of the parts before its index, and the spare holes that are left for the others.

@@ -12,7 +12,7 @@ use crate::runtime::Stop;
 /// Merges the moves of a path to a finished position until no more can be.
 pub fn merge(space: &Space, mut path: Vec<Shift>, stop: &Stop) -> Halting<Vec<Shift>> {
     let board = space.board();
-    let is_finished = |ids: &[PlacementId]| space.is_finished(&space.encode(ids));
+    let is_finished = |ids: &[PlacementId]| space.finishes(ids);
     let mut end = board.sorted_start();
     Shift::apply_all(&path, &mut end);
     loop {
@@ -50,11 +50,10 @@ impl Pass<'_> {
     fn absorb(&mut self, now: usize, first: Shift) -> bool {
         let sequel = (now + 1..self.shifts.len())
             .find_map(|time| Some((time, self.shifts[time].filter(|shift| shift.from == first.to)?.to)));
+        let Some((end, to)) = sequel else { return self.leave_undone(now, first) };
         let mut waited = self.occupancy.clone();
-        let end = sequel.map_or(self.shifts.len(), |(time, _)| time);
         // The piece can wait where it is until this time.
         let latest = self.replay(&mut waited, now + 1, end);
-        let Some((_, to)) = sequel else { return latest == end && self.leave_undone(now, first) };
         let joined = Shift { from: first.from, to };
         let is_possible = |time: usize, mut occupancy: Occupancy| {
             (occupancy.play(joined) && self.replay(&mut occupancy, time, end) == end).then_some(time)
@@ -69,11 +68,12 @@ impl Pass<'_> {
         true
     }
 
-    /// Drops a piece's last move, if the puzzle is finished without it.
+    /// Drops a piece's last move, if the others can be played and finish the puzzle without it.
     fn leave_undone(&mut self, now: usize, shift: Shift) -> bool {
         let mut end = self.end.clone();
         shift.reversed().apply(&mut end);
-        let is_needless = (self.is_finished)(&end);
+        let last = self.shifts.len();
+        let is_needless = (self.is_finished)(&end) && self.replay(&mut self.occupancy.clone(), now + 1, last) == last;
         if is_needless {
             self.shifts[now] = None;
             *self.end = end;
