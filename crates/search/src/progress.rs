@@ -87,7 +87,7 @@ pub struct Stats {
     pub peak_disk: u64,
     /// Where its files went, if it had any.
     pub folder: Option<PathBuf>,
-    /// What stopped it, where that was a write to disk or another process of the cluster.
+    /// What stopped it, where that was a write to disk, another process of the cluster, or the puzzle's own tables.
     pub fault: Option<String>,
     /// The threads that it put to work.
     pub threads: usize,

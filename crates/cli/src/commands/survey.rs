@@ -71,7 +71,11 @@ pub fn run(engine: &EngineFlags, board: &Board, output: &mut Output, meter: &Met
 }
 
 fn advice(census: &Census) -> Option<String> {
+    if let Some(fault) = &census.stats.fault {
+        return Some(format!("The survey stopped because {fault}."));
+    }
     let cause = match census.arrangements {
+        None if census.at_least == 0 => "They cannot be counted in this memory".to_owned(),
         Some(_) => "That is too many to survey in this memory".to_owned(),
         None => format!(
             "There are at least {}, and too many to count here",

@@ -10,7 +10,7 @@ use std::time::{Duration, Instant};
 use console::Term;
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressFinish, ProgressStyle, TermLike};
 use slidebox_core::text::printable;
-use slidebox_search::Progress;
+use slidebox_search::{Activity, Progress};
 use slidebox_search::batch::Trial;
 use slidebox_search::text::{counted, duration, facts, rate};
 
@@ -19,7 +19,10 @@ use crate::args::{EngineFlags, OutputFlags};
 /// Work that ends sooner than this shows no bar.
 const PATIENCE: Duration = Duration::from_millis(300);
 
-const TEMPLATE: &str = "{prefix:.bold} {wide_bar:.cyan/dim} {percent:>3}%\n{wide_msg}";
+/// For work whose end is known.
+const BAR: &str = "{prefix:.bold} {wide_bar:.cyan/dim} {percent:>3}%\n{wide_msg}";
+/// A search's end is not, and a bar for each layer would look like it.
+const SPINNER: &str = "{spinner:.cyan} {prefix:.bold}\n{wide_msg}";
 
 /// A bar on standard error that is wiped when dropped.
 pub struct Meter {
@@ -69,13 +72,9 @@ impl Meter {
         self.announce(progress.folder.as_deref());
         let [made, wanted] = self.levels.each_ref().map(|count| count.load(Relaxed));
         if wanted > 0 {
-            return self
-                .draw(made, wanted, || (format!("{made} of {}", counted(wanted, "level")), facts(progress)));
+            return self.draw(Some((made, wanted)), || (format!("{made} of {}", counted(wanted, "level")), facts(progress)));
         }
-        self.draw(progress.layer_done, progress.layer_size, || {
-            let title = format!("depth {:<4} {:<20}", progress.depth, progress.activity);
-            (title, facts(progress))
-        });
+        self.draw(None, || (title(progress), facts(progress)));
     }
 
     /// From here on, a search's progress is in levels.
@@ -89,7 +88,7 @@ impl Meter {
     }
 
     pub fn listing(&self, done: u64, total: u64) {
-        self.draw(done, total, || {
+        self.draw(Some((done, total)), || {
             let facts = format!("{} · {}", counted(done, "solution"), duration(self.elapsed()));
             ("listing".to_owned(), facts)
         });
@@ -97,7 +96,7 @@ impl Meter {
 
     /// `done` and `total` are bytes of input. The total may be 0, for not known.
     pub fn batch(&self, boards: u64, done: u64, total: u64) {
-        self.draw(done, total.max(done + u64::from(total == 0) * u64::from(u32::MAX)), || {
+        self.draw((total > 0).then_some((done, total.max(done))), || {
             let facts = [counted(boards, "board"), rate(boards, self.elapsed()), duration(self.elapsed())];
             ("batch".to_owned(), facts.join(" · "))
         });
@@ -116,20 +115,23 @@ impl Meter {
         self.bar().take();
     }
 
-    fn draw(&self, done: u64, total: u64, title_and_facts: impl FnOnce() -> (String, String)) {
+    /// `share` is what has been done, and out of how much.
+    fn draw(&self, share: Option<(u64, u64)>, title_and_facts: impl FnOnce() -> (String, String)) {
         if !self.enabled || self.elapsed() < PATIENCE {
             return;
         }
         let (title, facts) = title_and_facts();
         let mut bar = self.bar();
         let bar = bar.get_or_insert_with(|| {
-            let style =
-                ProgressStyle::with_template(TEMPLATE).expect("the template is valid").progress_chars("━╸─");
+            
             let target = ProgressDrawTarget::term_like_with_hz(Box::new(Parked(Term::buffered_stderr())), 20);
             ProgressBar::with_draw_target(None, target)
-                .with_style(style)
+                
                 .with_finish(ProgressFinish::AndClear)
         });
+        let template = ProgressStyle::with_template(if share.is_some() { BAR } else { SPINNER });
+        bar.set_style(template.expect("the template is valid").progress_chars("━╸─"));
+        let (done, total) = share.unwrap_or_default();
         bar.set_message(facts);
         bar.set_prefix(title);
         bar.update(|state| {
@@ -140,6 +142,17 @@ impl Meter {
 
     fn bar(&self) -> MutexGuard<'_, Option<ProgressBar>> {
         self.bar.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+fn title(progress: &Progress) -> String {
+    let doing = match progress.activity {
+        Activity::Hunting => progress.activity.to_string(),
+        activity => format!("depth {:<4} {activity}", progress.depth),
+    };
+    match progress.best_length {
+        Some(length) => format!("{doing:<31} Ctrl-C prints the best so far, of length {length}"),
+        None => doing,
     }
 }
 

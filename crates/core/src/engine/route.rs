@@ -113,22 +113,21 @@ impl Board {
         ControlFlow::Continue(())
     }
 
-    /// Visits every move of the pieces at `ids` among open placements, with the index of the piece that makes it.
+    /// Visits every move of the pieces at `ids`, with the index of the piece that makes it.
     #[inline]
     pub(super) fn each_move(
         &self,
         ids: &[PlacementId],
-        is_open: impl Fn(PlacementId) -> bool,
         mut visit: impl FnMut(usize, Shift),
     ) {
         let mut others = self.covered(ids);
-        for (piece, &from) in ids.iter().enumerate().filter(|&(_, &id)| is_open(id)) {
+        for (piece, &from) in ids.iter().enumerate() {
             self.cover(from, &mut others, false);
             let arrive = |Shift { to, .. }, _| {
                 visit(piece, Shift { from, to });
                 ControlFlow::<()>::Continue(())
             };
-            let _ = self.each_destination(from, |id| is_open(id) && self.fits(id, &others), arrive);
+            let _ = self.each_destination(from, |id| self.fits(id, &others), arrive);
             self.cover(from, &mut others, true);
         }
     }

@@ -48,7 +48,7 @@ impl Space {
         let board = Arc::new(Board::new(puzzle));
         let (width, fields) = narrowest_fields(&board);
         allow(Layout::bytes(&board, &fields, width) + table_bytes(&board) + expansion_bytes(&board, width))?;
-        Ok(Self::assemble(&board, fields, width, tabulate(&board, &|_| true)))
+        Ok(Self::assemble(&board, fields, width, tabulate(&board)))
     }
 
     fn assemble(board: &Arc<Board>, fields: Vec<Field>, width: usize, moves: Arc<dyn MoveTables>) -> Self {
@@ -156,10 +156,7 @@ impl Space {
         field.map_or(0..0, |field| field.shift..field.shift + field.width)
     }
 
-    /// The memory that the move tables take.
-    pub fn table_bytes(&self) -> usize {
-        table_bytes(&self.board)
-    }
+    
 
     /// The key of the starting position, which need not be canonical.
     pub fn start(&self) -> KeyBuf {
@@ -216,15 +213,13 @@ impl Space {
     }
 
     /// Visits each move of one position, with the key and the placements that it leads to. It takes no account of
-    /// symmetry or confinement. For many positions an [`Self::expander`] is faster.
+    /// symmetry. For many positions an [`Self::expander`] is faster.
     pub fn each_neighbour(&self, key: &Key, visit: &mut dyn FnMut(Shift, &Key, &[PlacementId])) {
         let before = self.decode(key);
         let mut after = before.clone();
         let mut neighbour = self.layout.zero();
         self.board.each_move(
-            &before,
-            |_| true,
-            |left, shift| {
+            &before, |left, shift| {
                 shift.apply(&mut after);
                 let entered = after.partition_point(|&id| id < shift.to);
                 neighbour.copy_from_slice(key);

@@ -31,6 +31,7 @@ struct Record {
     times: Vec<(Activity, Duration)>,
     notes: Vec<String>,
     obstruction: Option<&'static str>,
+    fault: Option<String>,
 }
 
 impl Monitor {
@@ -83,6 +84,10 @@ impl Monitor {
         self.record.lock().obstruction = Some(reason);
     }
 
+    pub fn show_fault(&self, cause: String) {
+        self.record.lock().fault = Some(cause);
+    }
+
     pub fn begin_layer(&self, depth: usize, size: u64) {
         self.layer_done.store(0, Relaxed);
         let progress = &mut self.record.lock().progress;
@@ -125,7 +130,7 @@ impl Monitor {
             visited: record.progress.positions,
             elapsed: record.activity_began,
             times: record.times.clone(),
-            notes: record.notes.clone(), obstruction: record.obstruction,
+            notes: record.notes.clone(), obstruction: record.obstruction, fault: record.fault.clone(),
             ..Stats::default()
         }
     }

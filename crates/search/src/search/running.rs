@@ -8,6 +8,7 @@ use crate::error::{Halting, catch_limit};
 use crate::runtime::{Budget, Lease, Monitor, Peers, Stop, Workers, within_process_limits};
 use crate::store::Resources;
 use crate::store::disk::Disk;
+use crate::text::size;
 use crate::{Algorithm, Error, Limit, Progress, Survey};
 
 /// Tables of up to this size are built whatever the limits: they take no time, and less memory than the program.
@@ -90,8 +91,14 @@ pub fn compile(puzzle: &Puzzle, resources: Resources) -> Halting<(Space, Vec<Lea
     let Resources { memory, stop, monitor, .. } = resources;
     let mut leases = Vec::new();
     let space = Space::within(puzzle, &mut |bytes| {
-        let reserve = || stop.poll().and_then(|()| memory.reserve(bytes));
-        leases.push(if bytes <= SMALL_TABLES { memory.charge(bytes) } else { reserve()? });
+        if bytes <= SMALL_TABLES {
+            leases.push(memory.charge(bytes));
+            return Ok(());
+        }
+        stop.poll()?;
+        let needed = size(memory.used() + bytes as u64);
+        let explain = |_: &_| monitor.show_fault(format!("the tables of this board need {needed} of memory or more"));
+        leases.push(memory.reserve(bytes).inspect_err(explain)?);
         Halting::Ok(())
     })?;
     monitor.note(format!("keys of {} bits, stored in {}", space.bits(), 64 * space.width()));

@@ -48,13 +48,13 @@ impl<'a> Resources<'a> {
     /// How much of them has been used.
     pub fn stats(self) -> Stats {
         let peer_failure = self.stop.peer_failure.get().map(|failure| &failure.cause[..]);
-        Stats {
-            peak_memory: self.memory.peak(),
+        let stats = self.monitor.stats();
+        Stats { peak_memory: self.memory.peak(),
             peak_disk: self.disk.budget.peak(),
             folder: self.disk.folder().map(Into::into),
-            fault: self.disk.fault().or(peer_failure).map(Into::into),
+            fault: self.disk.fault().or(peer_failure).or(stats.fault.as_deref()).map(Into::into),
             threads: self.workers.used(),
-            ..self.monitor.stats()
+            ..stats
         }
     }
 }

@@ -88,14 +88,19 @@ impl Inquiry<'_> {
 
     /// The best solution that the limits allow and whether it is shortest, or the result that says why there is none.
     fn best(&self, puzzle: &Puzzle) -> Result<Result<(bool, Vec<Move>), Value>, Error> {
-        Ok(match self.search(puzzle).solve()?.outcome {
+        let report = self.search(puzzle).solve()?;
+        Ok(match report.outcome {
             Outcome::Optimal(solution) => Ok((true, solution.moves().to_vec())),
             Outcome::Feasible { solution, .. } => Ok((false, solution.moves().to_vec())),
             Outcome::Unsolvable => Err(unsolvable()),
             Outcome::Stopped { limit, lower_bound, .. } => {
                 let bound = length(lower_bound, puzzle.metric());
-                let message =
-                    format!("The search {}. A solution takes at least {bound}.", stop_reason(limit));
+                let known = match &report.stats.fault {
+                    Some(fault) => format!(", because {fault}"),
+                    None if lower_bound == 0 => String::new(),
+                    None => format!(". A solution takes at least {bound}"),
+                };
+                let message = format!("The search {}{known}.", stop_reason(limit));
                 Err(json!({"status": "limit", "message": message}))
             }
         })

@@ -57,7 +57,7 @@ struct Shape<W> {
 
 impl<W: Word> Grid<W> {
     /// `None` if it takes more than a word.
-    pub fn new(board: &Board, is_open: &dyn Fn(PlacementId) -> bool) -> Option<Self> {
+    pub fn new(board: &Board) -> Option<Self> {
         let Cell { row: top, .. } = *board.floor.first()?;
         let Cell { row: bottom, .. } = *board.floor.last()?;
         let left = board.floor.iter().map(|cell| cell.col).min()?;
@@ -75,8 +75,8 @@ impl<W: Word> Grid<W> {
         let shapes = board.classes.iter().map(|class| {
             let arrivals: [W; 4] = array::from_fn(|way| {
                 let steps =
-                    class.placements().filter(|&id| is_open(id)).filter_map(|id| board[id].steps[way]);
-                steps.filter(|&to| is_open(to)).fold(none, |arrivals, to| arrivals | one << anchor(to))
+                    class.placements().filter_map(|id| board[id].steps[way]);
+                steps.fold(none, |arrivals, to| arrivals | one << anchor(to))
             });
             let [up, down, left, right] = arrivals;
             let mut floods = match board.reach {

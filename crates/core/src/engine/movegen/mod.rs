@@ -29,17 +29,17 @@ pub(super) trait MoveFinder: Send + Sync {
     fn leaving(&mut self, batch: &Batch, hero: usize) -> u64;
 }
 
-/// Tables by which pieces move only among open placements.
-pub(super) fn tabulate(board: &Arc<Board>, is_open: &dyn Fn(PlacementId) -> bool) -> Arc<dyn MoveTables> {
-    if let Some(grid) = Grid::<u32>::new(board, is_open) {
+
+pub(super) fn tabulate(board: &Arc<Board>) -> Arc<dyn MoveTables> {
+    if let Some(grid) = Grid::<u32>::new(board) {
         return Arc::new(grid);
     }
-    match (Grid::<u64>::new(board, is_open), board.floor.len().div_ceil(64)) {
+    match (Grid::<u64>::new(board), board.floor.len().div_ceil(64)) {
         (Some(grid), _) => Arc::new(grid),
-        (None, 1) => Arc::new(Bitboards::<1>::new(board, is_open)),
-        (None, 2) => Arc::new(Bitboards::<2>::new(board, is_open)),
-        (None, 3..=5) => Arc::new(Bitboards::<5>::new(board, is_open)),
-        (None, _) => Arc::new(Steps::new(board, is_open)),
+        (None, 1) => Arc::new(Bitboards::<1>::new(board)),
+        (None, 2) => Arc::new(Bitboards::<2>::new(board)),
+        (None, 3..=5) => Arc::new(Bitboards::<5>::new(board)),
+        (None, _) => Arc::new(Steps::new(board)),
     }
 }
 

@@ -45,15 +45,11 @@ impl<const W: usize> Junction<W> {
 }
 
 impl<const W: usize> Bitboards<W> {
-    /// Tables with only the steps that join two open placements.
-    pub fn new(board: &Board, is_open: &dyn Fn(PlacementId) -> bool) -> Self {
+    
+    pub fn new(board: &Board) -> Self {
         let cells_of = |id| board.covered(&[id]);
         let first_of = |id: PlacementId| board.classes[board[id].class].first();
-        let each = || {
-            board.each().map(|(id, place)| {
-                (id, place.steps.map(|step| step.filter(|&to| is_open(id) && is_open(to))))
-            })
-        };
+        let each = || board.each().map(|(id, placement)| (id, placement.steps));
         let newly_covered = |id, step: Option<_>| match step {
             Some(to) => cells_of(to) - cells_of(id),
             None => cells_of(id),

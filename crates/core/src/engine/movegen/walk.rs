@@ -10,12 +10,12 @@ use crate::engine::{Board, PlacementId, Shift, Simd};
 
 pub(super) struct Steps {
     board: Arc<Board>,
-    is_open: Vec<bool>,
+
 }
 
 impl Steps {
-    pub fn new(board: &Arc<Board>, is_open: &dyn Fn(PlacementId) -> bool) -> Self {
-        Self { board: Arc::clone(board), is_open: board.each().map(|(id, _)| is_open(id)).collect() }
+    pub fn new(board: &Arc<Board>) -> Self {
+        Self { board: Arc::clone(board) }
     }
 }
 
@@ -32,11 +32,11 @@ struct Finder {
 
 impl MoveFinder for Finder {
     fn find_all(&mut self, batch: &Batch) -> &[LaneMove] {
-        let Steps { board, is_open } = &*self.steps;
+        let board = &self.steps.board;
         self.moves.clear();
         for lane in 0..batch.lanes {
             let add = |piece, shift: Shift| self.moves.push(LaneMove::new(shift.to, 1 + piece, lane));
-            board.each_move(&position(batch, lane), |id| is_open[id], add);
+            board.each_move(&position(batch, lane), add);
         }
         &self.moves
     }

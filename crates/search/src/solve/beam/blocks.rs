@@ -71,15 +71,33 @@ impl Beam {
 }
 
 #[inline]
-fn features(ids: impl Iterator<Item = PlacementId>, evaluation: &Evaluation) -> impl Iterator<Item = u32> {
-    let [.., coarse] = evaluation.niches;
-    ids.map(move |id| coarse.wrapping_add(1 + id.0))
+fn feature(id: PlacementId, coarse: u32) -> u32 {
+    coarse.wrapping_add(1 + id.0)
 }
 
-#[inline]
-fn rarest(features: impl Iterator<Item = u32>, history: &History) -> u32 {
-    let counted = features.map(|feature| u64::from(history.visits(feature)) << 32 | u64::from(feature));
-    counted.fold(u64::MAX, u64::min) as u32
+/// The two rarest features of a position, each with its visits in the high half. A move takes away at most one.
+#[derive(Clone, Copy)]
+struct Rarest([u64; 2]);
+
+impl Rarest {
+    #[inline]
+    fn counted(feature: u32, history: &History) -> u64 {
+        u64::from(history.visits(feature)) << 32 | u64::from(feature)
+    }
+
+    #[inline]
+    fn among(ids: impl Iterator<Item = PlacementId>, coarse: u32, history: &History) -> Self {
+        let counted = ids.map(|id| Self::counted(feature(id, coarse), history));
+        Self(counted.fold([u64::MAX; 2], |[first, second], own| [first.min(own), second.min(first.max(own))]))
+    }
+
+    /// The rarest after a move within the coarsest niche.
+    #[inline]
+    fn after(self, shift: Shift, coarse: u32, history: &History) -> u32 {
+        let Self([first, second]) = self;
+        let staying = if first as u32 == feature(shift.from, coarse) { second } else { first };
+        staying.min(Self::counted(feature(shift.to, coarse), history)) as u32
+    }
 }
 
 impl<E: Evaluator> Blocks<'_, E> {
@@ -107,6 +125,7 @@ impl<E: Evaluator> Domain for Blocks<'_, E> {
     fn expand(&self, mover: &mut Mover, all: Parents<PlacementId>, history: &History, children: &mut Vec<Node>) {
         let moves_once = self.space.board().reach == Reach::Anywhere;
         let mut summaries = Vec::with_capacity(LANES);
+        let mut rarest = Vec::new();
         for parents in (0..all.nodes.len().div_ceil(LANES)).map(|nth| all.chunk(LANES, nth)) {
             mover.load(parents.rows);
             if self.finishing == Finishing::Ends
@@ -116,6 +135,11 @@ impl<E: Evaluator> Domain for Blocks<'_, E> {
             }
             summaries.clear();
             summaries.extend(parents.iter().map(|(_, ids)| self.evaluator.summarise(ids)));
+            if self.seeks_novelty {
+                rarest.clear();
+                let of = |(node, ids): (&Node, &[_])| Rarest::among(ids.iter().copied(), node.evaluation.coarse(), history);
+                rarest.extend(parents.iter().map(of));
+            }
             for (index, shift) in mover.moves() {
                 let parent = &parents.nodes[index];
                 let change = wide_signature(shift.to.0, 0).wrapping_sub(wide_signature(shift.from.0, 0));
@@ -130,7 +154,11 @@ impl<E: Evaluator> Domain for Blocks<'_, E> {
                 if self.is_target[shift.to] && self.meets_goal(ids, shift) {
                     evaluation.to_go = 0;
                 }
-                let feature = if self.seeks_novelty { rarest(features(shift.applied_to(ids), &evaluation), history) } else { 0 };
+                let feature = match (rarest.get(index), evaluation.coarse()) {
+                    (None, _) => 0,
+                    (Some(rarest), coarse) if coarse == parent.evaluation.coarse() => rarest.after(shift, coarse, history),
+                    (Some(_), coarse) => Rarest::among(shift.applied_to(ids), coarse, history).0[0] as u32,
+                };
                 children.push(Node { hash, evaluation, feature, parent: (parents.first + index) as u32, shift });
             }
         }
@@ -145,15 +173,15 @@ impl<E: Evaluator> Domain for Blocks<'_, E> {
 
     fn work(&self) -> [u64; 2] {
         let pieces = self.space.board().start.len() as u64;
-        let novelty = if self.seeks_novelty { pieces / 5 } else { 0 };
-        [4 + pieces, 5 + novelty + self.evaluator.work()]
+        let novelty = u64::from(self.seeks_novelty);
+        [4 + (2 + novelty) * pieces / 3, 5 + novelty + self.evaluator.work()]
     }
 
     fn follow(&mut self, depth: usize, kept: Parents<PlacementId>, history: &mut History) -> u64 {
         if self.seeks_novelty {
             for (node, ids) in kept.iter() {
-                for feature in features(ids.iter().copied(), &node.evaluation) {
-                    history.visit(feature);
+                for &id in ids {
+                    history.visit(feature(id, node.evaluation.coarse()));
                 }
             }
         }

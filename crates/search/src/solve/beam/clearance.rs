@@ -57,23 +57,23 @@ struct Share {
     is_relevant: bool,
 }
 
-/// The tables for one arrangement of the pieces that lead.
+/// The tables for one placement of the piece that leads.
 pub struct Clearance {
     shares: Vec<Share>,
-    /// Makes the costs of different arrangements comparable: with the holes in place, covered cells cost nothing.
+    /// Makes the costs of different placements comparable: with the holes in place, covered cells cost nothing.
     baseline: f32,
 }
 
 impl Clearance {
-    /// For the pieces at `leaders`. Each step of `lane` lists cells, each with the chance that it is needed.
+    /// For the piece at `leader`. Each step of `lane` lists cells, each with the chance that it is needed.
     pub fn new(
         board: &Board,
         floor: &Floor,
         weights: &Weights,
-        leaders: &[PlacementId],
+        leader: PlacementId,
         lane: &[Vec<(usize, f32)>],
     ) -> Self {
-        let blocked = board.covered(leaders);
+        let blocked = board.covered(&[leader]);
         let cells_of =
             |steps: usize| lane.iter().take(steps).flatten().map(|&(cell, _)| cell).collect::<Vec<_>>();
         let need = need(board, lane, weights.lane_decay);
@@ -89,7 +89,7 @@ impl Clearance {
             let cells = &placement.cells;
             let size = placement.cells.len();
             let sum = |field: &[f32]| cells.iter().map(|&cell| field[cell]).sum::<f32>();
-            let is_leader = leaders.contains(&id);
+            let is_leader = id == leader;
             let is_nearby = size >= near && cells.iter().any(|&cell| nearby[cell] <= weights.radius);
             let cost = weights.lane * size as f32 * sum(&need)
                 + weights.escape * ((size - 1) as f32).sqrt() * f32::from(escapes[id].min(STUCK))
@@ -100,7 +100,7 @@ impl Clearance {
             }
         });
 
-        let is_led_class = |id| leaders.iter().any(|&leader| board[leader].class == board[id].class);
+        let is_led_class = |id| board[leader].class == board[id].class;
         let sizes = board.start.iter().filter(|&&id| !is_led_class(id)).map(|&id| board[id].cells.len());
         let (bulks, cells) =
             sizes.fold((0.0, 0), |(bulks, cells), size| (bulks + bulk(size) * size as f32, cells + size));

@@ -122,7 +122,7 @@ impl Evaluator for GoalEvaluator<'_> {
         // At an exit, no steps to go is not yet the end.
         let plain = Evaluation { cost: self.weights.step * steps as f32, to_go: steps + 1, niches: [coarse; 3] };
         let leader = farthest.1;
-        let build = || Clearance::new(self.board, &self.floor, &self.weights, &[leader], &self.lane(leader));
+        let build = || Clearance::new(self.board, &self.floor, &self.weights, leader, &self.lane(leader));
         let clearance = self.clearances.get(leader.0 as usize).map(|clearance| clearance.get_or_init(build));
         let evaluation = clearance.map_or(plain, |clearance| clearance.refine(ids.iter().copied(), plain));
         Summary { evaluation, leader }

@@ -46,6 +46,13 @@ pub struct Evaluation {
     pub niches: [u32; 3],
 }
 
+impl Evaluation {
+    #[inline]
+    fn coarse(&self) -> u32 {
+        self.niches[2]
+    }
+}
+
 /// A position, as a move from one of the layer before.
 #[derive(Clone, Copy, Default)]
 pub struct Node {
