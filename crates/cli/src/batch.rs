@@ -8,7 +8,7 @@ use std::thread;
 use std::time::Duration;
 
 use slidebox_search::batch::{InOrder, Trial};
-use slidebox_search::{HeuristicCache, Cancel, Limit};
+use slidebox_search::{Cancel, HeuristicCache, Limit};
 
 use crate::args::{BoardArgs, EngineFlags};
 use crate::input::{self, Board, Entries, Entry};

@@ -104,8 +104,7 @@ impl Options {
             }
             "progress" => self.progress = given.map(|it| it.clone().unbind()),
             "cache" => {
-                self.cache =
-                    value.extract::<Option<PyRef<Cache>>>()?.map(|it| it.0.clone());
+                self.cache = value.extract::<Option<PyRef<Cache>>>()?.map(|it| it.0.clone());
             }
             "algorithm" => {
                 let named = given.map(|it| it.extract::<String>()?.parse().map_err(invalid)).transpose()?;

@@ -17,16 +17,10 @@ pub enum Technique {
     Direct,
     Branching,
     Novelty,
-    
     Shortening,
     Placing,
     Homing,
     Counting,
-}
-
-/// Experiments only.
-pub fn knob(name: &str, default: f64) -> f64 {
-    std::env::var(name).ok().and_then(|it| it.parse().ok()).unwrap_or(default)
 }
 
 impl Technique {
@@ -41,9 +35,11 @@ impl Technique {
         Self::Direct,
         Self::Branching,
         Self::Novelty,
-        
         Self::Shortening,
-        Self::Placing, Self::Homing, Self::Counting, ];
+        Self::Placing,
+        Self::Homing,
+        Self::Counting,
+    ];
 }
 
 impl FromStr for Technique {
@@ -95,7 +91,6 @@ pub struct Tuning {
     pub least_widening: u64,
     /// The width of the first beams, which are narrower on the largest boards.
     pub first_width: usize,
-    
 }
 
 impl Default for Tuning {
@@ -114,9 +109,10 @@ impl Default for Tuning {
             least_spared: 0.7,
             perimeter_share: 0.75,
             occupancy_share: 1.0,
-            head_start: 1 << 23, first_turn: 1 << 18, least_widening: 1 << 27,
+            head_start: 1 << 24,
+            first_turn: 1 << 18,
+            least_widening: 1 << 27,
             first_width: 64,
-            
         }
     }
 }
@@ -134,9 +130,9 @@ impl Tuning {
             first_tables: 8,
             first_cache_look: 8,
             entries_per_position: 400,
-            head_start: 0, first_turn: 1,
+            head_start: 0,
+            first_turn: 1,
             first_width: 1,
-            
             ..Self::default()
         }
     }

@@ -102,7 +102,9 @@ impl<'a> Answer<'a> {
         clauses.extend(self.solutions.map(|count| counted(count, "shortest solution")));
         clauses.extend(self.listed.map(|listed| format!("{} listed", grouped(listed))));
         clauses.extend(
-            self.lower_bound.filter(|&bound| bound > 0).map(|bound| format!("a solution takes at least {}", self.length(bound))),
+            self.lower_bound
+                .filter(|&bound| bound > 0)
+                .map(|bound| format!("a solution takes at least {}", self.length(bound))),
         );
         if let (None, Some(cost)) = (self.moves, self.cost) {
             clauses.push(format!("{} visited", counted(cost.visited(), "position")));
@@ -117,7 +119,9 @@ impl Record for Answer<'_> {
         let facts = [
             self.moves.map(|Moves(moves)| self.length(moves.len())),
             self.solutions.map(|count| counted(count, "way")),
-            self.lower_bound.filter(|&bound| bound > 0).map(|bound| format!("at least {}", self.length(bound))),
+            self.lower_bound
+                .filter(|&bound| bound > 0)
+                .map(|bound| format!("at least {}", self.length(bound))),
         ];
         let result = facts.into_iter().flatten().collect::<Vec<_>>().join(", ");
         Some(Row { status: self.status, result, cost: self.cost, name: self.name })

@@ -10,9 +10,9 @@ use std::time::{Duration, Instant};
 use console::Term;
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressFinish, ProgressStyle, TermLike};
 use slidebox_core::text::printable;
-use slidebox_search::{Activity, Progress};
 use slidebox_search::batch::Trial;
 use slidebox_search::text::{counted, duration, facts, rate};
+use slidebox_search::{Activity, Progress};
 
 use crate::args::{EngineFlags, OutputFlags};
 
@@ -72,7 +72,9 @@ impl Meter {
         self.announce(progress.folder.as_deref());
         let [made, wanted] = self.levels.each_ref().map(|count| count.load(Relaxed));
         if wanted > 0 {
-            return self.draw(Some((made, wanted)), || (format!("{made} of {}", counted(wanted, "level")), facts(progress)));
+            return self.draw(Some((made, wanted)), || {
+                (format!("{made} of {}", counted(wanted, "level")), facts(progress))
+            });
         }
         self.draw(None, || (title(progress), facts(progress)));
     }
@@ -123,11 +125,8 @@ impl Meter {
         let (title, facts) = title_and_facts();
         let mut bar = self.bar();
         let bar = bar.get_or_insert_with(|| {
-            
             let target = ProgressDrawTarget::term_like_with_hz(Box::new(Parked(Term::buffered_stderr())), 20);
-            ProgressBar::with_draw_target(None, target)
-                
-                .with_finish(ProgressFinish::AndClear)
+            ProgressBar::with_draw_target(None, target).with_finish(ProgressFinish::AndClear)
         });
         let template = ProgressStyle::with_template(if share.is_some() { BAR } else { SPINNER });
         bar.set_style(template.expect("the template is valid").progress_chars("━╸─"));

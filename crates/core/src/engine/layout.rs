@@ -11,7 +11,6 @@ use std::ops::Range;
 
 use super::batch::{Batch, LANES, LaneMove};
 use super::branchless::BranchlessVec;
-
 use super::packing::{Encoding, Field, binomial};
 use super::{Board, Key, KeyBuf, KeySlice, Keys, PlacementId, Simd, Words};
 use crate::by_width;
@@ -238,7 +237,8 @@ impl Layout {
         for moves in moves.chunk_by(|a, b| a.lane() == b.lane() && a.slot() == b.slot()) {
             let lane = moves[0].lane();
             let own = moves[0].slot();
-            let slots = self.class_slots.iter().find(|slots| slots.contains(&own)).expect("a slot has a class");
+            let slots =
+                self.class_slots.iter().find(|slots| slots.contains(&own)).expect("a slot has a class");
             let id_in = |slot: usize| batch.slots[slot][lane];
             let others: Vec<_> = slots.clone().filter(|&slot| slot != own).map(id_in).collect();
 

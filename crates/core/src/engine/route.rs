@@ -115,11 +115,7 @@ impl Board {
 
     /// Visits every move of the pieces at `ids`, with the index of the piece that makes it.
     #[inline]
-    pub(super) fn each_move(
-        &self,
-        ids: &[PlacementId],
-        mut visit: impl FnMut(usize, Shift),
-    ) {
+    pub(super) fn each_move(&self, ids: &[PlacementId], mut visit: impl FnMut(usize, Shift)) {
         let mut others = self.covered(ids);
         for (piece, &from) in ids.iter().enumerate() {
             self.cover(from, &mut others, false);

@@ -8,7 +8,6 @@ use smallvec::SmallVec;
 
 use super::batch::{Batch, LANES};
 use super::expander::{Expander, Pipeline, expansion_bytes};
-
 use super::layout::Layout;
 use super::mirror::Mirror;
 use super::movegen::{MoveTables, table_bytes, tabulate};
@@ -96,8 +95,6 @@ impl Space {
         Self::assemble(&self.board, fields, self.width(), Arc::clone(&self.moves))
     }
 
-    
-
     /// The space in which a position and its mirror image share one key, if a reflection preserves every
     /// move and also the start and the finish where those are asked for.
     pub fn with_symmetry(&self, keep_start: bool, keep_finish: bool) -> Option<Self> {
@@ -155,8 +152,6 @@ impl Space {
         let field = self.layout.fields.iter().find(|field| field.class == class);
         field.map_or(0..0, |field| field.shift..field.shift + field.width)
     }
-
-    
 
     /// The key of the starting position, which need not be canonical.
     pub fn start(&self) -> KeyBuf {
@@ -218,20 +213,18 @@ impl Space {
         let before = self.decode(key);
         let mut after = before.clone();
         let mut neighbour = self.layout.zero();
-        self.board.each_move(
-            &before, |left, shift| {
-                shift.apply(&mut after);
-                let entered = after.partition_point(|&id| id < shift.to);
-                neighbour.copy_from_slice(key);
-                let changed = left.min(entered)..=left.max(entered);
-                for index in changed.clone() {
-                    neighbour.subtract(self.layout.weight(1 + index, before[index]));
-                    neighbour.add(self.layout.weight(1 + index, after[index]));
-                }
-                visit(shift, &neighbour, &after);
-                after[changed.clone()].copy_from_slice(&before[changed]);
-            },
-        );
+        self.board.each_move(&before, |left, shift| {
+            shift.apply(&mut after);
+            let entered = after.partition_point(|&id| id < shift.to);
+            neighbour.copy_from_slice(key);
+            let changed = left.min(entered)..=left.max(entered);
+            for index in changed.clone() {
+                neighbour.subtract(self.layout.weight(1 + index, before[index]));
+                neighbour.add(self.layout.weight(1 + index, after[index]));
+            }
+            visit(shift, &neighbour, &after);
+            after[changed.clone()].copy_from_slice(&before[changed]);
+        });
     }
 
     /// A generator of neighbours, for one thread to keep.
@@ -344,7 +337,9 @@ impl Space {
     /// The same for the position with these ascending placements.
     pub fn finishes(&self, ids: &[PlacementId]) -> bool {
         match &self.board.finish {
-            Finish::Goal(goals) => goals.iter().any(|goal| goal.iter().all(|id| ids.binary_search(id).is_ok())),
+            Finish::Goal(goals) => {
+                goals.iter().any(|goal| goal.iter().all(|id| ids.binary_search(id).is_ok()))
+            }
             _ => self.is_finished(&self.encode(ids)),
         }
     }

@@ -2,7 +2,7 @@
 //!
 //! No parent is stored: the parents of a position are its neighbours in the layer before.
 
-use slidebox_core::engine::{Keys};
+use slidebox_core::engine::Keys;
 
 use super::Bfs;
 use crate::Activity;
@@ -27,8 +27,6 @@ pub struct Backtrace {
 }
 
 impl Backtrace {
-    
-
     /// The paths from the seeds to `ends`, which are ascending and `length` moves from them.
     pub fn new(bfs: &Bfs, ends: Keys, length: usize, paths: Paths, memory: &Budget) -> Halting<Self> {
         bfs.monitor.switch_to(Activity::Tracing);

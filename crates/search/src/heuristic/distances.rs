@@ -67,8 +67,6 @@ impl Distances {
         Self { to_target, quotas }
     }
 
-    
-
     /// Whether walls keep some class from bringing enough of the pieces at `ids` to a target.
     pub fn is_cut_off(&self, ids: &[PlacementId]) -> bool {
         let can_arrive = |id: &&PlacementId| self.to_target[**id] != UNREACHABLE;

@@ -5,7 +5,7 @@
 
 use std::time::Duration;
 
-use crate::tuning::{Tuning, knob};
+use crate::tuning::Tuning;
 
 /// With a time limit, the head start is at most this much for each second of it.
 const HEAD_START_PER_SECOND: f64 = (1 << 22) as f64;
@@ -30,7 +30,8 @@ pub struct Effort {
 
 impl Effort {
     pub fn new(timeout: Option<Duration>, tuning: &Tuning) -> Self {
-        let by_deadline = timeout.map_or(u64::MAX, |timeout| (timeout.as_secs_f64() * HEAD_START_PER_SECOND) as u64);
+        let by_deadline =
+            timeout.map_or(u64::MAX, |timeout| (timeout.as_secs_f64() * HEAD_START_PER_SECOND) as u64);
         let head_start = tuning.head_start.min(by_deadline);
         Self { has_deadline: timeout.is_some(), head_start, history: Vec::new(), allowance: 0 }
     }
@@ -57,7 +58,7 @@ impl Effort {
             (true, false) if pays => 12.0,
             (true, false) => 3.0,
             (true, true) => 0.5,
-            (false, false) if pays => knob("SHARE", 0.5),
+            (false, false) if pays => 0.4,
             (false, _) => 0.05,
         }
     }
@@ -67,5 +68,47 @@ impl Effort {
         let Some(&(work, now)) = self.history.last() else { return false };
         let earlier = self.history.partition_point(|&(earlier, _)| earlier < work / 8);
         upper <= now + (now - self.history[earlier].1)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const UNSOLVED: Standing = Standing { lower: 10, upper: None, is_improving: true };
+    const WORK: u64 = 1 << 30;
+
+    /// The allowance once the head start is over and the proof has done `WORK`, over which its bound rose by 10.
+    fn allowance(timeout: Option<Duration>, standing: Standing) -> u64 {
+        let tuning = Tuning::default();
+        let mut effort = Effort::new(timeout, &tuning);
+        let at_first = effort.grant(WORK / 4, Standing { lower: 0, ..UNSOLVED });
+        effort.grant(WORK, standing) - at_first
+    }
+
+    #[test]
+    fn a_short_proof_pays_for_no_beam() {
+        let tuning = Tuning::default();
+        let mut effort = Effort::new(None, &tuning);
+        assert_eq!(effort.grant(tuning.head_start, UNSOLVED), 0);
+        assert!(effort.grant(1000, UNSOLVED) > 0);
+    }
+
+    #[test]
+    fn beams_get_at_least_a_quarter_of_all_work_whatever_the_timeout() {
+        for timeout in [None, Some(Duration::from_secs(1)), Some(Duration::from_secs(86_400))] {
+            assert!(3 * allowance(timeout, UNSOLVED) >= WORK);
+        }
+    }
+
+    #[test]
+    fn beams_yield_to_a_proof_that_is_near_its_end_or_when_they_have_stalled() {
+        let far = Standing { upper: Some(100), ..UNSOLVED };
+        let near = Standing { upper: Some(15), ..UNSOLVED };
+        let stalled = Standing { is_improving: false, ..far };
+        for timeout in [None, Some(Duration::from_secs(30))] {
+            assert!(allowance(timeout, near) < allowance(timeout, far));
+            assert!(allowance(timeout, stalled) < allowance(timeout, far));
+        }
     }
 }

@@ -3,8 +3,6 @@
 //! The incumbent is often in a local minimum that a somewhat longer solution would get past. So a few are kept, and
 //! each counts as longer for every turn that has been spent on it in vain.
 
-use crate::tuning::knob;
-
 const SIZE: usize = 6;
 /// What a turn in vain adds to a solution's length, as a share of it.
 const FATIGUE: f64 = 0.03;
@@ -16,7 +14,7 @@ struct Entry<T> {
 
 impl<T> Entry<T> {
     fn rating(&self) -> f64 {
-        self.path.len() as f64 * (1.0 + knob("FATIGUE", FATIGUE) * f64::from(self.turns_in_vain))
+        self.path.len() as f64 * (1.0 + FATIGUE * f64::from(self.turns_in_vain))
     }
 }
 

@@ -3,10 +3,12 @@
 //! They run in rounds of a few equal turns, side by side. Each turn goes to the method that is furthest behind its
 //! share of the work, and turns grow with the work so far, so that beams widen geometrically.
 
-use crate::tuning::{Technique, Tuning, knob};
+use crate::tuning::{Technique, Tuning};
 
 /// The turns in a round. It does not depend on the threads, and so neither do the solutions.
 pub const TURNS: usize = 4;
+/// A turn gets one part in this many of the work so far.
+const TURN_DIVISOR: u64 = 8;
 /// A solution can compete if it is at most one part in this many longer than the incumbent.
 const MARGIN: usize = 6;
 /// Beams get less where a position has more moves than this.
@@ -23,10 +25,8 @@ pub enum Method {
     Counting,
     /// Bringing the pieces of a loose board home one by one.
     Homing,
-    
     /// A direct beam that seeks novelty.
     Novelty,
-    
     /// A direct beam from some way along a solution, or until there is one, along the path that has come nearest.
     Branching,
     /// A beam along a solution.
@@ -34,16 +34,15 @@ pub enum Method {
 }
 
 impl Method {
-    pub const ALL: [Self; 6] = [Self::Direct, Self::Counting, Self::Homing, Self::Novelty, Self::Branching, Self::Shortening];
+    pub const ALL: [Self; 6] =
+        [Self::Direct, Self::Counting, Self::Homing, Self::Novelty, Self::Branching, Self::Shortening];
 
     fn technique(self) -> Technique {
         match self {
             Self::Direct => Technique::Direct,
             Self::Counting => Technique::Counting,
             Self::Homing => Technique::Homing,
-            
             Self::Novelty => Technique::Novelty,
-            
             Self::Branching => Technique::Branching,
             Self::Shortening => Technique::Shortening,
         }
@@ -53,8 +52,6 @@ impl Method {
     pub fn improves(self) -> bool {
         matches!(self, Self::Branching | Self::Shortening)
     }
-
-    
 }
 
 /// What the choice needs to know of the board.
@@ -75,7 +72,6 @@ pub struct Record {
     lead: f64,
     /// The length of its best solution, once shortened.
     pub best: Option<usize>,
-    
     /// Whether it does not apply, or has nothing more to give.
     pub is_retired: bool,
 }
@@ -127,7 +123,7 @@ impl Portfolio {
 
     /// The work for each turn of the next round.
     pub fn turn_work(&self) -> u64 {
-        self.first_turn.max(self.work() / knob("PARTS", 8.0) as u64)
+        self.first_turn.max(self.work() / TURN_DIVISOR)
     }
 
     /// The methods of the next round. `incumbent` is the length of the best solution so far.
@@ -151,7 +147,6 @@ impl Portfolio {
             let Some(method) = ready.min_by(|a, b| lead(a).total_cmp(&lead(b))) else { break };
             round.push(method);
             self.record(method).lead += 1.0;
-            
         }
         round
     }
@@ -165,7 +160,7 @@ impl Portfolio {
             return match method {
                 Method::Direct => 4.0 * beams,
                 Method::Novelty => 8.0 * beams,
-                Method::Branching if self.work() > 0 => knob("CONT", 8.0) * beams,
+                Method::Branching if self.work() > 0 => 8.0 * beams,
                 Method::Counting => 1.0,
                 Method::Homing => 4.0,
                 Method::Branching | Method::Shortening => 0.0,
@@ -173,12 +168,65 @@ impl Portfolio {
         };
         let competes = record(method).best.is_some_and(|best| best <= length + length / MARGIN);
         match method {
-            Method::Direct | Method::Novelty | Method::Homing if competes => knob("DIRECT", 10.0),
+            Method::Direct | Method::Novelty | Method::Homing if competes => 10.0,
             Method::Direct | Method::Novelty => 5.0,
             Method::Homing => 1.0,
-            Method::Branching => knob("BRANCH", 14.0),
-            Method::Shortening => knob("SHORTEN", 10.0),
+            Method::Branching => 14.0,
+            Method::Shortening => 10.0,
             Method::Counting => 0.0,
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const TIGHT: Traits = Traits { branching: 10, is_loose: false, is_tiles: false };
+
+    /// The turns that `method` gets in fifty rounds.
+    fn turns(mut portfolio: Portfolio, incumbent: Option<usize>, method: Method) -> usize {
+        (0..50).flat_map(|_| portfolio.next_round(incumbent)).filter(|&it| it == method).count()
+    }
+
+    #[test]
+    fn holes_are_counted_until_there_is_a_solution_and_then_it_is_shortened() {
+        let portfolio = || Portfolio::new(TIGHT, &Tuning::default());
+        assert!(turns(portfolio(), None, Method::Counting) > 0);
+        assert_eq!(turns(portfolio(), None, Method::Shortening), 0);
+        assert_eq!(turns(portfolio(), Some(100), Method::Counting), 0);
+        assert!(turns(portfolio(), Some(100), Method::Shortening) > 0);
+    }
+
+    #[test]
+    fn a_method_that_does_not_apply_or_is_switched_off_gets_no_turn() {
+        let loose = Traits { is_loose: true, ..TIGHT };
+        let shipped = Tuning::default();
+        assert!(turns(Portfolio::new(loose, &shipped), None, Method::Homing) > 0);
+        assert_eq!(turns(Portfolio::new(TIGHT, &shipped), None, Method::Homing), 0);
+        assert_eq!(
+            turns(Portfolio::new(loose, &shipped.without(Technique::Homing)), None, Method::Homing),
+            0
+        );
+    }
+
+    #[test]
+    fn a_method_that_has_come_near_the_incumbent_gets_more() {
+        let [near, far] = [105, 200].map(|best| {
+            let mut portfolio = Portfolio::new(TIGHT, &Tuning::default());
+            portfolio.record(Method::Novelty).best = Some(best);
+            turns(portfolio, Some(100), Method::Novelty)
+        });
+        assert!(near > far && far > 0, "{near} and {far}");
+    }
+
+    #[test]
+    fn widening_stalls_long_after_the_last_improvement() {
+        let mut portfolio = Portfolio::new(TIGHT, &Tuning::default());
+        portfolio.record(Method::Direct).work = 1 << 30;
+        portfolio.note_improvement();
+        assert!(portfolio.is_improving());
+        portfolio.record(Method::Direct).work *= STALL_FACTOR;
+        assert!(!portfolio.is_improving());
     }
 }

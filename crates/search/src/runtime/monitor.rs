@@ -130,7 +130,9 @@ impl Monitor {
             visited: record.progress.positions,
             elapsed: record.activity_began,
             times: record.times.clone(),
-            notes: record.notes.clone(), obstruction: record.obstruction, fault: record.fault.clone(),
+            notes: record.notes.clone(),
+            obstruction: record.obstruction,
+            fault: record.fault.clone(),
             ..Stats::default()
         }
     }

@@ -97,7 +97,8 @@ pub fn compile(puzzle: &Puzzle, resources: Resources) -> Halting<(Space, Vec<Lea
         }
         stop.poll()?;
         let needed = size(memory.used() + bytes as u64);
-        let explain = |_: &_| monitor.show_fault(format!("the tables of this board need {needed} of memory or more"));
+        let explain =
+            |_: &_| monitor.show_fault(format!("the tables of this board need {needed} of memory or more"));
         leases.push(memory.reserve(bytes).inspect_err(explain)?);
         Halting::Ok(())
     })?;

@@ -11,7 +11,6 @@ use slidebox_core::engine::{Shift, Space};
 use super::Bounds;
 use super::beam::{Direct, branching};
 use super::homing::is_loose;
-
 use super::tiles::Tiles;
 use super::turn::{Approach, Context, Experience, Family, Turn};
 use crate::error::{Halt, Halting};
@@ -20,7 +19,7 @@ use crate::policy::pool::Pool;
 use crate::policy::portfolio::{Method, Portfolio, Traits};
 use crate::runtime::Workers;
 use crate::store::Resources;
-use crate::tuning::{Technique, knob};
+use crate::tuning::Technique;
 use crate::{Activity, Limit};
 
 /// The most pieces and moves in one layer of the first beams, which are narrower on the largest boards.
@@ -65,16 +64,18 @@ impl<'a> Anytime<'a> {
             portfolio: Portfolio::new(traits, resources.tuning),
             pool: Pool::new(),
             experience: Experience {
-                families: [false, true].map(|seeks_novelty| Family::new(pace, Direct::standard(board, seeks_novelty))), shortening: pace,
+                families: [false, true]
+                    .map(|seeks_novelty| Family::new(pace, Direct::standard(board, seeks_novelty))),
+                shortening: pace,
             },
             nearest: Approach::NONE,
-            rng: Rng::with_seed(knob("SEED", 0.0) as u64),
+            rng: Rng::with_seed(0),
         }
     }
 
     /// Makes this search differ from those of the other processes of a cluster.
     pub fn reseed(&mut self, rank: usize) {
-        self.rng.seed(rank as u64 + knob("SEED", 0.0) as u64);
+        self.rng.seed(rank as u64);
     }
 
     /// Lets the methods that ran out of memory try again.
@@ -92,16 +93,19 @@ impl<'a> Anytime<'a> {
     pub fn place_tiles(&mut self) -> Halting<()> {
         // Placing uses one hole, so on a loose board it waits for other methods to fail.
         let is_due = !self.traits.is_loose || self.portfolio.work() > 0;
-        let applies = is_due && self.bounds.incumbent().is_none() && self.resources.tuning.uses(Technique::Placing);
-        let Some(path) = self.tiles.as_ref().filter(|_| applies).and_then(Tiles::place) else { return Ok(()) };
+        let applies =
+            is_due && self.bounds.incumbent().is_none() && self.resources.tuning.uses(Technique::Placing);
+        let Some(path) = self.tiles.as_ref().filter(|_| applies).and_then(Tiles::place) else {
+            return Ok(());
+        };
         self.in_context(|context| context.merge_and_offer(&path)).map(drop)
     }
 
     /// Runs one direct beam of this width.
     pub fn run_beam(&mut self, width: usize) -> Halting<()> {
         self.in_context(|context| {
-            let result = context.direct(Direct::standard(context.space.board(), false), &[], width, knob("DEPTH", 1e9) as usize)?;
-            
+            let settings = Direct::standard(context.space.board(), false);
+            let result = context.direct(settings, &[], width, usize::MAX)?;
             if result.is_finished { context.merge_and_offer(&result.path).map(drop) } else { Ok(()) }
         })
     }
@@ -127,13 +131,7 @@ impl<'a> Anytime<'a> {
 
         let methods = self.portfolio.next_round(length);
         let (mut turns, origins): (Vec<_>, Vec<_>) = methods.iter().map(|&it| self.prepare(it)).unzip();
-        let began = web_time::Instant::now();
         let were_cramped = self.in_context(|context| run_side_by_side(context, &mut turns))?;
-        if knob("TRACE", 0.0) > 0.0 {
-            let all: Vec<_> = turns.iter().zip(&origins).map(|(turn, origin)| format!("{:?}{}:{}({:.1})", turn.method, origin.map_or(String::new(), |it| format!("<{}", self.pool.path(it).len())), turn.best.as_ref().map_or(0, Vec::len), turn.work as f64 / turn.allowance as f64)).collect();
-            let work: u64 = turns.iter().map(|turn| turn.work).sum();
-            eprintln!("{:.2}s {:.1}ns best {:?} {}", self.portfolio.work() as f64 / 1e8, began.elapsed().as_nanos() as f64 / work as f64, self.bounds.upper(), all.join(" "));
-        }
         for ((turn, origin), was_cramped) in turns.into_iter().zip(origins).zip(were_cramped) {
             self.absorb(turn, origin, was_cramped);
         }
@@ -163,7 +161,6 @@ impl<'a> Anytime<'a> {
         let record = self.portfolio.record(method);
         record.work += work;
         record.is_retired |= is_exhausted || was_cramped;
-        
         record.best = record.best.into_iter().chain(best.as_ref().map(Vec::len)).min();
         if is_exhausted && matches!(method, Method::Direct | Method::Novelty) {
             self.stopped_by = Some(Limit::Width);

@@ -5,14 +5,13 @@ use slidebox_core::engine::{Board, Finish, Space};
 use super::Bounds;
 use super::holes::count_holes;
 use super::tables::Tables;
-use crate::tuning::Technique;
-
 use crate::error::Halting;
 use crate::heuristic::distances::Distances;
 use crate::heuristic::{HeuristicCache, parity_forbids};
 use crate::policy::tables::{Work, affordable};
 use crate::runtime::Peers;
 use crate::store::{DEAD_END, Resources};
+use crate::tuning::Technique;
 
 /// The work that a search which proves nothing spends on its lower bound: a few milliseconds' worth.
 const WORK: u64 = 20_000;

@@ -4,15 +4,14 @@
 
 use std::sync::Arc;
 
-use slidebox_core::engine::{Board, PlacementId, Shift};
-use crate::bfs::Paths;
-
 use super::holes::HoleCount;
+use crate::bfs::Paths;
 use crate::error::Halting;
 use crate::runtime::{Monitor, Peers};
 use crate::store::disk::Disk;
 use crate::store::version1::Best;
 use crate::{Error, Limit, Outcome, Solution, Solutions};
+use slidebox_core::engine::{Board, PlacementId, Shift};
 
 const TOO_FEW_HOLES: &str = "There are too few holes: however the other pieces were shaped, the largest could not \
                              get to where they must.";
@@ -97,7 +96,8 @@ impl<'a> Bounds<'a> {
         if peers.count() == 1 {
             return Ok(());
         }
-        let least_depth = (!self.is_unsolvable).then(|| self.lower.saturating_sub(self.board.closing_moves()));
+        let least_depth =
+            (!self.is_unsolvable).then(|| self.lower.saturating_sub(self.board.closing_moves()));
         for (best, least_depth) in peers.gather((self.incumbent().map(to_best), least_depth))? {
             self.heed(HoleCount { least_depth, is_final: false, work: 0 });
             best.map_or(Ok(()), |best| self.offer(&to_path(&best)))?;

@@ -103,7 +103,8 @@ impl<'a> Homing<'a> {
             others.map(|other| if self.is_target[other] { DISTURBED } else { BLOCKED }).sum()
         };
         let is_source = |id| self.stands(id) && !self.is_target[id];
-        let (route, work) = cheapest_route(self.board, target, |id| Some(1 + toll(id)), |id| is_source(id).then_some(0));
+        let (route, work) =
+            cheapest_route(self.board, target, |id| Some(1 + toll(id)), |id| is_source(id).then_some(0));
         self.work += work;
         let route: Vec<_> = route?.into_iter().rev().collect();
         let lane = self.board.covered(&route);
@@ -125,8 +126,12 @@ impl<'a> Homing<'a> {
         let board = self.board;
         let is_free = |id| self.covering(id).all(|other| other == piece);
         let price = |id: PlacementId| if board.fits(id, &self.needed) { 0 } else { SQUATTING };
-        let (route, work) =
-            cheapest_route(board, piece, |id| is_free(id).then_some(1), |id| board.fits(id, lane).then(|| price(id)));
+        let (route, work) = cheapest_route(
+            board,
+            piece,
+            |id| is_free(id).then_some(1),
+            |id| board.fits(id, lane).then(|| price(id)),
+        );
         self.work += work;
         self.follow(&route?);
         Some(())
@@ -138,9 +143,12 @@ impl<'a> Homing<'a> {
         let way = |step: &Shift| self.board[step.from].steps.iter().position(|&to| to == Some(step.to));
         let moves: Vec<_> = match self.board.reach {
             Reach::Anywhere => steps.chunks(usize::MAX).collect(),
-            Reach::Line(cap) => steps.chunk_by(|a, b| way(a) == way(b)).flat_map(|line| line.chunks(cap)).collect(),
+            Reach::Line(cap) => {
+                steps.chunk_by(|a, b| way(a) == way(b)).flat_map(|line| line.chunks(cap)).collect()
+            }
         };
-        self.path.extend(moves.iter().map(|steps| Shift { from: steps[0].from, to: steps[steps.len() - 1].to }));
+        self.path
+            .extend(moves.iter().map(|steps| Shift { from: steps[0].from, to: steps[steps.len() - 1].to }));
         let end = route[route.len() - 1];
         self.cover(route[0], None);
         self.cover(end, Some(end));

@@ -4,12 +4,9 @@ mod anytime;
 mod at_start;
 mod beam;
 mod bounds;
-
 mod holes;
 mod homing;
-
 mod proof;
-
 mod shorten;
 mod solutions;
 pub(crate) mod tables;
@@ -92,8 +89,7 @@ impl Solver<'_> {
 
     fn by_beams(self, anytime: &mut Anytime) -> Halting<Option<Solutions>> {
         let Strategy { width, effort, .. } = self.strategy;
-        let effort = effort.or(Some(crate::tuning::knob("EFFORT", 0.0) as u64 * 1_000_000).filter(|&it| it > 0));
-        if crate::tuning::knob("NOH", 0.0) == 0.0 { anytime.bounds.raise_lower(heuristic_at_start(self.resources, self.space)?); }
+        anytime.bounds.raise_lower(heuristic_at_start(self.resources, self.space)?);
         if let Some(width) = width {
             count_holes_briefly(self.resources, self.space.board(), &mut anytime.bounds)?;
             if !anytime.bounds.are_closed() {

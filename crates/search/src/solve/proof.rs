@@ -64,7 +64,15 @@ impl Solver<'_> {
         let shared = cache.filter(|_| !peers.is_cluster());
         let tables = has_tables.then(|| ProofTables::new(resources, space, shared.unwrap_or(&private)));
         let effort = Effort::new(stop.timeout, tuning);
-        let mut proof = Proof { solver: self, anytime, effort, tables, has_counted_holes: false, first_lower, shares_cache: shared.is_some() };
+        let mut proof = Proof {
+            solver: self,
+            anytime,
+            effort,
+            tables,
+            has_counted_holes: false,
+            first_lower,
+            shares_cache: shared.is_some(),
+        };
 
         let save_if_due = &mut |bfs: &mut Bfs, lower| match checkpoints.is_due()? {
             true => checkpoints.save(bfs, lower),

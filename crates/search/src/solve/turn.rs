@@ -3,25 +3,29 @@
 //! A turn learns nothing from those that run beside it, so what it finds does not depend on their timing.
 
 use fastrand::Rng;
-
 use slidebox_core::engine::{Shift, Space};
-
 
 use super::beam::{Beam, BeamResult, Direct, log_uniform};
 use super::holes::{HoleCount, count_holes};
 use super::homing::bring_home;
-
 use super::shorten::{merge, shorten};
 use super::tiles::Tiles;
 use crate::error::Halting;
 use crate::policy::pace::Pace;
 use crate::policy::portfolio::{Method, TURNS};
 use crate::store::Resources;
-use crate::tuning::{Technique, knob};
+use crate::tuning::Technique;
 use crate::{Limit, Solution};
 
 /// The beams of a round may take one part in this many of the budget. More would be taken from the proof.
 const BUDGET_SHARE: u64 = 2;
+/// A turn divides its work among at most this many direct beams.
+const MOST_PARTS: f32 = 12.0;
+/// A beam may go this many times as deep as the solution to beat, since a longer one may shorten to a better one.
+const OVERSHOOT: f64 = 1.2;
+/// One part in this many of a turn goes to each beam that shortens: in a turn for that, and on a new solution.
+const SHORTENING_PARTS: u64 = 2;
+const POLISHING_PARTS: u64 = 16;
 
 /// What all the turns of a round share.
 #[derive(Clone, Copy)]
@@ -106,8 +110,19 @@ pub struct Turn {
 
 impl Turn {
     pub fn new(method: Method, allowance: u64, mut rng: Rng, experience: Experience) -> Self {
-        let parts = log_uniform(&mut rng, 1.0, knob("SPLIT", 12.0) as f32) as u64;
-        Self { method, allowance, work: 0, parts, rng, experience, nearest: Approach::NONE, best: None, hole_count: None, is_exhausted: false }
+        let parts = log_uniform(&mut rng, 1.0, MOST_PARTS) as u64;
+        Self {
+            method,
+            allowance,
+            work: 0,
+            parts,
+            rng,
+            experience,
+            nearest: Approach::NONE,
+            best: None,
+            hole_count: None,
+            is_exhausted: false,
+        }
     }
 
     /// What is left after this is not worth another beam.
@@ -122,17 +137,18 @@ impl Turn {
     pub fn run(&mut self, context: Context) -> Halting<()> {
         while self.has_work_left() && !self.is_exhausted {
             let found = match self.method {
-                Method::Direct | Method::Novelty => self.run_direct(context, Vec::new(), context.incumbent)?,
+                Method::Direct | Method::Novelty => {
+                    self.run_direct(context, Vec::new(), context.incumbent)?
+                }
                 Method::Counting => return self.count(context),
                 Method::Homing => {
                     bring_home(context.space.board(), context.resources.stop, &mut self.rng, &mut self.work)?
                 }
-                
-                
+
                 Method::Branching => self.branch(context)?,
                 Method::Shortening => {
                     let path = self.best.clone().unwrap_or_default();
-                    let shorter = self.shorten(context, &path, self.allowance / knob("SP", 2.0) as u64)?;
+                    let shorter = self.shorten(context, &path, self.allowance / SHORTENING_PARTS)?;
                     self.best = Some(shorter);
                     None
                 }
@@ -157,29 +173,36 @@ impl Turn {
     }
 
     fn branch(&mut self, context: Context) -> Halting<Option<Vec<Shift>>> {
+        // Half the time, an approach is carried on from its very end.
         let (base, percent) = match &self.best {
             Some(solution) => (solution, self.rng.usize(5..75)),
-            None => (&self.nearest.path, self.rng.usize(knob("LOW", 50.0) as usize..150).min(100)),
+            None => (&self.nearest.path, self.rng.usize(50..150).min(100)),
         };
         let prefix = base[..base.len() * percent / 100].to_vec();
         self.run_direct(context, prefix, self.best.as_ref().map(Vec::len))
     }
 
     /// Runs a direct beam from the end of `prefix`, for a solution of less than about the length `to_beat`.
-    fn run_direct(&mut self, context: Context, prefix: Vec<Shift>, to_beat: Option<usize>) -> Halting<Option<Vec<Shift>>> {
+    fn run_direct(
+        &mut self,
+        context: Context,
+        prefix: Vec<Shift>,
+        to_beat: Option<usize>,
+    ) -> Halting<Option<Vec<Shift>>> {
         let moves = prefix.len();
         let percent_left = to_beat.map_or(100, |length| 100 - 100 * moves / length.max(1));
-        // A solution that is somewhat longer may shorten to a better one.
-        let max_depth = to_beat.map_or(usize::MAX, |length| ((length - moves) as f64 * knob("OVER", 1.2)) as usize + 1);
+        let max_depth =
+            to_beat.map_or(usize::MAX, |length| ((length - moves) as f64 * OVERSHOOT) as usize + 1);
         let seeks_novelty = match self.method {
             Method::Branching => self.rng.bool() && context.resources.tuning.uses(Technique::Novelty),
             method => method == Method::Novelty,
         };
         // Lengths vary so much that on some boards many narrow beams beat one wide one.
-        let work = self.work_left().min(self.allowance / if context.tiles.is_some() { 1 } else { self.parts });
+        let work =
+            self.work_left().min(self.allowance / if context.tiles.is_some() { 1 } else { self.parts });
         let family = &mut self.experience.families[usize::from(seeks_novelty)];
         let width = context.affordable(family.pace.width_for(work, percent_left))?;
-        let settings = if self.rng.f64() < knob("MUT", 0.5) {
+        let settings = if self.rng.f64() < 0.5 {
             family.settings.mutated(&mut self.rng)
         } else {
             Direct::random(context.space.board(), seeks_novelty, &mut self.rng)
@@ -187,9 +210,9 @@ impl Turn {
         let result = context.direct(settings, &prefix, width, max_depth)?;
         self.work += result.work;
         family.pace.observe(width, percent_left, result.work);
-        self.is_exhausted = self.method != Method::Branching && result.kept_all && (result.died_out || result.is_finished);
+        self.is_exhausted =
+            self.method != Method::Branching && result.kept_all && (result.died_out || result.is_finished);
         let path = [prefix, result.path].concat();
-        if knob("TRACE", 0.0) > 1.0 { eprintln!("   direct {seeks_novelty} from {moves} w {width} work {} -> {} {} to_go {}", result.work, path.len(), result.is_finished, result.to_go); }
         // Until there is a solution, a tie goes to the later settings, so that they keep drifting.
         let record = (result.to_go, if result.is_finished { path.len() } else { 0 });
         if record <= family.record {
@@ -210,7 +233,6 @@ impl Turn {
         let shorter = shorten(context.resources, context.space, path, width, &mut self.rng, &mut work)?;
         self.work += work;
         self.experience.shortening.observe(width, path.len(), work);
-        if knob("TRACE", 0.0) > 1.0 { eprintln!("   shorten {} w {width} work {work} -> {}", path.len(), shorter.len()); }
         context.offer(&shorter)?;
         Ok(shorter)
     }
@@ -222,7 +244,7 @@ impl Turn {
         let most_work = self.work + self.allowance / 2;
         let mut pays = applies;
         while pays && self.work < most_work {
-            let shorter = self.shorten(context, &path, self.allowance / knob("PP", 16.0) as u64)?;
+            let shorter = self.shorten(context, &path, self.allowance / POLISHING_PARTS)?;
             pays = shorter.len() + path.len() / 50 < path.len();
             path = shorter;
         }
@@ -243,7 +265,13 @@ impl Context<'_> {
     }
 
     /// Runs a direct beam from the end of `prefix`.
-    pub fn direct(self, settings: Direct, prefix: &[Shift], width: usize, max_depth: usize) -> Halting<BeamResult> {
+    pub fn direct(
+        self,
+        settings: Direct,
+        prefix: &[Shift],
+        width: usize,
+        max_depth: usize,
+    ) -> Halting<BeamResult> {
         let mut start = self.space.board().sorted_start();
         Shift::apply_all(prefix, &mut start);
         match self.tiles.filter(|tiles| tiles.are_distinct()) {

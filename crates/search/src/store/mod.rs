@@ -49,7 +49,8 @@ impl<'a> Resources<'a> {
     pub fn stats(self) -> Stats {
         let peer_failure = self.stop.peer_failure.get().map(|failure| &failure.cause[..]);
         let stats = self.monitor.stats();
-        Stats { peak_memory: self.memory.peak(),
+        Stats {
+            peak_memory: self.memory.peak(),
             peak_disk: self.disk.budget.peak(),
             folder: self.disk.folder().map(Into::into),
             fault: self.disk.fault().or(peer_failure).or(stats.fault.as_deref()).map(Into::into),

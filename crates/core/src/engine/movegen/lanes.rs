@@ -74,8 +74,7 @@ impl<W: Word> Grid<W> {
         board.each().for_each(|(id, placement)| placements[placement.class][anchor(id)] = id);
         let shapes = board.classes.iter().map(|class| {
             let arrivals: [W; 4] = array::from_fn(|way| {
-                let steps =
-                    class.placements().filter_map(|id| board[id].steps[way]);
+                let steps = class.placements().filter_map(|id| board[id].steps[way]);
                 steps.fold(none, |arrivals, to| arrivals | one << anchor(to))
             });
             let [up, down, left, right] = arrivals;

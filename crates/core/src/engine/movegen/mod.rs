@@ -29,7 +29,6 @@ pub(super) trait MoveFinder: Send + Sync {
     fn leaving(&mut self, batch: &Batch, hero: usize) -> u64;
 }
 
-
 pub(super) fn tabulate(board: &Arc<Board>) -> Arc<dyn MoveTables> {
     if let Some(grid) = Grid::<u32>::new(board) {
         return Arc::new(grid);

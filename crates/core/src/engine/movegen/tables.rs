@@ -45,7 +45,6 @@ impl<const W: usize> Junction<W> {
 }
 
 impl<const W: usize> Bitboards<W> {
-    
     pub fn new(board: &Board) -> Self {
         let cells_of = |id| board.covered(&[id]);
         let first_of = |id: PlacementId| board.classes[board[id].class].first();

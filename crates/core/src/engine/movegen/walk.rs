@@ -10,7 +10,6 @@ use crate::engine::{Board, PlacementId, Shift, Simd};
 
 pub(super) struct Steps {
     board: Arc<Board>,
-
 }
 
 impl Steps {

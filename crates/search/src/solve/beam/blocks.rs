@@ -105,8 +105,7 @@ impl<E: Evaluator> Blocks<'_, E> {
         let is_met = |id: &PlacementId| *id == shift.to || *id != shift.from && ids.contains(id);
         self.goals.iter().any(|goal| goal.iter().all(is_met))
     }
-
-    }
+}
 
 impl<E: Evaluator> Domain for Blocks<'_, E> {
     type Item = PlacementId;
@@ -122,7 +121,13 @@ impl<E: Evaluator> Domain for Blocks<'_, E> {
         evaluation.unwrap_or(Evaluation { to_go: u32::MAX, ..Evaluation::default() })
     }
 
-    fn expand(&self, mover: &mut Mover, all: Parents<PlacementId>, history: &History, children: &mut Vec<Node>) {
+    fn expand(
+        &self,
+        mover: &mut Mover,
+        all: Parents<PlacementId>,
+        history: &History,
+        children: &mut Vec<Node>,
+    ) {
         let moves_once = self.space.board().reach == Reach::Anywhere;
         let mut summaries = Vec::with_capacity(LANES);
         let mut rarest = Vec::new();
@@ -137,7 +142,9 @@ impl<E: Evaluator> Domain for Blocks<'_, E> {
             summaries.extend(parents.iter().map(|(_, ids)| self.evaluator.summarise(ids)));
             if self.seeks_novelty {
                 rarest.clear();
-                let of = |(node, ids): (&Node, &[_])| Rarest::among(ids.iter().copied(), node.evaluation.coarse(), history);
+                let of = |(node, ids): (&Node, &[_])| {
+                    Rarest::among(ids.iter().copied(), node.evaluation.coarse(), history)
+                };
                 rarest.extend(parents.iter().map(of));
             }
             for (index, shift) in mover.moves() {
@@ -150,16 +157,26 @@ impl<E: Evaluator> Domain for Blocks<'_, E> {
                     continue;
                 }
                 let ids = parents.row(index);
-                let Some(mut evaluation) = self.evaluator.after(&summaries[index], ids, shift) else { continue };
+                let Some(mut evaluation) = self.evaluator.after(&summaries[index], ids, shift) else {
+                    continue;
+                };
                 if self.is_target[shift.to] && self.meets_goal(ids, shift) {
                     evaluation.to_go = 0;
                 }
                 let feature = match (rarest.get(index), evaluation.coarse()) {
                     (None, _) => 0,
-                    (Some(rarest), coarse) if coarse == parent.evaluation.coarse() => rarest.after(shift, coarse, history),
+                    (Some(rarest), coarse) if coarse == parent.evaluation.coarse() => {
+                        rarest.after(shift, coarse, history)
+                    }
                     (Some(_), coarse) => Rarest::among(shift.applied_to(ids), coarse, history).0[0] as u32,
                 };
-                children.push(Node { hash, evaluation, feature, parent: (parents.first + index) as u32, shift });
+                children.push(Node {
+                    hash,
+                    evaluation,
+                    feature,
+                    parent: (parents.first + index) as u32,
+                    shift,
+                });
             }
         }
     }

@@ -16,7 +16,6 @@ use super::{Evaluation, signature};
 use crate::heuristic::distances::{UNREACHABLE, slides_to};
 use crate::solve::holes::Floor;
 
-
 /// The steps of the lane around which pieces make the middle niche.
 const STEPS_SEEN: usize = 3;
 /// A piece that needs more steps than this to leave the lane counts as stuck there.
@@ -44,8 +43,6 @@ pub struct Weights {
     /// The least area of the pieces that make the finest niche, and of those that make the middle one.
     pub least_areas: [usize; 2],
 }
-
-
 
 /// What a piece at one placement adds to an evaluation.
 #[derive(Clone, Copy)]
@@ -94,7 +91,9 @@ impl Clearance {
             let cost = weights.lane * size as f32 * sum(&need)
                 + weights.escape * ((size - 1) as f32).sqrt() * f32::from(escapes[id].min(STUCK))
                 + weights.hole * bulk(size) * sum(&attraction);
-            Share { is_relevant: is_leader || cells.iter().any(|&cell| room[cell] != UNREACHABLE), cost: if is_leader { 0.0 } else { cost },
+            Share {
+                is_relevant: is_leader || cells.iter().any(|&cell| room[cell] != UNREACHABLE),
+                cost: if is_leader { 0.0 } else { cost },
                 fine: if is_leader || size >= large { signature(id.0, 0) } else { 0 },
                 local: if is_leader || is_nearby { signature(id.0, 1) } else { 0 },
             }
@@ -143,7 +142,11 @@ impl Clearance {
         let [fine, local, coarse] = evaluation.niches;
         let fine = fine.wrapping_add(to.fine).wrapping_sub(from.fine);
         let local = local.wrapping_add(to.local).wrapping_sub(from.local);
-        Evaluation { cost: evaluation.cost + (to.cost - from.cost), niches: [fine, local, coarse], ..evaluation }
+        Evaluation {
+            cost: evaluation.cost + (to.cost - from.cost),
+            niches: [fine, local, coarse],
+            ..evaluation
+        }
     }
 }
 

@@ -3,16 +3,13 @@
 use std::collections::BTreeMap;
 use std::sync::OnceLock;
 
-
 use slidebox_core::engine::{Board, PlacementId, Shift, Space};
 use smallvec::SmallVec;
 
-use super::{
-    Beam, BeamResult, Clearance, Evaluation, Evaluator, Finishing, Weights, signature,
-};
-use crate::solve::holes::{Floor, entered};
+use super::{Beam, BeamResult, Clearance, Evaluation, Evaluator, Finishing, Weights, signature};
 use crate::error::Halting;
 use crate::heuristic::distances::Distances;
+use crate::solve::holes::{Floor, entered};
 use crate::store::Resources;
 
 /// With so many goal pieces that their clearances would take more memory than this, distances alone evaluate a position.
@@ -34,7 +31,8 @@ pub fn toward_goal(
     let _lease = resources.memory.reserve(if has_clearances { leaders * bytes } else { 0 })?;
     let clearances = board.placements.iter().filter(|_| has_clearances).map(|_| OnceLock::new()).collect();
     let roles = roles(board, &distances);
-    let mut evaluator = GoalEvaluator { board, floor: Floor::new(board), weights, distances, roles, clearances };
+    let mut evaluator =
+        GoalEvaluator { board, floor: Floor::new(board), weights, distances, roles, clearances };
     let result = beam.search(resources, space, start, &mut evaluator, Finishing::Ends)?;
     let built = evaluator.clearances.iter().filter_map(OnceLock::get).count() as u64;
     Ok(BeamResult { work: result.work + built * work, ..result })
@@ -120,7 +118,8 @@ impl Evaluator for GoalEvaluator<'_> {
             farthest = farthest.max((self.distances.of(id), id));
         });
         // At an exit, no steps to go is not yet the end.
-        let plain = Evaluation { cost: self.weights.step * steps as f32, to_go: steps + 1, niches: [coarse; 3] };
+        let plain =
+            Evaluation { cost: self.weights.step * steps as f32, to_go: steps + 1, niches: [coarse; 3] };
         let leader = farthest.1;
         let build = || Clearance::new(self.board, &self.floor, &self.weights, leader, &self.lane(leader));
         let clearance = self.clearances.get(leader.0 as usize).map(|clearance| clearance.get_or_init(build));

@@ -45,9 +45,11 @@ impl Links {
     /// Adds children of the last layer. The way to `held` is kept too.
     pub fn add_layer(&mut self, children: &[Node], held: &mut Link) -> Halting<()> {
         // The list has room to spare, and dropping branches takes a number for each link.
-        self.lease.resize((self.links.len() + children.len()) * (2 * size_of::<Link>() + size_of::<u32>()))?;
+        self.lease
+            .resize((self.links.len() + children.len()) * (2 * size_of::<Link>() + size_of::<u32>()))?;
         let first = (self.links.len() - self.layer_size) as u32;
-        self.links.extend(children.iter().map(|child| Link { parent: first + child.parent, shift: child.shift }));
+        self.links
+            .extend(children.iter().map(|child| Link { parent: first + child.parent, shift: child.shift }));
         self.layer_size = children.len();
         if self.links.len() > self.limit {
             self.drop_dead(held);

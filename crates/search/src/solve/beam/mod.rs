@@ -20,12 +20,12 @@ use slidebox_core::engine::{Shift, Space, mix};
 
 pub use self::blocks::{Evaluator, Finishing};
 use self::clearance::{Clearance, Weights};
-pub use self::settings::{Direct, log_uniform};
 pub use self::history::History;
 use self::layer::Expansion;
 pub use self::layer::Parents;
 use self::links::{Link, Links};
 use self::selection::Selection;
+pub use self::settings::{Direct, log_uniform};
 use crate::error::Halting;
 use crate::store::Resources;
 
@@ -165,15 +165,18 @@ impl Beam {
         Self { width, penalties, novelty: Penalty::NONE, patience, max_depth: usize::MAX, seed }
     }
 
-    
-
     /// About the memory for each unit of width.
     pub fn bytes_per_position(pieces: usize, branching: usize) -> usize {
         History::BYTES_PER_POSITION + 8 * pieces + branching * layer::BYTES_PER_CHILD
     }
 
     /// Searches from `start`. It leaves it to the caller to say whether the puzzle is finished.
-    pub fn run<D: Domain>(self, resources: Resources, domain: &mut D, start: &[D::Item]) -> Halting<BeamResult> {
+    pub fn run<D: Domain>(
+        self,
+        resources: Resources,
+        domain: &mut D,
+        start: &[D::Item],
+    ) -> Halting<BeamResult> {
         let evaluation = domain.evaluate(start);
         let root = Node { hash: mix(self.seed), evaluation, feature: 0, parent: 0, shift: Shift::default() };
         let mut layer = Expansion::new(resources, root, start);
@@ -189,7 +192,8 @@ impl Beam {
         let mut died_out = false;
 
         for depth in 0.. {
-            if nearest.evaluation.to_go == 0 || depth >= self.max_depth.min(depth_of_progress + self.patience) {
+            if nearest.evaluation.to_go == 0 || depth >= self.max_depth.min(depth_of_progress + self.patience)
+            {
                 break;
             }
             history.remember(layer.parents().nodes);
@@ -208,7 +212,8 @@ impl Beam {
             }
             least_cost = least_cost.min(candidates.least_cost);
             if nearest.gives_way_to(best.evaluation, depth + 1) {
-                nearest = Nearest { evaluation: best.evaluation, depth: depth + 1, link: links.link_to(&best) };
+                nearest =
+                    Nearest { evaluation: best.evaluation, depth: depth + 1, link: links.link_to(&best) };
             }
             let kept = selection.choose(candidates.least_cost, &history);
             resources.monitor.add_visited(kept.len() as u64);

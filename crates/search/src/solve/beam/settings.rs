@@ -26,6 +26,8 @@ const SPREAD: f32 = 2.2;
 const MUTATION: f32 = 1.3;
 /// The share of random settings that care little for diversity.
 const GREEDY_SHARE: f32 = 0.25;
+/// The share that care much where the large pieces are.
+const CROWDING_SHARE: f64 = 0.15;
 const MOST_AIMED: usize = 9;
 /// The moves on offer along a stretch without progress. The more a board has at once, the sooner progress comes.
 const PATIENCE: usize = 2500;
@@ -44,7 +46,7 @@ impl Direct {
         let mut direct = Self { weights: WEIGHTS, penalties: PENALTIES, novelty: Penalty::NONE, seed: 0 };
         // The more pieces the goal is about, the more their distances say.
         let aimed = board.goals().iter().map(Vec::len).max().unwrap_or(1).min(MOST_AIMED) as f32;
-        direct.weights.step *= aimed.powf(crate::tuning::knob("AIM", 0.5) as f32);
+        direct.weights.step *= aimed.sqrt();
         direct.weights.hole /= aimed.sqrt();
         if seeks_novelty {
             direct.novelty = NOVELTY;
@@ -63,7 +65,7 @@ impl Direct {
                 penalty.weight /= greed;
             }
         }
-        if rng.f64() < crate::tuning::knob("CROWD", 0.15) {
+        if rng.f64() < CROWDING_SHARE {
             // Holes travel best among small pieces, so this pushes the large ones away.
             direct.weights.bulk *= log_uniform(rng, 2.0, 5.0);
             let boost = log_uniform(rng, 1.0, 4.0);
@@ -104,7 +106,7 @@ impl Direct {
         width: usize,
         max_depth: usize,
     ) -> Halting<BeamResult> {
-        let patience = (crate::tuning::knob("PAT", PATIENCE as f64) as usize / branching(space)).max(LEAST_PATIENCE);
+        let patience = (PATIENCE / branching(space)).max(LEAST_PATIENCE);
         let Self { weights, penalties, novelty, seed } = *self;
         let beam = Beam { penalties, novelty, max_depth, ..Beam::new(width, patience, seed) };
         toward_goal(resources, space, start, beam, weights)

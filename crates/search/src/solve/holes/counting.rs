@@ -31,7 +31,8 @@ pub struct HoleCount {
 
 /// Searches ever larger patterns, for about `allowance` in all.
 pub fn count_holes(resources: Resources, board: &Board, allowance: u64) -> Halting<HoleCount> {
-    let mut patterns: Vec<_> = (0..=MOST_OBSTACLES).map(|obstacles| pattern_classes(board, obstacles)).collect();
+    let mut patterns: Vec<_> =
+        (0..=MOST_OBSTACLES).map(|obstacles| pattern_classes(board, obstacles)).collect();
     patterns.dedup();
     // With every piece in the pattern, it would be the puzzle itself.
     patterns.retain(|is_in_pattern| is_in_pattern.contains(&false));
@@ -73,7 +74,16 @@ struct Search<'a> {
 impl<'a> Search<'a> {
     fn new(resources: Resources<'a>, board: &'a Board, floor: Floor, allowance: u64) -> Self {
         let lease = resources.memory.charge(0);
-        Self { resources, board, floor, allowance, work: 0, open: VecDeque::new(), closed: HashSet::new(), lease }
+        Self {
+            resources,
+            board,
+            floor,
+            allowance,
+            work: 0,
+            open: VecDeque::new(),
+            closed: HashSet::new(),
+            lease,
+        }
     }
 
     fn run(&mut self, start: AbstractPosition) -> Halting<HoleCount> {

@@ -1,7 +1,5 @@
 //! The regions of plain floor that large pieces cut off from one another, and how holes pass among them.
 
-
-
 use slidebox_core::engine::{Board, PlacementId};
 
 use super::Floor;

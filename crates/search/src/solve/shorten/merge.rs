@@ -73,7 +73,8 @@ impl Pass<'_> {
         let mut end = self.end.clone();
         shift.reversed().apply(&mut end);
         let last = self.shifts.len();
-        let is_needless = (self.is_finished)(&end) && self.replay(&mut self.occupancy.clone(), now + 1, last) == last;
+        let is_needless =
+            (self.is_finished)(&end) && self.replay(&mut self.occupancy.clone(), now + 1, last) == last;
         if is_needless {
             self.shifts[now] = None;
             *self.end = end;

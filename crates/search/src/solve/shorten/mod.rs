@@ -9,12 +9,13 @@ use slidebox_core::engine::{PlacementId, Shift, Space};
 pub use self::merge::merge;
 use self::waypoints::{Guidance, Waypoints};
 use super::beam::{Beam, Finishing, Penalty};
-use crate::tuning::knob;
 use crate::error::Halting;
 use crate::store::Resources;
 
 const PENALTIES: [Penalty; 3] = [Penalty::new(1.5, 0.1), Penalty::NONE, Penalty::new(1.0, 0.01)];
 const PATIENCE: usize = 30;
+/// The share of beams that follow the solution from its end.
+const BACKWARD_SHARE: f64 = 0.4;
 
 /// Follows a solution with a beam of this width and with random settings, and gives one that is no longer.
 pub fn shorten(
@@ -32,7 +33,7 @@ pub fn shorten(
     let mut follower = Follower { resources, space, guidance, beam, work };
     let start = board.sorted_start();
     // A beam cuts other corners from the other end.
-    let shorter = if rng.f64() >= knob("BACK", 0.4) {
+    let shorter = if rng.f64() >= BACKWARD_SHARE {
         follower.follow(start, path, Finishing::Ends)?
     } else {
         let mut end = start;
@@ -41,8 +42,6 @@ pub fn shorten(
     };
     merge(space, shorter, resources.stop)
 }
-
-
 
 struct Follower<'a> {
     resources: Resources<'a>,
@@ -54,7 +53,12 @@ struct Follower<'a> {
 
 impl Follower<'_> {
     /// A path from `position` that is no longer than `path`, and ends where that does or else finishes the puzzle.
-    fn follow(&mut self, mut position: Vec<PlacementId>, path: &[Shift], finishing: Finishing) -> Halting<Vec<Shift>> {
+    fn follow(
+        &mut self,
+        mut position: Vec<PlacementId>,
+        path: &[Shift],
+        finishing: Finishing,
+    ) -> Halting<Vec<Shift>> {
         let board = self.space.board();
         let mut shorter = Vec::new();
         let mut rest = path;

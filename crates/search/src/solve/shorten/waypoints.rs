@@ -122,7 +122,10 @@ impl<'a> Waypoints<'a> {
         let least = totals.iter().copied().fold(u16::MAX, u16::min);
         let places = (0..).zip(totals).map(|(place, &total)| if total == least { place } else { u16::MAX });
         let place = usize::from(places.fold(u16::MAX, u16::min)) % WINDOW;
-        (self.first + (place + WINDOW - self.first % WINDOW) % WINDOW, least.saturating_sub(self.onward[place]))
+        (
+            self.first + (place + WINDOW - self.first % WINDOW) % WINDOW,
+            least.saturating_sub(self.onward[place]),
+        )
     }
 }
 
@@ -148,10 +151,12 @@ impl Evaluator for Waypoints<'_> {
     fn after(&self, summary: &Summary, _: &[PlacementId], shift: Shift) -> Option<Evaluation> {
         let from = &self.distances[shift.from];
         let to = &self.distances[shift.to];
-        let total = |place: usize| summary.totals[place].saturating_sub(from[place]).saturating_add(to[place]);
+        let total =
+            |place: usize| summary.totals[place].saturating_sub(from[place]).saturating_add(to[place]);
         let (waypoint, distance) = self.aim(&std::array::from_fn(total));
         let onward = self.waypoint(usize::MAX).0 - self.waypoint(waypoint).0;
-        let fine = summary.fine.wrapping_add(self.signatures[shift.to]).wrapping_sub(self.signatures[shift.from]);
+        let fine =
+            summary.fine.wrapping_add(self.signatures[shift.to]).wrapping_sub(self.signatures[shift.from]);
         Some(Evaluation {
             cost: onward as f32 + f32::from(distance) / UNIT,
             to_go: if distance == 0 { (self.depth + onward) as u32 } else { u32::MAX },

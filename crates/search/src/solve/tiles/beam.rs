@@ -1,14 +1,13 @@
 //! Solves distinct tiles by a beam. Where that stalls, an outer line is placed and the beam goes on with the rest.
 
 use fastrand::Rng;
-use slidebox_core::engine::{Shift, Space, PlacementId};
+use slidebox_core::engine::{PlacementId, Shift, Space};
 
 use super::Tiles;
 use super::domain::{TileDomain, Weights};
 use crate::error::Halting;
 use crate::solve::beam::{Beam, BeamResult, Penalty, log_uniform};
 use crate::store::Resources;
-
 
 /// Fitted by an evolution strategy, to the lengths that narrow beams find on random 48-puzzles.
 const WEIGHTS: Weights = Weights {
@@ -75,7 +74,6 @@ impl Tiles {
             self.play(&stage.path);
             path.extend(&stage.path);
             work += stage.work + domain.table_work();
-            
             if stage.to_go == 0 {
                 let kept_all = stage.kept_all && placed == 0;
                 return Ok(BeamResult { path, is_finished: true, kept_all, work, ..stage });
@@ -84,8 +82,16 @@ impl Tiles {
             self.play(&steps);
             path.extend(steps);
         }
-        let is_finished = self.goal.iter().zip(&self.start).all(|(wanted, tile)| wanted.is_none() || wanted == tile);
-        Ok(BeamResult { path, is_finished, to_go: (!is_finished).into(), kept_all: false, died_out: false, work })
+        let is_finished =
+            self.goal.iter().zip(&self.start).all(|(wanted, tile)| wanted.is_none() || wanted == tile);
+        Ok(BeamResult {
+            path,
+            is_finished,
+            to_go: (!is_finished).into(),
+            kept_all: false,
+            died_out: false,
+            work,
+        })
     }
 
     fn reversed(self) -> Self {
@@ -102,7 +108,6 @@ impl Tiles {
 }
 
 fn varied(rng: &mut Rng) -> Weights {
-    
     let mut vary = |weight: f32| weight * log_uniform(rng, SPREAD.recip(), SPREAD);
     Weights {
         distance: vary(WEIGHTS.distance),

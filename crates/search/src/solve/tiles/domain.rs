@@ -61,7 +61,8 @@ impl TileDomain {
         let &Tiles { rows, cols, .. } = tiles;
         let cells = rows * cols;
         let classes = tiles.start.iter().flatten().max().map_or(0, |class| class + 1) + 1;
-        let lease = memory.reserve(classes * (cells * size_of::<Share>() + classes * size_of::<[f32; 4]>()))?;
+        let lease =
+            memory.reserve(classes * (cells * size_of::<Share>() + classes * size_of::<[f32; 4]>()))?;
         let home_of = |class| tiles.goal.iter().position(|&wanted| wanted == Some(class));
         let homes: Vec<_> = (0..classes).map(home_of).collect();
 
@@ -85,7 +86,9 @@ impl TileDomain {
             shares: (0..classes * cells).map(share).collect(),
             pairs: (0..classes * classes).map(pair).collect(),
             neighbours: (0..cells).map(neighbours).collect(),
-            lines: (0..cells).map(|cell| [[cell - cell % cols, 1, cols], [cell % cols, cols, rows]]).collect(),
+            lines: (0..cells)
+                .map(|cell| [[cell - cell % cols, 1, cols], [cell % cols, cols, rows]])
+                .collect(),
             conflict: weights.conflict,
             _lease: lease,
         })
@@ -188,7 +191,8 @@ impl Domain for TileDomain {
                     continue;
                 }
                 let mut change = to.cost - from.cost;
-                change += self.pair_costs(row, class, blank, way) - self.pair_costs(row, class, cell, way + 2);
+                change +=
+                    self.pair_costs(row, class, blank, way) - self.pair_costs(row, class, cell, way + 2);
                 // A tile that moves along a row changes its column.
                 let axis = 1 - way % 2;
                 if to.along[axis] != 0 {

@@ -65,8 +65,6 @@ impl Tiles {
         (0..self.start.len()).filter(|&cell| self.start[cell].is_none())
     }
 
-    
-
     /// A home for what starts on each cell, and the hole that is to be the blank, such that parity allows it.
     /// Any other holes move as tiles.
     fn assign(&self) -> Option<(Vec<usize>, usize)> {

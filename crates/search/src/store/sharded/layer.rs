@@ -106,8 +106,6 @@ impl Layer {
         self.shards.iter().map(Shard::len).sum()
     }
 
-    
-
     /// Splits the shards to match a sharding that is at least as fine.
     pub fn reshard(&mut self, sharding: Sharding, workers: &Workers, storage: Storage) -> Halting<()> {
         if sharding != self.sharding {

@@ -55,7 +55,8 @@ impl<'a> Rounds<'a> {
             deduplicators: Vec::new(),
             leases: Vec::new(),
             active: 0,
-            branching: 8.0, neighbour_bytes: 0,
+            branching: 8.0,
+            neighbour_bytes: 0,
             spills: false,
         }
     }
