@@ -156,7 +156,7 @@ impl Hints {
     }
 }
 
-/// Works out the best move from every reachable position, in about 60 bytes for each.
+/// Works out the best move from every reachable position, in about 45 bytes for each.
 #[pyfunction]
 #[pyo3(signature = (puzzle, **options))]
 pub fn hints(py: Python, puzzle: &Puzzle, options: Option<&Bound<PyDict>>) -> PyResult<Hints> {

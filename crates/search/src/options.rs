@@ -27,8 +27,8 @@ pub enum Algorithm {
     Greedy,
     /// Depth-first search. It proves nothing about the length.
     Dfs,
-    /// Beam search: breadth-first, keeping only the most promising positions of each layer. It proves nothing
-    /// about the length.
+    /// Beam search: breadth-first, keeping only the most promising positions of each layer. It proves a length
+    /// only where a lower bound happens to meet it.
     Beam,
 }
 

@@ -143,6 +143,12 @@ impl Tuning {
         Self { least_spared: 0.0, perimeter_share: 0.0, occupancy_share: 0.0, ..self }
     }
 
+    /// Lets a proof run alone to its end.
+    #[must_use]
+    pub fn without_beams(self) -> Self {
+        Self { head_start: u64::MAX, ..self }
+    }
+
     /// Switches a technique off.
     #[must_use]
     pub fn without(self, technique: Technique) -> Self {

@@ -41,7 +41,7 @@ impl Search<'_> {
     }
 
     /// Works out the best move from every reachable position, so that hints need no further search. It takes
-    /// about 60 bytes of memory for each position.
+    /// about 45 bytes of memory for each position.
     ///
     /// ```
     /// use slidebox_core::Puzzle;

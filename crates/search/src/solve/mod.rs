@@ -4,7 +4,7 @@ mod anytime;
 mod at_start;
 mod beam;
 mod bounds;
-mod holes;
+pub(crate) mod holes;
 mod homing;
 mod proof;
 mod shorten;

@@ -1,4 +1,4 @@
-//! Beams, planning and shortening give solutions that replay, and claim nothing that they have not shown.
+//! Beams, homing and shortening give solutions that replay, and claim nothing that they have not shown.
 
 use std::num::NonZeroUsize;
 
@@ -108,6 +108,22 @@ fn a_beam_that_dies_out_is_a_limit() {
     for search in [beam(&puzzle, 1), beam(&puzzle, 100_000), Search::new(&puzzle).algorithm(Algorithm::Beam)]
     {
         assert!(matches!(search.solve().unwrap().outcome, Outcome::Stopped { limit: Limit::Width, .. }));
+    }
+}
+
+#[test]
+fn when_the_bounds_meet_every_algorithm_says_optimal() {
+    let puzzle = Puzzle::parse("start:\nabc..\n.....\n.....\ngoal:\n.....\n.....\n..abc").unwrap();
+    let lengths = [Algorithm::Auto, Algorithm::Beam].map(|algorithm| {
+        let search = Search::new(&puzzle).algorithm(algorithm).tuning(Tuning::scaled_down());
+        let Outcome::Optimal(solution) = search.solve().unwrap().outcome else { panic!("{algorithm}") };
+        solution.length()
+    });
+    assert_eq!(lengths, [3, 3]);
+    let single = Puzzle::parse("start:\na..\ngoal:\n..a").unwrap();
+    for &algorithm in Algorithm::ALL {
+        let outcome = Search::new(&single).algorithm(algorithm).solve().unwrap().outcome;
+        assert!(matches!(outcome, Outcome::Optimal(_)), "{algorithm}");
     }
 }
 

@@ -21,6 +21,7 @@ use super::distances::Distances;
 use super::*;
 use crate::policy::patterns::PatternSelector;
 use crate::policy::tables::Work;
+use crate::solve::holes::count_holes;
 use crate::solve::tables::Tables;
 use crate::tuning::Tuning;
 use crate::{Layers, Search};
@@ -127,6 +128,29 @@ fn check_every_heuristic(cases: usize, width: usize) {
     });
     let kinds = "additive distances images maximum occupancy pattern perimeter routes zero-aware";
     assert_eq!(Vec::from_iter(informed).join(" "), kinds);
+}
+
+#[test]
+fn counting_holes_claims_only_what_is_true() {
+    let mut verdicts = 0;
+    let mut better_bounds = 0;
+    each_board(3000, 1, |space, truth, _| {
+        let board = space.board();
+        let depth = truth.length().map(|length| length - board.closing_moves());
+        for allowance in [100, 1 << 16] {
+            let search = Search::new(&board.puzzle);
+            let count = search.with_resources(|resources, _| Ok(count_holes(resources, board, allowance)));
+            let Some(least) = count.unwrap().unwrap().least_depth else {
+                assert_eq!(depth, None, "{}", board.puzzle);
+                verdicts += 1;
+                continue;
+            };
+            assert!(depth.is_none_or(|depth| least <= depth), "{least} for\n{}", board.puzzle);
+            let alone = Distances::in_moves(board).total(&board.sorted_start());
+            better_bounds += usize::from(least > alone as usize);
+        }
+    });
+    assert!(verdicts > 20 && better_bounds > 20, "{verdicts} and {better_bounds}");
 }
 
 #[test]

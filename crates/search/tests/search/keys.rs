@@ -84,6 +84,15 @@ fn each_board_gets_the_narrowest_key() {
 }
 
 #[test]
+fn a_piece_may_overtake_many_of_its_class() {
+    let cell = |index: usize| Cell { row: index / 14, col: index % 14 };
+    let singles = (0..40).fold(Puzzle::builder(14, 14), |builder, index| {
+        builder.piece_on(index.to_string(), [cell(4 * index)])
+    });
+    assert!(key_width(&singles.metric(Metric::Moves).build().unwrap()) > 128);
+}
+
+#[test]
 fn the_largest_board_fits() {
     let cell = |index: usize| Cell { row: index / 32, col: index % 32 };
     let singles = (0..255).fold(Puzzle::builder(32, 32), |builder, index| {

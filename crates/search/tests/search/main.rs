@@ -13,6 +13,7 @@ mod naive;
 mod properties;
 mod saving;
 mod surveys;
+mod techniques;
 mod tiles;
 
 use proptest::test_runner::{Config, RngSeed};
