@@ -77,8 +77,12 @@ pub struct Progress {
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Stats {
-    /// The positions that it found.
+    /// The positions that it found, with those of tables and beams.
     pub visited: u64,
+    /// The positions whose successors it generated, apart from those of tables and beams.
+    pub expanded: u64,
+    /// Those successors. It may differ a little from run to run.
+    pub generated: u64,
     /// The time that it took.
     pub elapsed: Duration,
     /// The most bytes that its layers, tables and buffers held at once.

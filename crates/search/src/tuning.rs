@@ -4,7 +4,7 @@
 
 use std::str::FromStr;
 
-/// A heuristic, or a way to find some solution.
+/// A heuristic, a way to spare a proof some work, or a way to find some solution.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[expect(missing_docs, reason = "`docs/algorithms.md` and `docs/architecture.md` describe each")]
 pub enum Technique {
@@ -14,6 +14,8 @@ pub enum Technique {
     Perimeter,
     Routes,
     Occupancy,
+    Pruning,
+    Deepening,
     Direct,
     Branching,
     Novelty,
@@ -25,13 +27,15 @@ pub enum Technique {
 
 impl Technique {
     /// Every one.
-    pub const ALL: [Self; 13] = [
+    pub const ALL: [Self; 15] = [
         Self::Patterns,
         Self::Components,
         Self::Images,
         Self::Perimeter,
         Self::Routes,
         Self::Occupancy,
+        Self::Pruning,
+        Self::Deepening,
         Self::Direct,
         Self::Branching,
         Self::Novelty,
@@ -70,6 +74,8 @@ pub struct Tuning {
     /// The positions expanded before dense layers are first considered.
     pub first_dense: u64,
 
+    /// Distinct tiles are solved depth-first if the board has at least this many rows and columns.
+    pub least_deepening_side: usize,
     /// A search that ends within this many positions builds no table by itself.
     pub first_tables: u64,
     /// One that shares a cache looks there, and adds to the work there, from this size on.
@@ -103,6 +109,7 @@ impl Default for Tuning {
             small_layer_bytes: 64 << 20,
             packing_bytes: 64 << 20,
             first_dense: 1 << 22,
+            least_deepening_side: 4,
             first_tables: 16_000,
             first_cache_look: 2000,
             entries_per_position: 4,
@@ -127,6 +134,7 @@ impl Tuning {
             small_layer_bytes: 4 << 10,
             packing_bytes: 4 << 10,
             first_dense: 256,
+            least_deepening_side: 2,
             first_tables: 8,
             first_cache_look: 8,
             entries_per_position: 400,

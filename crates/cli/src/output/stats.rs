@@ -25,6 +25,8 @@ impl Cost {
             let times =
                 stats.times.iter().map(|(activity, time)| (activity.to_string(), time.as_secs_f64().into()));
             json!({
+                "expanded": stats.expanded,
+                "generated": stats.generated,
                 "threads": stats.threads,
                 "peak_memory": stats.peak_memory,
                 "peak_disk": stats.peak_disk,
@@ -56,6 +58,10 @@ pub fn print(stats: &Stats, output: &mut Output) {
     let row = |name: &str, value: String| format!("{name:<20} {value}\n");
     let rate = rate(stats.visited, stats.elapsed);
     let mut table = row("visited", format!("{}, {rate}", counted(stats.visited, "position")));
+    table +=
+        &row("expanded", format!("{}, apart from tables and beams", counted(stats.expanded, "position")));
+    let branching = stats.generated as f64 / stats.expanded.max(1) as f64;
+    table += &row("generated", format!("{}, {branching:.1} for each", counted(stats.generated, "successor")));
     table += &row("time", format!("{} on {}", duration(stats.elapsed), counted(stats.threads, "thread")));
     for (activity, time) in &stats.times {
         let share = 100.0 * time.as_secs_f64() / stats.elapsed.as_secs_f64().max(1e-9);

@@ -1,6 +1,6 @@
 //! Positions unpacked side by side, so that each stage of the work on them is one tight loop.
 
-use super::PlacementId;
+use super::{PlacementId, Shift};
 
 /// The most positions in a batch.
 pub const LANES: usize = 64;
@@ -64,6 +64,12 @@ impl Batch {
     #[inline(always)]
     pub fn slot(&self, slot: usize) -> &[PlacementId] {
         &self.slots[slot][..self.lanes]
+    }
+
+    /// Where a move begins and ends.
+    #[inline(always)]
+    pub(super) fn shift(&self, play: LaneMove) -> Shift {
+        Shift { from: self.slots.as_flattened()[usize::from(play.0 as u16)], to: play.to() }
     }
 
     /// Where the moving piece stands, and the pieces in the slots before and after it.

@@ -45,6 +45,12 @@ impl<const W: usize> CellSet<W> {
         (0..W).fold(0, |common, index| common | self.0[index] & other.0[index]) == 0
     }
 
+    /// Whether `other` has all its cells.
+    #[inline]
+    pub(super) fn is_subset(self, other: Self) -> bool {
+        (0..W).fold(0, |extra, index| extra | self.0[index] & !other.0[index]) == 0
+    }
+
     /// The set itself or the empty set, without a branch.
     #[inline]
     pub(super) fn only_if(self, condition: bool) -> Self {

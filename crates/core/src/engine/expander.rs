@@ -8,13 +8,20 @@ use super::image::Image;
 use super::layout::{Layout, Overtaking};
 use super::mirror::Mirror;
 use super::movegen::{MoveFinder, MoveTables};
-use super::{Board, KeySlice, Keys, Simd, Words};
+use super::pruning::MoveOrder;
+use super::{Board, KeySlice, Keys, LastMove, NodeSlice, Nodes, Simd, Words};
 use crate::by_width;
 
 /// Generates neighbours. It keeps its buffers, so once it is warm it allocates nothing.
 pub trait Expander: Send + Sync {
     /// Appends the neighbours of each key. Their order depends on `keys` alone.
     fn expand(&mut self, keys: KeySlice, out: &mut Keys);
+
+    /// Appends the neighbours that a breadth-first search needs: all but those that move pruning
+    /// skips. One that cannot prune appends no last moves.
+    fn expand_pruned(&mut self, nodes: NodeSlice, out: &mut Nodes) {
+        self.expand(nodes.keys, &mut out.keys);
+    }
 
     /// The most memory that one key's neighbours can take on their way, or 0 if it is too little to matter.
     fn bytes_per_key(&self) -> usize {
@@ -35,6 +42,8 @@ pub(super) fn expansion_bytes(board: &Board, width: usize) -> usize {
 pub(super) struct Pipeline {
     simd: Simd,
     pub bytes_per_key: usize,
+    /// Present if it prunes.
+    pub order: Option<MoveOrder>,
     layout: Arc<Layout>,
     finder: Box<dyn MoveFinder>,
     batch: Batch,
@@ -52,6 +61,7 @@ impl Pipeline {
         Self {
             simd,
             bytes_per_key: 0,
+            order: None,
             layout: Arc::clone(layout),
             finder: Arc::clone(moves).finder(simd),
             batch: Batch::new(layout.pieces),
@@ -98,6 +108,21 @@ fn keep_lesser<const N: usize>(keys: &mut Keys, images: KeySlice) {
     }
 }
 
+/// The same for nodes. An image was reached by the image of the move.
+fn keep_lesser_nodes<const N: usize>(nodes: &mut Nodes, images: KeySlice, last_moves: &[LastMove]) {
+    let first = nodes.len() - last_moves.len();
+    let own = nodes.keys.arrays_mut::<N>()[first..].iter_mut().zip(&mut nodes.last_moves[first..]);
+    for ((key, last_move), (image, &reflected)) in own.zip(images.arrays::<N>().iter().zip(last_moves)) {
+        let is_less = image.is_less(key);
+        *key = select_unpredictable(is_less, *image, *key);
+        *last_move = select_unpredictable(is_less, reflected, *last_move);
+    }
+}
+
+fn number_moves(order: &MoveOrder, batch: &Batch, moves: &[LaneMove], numbers: &mut Vec<LastMove>) {
+    numbers.extend(moves.iter().map(|&play| order.number(batch.shift(play))));
+}
+
 impl Expander for Pipeline {
     fn bytes_per_key(&self) -> usize {
         self.bytes_per_key
@@ -105,6 +130,26 @@ impl Expander for Pipeline {
 
     fn expand(&mut self, keys: KeySlice, out: &mut Keys) {
         self.expand_from(keys, out, None);
+    }
+
+    fn expand_pruned(&mut self, nodes: NodeSlice, out: &mut Nodes) {
+        let Self { simd, order: Some(order), layout, finder, batch, overtaking, reflection, .. } = self
+        else {
+            return self.expand(nodes.keys, &mut out.keys);
+        };
+        for NodeSlice { keys, last_moves } in nodes.chunks(LANES) {
+            layout.decode(*simd, keys, batch);
+            let moves = finder.find_pruned(batch, order, last_moves);
+            layout.play(keys, batch, moves, overtaking, &mut out.keys);
+            number_moves(order, batch, moves, &mut out.last_moves);
+            if let Some(reflection) = reflection {
+                reflection.play(*simd, layout, batch, moves, overtaking);
+                let Reflection { image, moves, neighbours, last_moves, .. } = reflection;
+                last_moves.clear();
+                number_moves(order, &image.batch, moves, last_moves);
+                by_width!(keys.width(), keep_lesser_nodes(out, neighbours.as_slice(), last_moves));
+            }
+        }
     }
 }
 
@@ -114,6 +159,7 @@ struct Reflection {
     moves: Vec<LaneMove>,
     keys: Keys,
     neighbours: Keys,
+    last_moves: Vec<LastMove>,
 }
 
 impl Reflection {
@@ -124,6 +170,7 @@ impl Reflection {
             moves: Vec::new(),
             keys: Keys::new(layout.width()),
             neighbours: Keys::new(layout.width()),
+            last_moves: Vec::new(),
         }
     }
 

@@ -37,6 +37,11 @@ impl Image {
         Self { batch, mirror: Arc::clone(mirror), classes: classes.collect(), unsorted, twins }
     }
 
+    /// The image of one placement.
+    pub fn of(&self, id: PlacementId) -> PlacementId {
+        self.mirror.image(id)
+    }
+
     /// Fills [`Self::batch`].
     pub fn reflect(&mut self, simd: Simd, batch: &Batch) {
         let Self { batch: sorted, mirror, classes, unsorted, twins } = self;

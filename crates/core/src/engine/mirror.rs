@@ -3,6 +3,7 @@
 //! The test is made on the placements, so walls, gates, axis locks and the set of pieces are all covered by
 //! one question: does every placement have an image, with the same steps reflected?
 
+use super::pruning::Ranking;
 use super::{Board, Finish, PlacementId};
 use crate::Cell;
 
@@ -103,6 +104,12 @@ impl Mirror {
     #[inline]
     pub fn image(&self, id: PlacementId) -> PlacementId {
         self.images[id]
+    }
+
+    /// A ranking of moves that one of the [candidates](Self::candidates) keeps.
+    pub fn ranking(&self) -> Ranking {
+        let keeps_up = self.directions[0] == 0;
+        if keeps_up { Ranking::Row } else { Ranking::Column }
     }
 
     /// The images of `ids`, ascending.

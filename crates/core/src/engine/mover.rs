@@ -31,9 +31,8 @@ impl Mover {
     /// Each move, with the index of its position.
     #[inline]
     pub fn moves(&mut self) -> impl Iterator<Item = (usize, Shift)> {
-        let slots = &self.batch.slots;
-        let moves = self.finder.find_all(&self.batch).iter();
-        moves.map(|play| (play.lane(), Shift { from: slots[play.slot()][play.lane()], to: play.to() }))
+        let batch = &self.batch;
+        self.finder.find_all(batch).iter().map(|&play| (play.lane(), batch.shift(play)))
     }
 
     /// The index of the first position that is one move from leaving by an exit.

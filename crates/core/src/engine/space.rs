@@ -12,6 +12,7 @@ use super::layout::Layout;
 use super::mirror::Mirror;
 use super::movegen::{MoveTables, table_bytes, tabulate};
 use super::packing::{Field, pack};
+use super::pruning::{MoveOrder, Ranking};
 use super::route::Shift;
 use super::{Board, Finish, Image, Key, KeyBuf, KeySlice, Keys, Mover, PlacementId, Simd, Words};
 use crate::{MAX_CELLS, Puzzle, by_width};
@@ -230,6 +231,8 @@ impl Space {
     /// A generator of neighbours, for one thread to keep.
     pub fn expander(&self) -> Box<dyn Expander> {
         let mut pipeline = Pipeline::new(self.simd, &self.moves, &self.layout, self.mirror.as_ref());
+        let ranking = self.mirror.as_ref().map_or(Ranking::Cell, |mirror| mirror.ranking());
+        pipeline.order = MoveOrder::new(&self.board, ranking);
         pipeline.bytes_per_key = expansion_bytes(&self.board, self.width());
         Box::new(pipeline)
     }

@@ -1,7 +1,7 @@
 //! The level loop: breadth-first search, one whole layer at a time.
 //!
 //! A [`Store`] holds the layers and a [`Filter`] chooses the successors to keep. Counting, proving, pattern
-//! databases, beams and surveys differ only in those, and in what they do between two calls of [`Bfs::advance`].
+//! databases and surveys differ only in those, and in what they do between two calls of [`Bfs::advance`].
 
 mod backtrace;
 mod checkpoint;
@@ -16,7 +16,7 @@ pub use self::checkpoint::Resumed;
 use crate::error::Halting;
 use crate::runtime::{Facts, Monitor, Peers};
 use crate::store::{
-    Expansion, FLimit, Filter, HValues, Partition, Positions, Problem, Resources, Store, Tally, version1,
+    FLimit, Filter, HValues, Partition, Positions, Problem, Resources, Store, Tally, version1,
 };
 
 pub struct Bfs<'a> {
@@ -58,8 +58,9 @@ impl<'a> Bfs<'a> {
         let mut seeds = Keys::of(&problem.space.start());
         let original = problem.clone();
         if peers.is_cluster() {
-            let facts =
-                version1::identity(&problem).with("use of a work directory", disk.save_path.is_some());
+            let facts = version1::identity(&problem)
+                .with("use of a work directory", disk.save_path.is_some())
+                .with("form of messages", Partition::MESSAGE_VERSION);
             peers.join(settings.iter().fold(facts, |facts: Facts, (name, value)| facts.with(name, value)))?;
             monitor.note(format!("{} processes", peers.count()));
         }
@@ -164,8 +165,9 @@ impl<'a> Bfs<'a> {
         self.sizes.iter().sum()
     }
 
-    pub fn expansion(&self) -> Expansion {
-        self.store.expansion()
+    /// See [`Store::is_dense`].
+    pub fn is_dense(&self) -> bool {
+        self.store.is_dense()
     }
 
     /// Calls `visit`, from any thread, with all the keys of the current layer.

@@ -21,6 +21,7 @@ mod table;
 #[cfg(test)]
 #[path = "../../tests/search/heuristics.rs"]
 mod tests;
+mod tile_sum;
 pub mod zero_aware;
 
 use std::sync::Arc;
@@ -36,6 +37,8 @@ use self::pattern_database::PatternDatabase;
 pub use self::plan::{Contents, Databases, Extras, Pattern, Plan, Strengths};
 pub use self::ranking::Ranking;
 use self::routes::Routes;
+use self::table::Table;
+pub use self::tile_sum::{Term, TileSum, VIEWS};
 use crate::store::DEAD_END;
 
 /// The maximum of several heuristics.

@@ -10,7 +10,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use hashbrown::HashMap;
 use parking_lot::Mutex;
-use slidebox_core::engine::{Batch, Expander, Key, KeySlice, Keys, LANES, Space};
+use slidebox_core::engine::{Batch, Expander, Key, KeySlice, Keys, LANES, NodeSlice, Nodes, Space};
 
 use super::Pattern;
 use super::occupancy::Occupancy;
@@ -66,7 +66,7 @@ impl OccupancyDatabase {
             _ = forward.advance(None)?;
         }
         let mut distances = Distances(positions.into_inner());
-        distances.admit(0, 0, finished.as_slice(), &mut Keys::new(2))?;
+        distances.admit(0, 0, Nodes::from(finished.clone()).as_slice(), &mut Nodes::new(2))?;
         let mut backward = search(false, finished);
         while backward.advance(Some(&mut distances))?.is_continue() {}
         lease.resize(distances.0.allocation_size())?;
@@ -92,10 +92,11 @@ impl OccupancyDatabase {
 struct Distances(HashMap<u128, AtomicU16>);
 
 impl Filter for Distances {
-    fn admit(&self, _: usize, depth: usize, keys: KeySlice, kept: &mut Keys) -> Halting<()> {
-        for (key, distance) in keys.iter().filter_map(|key| Some((key, self.0.get(&as_position(key))?))) {
+    fn admit(&self, _: usize, depth: usize, nodes: NodeSlice, kept: &mut Nodes) -> Halting<()> {
+        for (key, last_move) in nodes.iter() {
+            let Some(distance) = self.0.get(&as_position(key)) else { continue };
             distance.store(depth.min(usize::from(DEAD_END - 1)) as u16, Relaxed);
-            kept.push(key);
+            kept.push(key, last_move);
         }
         Ok(())
     }

@@ -115,12 +115,10 @@ impl PatternDatabase {
     /// Adds each position's distance to its sum.
     pub fn add_distances(&self, batch: &Batch, sums: &mut [u16; LANES]) {
         let ranks = self.ranks(batch);
-        let beyond = self.table.beyond;
         let ranks = &ranks[..batch.lanes];
-        let distance = |entry: u8| entry.checked_sub(1).map_or(beyond, u16::from);
         self.table.prefetch(ranks);
         for (sum, &rank) in sums.iter_mut().zip(ranks) {
-            *sum = sum.saturating_add(distance(self.table.get(rank)));
+            *sum = sum.saturating_add(self.table.distance(rank));
         }
     }
 

@@ -80,6 +80,11 @@ impl Table {
         }
     }
 
+    #[inline]
+    pub fn distance(&self, rank: u64) -> u16 {
+        self.get(rank).checked_sub(1).map_or(self.beyond, u16::from)
+    }
+
     fn insert(&self, ranks: &[u64], entry: u8) {
         self.prefetch(ranks);
         for &rank in ranks {

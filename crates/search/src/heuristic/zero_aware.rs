@@ -30,6 +30,55 @@ pub struct Regions {
     /// By that rank and the hole's cell, the number of the hole's region among those.
     region_of: Vec<u8>,
     len: u64,
+    reordered: Reorderings,
+}
+
+/// By order and by the places of a move, the order after it.
+type Reorderings = Arc<[[u16; 1 << PLACE_BITS]]>;
+
+/// The cells that a pattern's pieces cover, and the order in which they do.
+#[derive(Clone, Copy, Default)]
+pub struct Arrangement {
+    covered: u64,
+    order: u16,
+}
+
+impl Arrangement {
+    /// With the pieces on these cells.
+    pub fn of(cells: &[usize]) -> Self {
+        let covered = cells.iter().map(|cell| 1 << cell).sum();
+        let places: Vec<_> = cells.iter().map(|&cell| place(covered, cell)).collect();
+        Self { covered, order: order(&places) as u16 }
+    }
+}
+
+/// Gives a set's colexicographic rank a byte at a time: by the byte's index, the members before it, and its value.
+pub struct SetRanks(Vec<[[u32; 256]; MOST_PIECES + 1]>);
+
+impl SetRanks {
+    pub fn new(cells: usize) -> Self {
+        let terms = binomials(cells);
+        let term =
+            |cell: usize, place: usize| terms.get(cell).and_then(|terms| terms.get(place)).unwrap_or(&0);
+        let of_byte = |first: usize, before: usize, byte: usize| {
+            let terms = each_cell(byte as u64).zip(before..).map(|(bit, place)| term(first + bit, place));
+            terms.fold(0_u32, |sum, &term| sum.wrapping_add(term))
+        };
+        let table =
+            |first| std::array::from_fn(|before| std::array::from_fn(|byte| of_byte(first, before, byte)));
+        Self((0..cells).step_by(8).map(table).collect())
+    }
+
+    #[inline(always)]
+    fn of(&self, set: u64) -> u32 {
+        let mut rank = 0;
+        let mut before = 0;
+        for (table, byte) in self.0.iter().zip(set.to_le_bytes()) {
+            rank += table[before][usize::from(byte)];
+            before += byte.count_ones() as usize;
+        }
+        rank
+    }
 }
 
 /// The abstract positions and their moves.
@@ -38,8 +87,7 @@ pub struct Graph {
     /// The moves of region `n` are `moves[starts[n]..starts[n + 1]]`.
     starts: Arc<[u32]>,
     moves: Arc<[u32]>,
-    /// By order and by the places of a move, the order after it.
-    reordered: Arc<[[u16; 1 << PLACE_BITS]]>,
+    reordered: Reorderings,
 }
 
 /// Numbers the abstract positions of one pattern.
@@ -85,8 +133,15 @@ pub fn tabulate(board: &Board, pieces: usize, stop: &Stop) -> Halting<(Regions, 
     let sets =
         || std::iter::successors(Some((1 << pieces) - 1), |&set| next_set(set).filter(|&it| it <= floor));
 
-    let mut regions =
-        Regions { cells, orders: factorial(pieces), first: Vec::new(), region_of: Vec::new(), len: 0 };
+    let reordered: Reorderings = reorderings(pieces).into();
+    let mut regions = Regions {
+        cells,
+        orders: factorial(pieces),
+        first: Vec::new(),
+        region_of: Vec::new(),
+        len: 0,
+        reordered: Arc::clone(&reordered),
+    };
     let mut members = Vec::new();
     for covered in sets() {
         stop.poll()?;
@@ -114,17 +169,17 @@ pub fn tabulate(board: &Board, pieces: usize, stop: &Stop) -> Halting<(Regions, 
     let mut moves = Vec::new();
     for (covered, region) in members {
         stop.poll()?;
-        for (place, from) in each_cell(covered).enumerate() {
+        for from in each_cell(covered) {
             moves.extend(each_cell(around[from] & region).map(|to| {
                 let after = covered ^ 1 << from ^ 1 << to;
                 let set = each_cell(after).enumerate().map(|(place, cell)| terms[cell][place]).sum();
-                let new_place = (after & ((1 << to) - 1)).count_ones();
-                regions.number(set, from as u32) << PLACE_BITS | (place as u32) << 3 | new_place
+                let places = place(covered, from) << 3 | place(after, to);
+                regions.number(set, from as u32) << PLACE_BITS | places as u32
             }));
         }
         starts.push(moves.len() as u32);
     }
-    Ok((regions, Graph { starts: starts.into(), moves: moves.into(), reordered: reorderings(pieces).into() }))
+    Ok((regions, Graph { starts: starts.into(), moves: moves.into(), reordered }))
 }
 
 impl Regions {
@@ -134,7 +189,7 @@ impl Regions {
     }
 
     pub fn bytes(&self) -> usize {
-        size_of_val(&self.first[..]) + self.region_of.len()
+        size_of_val(&self.first[..]) + self.region_of.len() + size_of_val(&*self.reordered)
     }
 
     pub fn rank_of_key(&self, key: u64) -> u64 {
@@ -143,10 +198,22 @@ impl Regions {
 
     /// The keys that have the pieces on these cells, and the hole in any of `holes`.
     pub fn keys(&self, cells: &[usize], holes: impl Iterator<Item = usize>) -> Vec<u64> {
-        let places: Vec<_> =
-            cells.iter().map(|cell| cells.iter().filter(|&other| other < cell).count()).collect();
-        let set = cells.iter().zip(&places).map(|(&cell, &place)| binomial(cell, place + 1) as u32).sum();
-        holes.map(|hole| u64::from(self.number(set, hole as u32)) << ORDER_BITS | order(&places)).collect()
+        let Arrangement { covered, order } = Arrangement::of(cells);
+        let set = each_cell(covered).zip(1..).map(|(cell, size)| binomial(cell, size) as u32).sum();
+        holes.map(|hole| u64::from(self.number(set, hole as u32)) << ORDER_BITS | u64::from(order)).collect()
+    }
+
+    #[inline(always)]
+    pub fn moved(&self, before: Arrangement, from: usize, to: usize) -> Arrangement {
+        let covered = before.covered ^ 1 << from ^ 1 << to;
+        let places = place(before.covered, from) << 3 | place(covered, to);
+        Arrangement { covered, order: self.reordered[usize::from(before.order)][places % (1 << PLACE_BITS)] }
+    }
+
+    #[inline(always)]
+    pub fn rank(&self, set_ranks: &SetRanks, arrangement: Arrangement, hole: usize) -> u64 {
+        let region = self.number(set_ranks.of(arrangement.covered), hole as u32);
+        u64::from(region) * self.orders + u64::from(arrangement.order)
     }
 
     #[inline(always)]
@@ -213,7 +280,7 @@ impl ZeroAwareRanking {
 
 impl Graph {
     pub fn bytes(&self) -> usize {
-        size_of_val(&*self.starts) + size_of_val(&*self.moves) + size_of_val(&*self.reordered)
+        size_of_val(&*self.starts) + size_of_val(&*self.moves)
     }
 }
 
@@ -257,6 +324,12 @@ fn neighbours(board: &Board, cell: usize) -> impl Iterator<Item = usize> {
         at.row.abs_diff(board.floor[*other].row) + at.col.abs_diff(board.floor[*other].col)
     };
     (0..board.floor.len()).filter(move |other| distance(other) == 1)
+}
+
+/// How many of `set` come before `cell`.
+#[inline(always)]
+fn place(set: u64, cell: usize) -> usize {
+    (set & ((1 << cell) - 1)).count_ones() as usize
 }
 
 fn each_cell(set: u64) -> impl Iterator<Item = usize> {

@@ -19,6 +19,10 @@ impl Increment {
     /// The next f-limit, from the least f-value that is open up to the incumbent's length.
     pub fn raise(&mut self, f_limit: usize, range: RangeInclusive<usize>, visited: u64) -> usize {
         let before = self.history.last().map_or(0, |&(_, visited)| visited);
+        // Whether a pass comes that adds nothing depends on which duplicates wait in the open list, and so on timing.
+        if visited == before {
+            return *range.start();
+        }
         self.history.push((f_limit, visited));
         let added = visited - before;
         if added < before / 2 {

@@ -38,7 +38,11 @@ impl PatternSelector {
         let mut aimed: Vec<_> =
             board.targets().iter().map(|&id| (board[id].class, board[id].anchor)).collect();
         aimed.dedup_by_key(|&mut (class, _)| class);
+        // Groups are gathered in this order. The last is the smallest, and does least harm beside the goal's holes.
         aimed.sort_by_key(|&(_, cell)| Reverse(cell));
+        if aimed.first().is_some_and(|(_, cell)| board.floor.last() != Some(cell)) {
+            aimed.reverse();
+        }
         let is_obstacle =
             |&class: &usize| aimed.iter().all(|&(other, _)| other != class) && class <= space.partner(class);
         let obstacles = order.iter().copied().filter(is_obstacle).collect();
@@ -131,7 +135,7 @@ impl PatternSelector {
                 }
             }
             rest.append(&mut left_out);
-            rest.sort_by_key(|&(_, cell)| Reverse(cell));
+            rest.sort_by_key(|target| self.aimed.iter().position(|other| other == target));
             groups.extend(Some(group).filter(|group| !group.is_empty()));
         }
         groups
@@ -174,11 +178,13 @@ impl PatternSelector {
         }
     }
 
-    /// Where the goal fixes most pieces, the whole puzzle can be searched from that end too.
+    /// Where the goal fixes most pieces, the whole puzzle can be searched from that end too. Zero-aware databases
+    /// leave that nothing to add.
     pub fn perimeter(&self, entries: u64) -> Option<Pattern> {
         let classes = self.order.clone();
         let capacity = entries / SPARSE_ENTRY_COST / 2;
         let is_pinned = 2 * self.aimed.len() >= classes.len()
+            && zero_aware::cost(self.space.board(), &classes[..1]).is_none()
             && Ranking::new(&self.space, &classes).is_some()
             && estimate_finished(self.space.board(), &classes) * ROOM_PER_SEED <= capacity as f64;
         is_pinned.then_some(Pattern { classes, capacity })

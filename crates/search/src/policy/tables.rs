@@ -42,7 +42,7 @@ pub fn is_due(tuning: &Tuning, visited: u64, last_look: Option<u64>, has_shared_
 /// The work to build for, if any. `before_pass` is the size of the search before the pass that has just ended.
 pub fn allowance(tuning: &Tuning, done: Work, before_pass: Option<u64>, budget: u64) -> Option<Work> {
     // The next pass will be about as many times larger as the last one was, and it is the one to be spared.
-    let growth = before_pass.map_or(1, |before| (done.own / before).min(MOST_GROWTH));
+    let growth = before_pass.map_or(1, |before| (done.own / before.max(1)).clamp(1, MOST_GROWTH));
     let ahead = done.own * (growth - 1);
     (done.shared >= tuning.first_tables).then(|| Work {
         own: affordable(tuning, done.own + ahead, budget),

@@ -30,6 +30,8 @@ struct Record {
     subsearch: Option<Activity>,
     times: Vec<(Activity, Duration)>,
     notes: Vec<String>,
+    expanded: u64,
+    generated: u64,
     obstruction: Option<&'static str>,
     fault: Option<String>,
 }
@@ -103,6 +105,15 @@ impl Monitor {
         self.record.lock().progress.positions += positions;
     }
 
+    /// It counts only those of the search itself.
+    pub fn add_expansions(&self, expanded: u64, generated: u64) {
+        let mut record = self.record.lock();
+        if record.subsearch.is_none() {
+            record.expanded += expanded;
+            record.generated += generated;
+        }
+    }
+
     pub fn note(&self, note: impl Into<String>) {
         let mut record = self.record.lock();
         let note = note.into();
@@ -128,6 +139,8 @@ impl Monitor {
         let record = self.record.lock();
         Stats {
             visited: record.progress.positions,
+            expanded: record.expanded,
+            generated: record.generated,
             elapsed: record.activity_began,
             times: record.times.clone(),
             notes: record.notes.clone(),

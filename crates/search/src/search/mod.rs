@@ -103,8 +103,7 @@ impl<'a> Search<'a> {
     }
 
     /// Shares pattern databases with every search that has this cache. Puzzles with the same pieces, walls and goal then
-    /// build them once, and as large as all their work together pays for. It changes no length, and which
-    /// of several shortest solutions is given does not depend on what the cache holds.
+    /// build them once, and as large as all their work together pays for. It changes no length.
     ///
     /// ```
     /// # use slidebox_core::Puzzle;

@@ -85,6 +85,14 @@ impl<'a> Anytime<'a> {
         }
     }
 
+    pub fn tiles(&self) -> Option<&Tiles> {
+        self.tiles.as_ref()
+    }
+
+    pub fn branching(&self) -> usize {
+        self.traits.branching
+    }
+
     pub fn is_improving(&self) -> bool {
         self.portfolio.is_improving()
     }
@@ -92,7 +100,8 @@ impl<'a> Anytime<'a> {
     /// Solves a rectangle of tiles, which takes next to no search. It does nothing once there is a solution.
     pub fn place_tiles(&mut self) -> Halting<()> {
         // Placing uses one hole, so on a loose board it waits for other methods to fail.
-        let is_due = !self.traits.is_loose || self.portfolio.work() > 0;
+        let waits = self.traits.is_loose && self.resources.tuning.uses(Technique::Homing);
+        let is_due = !waits || self.portfolio.work() > 0;
         let applies =
             is_due && self.bounds.incumbent().is_none() && self.resources.tuning.uses(Technique::Placing);
         let Some(path) = self.tiles.as_ref().filter(|_| applies).and_then(Tiles::place) else {

@@ -4,6 +4,7 @@ mod anytime;
 mod at_start;
 mod beam;
 mod bounds;
+mod deepening;
 pub(crate) mod holes;
 mod homing;
 mod proof;

@@ -1,24 +1,35 @@
-//! Finds the shortest solutions by breadth-first search, pruned by an f-limit once it can afford a heuristic.
+//! Finds the shortest solutions by breadth-first search, pruned by an f-limit once it can afford a heuristic. For one
+//! solution of a tile puzzle, its passes are depth-first.
 
 use std::ops::ControlFlow;
 
-use slidebox_core::engine::Space;
+use slidebox_core::engine::{Shift, Space};
 
 use super::anytime::Anytime;
 use super::at_start::{count_holes_briefly, is_plainly_unsolvable};
+use super::deepening::deepen;
 use super::tables::ProofTables;
+use super::tiles::Tiles;
 use super::{Solutions, Solver};
 use crate::bfs::{Backtrace, Bfs, Paths, Resumed};
 use crate::error::Halting;
-use crate::heuristic::HeuristicCache;
+use crate::heuristic::distances::Distances;
+use crate::heuristic::{Heuristic, HeuristicCache, TileSum, zero_aware};
 use crate::policy::effort::{Effort, Standing};
 use crate::policy::increment::Increment;
-use crate::policy::tables::cost;
-use crate::store::{Expansion, FLimit, Positions, Resources};
+use crate::policy::tables::{cost, pays};
+use crate::store::{FLimit, Positions, Resources};
+use crate::tuning::Technique;
 use crate::{Algorithm, Layers};
 
 /// Tiles are placed once a proof has done this much work, which is about what placing a few dozen takes.
 const TILES_HEAD_START: u64 = 1 << 20;
+
+/// A depth-first pass expands this many nodes in the time that the level loop takes for a position.
+const NODES_PER_POSITION: u64 = 4;
+/// The units of work for each such node, and about how many times the last pass's nodes the next will have.
+const WORK_PER_NODE: u64 = 5;
+const PASS_GROWTH: u64 = 6;
 
 /// A proof, and the search for some solution that runs beside it.
 struct Proof<'a, 'b> {
@@ -74,14 +85,16 @@ impl Solver<'_> {
             shares_cache: shared.is_some(),
         };
 
+        if let Some(sum) = proof.first_tile_sum()? {
+            let path = proof.run_depth_first(sum)?;
+            return Ok(path.map(|path| Solutions::only(space.board(), &path)));
+        }
         let save_if_due = &mut |bfs: &mut Bfs, lower| match checkpoints.is_due()? {
             true => checkpoints.save(bfs, lower),
             false => Ok(()),
         };
         let outcome = proof.run(&mut bfs, space, save_if_due)?;
-        if let Some(tables) = proof.tables.filter(|_| shared.is_some()) {
-            tables.finish(bfs.visited());
-        }
+        proof.finish(bfs.visited());
         if outcome.is_break() {
             return Ok(None);
         }
@@ -106,7 +119,7 @@ impl Proof<'_, '_> {
                 self.anytime.bounds.raise_lower(bfs.depth() + 1);
                 self.strengthen(bfs)?;
             }
-            self.give_way(next_work(bfs, space))?;
+            self.give_way(next_work(bfs, space, self.anytime.branching()))?;
             if self.is_answered() {
                 return Ok(ControlFlow::Break(()));
             }
@@ -129,6 +142,60 @@ impl Proof<'_, '_> {
             }
         }
         Ok(ControlFlow::Continue(()))
+    }
+
+    /// The heuristic to begin with, if the passes are to be depth-first.
+    fn first_tile_sum(&mut self) -> Halting<Option<TileSum>> {
+        let Solver { resources: Resources { tuning, .. }, peers, space, paths, .. } = self.solver;
+        let is_suited =
+            |tiles: &Tiles| tiles.are_distinct() && tiles.shorter_side() >= tuning.least_deepening_side;
+        let applies = tuning.uses(Technique::Deepening)
+            && paths == Paths::One
+            && self.solver.is_alone_and_unsaved()
+            && self.anytime.tiles().is_some_and(is_suited)
+            && zero_aware::cost(space.board(), &[0]).is_some()
+            && space.board().targets().len() == space.board().start.len();
+        let Some(tables) = self.tables.as_mut().filter(|_| applies) else { return Ok(None) };
+        Ok(tables.build(tables.first(), peers)?.and_then(|heuristic| heuristic.tile_sum()))
+    }
+
+    /// Deepens until a pass finds a solution. It gives none if the bounds have the answer before that.
+    fn run_depth_first(&mut self, mut sum: TileSum) -> Halting<Option<Vec<Shift>>> {
+        let Solver { resources, space, .. } = self.solver;
+        let board = space.board();
+        resources.monitor.note("depth-first passes");
+        // Each move changes the Manhattan distance by one, so every solution has its parity.
+        let mut length = Distances::manhattan(board).total(&board.sorted_start()) as usize;
+        let mut nodes = 0;
+        let mut expected = 0;
+        let solution = loop {
+            self.anytime.bounds.raise_lower(length);
+            if let Some(stronger) =
+                self.stronger(nodes / NODES_PER_POSITION, true)?.and_then(|it| it.tile_sum())
+            {
+                sum = stronger;
+            }
+            self.give_way(expected * WORK_PER_NODE)?;
+            if self.is_answered() {
+                break None;
+            }
+            let threads = resources.workers.wanted_for(expected / NODES_PER_POSITION);
+            let pass = deepen(resources, board, &sum, length, threads)?;
+            nodes += pass.expanded;
+            if pass.solution.is_some() {
+                break pass.solution;
+            }
+            expected = pass.expanded * PASS_GROWTH;
+            length += 2;
+        };
+        self.finish(nodes / NODES_PER_POSITION);
+        Ok(solution)
+    }
+
+    fn finish(&mut self, visited: u64) {
+        if let Some(tables) = self.tables.take().filter(|_| self.shares_cache) {
+            tables.finish(visited);
+        }
     }
 
     /// Lets beams have their share of the `work` that the proof is about to do.
@@ -155,13 +222,26 @@ impl Proof<'_, '_> {
 
     /// Builds a stronger heuristic if one is due, and says whether the search now prunes by it.
     fn strengthen(&mut self, bfs: &mut Bfs) -> Halting<bool> {
-        let Some(work) = self.tables.as_mut().and_then(|tables| tables.due(bfs)) else { return Ok(false) };
+        if bfs.is_dense() {
+            return Ok(false);
+        }
+        let Some(heuristic) = self.stronger(bfs.visited(), bfs.is_pruning())? else { return Ok(false) };
+        let is_used =
+            bfs.is_pruning() || pays(self.solver.resources.tuning, heuristic.at_start(), bfs.sizes());
+        if is_used {
+            bfs.prune_by(Box::new(move |keys| heuristic.of(keys)));
+        }
+        Ok(is_used)
+    }
+
+    /// A stronger heuristic, if one is due for a search of this size and the bounds leave a need for it.
+    fn stronger(&mut self, visited: u64, is_pruning: bool) -> Halting<Option<Heuristic>> {
+        let due = self.tables.as_mut().and_then(|tables| tables.due(visited, is_pruning));
+        let Some(work) = due else { return Ok(None) };
         self.give_way(cost(self.solver.resources.tuning, work))?;
         let is_needed = !self.is_answered();
-        let Some(tables) = self.tables.as_mut().filter(|_| is_needed) else { return Ok(false) };
-        let Some(heuristic) = tables.build(work, bfs, self.solver.peers)? else { return Ok(false) };
-        bfs.prune_by(Box::new(move |keys| heuristic.of(keys)));
-        Ok(true)
+        let Some(tables) = self.tables.as_mut().filter(|_| is_needed) else { return Ok(None) };
+        tables.build(work, self.solver.peers)
     }
 
     /// Whether the incumbent will do as the answer, so that the proof need only rule out shorter solutions. A shared
@@ -184,11 +264,10 @@ impl Proof<'_, '_> {
     }
 }
 
-/// About how many words of keys the next layer will take to generate.
-fn next_work(bfs: &Bfs, space: &Space) -> u64 {
-    let Expansion::Keys { branching } = bfs.expansion() else { return bfs.frontier() };
-    let branching = if bfs.depth() == 0 { super::beam::branching(space) as f64 } else { branching };
+/// About how many words of keys the next layer will take to generate. It goes by the moves of the start, since how
+/// many are pruned depends on timing.
+fn next_work(bfs: &Bfs, space: &Space, branching: usize) -> u64 {
     // Finding the moves of many pieces costs something even where few can move.
-    let words = (branching + (space.board().start.len() / 8) as f64) * space.width() as f64;
-    (bfs.frontier() as f64 * words) as u64
+    let words = (branching / 2 + space.board().start.len() / 8) * space.width();
+    bfs.frontier() * if bfs.is_dense() { 1 } else { words as u64 }
 }

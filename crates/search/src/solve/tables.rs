@@ -3,13 +3,12 @@
 use slidebox_core::engine::Space;
 
 use crate::Activity;
-use crate::bfs::Bfs;
 use crate::error::Halting;
 use crate::heuristic::{Builder, Heuristic, HeuristicCache, Kind, Shared};
 use crate::policy::patterns::PatternSelector;
 use crate::policy::tables::{self as policy, Stock, Work};
 use crate::runtime::Peers;
-use crate::store::{Expansion, Resources};
+use crate::store::Resources;
 
 /// The tables of one proof, which cost nothing until the first are due.
 pub struct ProofTables<'a> {
@@ -41,29 +40,31 @@ impl<'a> ProofTables<'a> {
         }
     }
 
-    /// The work to build tables for, if it is time. Once the search prunes, it may be asked only between passes.
-    pub fn due(&mut self, bfs: &Bfs) -> Option<Work> {
+    /// The work to build the first tables for, in a search that cannot begin without some.
+    pub fn first(&self) -> Work {
         let Resources { memory, tuning, .. } = self.resources;
-        let visited = bfs.visited();
-        let before_pass = if bfs.is_pruning() { self.at_last_pass.replace(visited) } else { None };
-        let takes_filter = matches!(bfs.expansion(), Expansion::Keys { .. });
-        let is_due = policy::is_due(tuning, visited, self.last_look, self.has_shared_work);
-        if self.has_diverged || !takes_filter || !is_due {
+        let own = policy::affordable(tuning, tuning.first_tables, memory.limit());
+        Work { own, shared: own }
+    }
+
+    /// The work to build tables for, if it is time. Once the search prunes, it may be asked only between passes.
+    pub fn due(&mut self, visited: u64, is_pruning: bool) -> Option<Work> {
+        let Resources { memory, tuning, .. } = self.resources;
+        let before_pass = if is_pruning { self.at_last_pass.replace(visited) } else { None };
+        if self.has_diverged || !policy::is_due(tuning, visited, self.last_look, self.has_shared_work) {
             return None;
         }
         let done = Work { own: visited, shared: self.record(visited) };
         policy::allowance(tuning, done, before_pass, memory.limit())
     }
 
-    /// The heuristic that `work` pays for, if it is stronger than the last and worth using.
-    pub fn build(&mut self, work: Work, bfs: &Bfs, peers: &Peers) -> Halting<Option<Heuristic>> {
-        let tuning = self.resources.tuning;
+    /// The heuristic that `work` pays for, if it is stronger than the last.
+    pub fn build(&mut self, work: Work, peers: &Peers) -> Halting<Option<Heuristic>> {
         let heuristic = self.tables().improve(work, peers)?;
         // Every process needs the same heuristic, and one may have had no room for a database.
         let all = peers.gather(heuristic.as_ref().map(Heuristic::contents))?;
         self.has_diverged = all.iter().any(|contents| *contents != all[0]);
-        let pays = |it: &Heuristic| bfs.is_pruning() || policy::pays(tuning, it.at_start(), bfs.sizes());
-        Ok(heuristic.filter(|heuristic| !self.has_diverged && pays(heuristic)))
+        Ok(heuristic.filter(|_| !self.has_diverged))
     }
 
     /// Tells the cache of the rest of the search's work.

@@ -10,7 +10,7 @@ use crate::error::Halting;
 use crate::heuristic::distances::Distances;
 use crate::key_index::KeyIndex;
 use crate::store::Resources;
-use crate::{Algorithm, Limit};
+use crate::{Activity, Algorithm, Limit};
 
 /// Positions generated between polls.
 const POLL_INTERVAL: usize = 2048;
@@ -44,6 +44,7 @@ impl Solver<'_> {
         index.insert(&space.start());
         let mut nodes = vec![Node { parent: NodeId(0), depth: 0 }];
         let mut open = BinaryHeap::from([entry(NodeId(0), 0, &space.board().sorted_start())]);
+        monitor.switch_to(Activity::Expanding);
         monitor.add_visited(1);
         let mut lease = memory.charge(0);
         let mut since_poll = POLL_INTERVAL;
@@ -72,6 +73,7 @@ impl Solver<'_> {
                 since_poll = 0;
             }
             let known = nodes.len();
+            let mut generated = 0;
             let child = Node { parent: id, depth: depth + 1 };
             space.each_neighbour(key, &mut |_, key, ids| {
                 let number = index.insert(key);
@@ -82,8 +84,10 @@ impl Solver<'_> {
                     nodes[number] = child;
                     open.push(entry(NodeId(number as u32), child.depth, ids));
                 }
-                since_poll += 1;
+                generated += 1;
             });
+            since_poll += generated;
+            monitor.add_expansions(1, generated as u64);
             monitor.add_visited((nodes.len() - known) as u64);
         }
         Ok(None)

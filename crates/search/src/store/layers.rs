@@ -28,15 +28,6 @@ enum Form {
     StaysSharded,
 }
 
-/// What making the next layer will take.
-#[derive(Clone, Copy)]
-pub enum Expansion {
-    /// About this many keys are generated for each one that is expanded.
-    Keys { branching: f64 },
-    /// Positions are numbered, and no key is made. No filter applies.
-    Dense,
-}
-
 impl<'a> Store<'a> {
     /// It starts sharded, and turns dense if that pays.
     pub fn adaptive(resources: Resources<'a>, problem: Arc<Positions>, seeds: KeySlice) -> Self {
@@ -99,11 +90,9 @@ impl<'a> Store<'a> {
         }
     }
 
-    pub fn expansion(&self) -> Expansion {
-        match self.form {
-            Form::Dense(_) => Expansion::Dense,
-            _ => Expansion::Keys { branching: self.sharded.branching() },
-        }
+    /// Whether positions are numbered, so that no key is made and no filter applies.
+    pub fn is_dense(&self) -> bool {
+        matches!(self.form, Form::Dense(_))
     }
 
     /// Keeps the layers as lists of keys from now on, which is the form that can be filtered and saved.

@@ -15,7 +15,7 @@ use slidebox_core::engine::KeySlice;
 
 use self::disk::Disk;
 pub use self::filter::Filter;
-pub use self::layers::{Expansion, Store};
+pub use self::layers::Store;
 pub use self::open_list::{DEAD_END, FLimit, HValues};
 pub use self::problem::{Positions, Problem, Tally};
 use self::run::{Run, Storage};

@@ -10,7 +10,7 @@ use std::collections::BTreeMap;
 use std::mem;
 
 use parking_lot::Mutex;
-use slidebox_core::engine::{KeySlice, Keys};
+use slidebox_core::engine::{KeySlice, NodeSlice, Nodes};
 
 use super::Filter;
 use super::run::{Run, Storage, total};
@@ -49,7 +49,7 @@ pub struct OpenList<'a> {
 }
 
 struct Deferred {
-    keys: Keys,
+    nodes: Nodes,
     stored: Vec<Run>,
 }
 
@@ -117,23 +117,25 @@ impl<'a> OpenList<'a> {
 }
 
 impl Filter for OpenList<'_> {
-    fn admit(&self, worker: usize, depth: usize, keys: KeySlice, kept: &mut Keys) -> Halting<()> {
+    fn admit(&self, worker: usize, depth: usize, nodes: NodeSlice, kept: &mut Nodes) -> Halting<()> {
         let mut deferred = self.deferred[worker].lock();
-        for (key, h_value) in keys.iter().zip((self.h_values)(keys)).filter(|&(_, value)| value != DEAD_END) {
+        let h_values = (self.h_values)(nodes.keys);
+        for ((key, last_move), h_value) in nodes.iter().zip(h_values).filter(|&(_, value)| value != DEAD_END)
+        {
             let f_value = depth + usize::from(h_value);
             if f_value <= self.f_limit.current {
-                kept.push(key);
+                kept.push(key, last_move);
             } else if f_value <= self.f_limit.last {
                 if deferred.len() <= f_value {
                     deferred.resize_with(f_value + 1, || Deferred {
-                        keys: Keys::new(key.len()),
+                        nodes: Nodes::new(key.len()),
                         stored: Vec::new(),
                     });
                 }
-                let Deferred { keys, stored } = &mut deferred[f_value];
-                keys.push(key);
-                if keys.as_slice().bytes() >= RUN_BYTES {
-                    Run::store(self.storage, keys.take().as_slice(), stored)?;
+                let Deferred { nodes, stored } = &mut deferred[f_value];
+                nodes.push(key, last_move);
+                if nodes.keys.as_slice().bytes() >= RUN_BYTES {
+                    Run::store(self.storage, nodes.take().as_slice(), stored)?;
                 }
             }
         }
@@ -143,8 +145,8 @@ impl Filter for OpenList<'_> {
     fn conclude(&mut self, depth: usize) -> Halting<()> {
         for worker in 0..self.deferred.len() {
             let deferred = mem::take(self.deferred[worker].get_mut());
-            for (f_value, Deferred { keys, mut stored }) in deferred.into_iter().enumerate() {
-                Run::store(self.storage, keys.as_slice(), &mut stored)?;
+            for (f_value, Deferred { nodes, mut stored }) in deferred.into_iter().enumerate() {
+                Run::store(self.storage, nodes.as_slice(), &mut stored)?;
                 self.add(depth, f_value, stored);
             }
         }

@@ -1,8 +1,10 @@
 //! A short list of keys, wherever it is kept: as it is, packed, or on disk.
+//!
+//! Only a plain run keeps its keys' last moves. Without them a search generates more, and finds the same.
 
 use std::sync::Arc;
 
-use slidebox_core::engine::{KeySlice, Keys};
+use slidebox_core::engine::{KeySlice, Keys, LastMove, NodeSlice};
 
 use super::disk::{Block, Disk, Segment};
 use super::version1::codec;
@@ -32,7 +34,8 @@ pub struct Run {
 }
 
 enum Body {
-    Plain(Box<[u64]>),
+    /// With a last move for each key, or for none.
+    Plain(Box<[u64]>, Box<[LastMove]>),
     Packed(Box<[u8]>),
     Stored(Block),
     /// On disk, but not sorted or packed.
@@ -43,29 +46,28 @@ enum Body {
 pub struct Reader {
     bytes: Vec<u8>,
     keys: Keys,
+    unknown: Vec<LastMove>,
 }
 
 impl Reader {
     /// For keys of `width` words.
     pub fn new(width: usize) -> Self {
-        Self { bytes: Vec::new(), keys: Keys::new(width) }
+        Self { bytes: Vec::new(), keys: Keys::new(width), unknown: Vec::new() }
     }
 
     pub fn read<'a>(&'a mut self, run: &'a Run) -> Halting<KeySlice<'a>> {
-        self.keys.clear();
-        match &run.body {
-            Body::Plain(words) => return Ok(KeySlice::new(words, run.width())),
-            Body::Packed(bytes) => codec::unpack(bytes, run.len(), &mut self.keys),
-            Body::Stored(block) => {
-                block.read(&mut self.bytes)?;
-                codec::unpack(&self.bytes, run.len(), &mut self.keys);
+        run.read(&mut self.bytes, &mut self.keys)
+    }
+
+    pub fn read_nodes<'a>(&'a mut self, run: &'a Run) -> Halting<NodeSlice<'a>> {
+        let last_moves = match &run.body {
+            Body::Plain(_, last_moves) if !last_moves.is_empty() => &last_moves[..],
+            _ => {
+                self.unknown.resize(run.len(), LastMove::UNKNOWN);
+                &self.unknown
             }
-            Body::Spilled(block) => {
-                block.read(&mut self.bytes)?;
-                read_keys(&self.bytes, 8 * run.width(), &mut self.keys);
-            }
-        }
-        Ok(self.keys.as_slice())
+        };
+        Ok(NodeSlice { keys: run.read(&mut self.bytes, &mut self.keys)?, last_moves })
     }
 }
 
@@ -75,12 +77,16 @@ impl Run {
         MOST_BYTES / (8 * width)
     }
 
-    /// Adds `keys` to `runs`: in memory if there is room, or else on disk.
-    pub fn store(Storage { memory, disk }: Storage, keys: KeySlice, runs: &mut Vec<Self>) -> Halting<()> {
-        for keys in keys.chunks(Self::most_keys(keys.width())) {
+    /// Adds `nodes` to `runs`: in memory if there is room, or else on disk.
+    pub fn store(Storage { memory, disk }: Storage, nodes: NodeSlice, runs: &mut Vec<Self>) -> Halting<()> {
+        for NodeSlice { keys, last_moves } in nodes.chunks(Self::most_keys(nodes.keys.width())) {
             let fits = !disk.is_allowed() || memory.would_be_within(keys.bytes(), ROOM_FOR_KEYS);
             let body = if fits {
-                Body::Plain(keys.words().into())
+                let is_any_known = last_moves.iter().any(|&last_move| last_move != LastMove::UNKNOWN);
+                Body::Plain(
+                    keys.words().into(),
+                    if is_any_known { last_moves.into() } else { Box::default() },
+                )
             } else {
                 Body::Stored(disk.store(&packed(keys.to_keys()))?)
             };
@@ -120,7 +126,7 @@ impl Run {
         let run = |keys: KeySlice| Self {
             len: keys.len() as u32,
             width: keys.width() as u32,
-            body: Body::Plain(keys.words().into()),
+            body: Body::Plain(keys.words().into(), Box::default()),
             lease: memory.charge(keys.bytes()),
         };
         keys.chunks(Self::most_keys(keys.width())).map(run).collect()
@@ -138,18 +144,42 @@ impl Run {
         self.width as usize
     }
 
+    fn read<'a>(&'a self, bytes: &mut Vec<u8>, keys: &'a mut Keys) -> Halting<KeySlice<'a>> {
+        keys.clear();
+        match &self.body {
+            Body::Plain(words, _) => return Ok(KeySlice::new(words, self.width())),
+            Body::Packed(packed) => codec::unpack(packed, self.len(), keys),
+            Body::Stored(block) => {
+                block.read(bytes)?;
+                codec::unpack(bytes, self.len(), keys);
+            }
+            Body::Spilled(block) => {
+                block.read(bytes)?;
+                read_keys(bytes, 8 * self.width(), keys);
+            }
+        }
+        Ok(keys.as_slice())
+    }
+
     /// Where it lies, if it has been evicted.
     pub fn block(&self) -> Option<&Block> {
         if let Body::Stored(block) = &self.body { Some(block) } else { None }
     }
 
     fn is_plain(&self) -> bool {
-        matches!(self.body, Body::Plain(_))
+        matches!(self.body, Body::Plain(..))
+    }
+
+    /// Frees what only expanding it needs.
+    pub fn forget_last_moves(&mut self) -> Halting<()> {
+        let Body::Plain(_, last_moves) = &mut self.body else { return Ok(()) };
+        *last_moves = Box::default();
+        self.lease.resize(self.body.bytes())
     }
 
     /// Sorts and packs it, if it is plain.
     pub fn pack(&mut self) -> Halting<()> {
-        if let Body::Plain(words) = &self.body {
+        if let Body::Plain(words, _) = &self.body {
             let packed = packed(KeySlice::new(words, self.width()).to_keys());
             self.lease.resize(Body::RECORD_BYTES + packed.len())?;
             self.body = Body::Packed(packed[..].into());
@@ -179,7 +209,7 @@ impl Run {
     /// Moves it to disk.
     pub fn evict(&mut self, disk: &Disk) -> Halting<()> {
         self.body = Body::Stored(match &self.body {
-            Body::Plain(words) => disk.store(&packed(KeySlice::new(words, self.width()).to_keys()))?,
+            Body::Plain(words, _) => disk.store(&packed(KeySlice::new(words, self.width()).to_keys()))?,
             Body::Packed(bytes) => disk.store(bytes)?,
             Body::Stored(_) | Body::Spilled(_) => return Ok(()),
         });
@@ -195,7 +225,7 @@ impl Body {
     fn bytes(&self) -> usize {
         Self::RECORD_BYTES
             + match self {
-                Self::Plain(keys) => size_of_val(&**keys),
+                Self::Plain(words, last_moves) => size_of_val(&**words) + size_of_val(&**last_moves),
                 Self::Packed(bytes) => bytes.len(),
                 Self::Stored(_) | Self::Spilled(_) => 0,
             }

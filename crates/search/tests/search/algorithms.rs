@@ -2,7 +2,7 @@
 
 use proptest::prelude::*;
 use slidebox_core::{Cell, Direction, Metric, Move, Puzzle};
-use slidebox_search::tuning::Tuning;
+use slidebox_search::tuning::{Technique, Tuning};
 use slidebox_search::{Algorithm, Error, HeuristicCache, Limit, Outcome, Search, Solution};
 
 use crate::generate::puzzles;
@@ -16,6 +16,11 @@ fn shortest(search: &Search) -> Option<Solution> {
         Outcome::Unsolvable => None,
         outcome => panic!("{outcome:?}"),
     }
+}
+
+/// The level loop alone, with all the tables that a small board can have.
+fn every_table() -> Tuning {
+    Tuning::scaled_down().using_every_table().without_beams().without(Technique::Deepening)
 }
 
 /// Tiles in a shuffled order, to be put in reading order. The goal leaves out the last `unaimed` of them.
@@ -63,6 +68,30 @@ proptest! {
     }
 }
 
+proptest! {
+    #![proptest_config(seeded(60))]
+
+    #[test]
+    fn depth_first_passes_find_one_shortest_solution_on_any_number_of_threads(
+        seed: u64,
+        (rows, cols) in prop::sample::select(vec![(3, 3), (2, 4), (4, 2)]),
+    ) {
+        let mut order: Vec<_> = (0..rows * cols).collect();
+        fastrand::Rng::with_seed(seed).shuffle(&mut order);
+        let puzzle = tiles(rows, cols, &order, 0);
+        let Some(plain) = shortest(&Search::new(&puzzle).algorithm(Algorithm::Bfs)) else { return Ok(()) };
+        let [one, three] = [1, 3].map(|threads| {
+            let search = Search::new(&puzzle).tuning(Tuning::scaled_down().without_beams());
+            search.threads(threads.try_into().unwrap()).solve().unwrap()
+        });
+        prop_assert!(one.stats.notes.iter().any(|note| note == "depth-first passes"));
+        let solution = one.outcome.solution().unwrap();
+        replay(&puzzle, solution);
+        prop_assert_eq!(solution.length(), plain.length());
+        prop_assert_eq!(three.outcome.solution(), Some(solution));
+    }
+}
+
 #[test]
 fn an_unsolvable_tile_puzzle_needs_no_search() {
     for (rows, cols) in [(4, 4), (3, 7), (6, 5)] {
@@ -92,7 +121,7 @@ fn heuristics_change_the_work_and_not_the_answer() {
         let search = Search::new(&puzzle);
         let plain = shortest(&search.clone().algorithm(Algorithm::Bfs));
         assert_eq!(shortest(&search), plain);
-        assert_eq!(shortest(&search.tuning(Tuning::scaled_down().using_every_table())), plain);
+        assert_eq!(shortest(&search.tuning(every_table())), plain);
     }
     let report = Search::new(&board("moveit-2").with_metric(Metric::Steps)).solve().unwrap();
     assert!(report.stats.visited < 1_500_000, "plain search visits 4,413,932");
@@ -124,7 +153,7 @@ proptest! {
             let search = Search::new(&puzzle).memory(50_000_000);
             let Some(_) = Truth::of(&puzzle) else { return Ok(()) };
             let plain = shortest(&search.clone().algorithm(Algorithm::Bfs));
-            prop_assert_eq!(shortest(&search.tuning(Tuning::scaled_down().using_every_table()).cache(cache.clone())), plain);
+            prop_assert_eq!(shortest(&search.tuning(every_table()).cache(cache.clone())), plain);
             let mut position = puzzle.start();
             for _ in 0..100 {
                 let piece = rng.choice(puzzle.pieces()).unwrap().label().to_owned();

@@ -80,7 +80,7 @@ proptest! {
 
 #[test]
 fn a_beam_gives_the_same_moves_on_any_number_of_threads() {
-    for (name, width) in [("climb-12", 1500), ("fifteen", 3000)] {
+    for (name, width) in [("climb-12", 2000), ("fifteen", 8000)] {
         let puzzle = board(name);
         let [one, two, five] = [1, 2, 5].map(|threads| {
             let report = beam(&puzzle, width).threads(NonZeroUsize::new(threads).unwrap()).solve().unwrap();

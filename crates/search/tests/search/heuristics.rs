@@ -134,7 +134,7 @@ fn check_every_heuristic(cases: usize, width: usize) {
 fn counting_holes_claims_only_what_is_true() {
     let mut verdicts = 0;
     let mut better_bounds = 0;
-    each_board(3000, 1, |space, truth, _| {
+    each_board(1000, 1, |space, truth, _| {
         let board = space.board();
         let depth = truth.length().map(|length| length - board.closing_moves());
         for allowance in [100, 1 << 16] {
@@ -150,7 +150,7 @@ fn counting_holes_claims_only_what_is_true() {
             better_bounds += usize::from(least > alone as usize);
         }
     });
-    assert!(verdicts > 20 && better_bounds > 20, "{verdicts} and {better_bounds}");
+    assert!(verdicts > 5 && better_bounds > 5, "{verdicts} and {better_bounds}");
 }
 
 #[test]

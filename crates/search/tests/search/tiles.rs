@@ -3,6 +3,7 @@
 use fastrand::Rng;
 use proptest::prelude::*;
 use slidebox_core::{Cell, Metric, Puzzle};
+use slidebox_search::tuning::{Technique, Tuning};
 use slidebox_search::{Algorithm, Outcome, Search};
 
 use crate::anytime::assert_solves;
@@ -28,7 +29,9 @@ fn shuffled(rng: &mut Rng, (rows, cols): (usize, usize), [holes, unaimed, alike]
 
 /// Whether placing alone, with no beam, solves it.
 fn is_placed(puzzle: &Puzzle) -> bool {
-    let outcome = Search::new(puzzle).algorithm(Algorithm::Beam).effort(0).solve().unwrap().outcome;
+    let search =
+        Search::new(puzzle).algorithm(Algorithm::Beam).tuning(Tuning::default().without(Technique::Homing));
+    let outcome = search.effort(0).solve().unwrap().outcome;
     outcome.solution().inspect(|solution| assert_solves(puzzle, solution)).is_some()
 }
 
@@ -83,7 +86,7 @@ fn the_most_tiles_are_placed() {
 }
 
 #[test]
-fn beams_for_each_line_beat_placing() {
+fn a_beam_beats_placing() {
     for shape in [(7, 7), (3, 14)] {
         let (puzzle, placed) = solvable(shape);
         let search = Search::new(&puzzle).algorithm(Algorithm::Beam).width(100.try_into().unwrap());

@@ -14,7 +14,8 @@ use self::lanes::Grid;
 use self::tables::Bitboards;
 use self::walk::Steps;
 use super::batch::{Batch, LaneMove};
-use super::{Board, PlacementId, Simd};
+use super::pruning::MoveOrder;
+use super::{Board, LastMove, PlacementId, Simd};
 
 /// A board's steps, in the form that one kind of [`MoveFinder`] needs.
 pub(super) trait MoveTables: Send + Sync {
@@ -25,6 +26,10 @@ pub(super) trait MoveTables: Send + Sync {
 pub(super) trait MoveFinder: Send + Sync {
     /// Every move of the batch.
     fn find_all(&mut self, batch: &Batch) -> &[LaneMove];
+    /// The same, less any that it can [prune](super::pruning) after each position's last move.
+    fn find_pruned(&mut self, batch: &Batch, _order: &MoveOrder, _last_moves: &[LastMove]) -> &[LaneMove] {
+        self.find_all(batch)
+    }
     /// A bit for each position from which the piece in slot `hero` can leave the board in one move.
     fn leaving(&mut self, batch: &Batch, hero: usize) -> u64;
 }
@@ -49,5 +54,6 @@ pub(super) fn table_bytes(board: &Board) -> usize {
         3..=5 => 5,
         _ => return board.placements.len(),
     };
-    board.placements.len() * (13 * 8 * words + 5 * size_of::<PlacementId>())
+    let for_pruning = MoveOrder::numbers(board).unwrap_or(0) * (24 + 16 * words);
+    board.placements.len() * (15 * 8 * words + 5 * size_of::<PlacementId>()) + for_pruning
 }

@@ -44,6 +44,11 @@ impl Tiles {
         })
     }
 
+    /// The fewer of its rows and its columns.
+    pub fn shorter_side(&self) -> usize {
+        self.rows.min(self.cols)
+    }
+
     /// The same tiles, begun at the placements `ids`.
     fn starting_at(&self, board: &Board, ids: &[PlacementId]) -> Self {
         Self { start: by_cell(board, ids), goal: self.goal.clone(), ..*self }

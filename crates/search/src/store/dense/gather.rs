@@ -6,6 +6,7 @@ use prefetch_index::prefetch_index;
 use slidebox_core::engine::{BranchlessVec, CellSet, Simd};
 
 use super::layer::{BLOCK, Block, Layer};
+use super::pruning::{SegmentStarts, SegmentedRow};
 use super::sparse_map::SparseMap;
 use super::tables::{ColumnTable, Crossing, EDGE_CHUNK, Edge, Link, Tables};
 
@@ -29,13 +30,24 @@ pub struct Gatherer {
     edges: Vec<Edge>,
     /// The new columns of the block's rows, end to end.
     pub fresh: BranchlessVec<u32>,
+    pub segments: SegmentStarts,
+    /// The successors that it has looked at.
+    pub generated: u64,
 }
 
 impl Gatherer {
     pub fn new(most_columns: usize) -> Self {
         let marks = vec![0; most_columns + 1];
         let [crossing, fresh] = [0; 2].map(BranchlessVec::new);
-        Self { marks, stamp: 0, crossing, edges: Vec::new(), fresh }
+        Self {
+            marks,
+            stamp: 0,
+            crossing,
+            edges: Vec::new(),
+            fresh,
+            segments: SegmentStarts::default(),
+            generated: 0,
+        }
     }
 
     /// Fills [`Self::fresh`], and returns where each row starts in it.
@@ -50,27 +62,34 @@ impl Gatherer {
     fn gather_rows(&mut self, tables: &Tables, sources: Sources, block: usize) -> [u32; BLOCK + 1] {
         let rows = &tables.blocks[block].0;
         // Finding all the lists first lets their cache misses overlap.
-        let lists: Vec<&[u32]> = (rows.iter().flat_map(|row| &row.links))
-            .map(|link| sources.current.row(link.source as usize))
-            .inspect(|columns| prefetch_index(columns, 0))
+        let lists: Vec<SegmentedRow> = (rows.iter().flat_map(|row| &row.links))
+            .map(|link| sources.current.segmented_row(link.source as usize))
+            .inspect(|source| prefetch_index(source.starts, 0))
+            .inspect(|source| prefetch_index(source.columns, source.columns.len().saturating_sub(1)))
             .collect();
         let mut lists = lists.into_iter();
         let mut starts = [0; BLOCK + 1];
         self.fresh.clear();
+        self.segments.clear();
         for (offset, row) in rows.iter().enumerate() {
-            let index = block * BLOCK + offset;
             let table = &tables.columns[row.group as usize];
             self.begin_row(sources.known.iter().flatten().map(|block| block.row(offset)));
-            for (link, columns) in row.links.iter().zip(&mut lists).filter(|(_, columns)| !columns.is_empty())
-            {
-                self.follow(link, &tables.columns, table, columns);
+            self.segments.begin_row();
+            for (link, source) in row.links.iter().zip(&mut lists) {
+                for columns in source.stretches(link.segments) {
+                    self.follow(link, &tables.columns, table, columns);
+                }
+                self.segments.begin_segment(self.fresh.len() as u32 - starts[offset]);
             }
-            for columns in sources.current.row(index).chunks(BATCH) {
-                let edges = collect_edges(table, columns, &mut self.edges);
-                let overhangs = &*table.overhangs;
-                let overhang = row.overhang;
-                let judge = move |edge: Edge| (edge.column(), overhangs[edge.overhang()] & overhang == 0);
-                offer(&mut self.marks, self.stamp, &mut self.fresh, edges, judge);
+            for stretch in sources.current.segmented_row(block * BLOCK + offset).stretches(row.segments) {
+                for columns in stretch.chunks(BATCH) {
+                    let edges = collect_edges(table, columns, &mut self.edges);
+                    let overhangs = &*table.overhangs;
+                    let overhang = row.overhang;
+                    let judge = move |edge: Edge| (edge.column(), overhangs[edge.overhang()] & overhang == 0);
+                    offer(&mut self.marks, self.stamp, &mut self.fresh, edges, judge);
+                    self.generated += edges.len() as u64;
+                }
             }
             starts[offset + 1] = self.fresh.len() as u32;
         }
@@ -92,7 +111,10 @@ impl Gatherer {
 
     #[inline(always)]
     fn follow(&mut self, link: &Link, tables: &[ColumnTable], target: &ColumnTable, columns: &[u32]) {
-        let Self { marks, stamp, crossing, fresh, .. } = self;
+        let Self { marks, stamp, crossing, fresh, generated, .. } = self;
+        if link.crossing.is_none() {
+            *generated += columns.len() as u64;
+        }
         let source = match link.crossing {
             Some(Crossing::Up(group, _) | Crossing::Down(group, _)) => &tables[usize::from(group)],
             None => target,
@@ -109,6 +131,7 @@ impl Gatherer {
             Some(Crossing::Down(_, index)) => &target.maps[usize::from(index)].with,
         };
         select_mapped(map, columns, crossing);
+        *generated += crossing.len() as u64;
         if clear == CellSet::EMPTY {
             offer(marks, *stamp, fresh, crossing, |column| (map.get(column), true));
         } else {

@@ -1,6 +1,7 @@
 //! One layer, as a list of columns for each row.
 
 use super::numbering::{Numbering, Part};
+use super::pruning::{SegmentedRow, Segments};
 use crate::error::Halting;
 use crate::runtime::{Budget, Lease, Workers};
 
@@ -11,6 +12,8 @@ pub struct Block {
     /// The columns of row `n` are `columns[starts[n]..starts[n + 1]]`.
     starts: [u32; BLOCK + 1],
     columns: Box<[u32]>,
+    /// Present while it is known how its positions were reached.
+    pub segments: Option<Segments>,
     _lease: Lease,
 }
 
@@ -21,7 +24,7 @@ impl Block {
     }
 
     pub fn new(starts: &[u32; BLOCK + 1], columns: &[u32], lease: Lease) -> Self {
-        Self { starts: *starts, columns: columns.into(), _lease: lease }
+        Self { starts: *starts, columns: columns.into(), segments: None, _lease: lease }
     }
 
     #[inline(always)]
@@ -62,6 +65,13 @@ impl Layer {
     #[inline(always)]
     pub fn row(&self, row: usize) -> &[u32] {
         self.blocks[row / BLOCK].row(row % BLOCK)
+    }
+
+    #[inline(always)]
+    pub fn segmented_row(&self, row: usize) -> SegmentedRow<'_> {
+        let block = &self.blocks[row / BLOCK];
+        let starts = block.segments.as_ref().map_or(&[][..], |segments| segments.of_row(row % BLOCK));
+        SegmentedRow { columns: block.row(row % BLOCK), starts }
     }
 
     pub fn len(&self) -> usize {

@@ -20,21 +20,23 @@ mod gather;
 mod geometry;
 mod layer;
 mod numbering;
+mod pruning;
 mod sparse_map;
 mod tables;
 mod transition;
 
+use std::mem;
 use std::sync::Arc;
 
 use crossbeam_utils::CachePadded;
 use parking_lot::Mutex;
-use slidebox_core::engine::{KeySlice, Keys, Space};
+use slidebox_core::engine::{KeySlice, Keys, Nodes, Space};
 
 use self::cut::{Arrangements, Cut};
 use self::gather::{Gatherer, Sources};
-
 use self::layer::{BLOCK, Block, Layer};
 use self::numbering::Numbering;
+use self::pruning::Segments;
 use self::tables::Tables;
 pub use self::transition::Transition;
 use super::sharded::{self, Shard, Sharded};
@@ -63,7 +65,7 @@ impl Dense {
         cut: Cut,
         sharded: &mut Sharded,
     ) -> Halting<Self> {
-        let Resources { memory, stop, workers, .. } = resources;
+        let Resources { memory, workers, .. } = resources;
         let space = &problem.space;
         // Unless they were asked for, the tables must leave as much again for the layers.
         let share = if resources.layers == Layers::Dense { 1 } else { 2 };
@@ -72,7 +74,7 @@ impl Dense {
         }
 
         let numbering = Numbering::new(space.without_symmetry(), arrangements, cut, workers, memory)?;
-        let tables = Tables::new(numbering, cut.cost(), workers, memory, stop)?;
+        let tables = Tables::new(numbering, cut.cost(), resources)?;
 
         let first_depth = sharded.layers.len().saturating_sub(2);
         let layers = (first_depth..sharded.layers.len()).map(|depth| {
@@ -119,11 +121,8 @@ impl Dense {
             });
             self.each_batch(resources.workers, self.first_depth + index, &|keys| {
                 let mut runs = Vec::new();
-                Run::store(
-                    resources.storage(),
-                    canonical_among(&self.problem.space, keys).as_slice(),
-                    &mut runs,
-                )?;
+                let nodes = Nodes::from(canonical_among(&self.problem.space, keys));
+                Run::store(resources.storage(), nodes.as_slice(), &mut runs)?;
                 list.lock().append(&mut runs);
                 Ok(())
             })?;
@@ -190,8 +189,16 @@ impl Dense {
             }
             let bytes = Block::bytes(gatherer.fresh.len());
             let lease = own.map_or_else(|| memory.reserve(bytes), |_| Ok(memory.charge(bytes)))?;
-            Ok(Block::new(&starts, &gatherer.fresh, lease))
+            let mut block = Block::new(&starts, &gatherer.fresh, lease);
+            block.segments = Some(Segments::new(&gatherer.segments, memory)).filter(|_| block.len() > 0);
+            Ok(block)
         })?;
+        let generated = self.gatherers.iter_mut().map(|worker| mem::take(&mut worker.0.generated));
+        monitor.add_expansions(size, generated.sum());
+
+        for block in self.layers.last_mut().into_iter().flat_map(|layer| &mut layer.blocks) {
+            block.segments = None;
+        }
 
         self.layers.push(Layer { blocks });
         if !spent.is_empty() {

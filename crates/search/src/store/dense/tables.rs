@@ -1,5 +1,6 @@
 //! Every move of a board, tabulated by rows and by columns.
 
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use hashbrown::HashMap;
@@ -7,10 +8,13 @@ use slidebox_core::engine::{CellSet, PlacementId};
 
 use super::layer::BLOCK;
 use super::numbering::{Group, Numbering, trailing_part};
+use super::pruning::{Arrival, SegmentSet, after_link, after_lower_move};
 use super::sparse_map::SparseMap;
 use crate::Limit;
 use crate::error::Halting;
-use crate::runtime::{Budget, Lease, Stop, Workers};
+use crate::runtime::{Budget, Lease, Stop};
+use crate::store::Resources;
+use crate::tuning::Technique;
 
 const COLUMN_BITS: u32 = 22;
 const OVERHANGS: usize = 1 << (32 - COLUMN_BITS);
@@ -74,13 +78,18 @@ pub struct Link {
     pub crossing: Option<Crossing>,
     /// The cells below the cut that the source's column must leave clear.
     pub clear: CellSet<1>,
+    /// The segments of the source that it is played from.
+    pub segments: SegmentSet,
 }
 
 pub struct Row {
     pub group: u32,
     /// The cells that its pieces cover, from the cut on.
     pub overhang: u32,
+    /// The highest rank first.
     pub links: Box<[Link]>,
+    /// Its segments that moves below the cut are played from.
+    pub segments: SegmentSet,
 }
 
 pub struct Tables {
@@ -94,22 +103,33 @@ pub struct Tables {
 pub const EDGE_CHUNK: usize = 16;
 
 impl Tables {
-    pub fn new(
-        mut numbering: Numbering,
-        work: u64,
-        workers: &Workers,
-        memory: &Budget,
-        stop: &Stop,
-    ) -> Halting<Self> {
+    pub fn new(mut numbering: Numbering, work: u64, resources: Resources) -> Halting<Self> {
+        let Resources { workers, memory, stop, tuning, .. } = resources;
         let groups = &numbering.groups;
         let columns = workers
             .map(groups.len(), work, |group| column_table(&numbering, &groups[group], memory, stop))?;
-        let blocks = workers.map(numbering.rows.div_ceil(BLOCK), work, |block| {
+        let linked = workers.map(numbering.rows.div_ceil(BLOCK), work, |block| {
             let rows = block * BLOCK..numbering.rows.min((block + 1) * BLOCK);
-            let rows: Vec<_> = rows.map(|row| link_row(&numbering, &columns, row)).collect();
-            let bytes = rows.iter().map(|row| size_of::<Row>() + size_of_val(&*row.links)).sum();
-            Ok((rows, memory.reserve(bytes)?))
+            let (rows, arrivals): (Vec<_>, Vec<_>) =
+                rows.map(|row| link_row(&numbering, &columns, row)).unzip();
+            let links: usize = arrivals.iter().map(Vec::len).sum();
+            let lease = memory.reserve(size_of_val(&rows[..]) + links * size_of::<Link>())?;
+            Ok(((rows, lease), (arrivals, memory.reserve(links * size_of::<Arrival>())?)))
         })?;
+        let (mut blocks, arrivals): (Vec<_>, Vec<_>) = linked.into_iter().unzip();
+        if tuning.uses(Technique::Pruning) {
+            let into = |row: usize| &arrivals[row / BLOCK].0[row % BLOCK][..];
+            let mut numbered: Vec<_> = blocks.iter_mut().enumerate().collect();
+            workers.map_mut(&mut numbered, work, |(block, (rows, _))| {
+                for (row, index) in rows.iter_mut().zip(*block * BLOCK..) {
+                    row.segments = after_lower_move(into(index), numbering.cut);
+                    for (link, arrival) in row.links.iter_mut().zip(into(index)) {
+                        link.segments = after_link(&numbering.geometry, arrival, into(link.source as usize));
+                    }
+                }
+                Ok(())
+            })?;
+        }
         numbering.forget_placements()?;
         Ok(Self { numbering, columns, blocks })
     }
@@ -219,7 +239,7 @@ fn column_table(numbering: &Numbering, group: &Group, memory: &Budget, stop: &St
 }
 
 /// Every move can be undone, so the moves into a row are those out of it, backward.
-fn link_row(numbering: &Numbering, columns: &[ColumnTable], row: usize) -> Row {
+fn link_row(numbering: &Numbering, columns: &[ColumnTable], row: usize) -> (Row, Vec<Arrival>) {
     let geometry = &numbering.geometry;
     let own = numbering.group_of(row);
     let group = &numbering.groups[own];
@@ -246,7 +266,8 @@ fn link_row(numbering: &Numbering, columns: &[ColumnTable], row: usize) -> Row {
         let checked = if lifted.is_some() { CellSet::EMPTY } else { piece.cells };
         let clear =
             (touched - geometry.footprints[to].cells - checked) & CellSet([u64::MAX << numbering.cut]);
-        Some(Link { source, crossing, clear })
+        let link = Link { source, crossing, clear, segments: SegmentSet::ALL };
+        Some((link, Arrival { from: to, to: from, touched }))
     };
     let mut links = Vec::new();
     for &from in ids.iter().chain(columns[own].maps.iter().map(|maps| &maps.placement)) {
@@ -259,5 +280,8 @@ fn link_row(numbering: &Numbering, columns: &[ColumnTable], row: usize) -> Row {
             .filter(|&&(to, touched)| touched.is_disjoint(others) && (is_above || numbering.is_above(to)));
         links.extend(moves.filter_map(|&(to, touched)| link(from, to, touched)));
     }
-    Row { group: own as u32, overhang: past_cut(covered, numbering.cut), links: links.into() }
+    links.sort_unstable_by_key(|(_, arrival)| Reverse(arrival.rank(geometry)));
+    let (links, arrivals): (Vec<_>, _) = links.into_iter().unzip();
+    let overhang = past_cut(covered, numbering.cut);
+    (Row { group: own as u32, overhang, links: links.into(), segments: SegmentSet::ALL }, arrivals)
 }

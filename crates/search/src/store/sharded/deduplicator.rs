@@ -1,7 +1,7 @@
 //! Turns a shard's buckets into that shard of the next layer.
 
 use parking_lot::Mutex;
-use slidebox_core::engine::{KeySlice, Keys, Words};
+use slidebox_core::engine::{NodeSlice, Nodes, Words};
 
 use super::key_set::KeySet;
 use super::layer::{Layer, Shard};
@@ -47,7 +47,7 @@ impl<'a> Deduplicator<'a> {
         Self { worker, storage, stop, set, reader: Reader::new(width), tally: Tally::new(width) }
     }
 
-    pub fn deduplicate(&mut self, step: &Step, index: usize, buckets: &[KeySlice]) -> Halting<()> {
+    pub fn deduplicate(&mut self, step: &Step, index: usize, buckets: &[NodeSlice]) -> Halting<()> {
         let Self { worker, storage, stop, set, reader, tally } = self;
         let Target { shard, spilled } = &mut *step.targets[index].lock();
         let offered = buckets.iter().map(|bucket| bucket.len() as u64).sum::<u64>() + total(spilled);
@@ -55,8 +55,9 @@ impl<'a> Deduplicator<'a> {
             return Ok(());
         }
         let known = || step.known.iter().map(|layer| &layer.shards[index]).chain([&*shard]);
-        let expected = known().map(Shard::len).sum::<u64>()
-            + offered.min(step.current.shards[index].len().max(offered / 4));
+        let distinct = offered.min((2 * step.current.shards[index].len()).max(offered / 3));
+        // A known key is looked up sooner in a sparser table.
+        let expected = distinct.max(known().map(Shard::len).sum::<u64>() / 8);
         // A shard that is too large for a key set goes through it a slice at a time.
         let bytes = expected * set.bytes_per_key() * buckets.len() as u64;
         let mut slices = 1;
@@ -64,26 +65,26 @@ impl<'a> Deduplicator<'a> {
             slices *= 2;
         }
         let mut made = Vec::new();
-        let mut selected = Keys::new(set.width());
-        let mut kept = Keys::new(set.width());
+        let mut selected = Nodes::new(set.width());
+        let mut kept = Nodes::new(set.width());
         for slice in 0..slices {
             stop.poll()?;
             let part = Slicer { slices, slice };
             set.reset((expected / slices) as usize)?;
-            for run in known().flat_map(Shard::runs) {
-                set.exclude(part.select(reader.read(run)?, &mut selected))?;
-            }
             for run in &*spilled {
-                set.offer(part.select(reader.read(run)?, &mut selected))?;
+                set.offer(part.select(reader.read_nodes(run)?, &mut selected))?;
             }
             buckets.iter().try_for_each(|&bucket| set.offer(part.select(bucket, &mut selected)))?;
+            for run in known().flat_map(Shard::runs) {
+                set.exclude(reader.read(run)?);
+            }
             let mut fresh = set.fresh();
             if let Some(filter) = step.filter {
                 kept.clear();
                 filter.admit(*worker, step.depth, fresh, &mut kept)?;
                 fresh = kept.as_slice();
             }
-            step.problem.tally(fresh, tally);
+            step.problem.tally(fresh.keys, tally);
             Run::store(*storage, fresh, &mut made)?;
         }
         shard.unexpanded.reserve_exact(made.len());
@@ -101,12 +102,16 @@ struct Slicer {
 }
 
 impl Slicer {
-    fn select<'a>(self, keys: KeySlice<'a>, selected: &'a mut Keys) -> KeySlice<'a> {
+    fn select<'a>(self, nodes: NodeSlice<'a>, selected: &'a mut Nodes) -> NodeSlice<'a> {
         if self.slices == 1 {
-            return keys;
+            return nodes;
         }
         selected.clear();
-        selected.extend(keys.iter().filter(|key| key.hash64() >> 32 & (self.slices - 1) == self.slice));
+        for (key, last_move) in nodes.iter() {
+            if key.hash64() >> 32 & (self.slices - 1) == self.slice {
+                selected.push(key, last_move);
+            }
+        }
         selected.as_slice()
     }
 }

@@ -2,13 +2,15 @@
 
 use prefetch_index::prefetch_index;
 use slidebox_core::by_width;
-use slidebox_core::engine::{Expander, KeySlice, Keys, LANES};
+use slidebox_core::engine::{Expander, LANES, NodeSlice, Nodes};
 
 use super::layer::Sharding;
 use super::partition::Outgoing;
 use crate::error::Halting;
-use crate::runtime::{Budget, Lease, Monitor, Stop, WorkQueue};
+use crate::runtime::{Lease, Monitor, Stop, WorkQueue};
+use crate::store::Resources;
 use crate::store::run::{Reader, Run};
+use crate::tuning::Technique;
 
 /// The most room for growth that small buckets get.
 const SPARE_BYTES: usize = 16 << 20;
@@ -25,19 +27,20 @@ pub enum Task<'a> {
 /// so the first to overflow means that they are full.
 pub struct Generator<'a> {
     expander: Box<dyn Expander>,
+    prunes_moves: bool,
     /// Present if other processes own some of the neighbours.
     pub outgoing: Option<Outgoing<'a>>,
     stop: &'a Stop<'a>,
     monitor: &'a Monitor,
     positions_per_key: f64,
     sharding: Sharding,
-    slots: Keys,
+    slots: Nodes,
     bucket_size: usize,
     filled: Vec<usize>,
     /// Keys still to expand, and neighbours that found no room, when the buckets filled.
-    unexpanded: Keys,
-    overflow: Keys,
-    neighbours: Keys,
+    unexpanded: Nodes,
+    overflow: Nodes,
+    neighbours: Nodes,
     reader: Reader,
     lease: Lease,
 }
@@ -47,23 +50,22 @@ impl<'a> Generator<'a> {
         expander: Box<dyn Expander>,
         width: usize,
         outgoing: Option<Outgoing<'a>>,
-        memory: &Budget,
-        stop: &'a Stop<'a>,
-        monitor: &'a Monitor,
+        Resources { memory, stop, monitor, tuning, .. }: Resources<'a>,
     ) -> Self {
         Self {
             expander,
+            prunes_moves: tuning.uses(Technique::Pruning),
             outgoing,
             stop,
             monitor,
             positions_per_key: 1.0,
             sharding: Sharding::WHOLE,
-            slots: Keys::new(width),
+            slots: Nodes::new(width),
             bucket_size: 0,
             filled: Vec::new(),
-            unexpanded: Keys::new(width),
-            overflow: Keys::new(width),
-            neighbours: Keys::new(width),
+            unexpanded: Nodes::new(width),
+            overflow: Nodes::new(width),
+            neighbours: Nodes::new(width),
             reader: Reader::new(width),
             lease: memory.charge(0),
         }
@@ -83,8 +85,8 @@ impl<'a> Generator<'a> {
         self.positions_per_key = positions_per_key;
         self.filled.resize(sharding.count(), 0);
         let slots = self.bucket_size * sharding.count();
-        let key_bytes = 8 * self.slots.width();
-        let capacity = self.slots.bytes() / key_bytes;
+        let key_bytes = Nodes::bytes_per_node(self.slots.keys.width());
+        let capacity = self.slots.last_moves.capacity();
         if slots > capacity || is_tight && slots < capacity / 4 * 3 {
             drop(self.slots.take());
             // Fresh memory is slow to touch, and room that is never touched costs nothing.
@@ -108,8 +110,9 @@ impl<'a> Generator<'a> {
         self.filled.iter().sum()
     }
 
-    pub fn bucket(&self, shard: usize) -> KeySlice<'_> {
-        self.slots.as_slice().range(shard * self.bucket_size..).range(..self.filled[shard])
+    pub fn bucket(&self, shard: usize) -> NodeSlice<'_> {
+        let first = shard * self.bucket_size;
+        self.slots.as_slice().range(first..first + self.filled[shard])
     }
 
     pub fn has_unexpanded(&self) -> bool {
@@ -145,14 +148,20 @@ impl<'a> Generator<'a> {
             }
             if self.unexpanded.is_empty() {
                 match tasks.take() {
-                    Some(Task::Expand(run)) => self.unexpanded.append(self.reader.read(run)?),
-                    Some(Task::Offer(run)) => neighbours.append(self.reader.read(run)?),
+                    Some(Task::Expand(run)) => self.unexpanded.append(self.reader.read_nodes(run)?),
+                    Some(Task::Offer(run)) => neighbours.append(self.reader.read_nodes(run)?),
                     None => break,
                 }
                 self.monitor.add_done((self.unexpanded.len() as f64 * self.positions_per_key) as u64);
             }
             let rest = self.unexpanded.len().saturating_sub(batch);
-            self.expander.expand(self.unexpanded.as_slice().range(rest..), &mut neighbours);
+            let parents = self.unexpanded.as_slice().range(rest..self.unexpanded.len());
+            if self.prunes_moves {
+                self.expander.expand_pruned(parents, &mut neighbours);
+            } else {
+                self.expander.expand(parents.keys, &mut neighbours.keys);
+            }
+            neighbours.pad_last_moves();
             self.unexpanded.truncate(rest);
             if let Some(outgoing) = &mut self.outgoing {
                 outgoing.divert(&mut neighbours);
@@ -166,29 +175,33 @@ impl<'a> Generator<'a> {
     /// Adds the keys that another process has sent.
     pub fn accept(&mut self, bytes: &[u8]) {
         if let Some(outgoing) = self.outgoing.take() {
-            outgoing.decode(bytes, |keys| self.distribute(keys));
+            outgoing.decode(bytes, |nodes| self.distribute(nodes));
             self.outgoing = Some(outgoing);
         }
     }
 
-    fn distribute(&mut self, keys: KeySlice) {
-        by_width!(keys.width(), Self::distribute_arrays(self, keys));
+    fn distribute(&mut self, nodes: NodeSlice) {
+        by_width!(nodes.keys.width(), Self::distribute_arrays(self, nodes));
     }
 
-    fn distribute_arrays<const N: usize>(&mut self, keys: KeySlice) {
+    fn distribute_arrays<const N: usize>(&mut self, nodes: NodeSlice) {
         let sharding = self.sharding;
         let bucket_size = self.bucket_size;
-        let slots = self.slots.arrays_mut::<N>();
+        let keys = self.slots.keys.arrays_mut::<N>();
+        let last_moves = &mut self.slots.last_moves[..keys.len()];
         let filled = &mut self.filled[..];
-        for key in keys.arrays::<N>() {
+        for (key, &last_move) in nodes.keys.arrays::<N>().iter().zip(nodes.last_moves) {
             let shard = sharding.shard_of(key);
             let count = filled[shard];
             if count < bucket_size {
+                let slot = shard * bucket_size + count;
                 filled[shard] = count + 1;
-                slots[shard * bucket_size + count] = *key;
-                prefetch_index(&*slots, shard * bucket_size + count + 16);
+                keys[slot] = *key;
+                last_moves[slot] = last_move;
+                prefetch_index(&*keys, slot + 16);
+                prefetch_index(&*last_moves, slot + 32);
             } else {
-                self.overflow.push(key);
+                self.overflow.push(key, last_move);
             }
         }
     }

@@ -1,6 +1,6 @@
 //! One layer's keys, by shard.
 
-use slidebox_core::engine::{Key, Keys, Words};
+use slidebox_core::engine::{Key, Nodes, Words};
 
 use crate::error::Halting;
 use crate::runtime::{Budget, Workers};
@@ -53,6 +53,13 @@ impl Shard {
         total(&self.expanded) + total(&self.unexpanded)
     }
 
+    pub fn mark_expanded(&mut self) -> Halting<()> {
+        self.unexpanded.iter_mut().try_for_each(Run::forget_last_moves)?;
+        self.expanded.reserve_exact(self.unexpanded.len());
+        self.expanded.extend(std::mem::take(&mut self.unexpanded));
+        Ok(())
+    }
+
     pub fn runs(&self) -> impl Iterator<Item = &Run> {
         self.expanded.iter().chain(&self.unexpanded)
     }
@@ -63,19 +70,19 @@ impl Shard {
             let mut divided: Vec<_> = (0..parts).map(|_| Vec::new()).collect();
             let Some(width) = runs.first().map(Run::width) else { return Ok(divided) };
             let longest = (Run::most_keys(width) * 8 / parts).max(Run::most_keys(width) / 16);
-            let mut pending = vec![Keys::new(width); parts];
+            let mut pending = vec![Nodes::new(width); parts];
             let mut reader = Reader::new(width);
             for run in runs.drain(..) {
-                for key in reader.read(&run)? {
+                for (key, last_move) in reader.read_nodes(&run)?.iter() {
                     let part = sharding.shard_of(key) & (parts - 1);
-                    pending[part].push(key);
-                    if pending[part].as_slice().words().len() >= longest * width {
+                    pending[part].push(key, last_move);
+                    if pending[part].len() >= longest {
                         Run::store(storage, pending[part].take().as_slice(), &mut divided[part])?;
                     }
                 }
             }
-            for (keys, runs) in pending.iter().zip(&mut divided) {
-                Run::store(storage, keys.as_slice(), runs)?;
+            for (nodes, runs) in pending.iter().zip(&mut divided) {
+                Run::store(storage, nodes.as_slice(), runs)?;
             }
             Ok(divided)
         };

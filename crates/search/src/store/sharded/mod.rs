@@ -4,8 +4,8 @@
 //!
 //! 1. *Generate.* Workers take runs of the frontier and put each neighbour in their own bucket for its shard,
 //!    until the frontier is done or the buckets are full.
-//! 2. *Deduplicate.* Workers take shards, load what the shard already holds into a small hash table, and keep
-//!    the keys of its buckets that are not there.
+//! 2. *Deduplicate.* Workers take shards, put each one's buckets in a small hash table, and keep the keys that
+//!    the shard does not already hold.
 //!
 //! Keys are only ever read and written in order, so they may as well be packed or on disk. All random access
 //! falls on the small table.
@@ -35,6 +35,7 @@ use crate::Activity;
 use crate::error::Halting;
 use crate::key_index::KeyIndex;
 use crate::runtime::WorkQueue;
+
 /// The share of the budget, in hundredths, that may be in use as a layer is begun.
 const ROOM_AT_START: u64 = 65;
 
@@ -88,7 +89,7 @@ impl<'a> Sharded<'a> {
         let Resources { memory, disk, workers, monitor, tuning, .. } = self.resources;
         let wanted = self.rounds.memory_wanted(load);
         let has_room = || memory.would_be_within(wanted as usize, ROOM_AT_START);
-        // A narrow beam does not pack its layers for the sake of a large search beside it.
+        // A small search does not pack its layers for the sake of a large search beside it.
         let held = memory.used().min(8 * self.expanded * 8 * self.width as u64);
         if has_room() && !(self.problem.needs_paths() && held > tuning.packing_bytes) {
             return Ok(());
@@ -115,6 +116,7 @@ impl<'a> Sharded<'a> {
         }
         Ok(())
     }
+
     /// See [`Store::expand`](super::Store::expand).
     pub fn expand(
         &mut self,
@@ -164,10 +166,7 @@ impl<'a> Sharded<'a> {
         next.shards = targets.into_iter().map(|target| target.into_inner().shard).collect();
         next.has_plain_runs = true;
         next.has_runs_in_memory = true;
-        for shard in &mut earlier[depth].shards {
-            shard.expanded.reserve_exact(shard.unexpanded.len());
-            shard.expanded.extend(std::mem::take(&mut shard.unexpanded));
-        }
+        earlier[depth].shards.iter_mut().try_for_each(Shard::mark_expanded)?;
         if !problem.needs_paths() && depth > 0 {
             earlier[depth - 1] = Layer::empty();
         }
@@ -211,10 +210,5 @@ impl<'a> Sharded<'a> {
         let mut readers: Vec<_> =
             (0..workers.wanted_for(layer.len())).map(|_| Reader::new(self.width)).collect();
         workers.map_with(&mut readers, runs.len(), |reader, index| visit(reader.read(runs[index])?)).map(drop)
-    }
-
-    /// The keys generated for each one expanded.
-    pub fn branching(&self) -> f64 {
-        self.rounds.branching
     }
 }

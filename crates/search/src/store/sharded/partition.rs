@@ -4,7 +4,7 @@
 
 use std::mem;
 
-use slidebox_core::engine::{Key, KeySlice, Keys, Words, mix};
+use slidebox_core::engine::{Key, LastMove, NodeSlice, Nodes, Words, mix};
 
 use crate::error::Halting;
 use crate::key_bytes::{read_keys, write_keys};
@@ -28,6 +28,9 @@ pub struct Partition<'a> {
 }
 
 impl<'a> Partition<'a> {
+    /// Processes that differ in this cannot read one another's nodes.
+    pub const MESSAGE_VERSION: u32 = 2;
+
     pub fn new(peers: &'a Peers<'a>, key_bits: u32, threads: usize, memory: &Budget) -> Halting<Self> {
         let room = (MOST_BYTES * threads as u64).min(memory.limit() / SHARE / COPIES);
         let width = key_bits.div_ceil(8).max(1) as usize;
@@ -47,8 +50,8 @@ impl<'a> Partition<'a> {
         Outgoing {
             partition: self,
             quota: quota as usize,
-            sorted: vec![Keys::new(words); self.processes],
-            unsent: vec![Vec::new(); self.processes],
+            sorted: vec![Nodes::new(words); self.processes],
+            unsent: vec![[Vec::new(), Vec::new()]; self.processes],
             _lease: memory.charge((COPIES * quota) as usize),
         }
     }
@@ -58,34 +61,35 @@ impl<'a> Partition<'a> {
 pub struct Outgoing<'a> {
     partition: Partition<'a>,
     quota: usize,
-    /// By rank, one batch of keys, and the bytes of all since the last exchange.
-    sorted: Vec<Keys>,
-    unsent: Vec<Vec<u8>>,
+    /// By rank, one batch of nodes, and the bytes of all the keys and all the last moves since the last exchange.
+    sorted: Vec<Nodes>,
+    unsent: Vec<[Vec<u8>; 2]>,
     _lease: Lease,
 }
 
 impl Outgoing<'_> {
-    /// Takes out of `keys` those that other processes own.
-    pub fn divert(&mut self, keys: &mut Keys) {
+    /// Takes out of `nodes` those that other processes own.
+    pub fn divert(&mut self, nodes: &mut Nodes) {
         let processes = self.sorted.len();
-        for key in &*keys {
-            self.sorted[self.partition.owner(key)].push(key);
+        for (key, last_move) in nodes.as_slice().iter() {
+            self.sorted[self.partition.owner(key)].push(key, last_move);
         }
-        keys.clear();
-        mem::swap(keys, &mut self.sorted[self.partition.peers.rank()]);
-        for (sorted, bytes) in
+        nodes.clear();
+        mem::swap(nodes, &mut self.sorted[self.partition.peers.rank()]);
+        for (sorted, [keys, last_moves]) in
             self.sorted.iter_mut().zip(&mut self.unsent).filter(|(sorted, _)| !sorted.is_empty())
         {
-            if bytes.is_empty() {
-                bytes.reserve(self.quota / (processes - 1) * 5 / 4);
+            if keys.is_empty() {
+                keys.reserve(self.quota / (processes - 1) * 5 / 4);
             }
-            write_keys(sorted.as_slice(), self.partition.width, bytes);
+            write_keys(sorted.keys.as_slice(), self.partition.width, keys);
+            last_moves.extend(sorted.last_moves.iter().flat_map(|last_move| last_move.0.to_le_bytes()));
             sorted.clear();
         }
     }
 
     pub fn is_full(&self) -> bool {
-        self.unsent.iter().map(Vec::len).sum::<usize>() >= self.quota
+        self.unsent.iter().flatten().map(Vec::len).sum::<usize>() >= self.quota
     }
 
     /// Whether this many keys are more than an exchange brings.
@@ -94,16 +98,21 @@ impl Outgoing<'_> {
     }
 
     pub fn take(&mut self, rank: usize) -> Vec<u8> {
-        mem::take(&mut self.unsent[rank])
+        let [mut bytes, last_moves] = mem::take(&mut self.unsent[rank]);
+        bytes.extend(last_moves);
+        bytes
     }
 
-    /// Calls `visit` with the keys that another process has sent, a few at a time.
-    pub fn decode(&self, received: &[u8], mut visit: impl FnMut(KeySlice)) {
-        let mut keys = Keys::new(self.sorted[0].width());
-        for bytes in received.chunks(1024 * self.partition.width) {
-            keys.clear();
-            read_keys(bytes, self.partition.width, &mut keys);
-            visit(keys.as_slice());
+    /// Calls `visit` with the nodes that another process has sent, a few at a time.
+    pub fn decode(&self, received: &[u8], mut visit: impl FnMut(NodeSlice)) {
+        let size = self.partition.width;
+        let (keys, last_moves) = received.split_at(received.len() / (size + size_of::<LastMove>()) * size);
+        let mut nodes = Nodes::new(self.sorted[0].keys.width());
+        for (keys, last_moves) in keys.chunks(1024 * size).zip(last_moves.as_chunks().0.chunks(1024)) {
+            nodes.clear();
+            read_keys(keys, size, &mut nodes.keys);
+            nodes.last_moves.extend(last_moves.iter().map(|&bytes| LastMove(u16::from_le_bytes(bytes))));
+            visit(nodes.as_slice());
         }
     }
 }

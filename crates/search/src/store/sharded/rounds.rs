@@ -1,7 +1,7 @@
 //! The workers' buffers, and the rounds in which they make a layer.
 
 use crossbeam_utils::CachePadded;
-use slidebox_core::engine::Keys;
+use slidebox_core::engine::{Keys, Nodes};
 
 use super::deduplicator::{Deduplicator, Step};
 use super::exchange::exchange;
@@ -39,7 +39,7 @@ pub struct Rounds<'a> {
     /// How many of each are at work on this layer.
     active: usize,
     /// Neighbours for each key in the last layer expanded, which sizes the buckets for the next.
-    pub branching: f64,
+    branching: f64,
     /// The most that the neighbours of one key take, where that is large.
     neighbour_bytes: u64,
     /// Whether the buckets are so small that reading the known layers in every round would cost too much.
@@ -68,7 +68,7 @@ impl<'a> Rounds<'a> {
         problem: &dyn Problem,
         partition: Option<Partition<'a>>,
     ) -> usize {
-        let Resources { memory, stop, workers, monitor, .. } = self.resources;
+        let Resources { memory, workers, stop, .. } = self.resources;
         self.active = workers.wanted_for(load.parents * load.weight + (load.size + load.reopened) / 16);
         for worker in self.generators.len()..self.active {
             let expander = problem.expander();
@@ -83,8 +83,7 @@ impl<'a> Rounds<'a> {
             let outgoing =
                 partition.map(|partition| partition.outgoing(workers.threads(), self.width, memory));
             self.leases.push(memory.charge(bytes));
-            self.generators
-                .push(Generator::new(expander, self.width, outgoing, memory, stop, monitor).into());
+            self.generators.push(Generator::new(expander, self.width, outgoing, self.resources).into());
             self.deduplicators
                 .push(Deduplicator::new(worker, self.width, self.resources.storage(), stop).into());
         }
@@ -95,7 +94,7 @@ impl<'a> Rounds<'a> {
     /// again, so more is faster.
     fn bucket_bytes(&self, load: Load) -> (u64, bool) {
         let Resources { memory, disk, tuning, .. } = self.resources;
-        let width = 8.0 * self.width as f64;
+        let width = Nodes::bytes_per_node(self.width) as f64;
         let generated = (load.parents as f64 * self.branching + load.reopened as f64) * width;
         let layers = if load.saves_memory { 1.5 } else { (self.branching / 4.0).clamp(1.5, 6.0) };
         let most = tuning.least_bucket_bytes.max((load.size as f64 * width * layers) as u64);
@@ -122,7 +121,7 @@ impl<'a> Rounds<'a> {
         let is_tight = !self.resources.memory.is_within(2 * bytes, BUCKETS_SHARE);
         let (active, idle) = self.generators.split_at_mut(self.active);
         idle.iter_mut().filter(|_| is_tight).try_for_each(|generator| generator.release())?;
-        let keys = bytes as usize / (8 * self.width) / self.active;
+        let keys = bytes as usize / Nodes::bytes_per_node(self.width) / self.active;
         active
             .iter_mut()
             .try_for_each(|generator| generator.prepare(sharding, keys, is_tight, positions_per_key))
@@ -166,10 +165,11 @@ impl<'a> Rounds<'a> {
                 let buckets: Vec<_> = generators.iter().map(|generator| generator.bucket(shard)).collect();
                 let Some(scratch) = scratch else { return deduplicator.deduplicate(step, shard, &buckets) };
                 let mut keys = Keys::new(self.width);
-                buckets.into_iter().for_each(|bucket| keys.append(bucket));
+                buckets.into_iter().for_each(|bucket| keys.append(bucket.keys));
                 Run::spill(storage, scratch, keys.as_slice(), &mut step.targets[shard].lock().spilled)
             })?;
         }
+        monitor.add_expansions(load.parents, generated.saturating_sub(load.reopened));
         if load.parents > 0 {
             self.branching = (generated - load.reopened) as f64 / load.parents as f64;
         }

@@ -4,22 +4,26 @@
 //! intersected. A step is a shift of where it has got to, masked by where it fits, and steps repeat until no lane
 //! gets further. It is all plain array code, which the compiler vectorises.
 
-use std::sync::Arc;
+mod pruning;
+
+use std::sync::{Arc, OnceLock};
 use std::{array, mem};
 
 use num_traits::{PrimInt, WrappingNeg, WrappingSub};
 
+use self::pruning::{Description, Masks};
 use super::{MoveFinder, MoveTables};
 use crate::Cell;
 use crate::engine::batch::{Batch, LANES, LaneMove};
-use crate::engine::{Board, BranchlessVec, PlacementId, Reach, Simd};
+use crate::engine::pruning::{MoveOrder, Ranking};
+use crate::engine::{Board, BranchlessVec, LastMove, PlacementId, Reach, Simd};
 
 /// The positions that flood together, in registers. With more, each waits longer for the one that goes farthest.
 const WIDTH: usize = 32;
 type Lanes<W> = [W; WIDTH];
 
 /// A set of cells. A vector holds twice as many of half the size.
-pub(super) trait Word: PrimInt + WrappingNeg + WrappingSub + Send + Sync + 'static {
+pub(super) trait Word: PrimInt + WrappingNeg + WrappingSub + Default + Send + Sync + 'static {
     const BITS: usize = 8 * size_of::<Self>();
 
     #[inline(always)]
@@ -44,11 +48,17 @@ pub(super) struct Grid<W> {
     /// The threshold's anchor, the direction, and the cells that must be clear.
     doorways: Vec<(W, usize, W)>,
     reach: Reach,
+    /// Each cell of the floor, and its bit.
+    floor: Vec<(Cell, W)>,
+    /// By [`Ranking`].
+    descriptions: [OnceLock<Vec<Description<W>>>; Ranking::COUNT],
 }
 
 struct Shape<W> {
     /// Its other cells, as bits above its anchor.
     offsets: Vec<usize>,
+    /// The columns that it has to the left of its anchor.
+    overhang: usize,
     /// By direction, the anchors that a step can arrive at on an otherwise empty board.
     arrivals: [W; 4],
     /// A move is one flood by each of these, which are `arrivals` with only some directions left in.
@@ -85,7 +95,10 @@ impl<W: Word> Grid<W> {
             floods.retain(|&flood| flood != [none; 4]);
             let offsets =
                 board[class.first()].cells[1..].iter().map(|cell| bit(cell) - anchor(class.first()));
-            Shape { offsets: offsets.collect(), arrivals, floods }
+            let first = &board[class.first()];
+            let overhangs =
+                first.cells.iter().map(|&cell| first.anchor.col.saturating_sub(board.floor[cell].col));
+            Shape { offsets: offsets.collect(), overhang: overhangs.max().unwrap_or(0), arrivals, floods }
         });
         let mut cells: Vec<_> = board.placements.iter().map(|placement| bits(&placement.cells)).collect();
         cells.resize(cells.len().next_power_of_two(), none);
@@ -100,27 +113,32 @@ impl<W: Word> Grid<W> {
             placements,
             doorways: doorways.collect(),
             reach: board.reach,
+            floor: (0..board.floor.len()).map(|cell| (board.floor[cell], bits(&[cell]))).collect(),
+            descriptions: Default::default(),
         })
     }
 
-    /// The anchors that the piece on `own` reaches in one to `limit` steps, or with a limit of 0 its own.
+    /// The anchors that the piece on `own` reaches in one to `limit` steps, or with a limit of 0 its own. The second
+    /// result is some of those, which it reaches without covering any of `avoided`.
     #[inline(always)]
     fn flood(
         &self,
         shape: &Shape<W>,
-        (own, occupied): (&Lanes<W>, &Lanes<W>),
-        arrivals: [W; 4],
-        limit: usize,
-    ) -> Lanes<W> {
+        (own, occupied, avoided): (&Lanes<W>, &Lanes<W>, &Lanes<W>),
+        (arrivals, limit): ([W; 4], usize),
+    ) -> [Lanes<W>; 2] {
         let [up, down, left, right] = arrivals;
         let cols = self.cols;
         let mut reached = each(|lane| own[lane].lowest());
         let free = each(|lane| own[lane] | !occupied[lane]);
         // It never needs to come back to where it stands.
         let mut fits = each(|lane| free[lane] & !reached[lane]);
+        let mut touches = *avoided;
         for &offset in &shape.offsets {
             fits = each(|lane| fits[lane] & free[lane] >> offset);
+            touches = each(|lane| touches[lane] | avoided[lane] >> offset);
         }
+        let mut until_touching = [W::zero(); WIDTH];
         for _ in 0..limit {
             let mut further = W::zero();
             for lane in 0..WIDTH {
@@ -128,12 +146,14 @@ impl<W: Word> Grid<W> {
                 let steps = old >> cols & up | old << cols & down | old >> 1 & left | old << 1 & right;
                 reached[lane] = (old | steps) & fits[lane];
                 further = further | reached[lane] & !old;
+                let has_touched = !(old & touches[lane]).is_zero();
+                until_touching[lane] = if has_touched { until_touching[lane] } else { reached[lane] };
             }
             if further.is_zero() {
                 break;
             }
         }
-        reached
+        [reached, each(|lane| until_touching[lane] & !touches[lane])]
     }
 }
 
@@ -142,7 +162,8 @@ impl<W: Word> MoveTables for Grid<W> {
         let none = LaneMove::default();
         let pending = [(none, W::zero()); 2].map(BranchlessVec::new);
         let moves = BranchlessVec::new(none);
-        Box::new(Finder { grid: self, simd, own: Vec::new(), occupied: [W::zero(); LANES], pending, moves })
+        let occupied = [W::zero(); LANES];
+        Box::new(Finder { grid: self, simd, own: Vec::new(), occupied, masks: Masks::new(), pending, moves })
     }
 }
 
@@ -152,6 +173,7 @@ struct Finder<W> {
     /// By slot, the cells of that piece in each position.
     own: Vec<[W; LANES]>,
     occupied: [W; LANES],
+    masks: Masks<W>,
     /// A piece, with its class for a destination, and the anchors of its destinations that have yet to be listed.
     pending: [BranchlessVec<(LaneMove, W)>; 2],
     moves: BranchlessVec<LaneMove>,
@@ -173,21 +195,29 @@ impl<W: Word> Finder<W> {
         self.occupied = occupied;
     }
 
-    /// Sets `all` to where the piece in `slot` can go in each position.
+    /// Sets `all` to where the piece in `slot` can go in each position, less what is pruned under a `ranking`.
     #[inline(always)]
     fn destinations(
         &self,
-        batch: &Batch,
-        slot: usize,
-        (arrivals, limit): ([W; 4], usize),
+        (batch, slot): (&Batch, usize),
+        steps: ([W; 4], usize),
+        ranking: Option<Ranking>,
         all: &mut [W; LANES],
     ) {
         let shape = self.shape(batch, slot);
-        let positions = self.own[slot].as_chunks().0.iter().zip(self.occupied.as_chunks().0);
-        for (all, position) in
-            all.as_chunks_mut().0.iter_mut().zip(positions).take(batch.lanes.div_ceil(WIDTH))
-        {
-            *all = self.grid.flood(shape, position, arrivals, limit);
+        let overhang = if matches!(ranking, Some(Ranking::Column)) { shape.overhang } else { 0 };
+        for (part, all) in all.as_chunks_mut().0.iter_mut().enumerate().take(batch.lanes.div_ceil(WIDTH)) {
+            let Masks { arrived, passed, shortcuts, lower } = &self.masks;
+            let [own, occupied, arrived, passed, shortcuts, lower] =
+                [&self.own[slot], &self.occupied, arrived, passed, shortcuts, lower]
+                    .map(|words| &words.as_chunks::<WIDTH>().0[part]);
+            let [reached, commuting] = self.grid.flood(shape, (own, occupied, passed), steps);
+            let skipped = |lane: usize| {
+                let by_rank = commuting[lane] & lower[lane] << overhang;
+                let by_rule_1 = shortcuts[lane];
+                if own[lane] == arrived[lane] { by_rule_1 } else { by_rank }
+            };
+            *all = if ranking.is_some() { each(|lane| reached[lane] & !skipped(lane)) } else { reached };
         }
     }
 
@@ -197,15 +227,15 @@ impl<W: Word> Finder<W> {
     }
 
     #[inline(always)]
-    fn find_destinations(&mut self, batch: &Batch) {
-        self.occupy(batch);
+    fn find_destinations(&mut self, batch: &Batch, ranking: Option<Ranking>) {
         self.pending[0].clear();
         let limit = if let Reach::Line(limit) = self.grid.reach { limit } else { usize::MAX };
         let mut all = [W::zero(); LANES];
         for slot in 1..self.own.len() {
             let class = PlacementId(self.grid.classes[batch.slots[slot][0]] as u32);
             for nth in 0..self.shape(batch, slot).floods.len() {
-                self.destinations(batch, slot, (self.shape(batch, slot).floods[nth], limit), &mut all);
+                let steps = (self.shape(batch, slot).floods[nth], limit);
+                self.destinations((batch, slot), steps, ranking, &mut all);
                 let mut lanes = mask(batch, |lane| !all[lane].is_zero());
                 for piece in self.pending[0].grow(lanes.count_ones() as usize) {
                     let lane = lanes.trailing_zeros() as usize % LANES;
@@ -216,9 +246,17 @@ impl<W: Word> Finder<W> {
         }
     }
 
+    fn list_moves(&mut self) -> &[LaneMove] {
+        self.simd.run(
+            #[inline(always)]
+            || self.list_in_rounds(),
+        );
+        &self.moves
+    }
+
     /// Each round lists one destination of every piece that has any left.
     #[inline(always)]
-    fn list_moves(&mut self) {
+    fn list_in_rounds(&mut self) {
         self.moves.clear();
         let [pending, rest] = &mut self.pending;
         let placements = &self.grid.placements[..];
@@ -239,13 +277,25 @@ impl<W: Word> MoveFinder for Finder<W> {
     fn find_all(&mut self, batch: &Batch) -> &[LaneMove] {
         self.simd.run(
             #[inline(always)]
-            || self.find_destinations(batch),
+            || {
+                self.occupy(batch);
+                self.find_destinations(batch, None);
+            },
         );
+        self.list_moves()
+    }
+
+    fn find_pruned(&mut self, batch: &Batch, order: &MoveOrder, last_moves: &[LastMove]) -> &[LaneMove] {
         self.simd.run(
             #[inline(always)]
-            || self.list_moves(),
+            || {
+                self.occupy(batch);
+                let descriptions = self.grid.descriptions(order);
+                self.masks.load(descriptions, last_moves, &self.occupied);
+                self.find_destinations(batch, Some(order.ranking));
+            },
         );
-        &self.moves
+        self.list_moves()
     }
 
     fn leaving(&mut self, batch: &Batch, hero: usize) -> u64 {
@@ -264,7 +314,7 @@ impl<W: Word> MoveFinder for Finder<W> {
                         }
                         Reach::Anywhere => (arrivals, usize::MAX),
                     };
-                    self.destinations(batch, hero, approach, &mut all);
+                    self.destinations((batch, hero), approach, None, &mut all);
                     let arrives = |lane: usize| (all[lane] | own[lane].lowest()) & threshold != W::zero();
                     leaving |= mask(batch, |lane| {
                         arrives(lane) & (self.occupied[lane] & !own[lane] & clear == W::zero())

@@ -4,25 +4,33 @@
 //! when one AND is zero. A batch of positions goes through in rounds: the first finds the pieces that can
 //! move at all, and each later one takes every piece that is still moving one placement further.
 
+mod pruning;
+
 use std::mem;
 use std::ops::Range;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
+use self::pruning::{Descriptions, Last};
 use super::{MoveFinder, MoveTables};
 use crate::engine::batch::{Batch, LANES, LaneMove};
-use crate::engine::{Board, BranchlessVec, CellSet, PlacementId, Reach, Simd};
+use crate::engine::pruning::{MoveOrder, Ranking};
+use crate::engine::{Board, BranchlessVec, CellSet, LastMove, PlacementId, Reach, Simd};
 
 /// The tables, indexed by placement.
 pub(super) struct Bitboards<const W: usize> {
     cells: Vec<CellSet<W>>,
     /// The cells that each step would newly cover. For an impossible step, the piece's own.
     ahead: Vec<[CellSet<W>; 4]>,
+    /// The cells that any possible step would newly cover.
+    beside: Vec<CellSet<W>>,
     /// Where each step leads. An impossible step leads back.
     steps: Vec<[PlacementId; 4]>,
     junctions: Vec<Junction<W>>,
     first_of_class: Vec<PlacementId>,
     doorways: Vec<(PlacementId, usize, CellSet<W>)>,
     reach: Reach,
+    /// By [`Ranking`].
+    descriptions: [OnceLock<Descriptions<W>>; Ranking::COUNT],
 }
 
 /// A placement's steps, as a flood needs them.
@@ -61,8 +69,13 @@ impl<const W: usize> Bitboards<W> {
                 neighbours: steps.map(as_set),
             })
             .collect();
+        let beside = |(id, junction): (PlacementId, &Junction<W>)| {
+            junction.ahead.iter().fold(CellSet::EMPTY, |all, &cells| all | cells) - cells_of(id)
+        };
         Self {
             cells: each().map(|(id, _)| cells_of(id)).collect(),
+            beside: each().map(|(id, _)| id).zip(&junctions).map(beside).collect(),
+            descriptions: Default::default(),
             ahead: junctions.iter().map(|junction| junction.ahead).collect(),
             steps: each().map(|(id, steps)| steps.map(|step| step.unwrap_or(id))).collect(),
             junctions,
@@ -80,8 +93,9 @@ impl<const W: usize> MoveTables for Bitboards<W> {
         let piece = LaneMove::default();
         let none = CellSet::EMPTY;
         let floods = [Flood { piece, others: none, pending: none, seen: none }; 2].map(BranchlessVec::new);
-        let [movable, rays, moves] = [piece; 3].map(BranchlessVec::new);
-        Box::new(Finder { boards: self, simd, occupied: [none; LANES], movable, rays, floods, moves })
+        let [movable, spare, moves] = [piece; 3].map(BranchlessVec::new);
+        let lasts = [Last::UNKNOWN; LANES];
+        Box::new(Finder { boards: self, simd, occupied: [none; LANES], lasts, movable, spare, floods, moves })
     }
 }
 
@@ -99,17 +113,36 @@ struct Finder<const W: usize> {
     boards: Arc<Bitboards<W>>,
     simd: Simd,
     occupied: [CellSet<W>; LANES],
+    lasts: [Last<W>; LANES],
     /// The pieces that can move, each with its own placement as the destination.
     movable: BranchlessVec<LaneMove>,
-    rays: BranchlessVec<LaneMove>,
+    /// Room for one stage's results.
+    spare: BranchlessVec<LaneMove>,
     floods: [BranchlessVec<Flood<W>>; 2],
     moves: BranchlessVec<LaneMove>,
 }
 
 impl<const W: usize> MoveFinder for Finder<W> {
     fn find_all(&mut self, batch: &Batch) -> &[LaneMove] {
-        self.find(batch, 1..batch.slots.len() - 1, self.boards.reach);
+        self.occupy(batch);
+        self.find(batch, 1..batch.slots.len() - 1, self.boards.reach, false);
         &self.moves
+    }
+
+    fn find_pruned(&mut self, batch: &Batch, order: &MoveOrder, last_moves: &[LastMove]) -> &[LaneMove] {
+        self.occupy(batch);
+        let Self { boards, simd, occupied, lasts, .. } = self;
+        simd.run(
+            #[inline(always)]
+            || boards.descriptions(order).load(boards, last_moves, occupied, lasts),
+        );
+        self.find(batch, 1..batch.slots.len() - 1, self.boards.reach, self.boards.reach == Reach::Anywhere);
+        let Self { boards, simd, occupied, lasts, spare, moves, .. } = self;
+        simd.run(
+            #[inline(always)]
+            || boards.descriptions(order).filter((boards, order), (batch, occupied, lasts), moves, spare),
+        );
+        spare
     }
 
     fn leaving(&mut self, batch: &Batch, hero: usize) -> u64 {
@@ -117,7 +150,8 @@ impl<const W: usize> MoveFinder for Finder<W> {
             Reach::Line(limit) => Reach::Line(limit - 1),
             Reach::Anywhere => Reach::Anywhere,
         };
-        self.find(batch, hero..hero + 1, approach);
+        self.occupy(batch);
+        self.find(batch, hero..hero + 1, approach, false);
         let boards = &self.boards;
         let mut leaving = 0;
         for &(threshold, way, clear) in &boards.doorways {
@@ -135,11 +169,31 @@ impl<const W: usize> MoveFinder for Finder<W> {
 
 impl<const W: usize> Finder<W> {
     // Each stage is compiled as a function of its own, so that its loops have the registers to themselves.
-    fn find(&mut self, batch: &Batch, slots: Range<usize>, reach: Reach) {
-        let Self { boards, simd, occupied, movable, rays, floods, moves } = self;
+    fn occupy(&mut self, batch: &Batch) {
+        let cells = &self.boards.cells[..];
+        let occupied = &mut self.occupied[..batch.lanes];
+        self.simd.run(
+            #[inline(always)]
+            || {
+                for (lane, occupied) in occupied.iter_mut().enumerate() {
+                    let pieces = batch.slots[1..batch.slots.len() - 1].iter().map(|slot| cells[slot[lane]]);
+                    *occupied = pieces.fold(CellSet::EMPTY, |all, cells| all | cells);
+                }
+            },
+        );
+    }
+
+    /// Sets `moves` to those of the pieces in `slots`, perhaps without the piece that has just moved.
+    fn find(&mut self, batch: &Batch, slots: Range<usize>, reach: Reach, skips_last: bool) {
+        let Self { boards, simd, occupied, lasts, movable, spare, floods, moves } = self;
         simd.run(
             #[inline(always)]
-            || find_movers(boards, batch, slots, occupied, movable),
+            || find_beside_holes(boards, batch, slots, occupied, spare),
+        );
+        let may_move = |piece: LaneMove| !skips_last | (piece.to() != lasts[piece.lane()].arrival);
+        simd.run(
+            #[inline(always)]
+            || find_movers(boards, occupied, spare, may_move, movable),
         );
         moves.clear();
         match reach {
@@ -151,7 +205,7 @@ impl<const W: usize> Finder<W> {
                 );
                 simd.run(
                     #[inline(always)]
-                    || slide(boards, batch, occupied, limit, rays, moves),
+                    || slide(boards, batch, occupied, limit, spare, moves),
                 );
             }
             Reach::Anywhere => flood(*simd, boards, occupied, movable, floods, moves),
@@ -159,31 +213,39 @@ impl<const W: usize> Finder<W> {
     }
 }
 
+/// On a tight board, this one test rules out most pieces.
 #[inline(always)]
-fn find_movers<const W: usize>(
+fn find_beside_holes<const W: usize>(
     boards: &Bitboards<W>,
     batch: &Batch,
     slots: Range<usize>,
-    occupied: &mut [CellSet<W>; LANES],
-    movable: &mut BranchlessVec<LaneMove>,
+    occupied: &[CellSet<W>; LANES],
+    pieces: &mut BranchlessVec<LaneMove>,
 ) {
-    let cells = &boards.cells[..];
-    let ahead = &boards.ahead[..];
-    let occupied = &mut occupied[..batch.lanes];
-    for (lane, occupied) in occupied.iter_mut().enumerate() {
-        let pieces = batch.slots[1..batch.slots.len() - 1].iter().map(|slot| cells[slot[lane]]);
-        *occupied = pieces.fold(CellSet::EMPTY, |all, cells| all | cells);
-    }
-    let mut movable = movable.refill(slots.len() * batch.lanes);
+    let beside = &boards.beside[..];
+    let mut pieces = pieces.refill(slots.len() * batch.lanes);
     for slot in slots {
         for (lane, (&occupied, &id)) in occupied.iter().zip(batch.slot(slot)).enumerate() {
-            let [up, down, left, right] = &ahead[id];
-            let is_free = |ahead: &CellSet<W>| ahead.is_disjoint(occupied);
-            movable.push_if(
-                LaneMove::new(id, slot, lane),
-                is_free(up) | is_free(down) | is_free(left) | is_free(right),
-            );
+            pieces.push_if(LaneMove::new(id, slot, lane), !beside[id].is_subset(occupied));
         }
+    }
+}
+
+#[inline(always)]
+fn find_movers<const W: usize>(
+    boards: &Bitboards<W>,
+    occupied: &[CellSet<W>; LANES],
+    pieces: &[LaneMove],
+    may_move: impl Fn(LaneMove) -> bool,
+    movable: &mut BranchlessVec<LaneMove>,
+) {
+    let ahead = &boards.ahead[..];
+    let mut movable = movable.refill(pieces.len());
+    for &piece in pieces {
+        let [up, down, left, right] = &ahead[piece.to()];
+        let is_free = |ahead: &CellSet<W>| ahead.is_disjoint(occupied[piece.lane()]);
+        movable
+            .push_if(piece, (is_free(up) | is_free(down) | is_free(left) | is_free(right)) & may_move(piece));
     }
 }
 

@@ -1,0 +1,251 @@
+//! One pass of iterative-deepening A* (Korf, 1985), for distinct tiles and one hole.
+//!
+//! Such a board has few short cycles, so detecting duplicates spares little, and a node costs a small part of what it
+//! does in the level loop. It finds one solution: the first in the order of its moves, whatever the heuristic and the threads.
+#![expect(clippy::inline_always, reason = "only inlined code is compiled for the CPU chosen at run time")]
+
+use std::ops::ControlFlow;
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
+
+use slidebox_core::engine::{Board, PlacementId, Shift, Simd};
+
+use crate::Activity;
+use crate::error::{Halt, Halting};
+use crate::heuristic::{Term, TileSum, VIEWS};
+use crate::runtime::{Monitor, Stop};
+use crate::store::Resources;
+
+/// The paths of this length are dealt out to the workers.
+const SPLIT_DEPTH: usize = 8;
+/// Nodes expanded between polls.
+const POLL_INTERVAL: u64 = 1 << 12;
+
+/// The cells that the hole goes through, from where it starts.
+type Walk = Vec<u8>;
+
+pub struct Pass {
+    pub solution: Option<Vec<Shift>>,
+    pub expanded: u64,
+}
+
+/// Looks for a solution of exactly `length` moves, on this many threads. There must be none that is shorter.
+pub fn deepen(
+    resources: Resources,
+    board: &Board,
+    sum: &TileSum,
+    length: usize,
+    threads: usize,
+) -> Halting<Pass> {
+    let Resources { workers, monitor, .. } = resources;
+    monitor.switch_to(Activity::Expanding);
+    let first_solved = AtomicUsize::new(usize::MAX);
+    let mut searchers: Vec<_> =
+        (0..threads).map(|_| Searcher::new(board, sum, length, resources, &first_solved)).collect();
+    let prefixes = searchers[0].walks(&[], length.min(SPLIT_DEPTH))?;
+    let solutions = workers.map_with(&mut searchers, prefixes.len(), |searcher, index| {
+        searcher.prefix_index = index;
+        let solution =
+            if searcher.is_overtaken() { None } else { searcher.walks(&prefixes[index], length)?.pop() };
+        if solution.is_some() {
+            first_solved.fetch_min(index, Relaxed);
+        }
+        Ok(solution)
+    });
+    let expanded = searchers.iter().map(|searcher| searcher.expanded).sum();
+    monitor.add_visited(searchers.iter().map(|searcher| searcher.expanded % POLL_INTERVAL).sum());
+    monitor.add_expansions(expanded, searchers.iter().map(|searcher| searcher.generated).sum());
+    let solution = solutions?.into_iter().flatten().next().map(|walk| shifts(board, &walk));
+    Ok(Pass { solution, expanded })
+}
+
+/// Each is on a cache line of its own, since its counts change at every node.
+#[repr(align(128))]
+struct Searcher<'a> {
+    board: &'a Board,
+    sum: &'a TileSum,
+    stop: &'a Stop<'a>,
+    monitor: &'a Monitor,
+    simd: Simd,
+    f_limit: usize,
+    /// By cell, the cells beside it.
+    neighbours: Vec<Vec<u8>>,
+    /// The index of its prefix, and the least of any from which a solution has been found.
+    prefix_index: usize,
+    first_solved: &'a AtomicUsize,
+
+    /// By cell. The hole's entry has no meaning.
+    tiles: [u8; 64],
+    terms: Vec<Term>,
+    distances: Vec<usize>,
+    walk: Walk,
+    /// The length of the walks that it lists.
+    horizon: usize,
+    listed: Vec<Walk>,
+    halt: Option<Halt>,
+    expanded: u64,
+    generated: u64,
+}
+
+impl<'a> Searcher<'a> {
+    fn new(
+        board: &'a Board,
+        sum: &'a TileSum,
+        f_limit: usize,
+        Resources { stop, monitor, .. }: Resources<'a>,
+        first_solved: &'a AtomicUsize,
+    ) -> Self {
+        let beside =
+            |id: PlacementId| board[id].steps.iter().flatten().map(|&to| board[to].cells[0] as u8).collect();
+        Self {
+            board,
+            sum,
+            stop,
+            monitor,
+            simd: Simd::best(),
+            f_limit,
+            neighbours: board.classes[0].placements().map(beside).collect(),
+            prefix_index: 0,
+            first_solved,
+            tiles: [0; 64],
+            terms: Vec::new(),
+            distances: Vec::new(),
+            walk: Vec::new(),
+            horizon: 0,
+            listed: Vec::new(),
+            halt: None,
+            expanded: 0,
+            generated: 0,
+        }
+    }
+
+    /// The walks of `horizon` moves that begin with `prefix` and stay within the f-limit. Of solutions it lists one.
+    fn walks(&mut self, prefix: &[u8], horizon: usize) -> Halting<Vec<Walk>> {
+        self.restart();
+        for &from in prefix.iter().skip(1) {
+            let changed = self.terms_after(from.into());
+            self.play(from.into(), changed);
+        }
+        self.horizon = horizon;
+        _ = self.descend(self.sum.sums(&self.terms));
+        let walks = std::mem::take(&mut self.listed);
+        self.halt.take().map_or(Ok(walks), Err)
+    }
+
+    fn restart(&mut self) {
+        let (tiles, hole) = start(self.board);
+        self.tiles = tiles;
+        self.walk = vec![hole as u8];
+        self.terms = self.sum.terms_at_start(self.board, hole);
+        self.distances = self.terms.iter().map(|term| self.sum.distance(term)).collect();
+    }
+
+    fn is_overtaken(&self) -> bool {
+        self.first_solved.load(Relaxed) < self.prefix_index
+    }
+
+    fn descend(&mut self, sums: [usize; VIEWS]) -> ControlFlow<()> {
+        if self.walk.len() > self.horizon {
+            self.listed.push(self.walk.clone());
+            return if self.horizon == self.f_limit {
+                ControlFlow::Break(())
+            } else {
+                ControlFlow::Continue(())
+            };
+        }
+        self.expanded += 1;
+        if self.expanded.is_multiple_of(POLL_INTERVAL) {
+            self.halt = self.stop.poll().err();
+            self.monitor.add_visited(POLL_INTERVAL);
+            if self.halt.is_some() || self.is_overtaken() {
+                return ControlFlow::Break(());
+            }
+        }
+        self.simd.run(
+            #[inline(always)]
+            || self.expand(sums),
+        )
+    }
+
+    #[inline(always)]
+    fn expand(&mut self, sums: [usize; VIEWS]) -> ControlFlow<()> {
+        let depth = self.walk.len();
+        let hole = usize::from(self.walk[depth - 1]);
+        let back = self.walk[depth.saturating_sub(2)];
+        // All the children's distances are on their way before the first is needed.
+        let mut children = [(0, [Term::default(); VIEWS]); 4];
+        let mut count = 0;
+        for &from in self.neighbours[hole].iter().filter(|&&from| from != back) {
+            children[count] = (from.into(), self.terms_after(from.into()));
+            count += 1;
+        }
+        self.generated += count as u64;
+        for &(from, changed) in &children[..count] {
+            let mut sums = sums;
+            for (sum, term) in sums.iter_mut().zip(&changed) {
+                *sum = *sum + self.sum.distance(term) - self.distances[term.index];
+            }
+            if depth + sums[0].max(sums[1]) <= self.f_limit {
+                let before = [self.terms[changed[0].index], self.terms[changed[1].index]];
+                self.play(from, changed);
+                self.descend(sums)?;
+                self.take_back(before);
+            }
+        }
+        ControlFlow::Continue(())
+    }
+
+    #[inline(always)]
+    fn terms_after(&self, from: usize) -> [Term; VIEWS] {
+        let cells = [from, self.walk[self.walk.len() - 1].into()];
+        let tile = self.tiles[from].into();
+        [self.sum.after(&self.terms, 0, tile, cells), self.sum.after(&self.terms, 1, tile, cells)]
+    }
+
+    #[inline(always)]
+    fn play(&mut self, from: usize, changed: [Term; VIEWS]) {
+        self.tiles[usize::from(self.walk[self.walk.len() - 1])] = self.tiles[from];
+        self.walk.push(from as u8);
+        self.set(changed);
+    }
+
+    #[inline(always)]
+    fn take_back(&mut self, before: [Term; VIEWS]) {
+        if let [.., to, from] = self.walk[..] {
+            self.tiles[usize::from(from)] = self.tiles[usize::from(to)];
+        }
+        self.walk.pop();
+        self.set(before);
+    }
+
+    #[inline(always)]
+    fn set(&mut self, terms: [Term; VIEWS]) {
+        for term in terms {
+            self.distances[term.index] = self.sum.distance(&term);
+            self.terms[term.index] = term;
+        }
+    }
+}
+
+/// The tile on each cell, and the cell that has none.
+fn start(board: &Board) -> ([u8; 64], usize) {
+    let mut tiles = [0; 64];
+    let mut hole = (0..board.floor.len()).sum::<usize>();
+    for placement in board.start.iter().map(|&id| &board[id]) {
+        tiles[placement.cells[0]] = placement.class as u8;
+        hole -= placement.cells[0];
+    }
+    (tiles, hole)
+}
+
+fn shifts(board: &Board, walk: &[u8]) -> Vec<Shift> {
+    let (mut tiles, _) = start(board);
+    let shift = |cells: &[u8]| {
+        let [to, from] = [cells[0], cells[1]];
+        let tile = tiles[usize::from(from)];
+        tiles[usize::from(to)] = tile;
+        let at = |cell: u8| PlacementId(board.classes[usize::from(tile)].first().0 + u32::from(cell));
+        Shift { from: at(from), to: at(to) }
+    };
+    walk.windows(2).map(shift).collect()
+}
