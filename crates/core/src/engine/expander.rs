@@ -120,7 +120,11 @@ fn keep_lesser_nodes<const N: usize>(nodes: &mut Nodes, images: KeySlice, last_m
 }
 
 fn number_moves(order: &MoveOrder, batch: &Batch, moves: &[LaneMove], numbers: &mut Vec<LastMove>) {
-    numbers.extend(moves.iter().map(|&play| order.number(batch.shift(play))));
+    let first = numbers.len();
+    numbers.resize(first + moves.len(), LastMove::UNKNOWN);
+    for (number, &play) in numbers[first..].iter_mut().zip(moves) {
+        *number = order.number(batch.shift(play));
+    }
 }
 
 impl Expander for Pipeline {

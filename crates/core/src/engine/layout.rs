@@ -32,6 +32,8 @@ impl Overtaking {
 
 /// Bits of a key, and the slots that they fill.
 struct Reader {
+    /// The index of the word that has its lowest bit, and that bit's place there.
+    word: usize,
     shift: u32,
     mask: u64,
     first_placement: u32,
@@ -39,9 +41,17 @@ struct Reader {
 }
 
 impl Reader {
+    /// Its bits of each key. Lanes past the last have none set.
     #[inline(always)]
-    fn read(&self, key: &Key) -> u64 {
-        key.bits_from(self.shift) & self.mask
+    fn read<const N: usize>(&self, words: &[[u64; LANES]; N]) -> [u64; LANES] {
+        let low = &words[self.word.min(N - 1)];
+        let high = &words[self.word.saturating_sub(1).min(N - 1)];
+        let mut values = [0; LANES];
+        for lane in 0..LANES {
+            let above = if N == 1 { 0 } else { high[lane] << 1 << (63 - self.shift) };
+            values[lane] = (low[lane] >> self.shift | above) & self.mask;
+        }
+        values
     }
 }
 
@@ -93,7 +103,14 @@ impl Layout {
         let slots = self.pieces + 1..self.pieces + 1 + class.pieces;
         self.pieces += class.pieces;
         self.class_slots[field.class] = slots.clone();
-        let reader = |shift, width, slots| Reader { shift, mask: low_bits(width), first_placement, slots };
+        let last_word = self.width() - 1;
+        let reader = |shift: u32, width, slots| Reader {
+            word: last_word - shift as usize / 64,
+            shift: shift % 64,
+            mask: low_bits(width),
+            first_placement,
+            slots,
+        };
 
         for (nth, slot) in slots.clone().enumerate() {
             self.is_ordered[slot] = class.pieces > 1 && field.encoding != Encoding::Bitmap;
@@ -189,27 +206,31 @@ impl Layout {
     #[inline(always)]
     fn unpack<const N: usize>(&self, keys: &[[u64; N]], batch: &mut Batch) {
         batch.lanes = keys.len();
+        // With each word of the keys side by side, a field is read in whole vectors.
+        let mut words = [[0; LANES]; N];
+        for (lane, key) in (0..LANES).zip(keys) {
+            (0..N).for_each(|word| words[word][lane] = key[word]);
+        }
         for reader in &self.listed {
-            for (id, key) in batch.slots[reader.slots.start].iter_mut().zip(keys) {
-                *id = PlacementId(reader.first_placement + reader.read(key) as u32);
+            for (id, index) in batch.slots[reader.slots.start].iter_mut().zip(reader.read(&words)) {
+                *id = PlacementId(reader.first_placement + index as u32);
             }
         }
         for reader in &self.bitmaps {
-            let slots = &mut batch.slots[reader.slots.clone()];
-            for (lane, key) in (0..LANES).zip(keys) {
-                let mut bits = reader.read(key);
-                for slot in &mut *slots {
-                    slot[lane] = PlacementId(reader.first_placement + bits.trailing_zeros());
-                    bits &= bits.wrapping_sub(1);
+            let mut sets = reader.read(&words);
+            for slot in &mut batch.slots[reader.slots.clone()] {
+                for (id, set) in slot.iter_mut().zip(&mut sets[..keys.len()]) {
+                    *id = PlacementId(reader.first_placement + set.trailing_zeros());
+                    *set &= set.wrapping_sub(1);
                 }
             }
         }
         for (reader, sets) in &self.ranked {
-            let slots = &mut batch.slots[reader.slots.clone()];
-            for (lane, key) in (0..LANES).zip(keys) {
-                let set = &sets[reader.read(key) as usize * slots.len()..];
-                for (slot, &index) in slots.iter_mut().zip(set) {
-                    slot[lane] = PlacementId(reader.first_placement + u32::from(index));
+            let starts = reader.read(&words).map(|rank| rank as usize * reader.slots.len());
+            for (nth, slot) in batch.slots[reader.slots.clone()].iter_mut().enumerate() {
+                let indices = &sets[nth..];
+                for (id, &start) in slot.iter_mut().zip(&starts[..keys.len()]) {
+                    *id = PlacementId(reader.first_placement + u32::from(indices[start]));
                 }
             }
         }

@@ -38,7 +38,7 @@ pub use self::plan::{Contents, Databases, Extras, Pattern, Plan, Strengths};
 pub use self::ranking::Ranking;
 use self::routes::Routes;
 use self::table::Table;
-pub use self::tile_sum::{Term, TileSum, VIEWS};
+pub use self::tile_sum::{Pending, Term, TileSum, VIEWS};
 use crate::store::DEAD_END;
 
 /// The maximum of several heuristics.

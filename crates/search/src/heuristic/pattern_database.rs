@@ -70,20 +70,9 @@ impl PatternDatabase {
         let target_of =
             |class: &usize| targets.iter().find(|(other, _)| other == class).map(|&(_, cell)| cell);
         let holes = (0..board.floor.len()).filter(|&cell| targets.iter().all(|&(_, target)| target != cell));
-        let mut seeds =
-            regions.keys(&pattern.classes.iter().filter_map(target_of).collect::<Vec<_>>(), holes);
-        seeds.sort_unstable();
-        seeds.dedup();
-
-        let regions = Arc::new(regions);
-        let bfs = Bfs::over(resources, Arc::new(graph), KeySlice::new(&seeds, 1));
-        let mut table = Table::new(regions.range(), regions.range());
-        table.fill(bfs, u64::MAX, &|keys, insert| {
-            keys.words().chunks(LANES).for_each(|keys| {
-                insert(&keys.iter().map(|&key| regions.rank_of_key(key)).collect::<Vec<_>>());
-            });
-        })?;
-        table.regions = Some(regions);
+        let seeds = regions.ranks(&pattern.classes.iter().filter_map(target_of).collect::<Vec<_>>(), holes);
+        let mut table = graph.distances(resources, &regions, &seeds)?;
+        table.regions = Some(Arc::new(regions));
         Ok(Self::with_table(space, pattern.classes.clone(), Arc::new(table)))
     }
 

@@ -5,12 +5,13 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicU8, AtomicU64};
 
+use prefetch_index::prefetch_index;
+use slidebox_core::engine::{KeySlice, mix};
+
 use super::zero_aware::Regions;
 use crate::bfs::Bfs;
 use crate::error::Halting;
 use crate::store::DEAD_END;
-use prefetch_index::prefetch_index;
-use slidebox_core::engine::{KeySlice, mix};
 
 /// Hands the ranks of some keys to its second argument.
 type Ranker<'a> = &'a (dyn Fn(KeySlice, &dyn Fn(&[u64])) + Sync);
@@ -43,6 +44,16 @@ impl Table {
             Entries::Hashed(repeat_with(AtomicU64::default).take(slots as usize).collect())
         };
         Self { entries, regions: None, len: 0, beyond: DEAD_END }
+    }
+
+    /// One that has been filled with `len` entries, and lacks those from the distance `beyond` on.
+    pub fn direct(entries: Box<[AtomicU8]>, len: u64, beyond: Option<u16>) -> Self {
+        Self { entries: Entries::Direct(entries), regions: None, len, beyond: beyond.unwrap_or(DEAD_END) }
+    }
+
+    /// Its entries, if it has one for every rank.
+    pub fn entries(&self) -> Option<&[AtomicU8]> {
+        if let Entries::Direct(entries) = &self.entries { Some(entries) } else { None }
     }
 
     /// Records the layers of `bfs` for as long as they fit.

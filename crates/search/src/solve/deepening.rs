@@ -12,7 +12,7 @@ use slidebox_core::engine::{Board, PlacementId, Shift, Simd};
 
 use crate::Activity;
 use crate::error::{Halt, Halting};
-use crate::heuristic::{Term, TileSum, VIEWS};
+use crate::heuristic::{Pending, Term, TileSum, VIEWS};
 use crate::runtime::{Monitor, Stop};
 use crate::store::Resources;
 
@@ -63,7 +63,7 @@ pub fn deepen(
 #[repr(align(128))]
 struct Searcher<'a> {
     board: &'a Board,
-    sum: &'a TileSum,
+    sum: &'a TileSum<'a>,
     stop: &'a Stop<'a>,
     monitor: &'a Monitor,
     simd: Simd,
@@ -75,9 +75,8 @@ struct Searcher<'a> {
     first_solved: &'a AtomicUsize,
 
     /// By cell. The hole's entry has no meaning.
-    tiles: [u8; 64],
+    tiles: [u8; 256],
     terms: Vec<Term>,
-    distances: Vec<usize>,
     walk: Walk,
     /// The length of the walks that it lists.
     horizon: usize,
@@ -90,7 +89,7 @@ struct Searcher<'a> {
 impl<'a> Searcher<'a> {
     fn new(
         board: &'a Board,
-        sum: &'a TileSum,
+        sum: &'a TileSum<'a>,
         f_limit: usize,
         Resources { stop, monitor, .. }: Resources<'a>,
         first_solved: &'a AtomicUsize,
@@ -107,9 +106,8 @@ impl<'a> Searcher<'a> {
             neighbours: board.classes[0].placements().map(beside).collect(),
             prefix_index: 0,
             first_solved,
-            tiles: [0; 64],
+            tiles: [0; 256],
             terms: Vec::new(),
-            distances: Vec::new(),
             walk: Vec::new(),
             horizon: 0,
             listed: Vec::new(),
@@ -122,9 +120,10 @@ impl<'a> Searcher<'a> {
     /// The walks of `horizon` moves that begin with `prefix` and stay within the f-limit. Of solutions it lists one.
     fn walks(&mut self, prefix: &[u8], horizon: usize) -> Halting<Vec<Walk>> {
         self.restart();
-        for &from in prefix.iter().skip(1) {
-            let changed = self.terms_after(from.into());
-            self.play(from.into(), changed);
+        for (&hole, &from) in prefix.iter().zip(prefix.iter().skip(1)) {
+            let changed = self.terms_after(from, hole);
+            self.walk.push(from);
+            self.slide([from, hole], changed.map(|it| it.index), changed.map(Pending::term));
         }
         self.horizon = horizon;
         _ = self.descend(self.sum.sums(&self.terms));
@@ -137,7 +136,6 @@ impl<'a> Searcher<'a> {
         self.tiles = tiles;
         self.walk = vec![hole as u8];
         self.terms = self.sum.terms_at_start(self.board, hole);
-        self.distances = self.terms.iter().map(|term| self.sum.distance(term)).collect();
     }
 
     fn is_overtaken(&self) -> bool {
@@ -170,66 +168,55 @@ impl<'a> Searcher<'a> {
     #[inline(always)]
     fn expand(&mut self, sums: [usize; VIEWS]) -> ControlFlow<()> {
         let depth = self.walk.len();
-        let hole = usize::from(self.walk[depth - 1]);
+        let hole = self.walk[depth - 1];
         let back = self.walk[depth.saturating_sub(2)];
         // All the children's distances are on their way before the first is needed.
-        let mut children = [(0, [Term::default(); VIEWS]); 4];
-        let mut count = 0;
-        for &from in self.neighbours[hole].iter().filter(|&&from| from != back) {
-            children[count] = (from.into(), self.terms_after(from.into()));
-            count += 1;
+        let mut children = [None; 4];
+        let onward = self.neighbours[usize::from(hole)].iter().filter(|&&from| from != back);
+        for (child, &from) in children.iter_mut().zip(onward) {
+            *child = Some((from, self.terms_after(from, hole)));
         }
-        self.generated += count as u64;
-        for &(from, changed) in &children[..count] {
-            let mut sums = sums;
-            for (sum, term) in sums.iter_mut().zip(&changed) {
-                *sum = *sum + self.sum.distance(term) - self.distances[term.index];
-            }
+        for &(from, [own, image]) in children.iter().map_while(Option::as_ref) {
+            self.generated += 1;
+            let before = [self.terms[own.index], self.terms[image.index]];
+            let after = [own.term(), image.term()];
+            let sum = |view: usize| {
+                sums[view] + usize::from(after[view].distance) - usize::from(before[view].distance)
+            };
+            let sums = [sum(0), sum(1)];
             if depth + sums[0].max(sums[1]) <= self.f_limit {
-                let before = [self.terms[changed[0].index], self.terms[changed[1].index]];
-                self.play(from, changed);
+                self.walk.push(from);
+                self.slide([from, hole], [own.index, image.index], after);
                 self.descend(sums)?;
-                self.take_back(before);
+                self.slide([hole, from], [own.index, image.index], before);
+                self.walk.pop();
             }
         }
         ControlFlow::Continue(())
     }
 
     #[inline(always)]
-    fn terms_after(&self, from: usize) -> [Term; VIEWS] {
-        let cells = [from, self.walk[self.walk.len() - 1].into()];
-        let tile = self.tiles[from].into();
-        [self.sum.after(&self.terms, 0, tile, cells), self.sum.after(&self.terms, 1, tile, cells)]
+    fn terms_after(&self, from: u8, hole: u8) -> [Pending<'a>; VIEWS] {
+        let tile = self.tiles[usize::from(from)];
+        [
+            self.sum.after(&self.terms, 0, tile, [from, hole]),
+            self.sum.after(&self.terms, 1, tile, [from, hole]),
+        ]
     }
 
+    /// Moves a tile, and sets the terms at `indices`.
     #[inline(always)]
-    fn play(&mut self, from: usize, changed: [Term; VIEWS]) {
-        self.tiles[usize::from(self.walk[self.walk.len() - 1])] = self.tiles[from];
-        self.walk.push(from as u8);
-        self.set(changed);
-    }
-
-    #[inline(always)]
-    fn take_back(&mut self, before: [Term; VIEWS]) {
-        if let [.., to, from] = self.walk[..] {
-            self.tiles[usize::from(from)] = self.tiles[usize::from(to)];
-        }
-        self.walk.pop();
-        self.set(before);
-    }
-
-    #[inline(always)]
-    fn set(&mut self, terms: [Term; VIEWS]) {
-        for term in terms {
-            self.distances[term.index] = self.sum.distance(&term);
-            self.terms[term.index] = term;
+    fn slide(&mut self, [from, to]: [u8; 2], indices: [usize; VIEWS], terms: [Term; VIEWS]) {
+        self.tiles[usize::from(to)] = self.tiles[usize::from(from)];
+        for view in 0..VIEWS {
+            self.terms[indices[view]] = terms[view];
         }
     }
 }
 
 /// The tile on each cell, and the cell that has none.
-fn start(board: &Board) -> ([u8; 64], usize) {
-    let mut tiles = [0; 64];
+fn start(board: &Board) -> ([u8; 256], usize) {
+    let mut tiles = [0; 256];
     let mut hole = (0..board.floor.len()).sum::<usize>();
     for placement in board.start.iter().map(|&id| &board[id]) {
         tiles[placement.cells[0]] = placement.class as u8;

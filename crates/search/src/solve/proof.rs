@@ -14,7 +14,8 @@ use super::{Solutions, Solver};
 use crate::bfs::{Backtrace, Bfs, Paths, Resumed};
 use crate::error::Halting;
 use crate::heuristic::distances::Distances;
-use crate::heuristic::{Heuristic, HeuristicCache, TileSum, zero_aware};
+use crate::heuristic::zero_aware::{self, SetRanks};
+use crate::heuristic::{Heuristic, HeuristicCache};
 use crate::policy::effort::{Effort, Standing};
 use crate::policy::increment::Increment;
 use crate::policy::tables::{cost, pays};
@@ -25,9 +26,7 @@ use crate::{Algorithm, Layers};
 /// Tiles are placed once a proof has done this much work, which is about what placing a few dozen takes.
 const TILES_HEAD_START: u64 = 1 << 20;
 
-/// A depth-first pass expands this many nodes in the time that the level loop takes for a position.
-const NODES_PER_POSITION: u64 = 4;
-/// The units of work for each such node, and about how many times the last pass's nodes the next will have.
+/// The units of work for each node of a depth-first pass, and about how many times the last pass's nodes the next has.
 const WORK_PER_NODE: u64 = 5;
 const PASS_GROWTH: u64 = 6;
 
@@ -85,8 +84,10 @@ impl Solver<'_> {
             shares_cache: shared.is_some(),
         };
 
-        if let Some(sum) = proof.first_tile_sum()? {
-            let path = proof.run_depth_first(sum)?;
+        if let Some(set_ranks) = proof.suits_depth_first().then(|| SetRanks::new(space.board().floor.len()))
+            && let Some(heuristic) = proof.first_heuristic()?.filter(|it| it.tile_sum(&set_ranks).is_some())
+        {
+            let path = proof.run_depth_first(heuristic, &set_ranks)?;
             return Ok(path.map(|path| Solutions::only(space.board(), &path)));
         }
         let save_if_due = &mut |bfs: &mut Bfs, lower| match checkpoints.is_due()? {
@@ -144,23 +145,28 @@ impl Proof<'_, '_> {
         Ok(ControlFlow::Continue(()))
     }
 
-    /// The heuristic to begin with, if the passes are to be depth-first.
-    fn first_tile_sum(&mut self) -> Halting<Option<TileSum>> {
-        let Solver { resources: Resources { tuning, .. }, peers, space, paths, .. } = self.solver;
+    fn suits_depth_first(&self) -> bool {
+        let Solver { resources: Resources { tuning, .. }, space, paths, .. } = self.solver;
         let is_suited =
             |tiles: &Tiles| tiles.are_distinct() && tiles.shorter_side() >= tuning.least_deepening_side;
-        let applies = tuning.uses(Technique::Deepening)
+        tuning.uses(Technique::Deepening)
             && paths == Paths::One
             && self.solver.is_alone_and_unsaved()
             && self.anytime.tiles().is_some_and(is_suited)
             && zero_aware::cost(space.board(), &[0]).is_some()
-            && space.board().targets().len() == space.board().start.len();
-        let Some(tables) = self.tables.as_mut().filter(|_| applies) else { return Ok(None) };
-        Ok(tables.build(tables.first(), peers)?.and_then(|heuristic| heuristic.tile_sum()))
+            && space.board().targets().len() == space.board().start.len()
+    }
+
+    fn first_heuristic(&mut self) -> Halting<Option<Heuristic>> {
+        self.tables.as_mut().map_or(Ok(None), |tables| tables.build(tables.first(), self.solver.peers))
     }
 
     /// Deepens until a pass finds a solution. It gives none if the bounds have the answer before that.
-    fn run_depth_first(&mut self, mut sum: TileSum) -> Halting<Option<Vec<Shift>>> {
+    fn run_depth_first(
+        &mut self,
+        mut heuristic: Heuristic,
+        set_ranks: &SetRanks,
+    ) -> Halting<Option<Vec<Shift>>> {
         let Solver { resources, space, .. } = self.solver;
         let board = space.board();
         resources.monitor.note("depth-first passes");
@@ -170,16 +176,14 @@ impl Proof<'_, '_> {
         let mut expected = 0;
         let solution = loop {
             self.anytime.bounds.raise_lower(length);
-            if let Some(stronger) =
-                self.stronger(nodes / NODES_PER_POSITION, true)?.and_then(|it| it.tile_sum())
-            {
-                sum = stronger;
-            }
+            let stronger = self.stronger(nodes, true)?;
+            heuristic = stronger.filter(|it| it.tile_sum(set_ranks).is_some()).unwrap_or(heuristic);
             self.give_way(expected * WORK_PER_NODE)?;
             if self.is_answered() {
                 break None;
             }
-            let threads = resources.workers.wanted_for(expected / NODES_PER_POSITION);
+            let threads = resources.workers.wanted_for(expected);
+            let sum = heuristic.tile_sum(set_ranks).expect("no other heuristic is taken");
             let pass = deepen(resources, board, &sum, length, threads)?;
             nodes += pass.expanded;
             if pass.solution.is_some() {
@@ -188,7 +192,7 @@ impl Proof<'_, '_> {
             expected = pass.expanded * PASS_GROWTH;
             length += 2;
         };
-        self.finish(nodes / NODES_PER_POSITION);
+        self.finish(nodes);
         Ok(solution)
     }
 

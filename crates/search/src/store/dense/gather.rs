@@ -62,11 +62,13 @@ impl Gatherer {
     fn gather_rows(&mut self, tables: &Tables, sources: Sources, block: usize) -> [u32; BLOCK + 1] {
         let rows = &tables.blocks[block].0;
         // Finding all the lists first lets their cache misses overlap.
-        let lists: Vec<SegmentedRow> = (rows.iter().flat_map(|row| &row.links))
-            .map(|link| sources.current.segmented_row(link.source as usize))
-            .inspect(|source| prefetch_index(source.starts, 0))
-            .inspect(|source| prefetch_index(source.columns, source.columns.len().saturating_sub(1)))
-            .collect();
+        let mut lists: Vec<SegmentedRow> = Vec::with_capacity(rows.iter().map(|row| row.links.len()).sum());
+        for link in rows.iter().flat_map(|row| &row.links) {
+            let source = sources.current.segmented_row(link.source as usize);
+            prefetch_index(source.starts, 0);
+            prefetch_index(source.columns, source.columns.len().saturating_sub(1));
+            lists.push(source);
+        }
         let mut lists = lists.into_iter();
         let mut starts = [0; BLOCK + 1];
         self.fresh.clear();

@@ -1,7 +1,6 @@
 //! Numbers each position by a row and a column: its arrangements above and below the cut.
 
 use std::collections::BTreeMap;
-use std::ops::Range;
 
 use slidebox_core::engine::{Key, KeySlice, Keys, PlacementId, Space};
 
@@ -45,6 +44,19 @@ impl Halves {
         self.keys.binary_search(&part).ok().map(|index| index as u32)
     }
 
+    /// The same, and quicker if it is a little past the index `hint`.
+    pub fn find_after(&self, hint: u32, part: Part) -> Option<u32> {
+        let later = &self.keys[hint as usize..];
+        if later[0] > part {
+            return self.find(part);
+        }
+        let mut end = 4;
+        while later.get(end).is_some_and(|&key| key <= part) {
+            end *= 4;
+        }
+        later[..end.min(later.len())].binary_search(&part).ok().map(|index| hint + index as u32)
+    }
+
     fn bytes(&self) -> usize {
         size_of_val(&self.keys[..]) + size_of_val(&self.ids[..])
     }
@@ -63,6 +75,7 @@ pub struct Group {
 pub struct Numbering {
     pub space: Space,
     pub geometry: Geometry,
+    pub weights: Weights,
     /// Pieces that are anchored before this cell are above the cut.
     pub cut: usize,
     /// Ascending by the pieces below the cut.
@@ -80,6 +93,7 @@ impl Numbering {
     ) -> Halting<Self> {
         let mut tops = BTreeMap::<PieceCounts, (Vec<PlacementId>, usize)>::new();
         let geometry = &arrangements.geometry;
+        let weights = Weights::new(&space);
         arrangements.each_above(cut.cell, &mut |ids| {
             let (all_ids, count) = tops.entry(geometry.others(ids)).or_default();
             all_ids.extend_from_slice(ids);
@@ -94,8 +108,8 @@ impl Numbering {
                 ids.extend_from_slice(fill);
                 count += 1;
             });
-            let rows = Halves::new(top_ids.clone(), *top_count, &|ids| leading_part(&space, ids));
-            let columns = Halves::new(ids, count, &|ids| trailing_part(&space, ids));
+            let rows = Halves::new(top_ids.clone(), *top_count, &|ids| weights.leading_part(ids));
+            let columns = Halves::new(ids, count, &|ids| weights.trailing_part(ids));
             let lease = memory.reserve(rows.bytes() + columns.bytes())?;
             Ok(Group { below: *below, first_row: 0, rows, columns, lease })
         })?;
@@ -104,7 +118,7 @@ impl Numbering {
             group.first_row = rows as u32;
             rows += group.rows.len();
         }
-        Ok(Self { space, geometry: arrangements.geometry, cut: cut.cell, groups, rows })
+        Ok(Self { space, geometry: arrangements.geometry, weights, cut: cut.cell, groups, rows })
     }
 
     /// Frees the lists of placements, which only the building of tables needs.
@@ -131,7 +145,7 @@ impl Numbering {
     /// The row of these ascending placements, if some position has it.
     pub fn row(&self, group: usize, ids: &[PlacementId]) -> Option<u32> {
         let group = &self.groups[group];
-        Some(group.first_row + group.rows.find(leading_part(&self.space, ids))?)
+        Some(group.first_row + group.rows.find(self.weights.leading_part(ids))?)
     }
 
     /// Appends the row of each key, and the part of the key that is below the cut.
@@ -141,7 +155,7 @@ impl Numbering {
             top.clear();
             top.extend(ids.iter().filter(|&&id| self.is_above(id)));
             let below = self.geometry.others(&top);
-            let part = leading_part(&self.space, &top);
+            let part = self.weights.leading_part(&top);
             let row = self.group_with(below).and_then(|group| self.row(group, &top));
             out.push((row.expect("every legal arrangement has a row"), as_part(key) - part));
         });
@@ -170,25 +184,50 @@ impl Numbering {
     }
 }
 
-/// The part of the pieces at `ids`, which ascend and come first in their classes.
-pub fn leading_part(space: &Space, ids: &[PlacementId]) -> Part {
-    part(space, ids, |_, pieces| 0..pieces)
+/// By placement.
+pub struct Weights(Vec<Weight>);
+
+struct Weight {
+    class: usize,
+    /// What it adds to a key, by how many of its class come before it. Empty if the class is not in the puzzle.
+    parts: Vec<Part>,
 }
 
-/// The same for pieces that come last in their classes.
-pub fn trailing_part(space: &Space, ids: &[PlacementId]) -> Part {
-    part(space, ids, |all, pieces| all - pieces..all)
-}
-
-/// `places` says where some pieces of a class come among all of it.
-fn part(space: &Space, ids: &[PlacementId], places: fn(usize, usize) -> Range<usize>) -> Part {
-    let board = space.board();
-    let mut sum = 0;
-    for alike in ids.chunk_by(|&a, &b| board[a].class == board[b].class) {
-        let places = places(board.classes[board[alike[0]].class].pieces, alike.len());
-        sum += alike.iter().zip(places).map(|(&id, nth)| as_part(space.weight(id, nth))).sum::<Part>();
+impl Weights {
+    fn new(space: &Space) -> Self {
+        let weight = |id, class| {
+            let parts = (0..space.slots(class).len()).map(|nth| as_part(space.weight(id, nth)));
+            Weight { class, parts: parts.collect() }
+        };
+        Self(space.board().each().map(|(id, placement)| weight(id, placement.class)).collect())
     }
-    sum
+
+    /// The part of the pieces at `ids`, which ascend and come first in their classes.
+    pub fn leading_part(&self, ids: &[PlacementId]) -> Part {
+        self.sum(ids.iter(), |parts, nth| parts[nth])
+    }
+
+    /// The same for pieces that come last in their classes.
+    pub fn trailing_part(&self, ids: &[PlacementId]) -> Part {
+        self.sum(ids.iter().rev(), |parts, nth| parts[parts.len() - 1 - nth])
+    }
+
+    /// `choose` is told how many of a piece's class have come before it in `ids`.
+    fn sum<'a>(
+        &self,
+        ids: impl Iterator<Item = &'a PlacementId>,
+        choose: impl Fn(&[Part], usize) -> Part,
+    ) -> Part {
+        let mut sum = 0;
+        let mut last_class = usize::MAX;
+        let mut nth = 0;
+        for Weight { class, parts } in ids.map(|&id| &self.0[id]) {
+            nth = if *class == last_class { nth + 1 } else { 0 };
+            last_class = *class;
+            sum += choose(parts, nth);
+        }
+        sum
+    }
 }
 
 fn as_part(key: &Key) -> Part {

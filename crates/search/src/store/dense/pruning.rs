@@ -4,9 +4,7 @@
 //! *segments*, one for each link and one for the rest, and a position's segment tells its last move. Which segments a
 //! move can skip is then known before the search begins.
 //!
-//! A move ranks higher the farther above the cut it arrives, so that most last moves commute with all those below it.
-
-use std::cmp::Reverse;
+//! A move ranks higher the earlier the first cell that it touches, so that most last moves commute with all those below it.
 
 use slidebox_core::engine::{CellSet, PlacementId};
 
@@ -25,8 +23,8 @@ pub struct Arrival {
 }
 
 impl Arrival {
-    pub fn rank(&self, geometry: &Geometry) -> impl Ord + use<> {
-        Reverse((geometry.footprints[self.to].anchor, self.to, self.from))
+    pub fn rank(&self) -> u32 {
+        64 - self.touched.0[0].trailing_zeros()
     }
 }
 
@@ -38,8 +36,9 @@ impl SegmentSet {
     pub const ALL: Self = Self(u32::MAX);
 
     fn without(lasts: &[Arrival], skips: impl Fn(&Arrival) -> bool) -> Self {
-        let skipped = lasts.iter().take(MOST_LINKS).enumerate().filter(|(_, last)| skips(last));
-        Self(skipped.fold(u32::MAX, |set, (segment, _)| set & !(1 << segment)))
+        let skipped =
+            lasts.iter().zip(0..MOST_LINKS).map(|(last, segment)| u32::from(skips(last)) << segment);
+        Self(!skipped.sum::<u32>())
     }
 }
 
@@ -49,7 +48,7 @@ pub fn after_link(geometry: &Geometry, next: &Arrival, lasts: &[Arrival]) -> Seg
         if next.from == last.to {
             next.to == last.from || geometry.footprints[last.from].moves.iter().any(|&(to, _)| to == next.to)
         } else {
-            next.touched.is_disjoint(last.touched) && next.rank(geometry) < last.rank(geometry)
+            next.touched.is_disjoint(last.touched) & (next.rank() < last.rank())
         }
     })
 }

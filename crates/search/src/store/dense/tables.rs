@@ -7,7 +7,7 @@ use hashbrown::HashMap;
 use slidebox_core::engine::{CellSet, PlacementId};
 
 use super::layer::BLOCK;
-use super::numbering::{Group, Numbering, trailing_part};
+use super::numbering::{Group, Numbering};
 use super::pruning::{Arrival, SegmentSet, after_link, after_lower_move};
 use super::sparse_map::SparseMap;
 use crate::Limit;
@@ -156,7 +156,7 @@ fn edit<'a>(
 }
 
 fn column_table(numbering: &Numbering, group: &Group, memory: &Budget, stop: &Stop) -> Halting<ColumnTable> {
-    let Numbering { space, geometry, cut, groups, .. } = numbering;
+    let Numbering { geometry, weights, cut, groups, .. } = numbering;
     let mut cells = Vec::with_capacity(group.columns.len());
     let mut starts = Vec::with_capacity(group.columns.len() + 1);
     let mut edges = Vec::new();
@@ -164,6 +164,9 @@ fn column_table(numbering: &Numbering, group: &Group, memory: &Budget, stop: &St
     let mut lifts = BTreeMap::<PlacementId, (usize, Vec<(u32, u32)>)>::new();
     let mut edited = Vec::new();
     let mut overhangs = HashMap::new();
+    // By placement and move, the column that it last led to. Columns ascend, and so nearly always do those.
+    let mut hints: Vec<_> =
+        geometry.footprints.iter().map(|footprint| vec![0; footprint.moves.len()]).collect();
     let reach = geometry
         .footprints
         .iter()
@@ -178,12 +181,14 @@ fn column_table(numbering: &Numbering, group: &Group, memory: &Budget, stop: &St
         for &id in ids {
             let footprint = &geometry.footprints[id];
             let mut can_rise = false;
-            for &(to, touched) in &footprint.moves {
+            for (&(to, touched), hint) in footprint.moves.iter().zip(&mut hints[id]) {
                 if numbering.is_above(to) {
                     can_rise = true;
                 } else if touched.is_disjoint(covered - footprint.cells) {
-                    let part = trailing_part(space, edit(&mut edited, ids, Some(id), Some(to)));
-                    let column = group.columns.find(part).expect("a move leads to a legal arrangement");
+                    let part = weights.trailing_part(edit(&mut edited, ids, Some(id), Some(to)));
+                    let column =
+                        group.columns.find_after(*hint, part).expect("a move leads to a legal arrangement");
+                    *hint = column;
                     let unused = overhangs.len() as u32;
                     let overhang = *overhangs.entry(past_cut(touched & reach, *cut)).or_insert(unused);
                     edges.push(Edge(column | overhang << COLUMN_BITS));
@@ -192,9 +197,11 @@ fn column_table(numbering: &Numbering, group: &Group, memory: &Budget, stop: &St
             if let Some(lighter) =
                 can_rise.then(|| numbering.group_with(group.below.without(footprint))).flatten()
             {
-                let part = trailing_part(space, edit(&mut edited, ids, Some(id), None));
-                let without = groups[lighter].columns.find(part).expect("fewer pieces still fit");
-                lifts.entry(id).or_insert((lighter, Vec::new())).1.push((column as u32, without));
+                let part = weights.trailing_part(edit(&mut edited, ids, Some(id), None));
+                let (_, pairs) = lifts.entry(id).or_insert((lighter, Vec::new()));
+                let hint = pairs.last().map_or(0, |&(_, without)| without);
+                let without = groups[lighter].columns.find_after(hint, part).expect("fewer pieces still fit");
+                pairs.push((column as u32, without));
             }
         }
         cells.push(covered);
@@ -280,7 +287,7 @@ fn link_row(numbering: &Numbering, columns: &[ColumnTable], row: usize) -> (Row,
             .filter(|&&(to, touched)| touched.is_disjoint(others) && (is_above || numbering.is_above(to)));
         links.extend(moves.filter_map(|&(to, touched)| link(from, to, touched)));
     }
-    links.sort_unstable_by_key(|(_, arrival)| Reverse(arrival.rank(geometry)));
+    links.sort_unstable_by_key(|(_, arrival)| Reverse(arrival.rank()));
     let (links, arrivals): (Vec<_>, _) = links.into_iter().unzip();
     let overhang = past_cut(covered, numbering.cut);
     (Row { group: own as u32, overhang, links: links.into(), segments: SegmentSet::ALL }, arrivals)

@@ -30,6 +30,12 @@ pub(super) trait Word: PrimInt + WrappingNeg + WrappingSub + Default + Send + Sy
     fn lowest(self) -> Self {
         self & self.wrapping_neg()
     }
+
+    /// Itself if `test` is empty, or else empty. An `if` would keep a loop from being vectorised.
+    #[inline(always)]
+    fn unless(self, test: Self) -> Self {
+        self & if test.is_zero() { Self::max_value() } else { Self::zero() }
+    }
 }
 
 impl Word for u32 {}
@@ -146,8 +152,7 @@ impl<W: Word> Grid<W> {
                 let steps = old >> cols & up | old << cols & down | old >> 1 & left | old << 1 & right;
                 reached[lane] = (old | steps) & fits[lane];
                 further = further | reached[lane] & !old;
-                let has_touched = !(old & touches[lane]).is_zero();
-                until_touching[lane] = if has_touched { until_touching[lane] } else { reached[lane] };
+                until_touching[lane] = until_touching[lane] | reached[lane].unless(old & touches[lane]);
             }
             if further.is_zero() {
                 break;
@@ -213,9 +218,8 @@ impl<W: Word> Finder<W> {
                     .map(|words| &words.as_chunks::<WIDTH>().0[part]);
             let [reached, commuting] = self.grid.flood(shape, (own, occupied, passed), steps);
             let skipped = |lane: usize| {
-                let by_rank = commuting[lane] & lower[lane] << overhang;
-                let by_rule_1 = shortcuts[lane];
-                if own[lane] == arrived[lane] { by_rule_1 } else { by_rank }
+                let is_last = W::max_value().unless(own[lane] ^ arrived[lane]);
+                shortcuts[lane] & is_last | commuting[lane] & lower[lane] << overhang & !is_last
             };
             *all = if ranking.is_some() { each(|lane| reached[lane] & !skipped(lane)) } else { reached };
         }

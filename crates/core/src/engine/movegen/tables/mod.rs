@@ -21,7 +21,7 @@ pub(super) struct Bitboards<const W: usize> {
     cells: Vec<CellSet<W>>,
     /// The cells that each step would newly cover. For an impossible step, the piece's own.
     ahead: Vec<[CellSet<W>; 4]>,
-    /// The cells that any possible step would newly cover.
+    /// The cells that any possible step would newly cover. It is padded to a power of two, which spares a check.
     beside: Vec<CellSet<W>>,
     /// Where each step leads. An impossible step leads back.
     steps: Vec<[PlacementId; 4]>,
@@ -69,12 +69,13 @@ impl<const W: usize> Bitboards<W> {
                 neighbours: steps.map(as_set),
             })
             .collect();
-        let beside = |(id, junction): (PlacementId, &Junction<W>)| {
-            junction.ahead.iter().fold(CellSet::EMPTY, |all, &cells| all | cells) - cells_of(id)
-        };
+        let mut beside = vec![CellSet::EMPTY; junctions.len().next_power_of_two()];
+        for ((id, _), junction) in each().zip(&junctions) {
+            beside[id] = junction.ahead.iter().fold(CellSet::EMPTY, |all, &cells| all | cells) - cells_of(id);
+        }
         Self {
+            beside,
             cells: each().map(|(id, _)| cells_of(id)).collect(),
-            beside: each().map(|(id, _)| id).zip(&junctions).map(beside).collect(),
             descriptions: Default::default(),
             ahead: junctions.iter().map(|junction| junction.ahead).collect(),
             steps: each().map(|(id, steps)| steps.map(|step| step.unwrap_or(id))).collect(),
@@ -186,14 +187,11 @@ impl<const W: usize> Finder<W> {
     /// Sets `moves` to those of the pieces in `slots`, perhaps without the piece that has just moved.
     fn find(&mut self, batch: &Batch, slots: Range<usize>, reach: Reach, skips_last: bool) {
         let Self { boards, simd, occupied, lasts, movable, spare, floods, moves } = self;
+        let resting =
+            lasts.each_ref().map(|last| if skips_last { last.arrival } else { Last::<W>::UNKNOWN.arrival });
         simd.run(
             #[inline(always)]
-            || find_beside_holes(boards, batch, slots, occupied, spare),
-        );
-        let may_move = |piece: LaneMove| !skips_last | (piece.to() != lasts[piece.lane()].arrival);
-        simd.run(
-            #[inline(always)]
-            || find_movers(boards, occupied, spare, may_move, movable),
+            || find_movers(boards, batch, slots, (occupied, &resting), movable),
         );
         moves.clear();
         match reach {
@@ -213,39 +211,33 @@ impl<const W: usize> Finder<W> {
     }
 }
 
-/// On a tight board, this one test rules out most pieces.
-#[inline(always)]
-fn find_beside_holes<const W: usize>(
-    boards: &Bitboards<W>,
-    batch: &Batch,
-    slots: Range<usize>,
-    occupied: &[CellSet<W>; LANES],
-    pieces: &mut BranchlessVec<LaneMove>,
-) {
-    let beside = &boards.beside[..];
-    let mut pieces = pieces.refill(slots.len() * batch.lanes);
-    for slot in slots {
-        for (lane, (&occupied, &id)) in occupied.iter().zip(batch.slot(slot)).enumerate() {
-            pieces.push_if(LaneMove::new(id, slot, lane), !beside[id].is_subset(occupied));
-        }
-    }
-}
-
+/// It passes over each position's `resting` piece.
 #[inline(always)]
 fn find_movers<const W: usize>(
     boards: &Bitboards<W>,
-    occupied: &[CellSet<W>; LANES],
-    pieces: &[LaneMove],
-    may_move: impl Fn(LaneMove) -> bool,
+    batch: &Batch,
+    slots: Range<usize>,
+    (occupied, resting): (&[CellSet<W>; LANES], &[PlacementId; LANES]),
     movable: &mut BranchlessVec<LaneMove>,
 ) {
+    let beside = &boards.beside[..];
     let ahead = &boards.ahead[..];
-    let mut movable = movable.refill(pieces.len());
-    for &piece in pieces {
-        let [up, down, left, right] = &ahead[piece.to()];
-        let is_free = |ahead: &CellSet<W>| ahead.is_disjoint(occupied[piece.lane()]);
-        movable
-            .push_if(piece, (is_free(up) | is_free(down) | is_free(left) | is_free(right)) & may_move(piece));
+    let mask = beside.len().checked_sub(1).expect("a board has a piece");
+    let mut movable = movable.refill(slots.len() * batch.lanes);
+    for slot in slots {
+        let ids = &batch.slots[slot];
+        // On a tight board, this one test rules out most pieces.
+        let is_beside_hole = |lane: usize| !beside[ids[lane].0 as usize & mask].is_subset(occupied[lane]);
+        let mut lanes = (0..LANES).fold(0, |lanes, lane| lanes | u64::from(is_beside_hole(lane)) << lane);
+        lanes &= u64::MAX >> (LANES - batch.lanes);
+        while lanes != 0 {
+            let lane = lanes.trailing_zeros() as usize % LANES;
+            lanes &= lanes - 1;
+            let [up, down, left, right] = &ahead[ids[lane]];
+            let is_free = |ahead: &CellSet<W>| ahead.is_disjoint(occupied[lane]);
+            let can_move = is_free(up) | is_free(down) | is_free(left) | is_free(right);
+            movable.push_if(LaneMove::new(ids[lane], slot, lane), can_move & (ids[lane] != resting[lane]));
+        }
     }
 }
 

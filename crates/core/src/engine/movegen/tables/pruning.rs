@@ -5,16 +5,12 @@ use std::hint::select_unpredictable;
 use super::Bitboards;
 use crate::engine::batch::{Batch, LANES, LaneMove};
 use crate::engine::pruning::MoveOrder;
-use crate::engine::{BranchlessVec, CellSet, LastMove, PlacementId, Shift};
+use crate::engine::{BranchlessVec, CellSet, LastMove, PlacementId, Reach, Shift};
 
 /// What the rules need to know of the moves of a board.
 pub struct Descriptions<const W: usize> {
     /// By [`LastMove`].
     moves: Vec<Description<W>>,
-    /// By origin, the anchors that rule 1 forbids.
-    shortcuts: Vec<CellSet<W>>,
-    /// By placement.
-    anchors: Vec<CellSet<W>>,
 }
 
 #[derive(Clone, Copy)]
@@ -32,12 +28,12 @@ pub struct Last<const W: usize> {
     rank: u16,
     /// Cells that include one of its paths.
     passed: CellSet<W>,
-    shortcuts: CellSet<W>,
+    origin: PlacementId,
 }
 
 impl<const W: usize> Last<W> {
     pub const UNKNOWN: Self =
-        Self { arrival: PlacementId(u32::MAX), rank: 0, passed: CellSet::EMPTY, shortcuts: CellSet::EMPTY };
+        Self { arrival: PlacementId(u32::MAX), rank: 0, passed: CellSet::EMPTY, origin: PlacementId(0) };
 }
 
 impl<const W: usize> Bitboards<W> {
@@ -51,8 +47,6 @@ impl<const W: usize> Descriptions<W> {
     const ALL: CellSet<W> = CellSet([u64::MAX; W]);
 
     fn new(boards: &Bitboards<W>, order: &MoveOrder) -> Self {
-        let board = &order.board;
-        let anchors = |ids: &[PlacementId]| CellSet::of(ids.iter().map(|&id| &board[id].cells[0]));
         let unknown = Description { paths: [Self::ALL; 2], from: 0, to: 0, rank: 0 };
         let describe = |Shift { from, to }, paths| Description {
             paths,
@@ -60,11 +54,7 @@ impl<const W: usize> Descriptions<W> {
             to: to.0 as u16,
             rank: order.ranks[to],
         };
-        Self {
-            moves: order.tabulate(&boards.cells, Self::ALL, unknown, describe),
-            shortcuts: board.each().map(|(id, _)| anchors(&order.shortcuts(id))).collect(),
-            anchors: board.each().map(|(id, _)| anchors(&[id])).collect(),
-        }
+        Self { moves: order.tabulate(&boards.cells, Self::ALL, unknown, describe) }
     }
 
     #[inline(always)]
@@ -82,7 +72,7 @@ impl<const W: usize> Descriptions<W> {
             let if_clear =
                 |path: CellSet<W>, otherwise| select_unpredictable(path.is_disjoint(others), path, otherwise);
             let passed = if_clear(paths[0], if_clear(paths[1], Self::ALL));
-            let known = Last { arrival, rank, passed, shortcuts: self.shortcuts[usize::from(from)] };
+            let known = Last { arrival, rank, passed, origin: PlacementId(from.into()) };
             *last = if last_move == LastMove::UNKNOWN { Last::UNKNOWN } else { known };
         }
     }
@@ -96,15 +86,22 @@ impl<const W: usize> Descriptions<W> {
         moves: &[LaneMove],
         kept: &mut BranchlessVec<LaneMove>,
     ) {
+        let descriptions = &self.moves[..];
+        let cells = &boards.cells[..];
+        let is_straight = boards.reach != Reach::Anywhere;
         let mut kept = kept.refill(moves.len());
         for &play in moves {
             let shift = batch.shift(play);
             let last = &lasts[play.lane()];
-            let own = &self.moves[usize::from(order.number(shift).0)];
-            let blocked = (occupied[play.lane()] - boards.cells[shift.from]) | last.passed;
-            let is_shortcut =
-                (shift.from == last.arrival) & !last.shortcuts.is_disjoint(self.anchors[shift.to]);
+            let describe = |shift| &descriptions[usize::from(order.number(shift).0)];
+            let own = describe(shift);
+            let blocked = (occupied[play.lane()] - cells[shift.from]) | last.passed;
             let commutes = own.paths[0].is_disjoint(blocked) | own.paths[1].is_disjoint(blocked);
+            // Where a move may turn corners, the last piece has not been looked at.
+            let is_shortcut = is_straight
+                && shift.from == last.arrival
+                && (shift.to == last.origin
+                    || describe(Shift { from: last.origin, ..shift }).paths[0] != Self::ALL);
             kept.push_if(play, !(is_shortcut | (commutes & (own.rank < last.rank))));
         }
     }

@@ -7,17 +7,17 @@
 //! An abstract position is a region, which implies the set of cells that the pieces cover, and the order in which
 //! they cover them. The regions and their moves are tabulated once, and serve every order.
 
+mod graph;
+
 use std::sync::Arc;
 
-use slidebox_core::engine::{Batch, Board, Expander, Finish, KeySlice, Keys, LANES, Simd, Space, binomial};
+use slidebox_core::engine::{Batch, Board, Finish, LANES, Simd, Space, binomial};
 
+use self::graph::Graph;
 use crate::error::Halting;
 use crate::runtime::Stop;
-use crate::store::{Problem, Tally};
 
 const MOST_PIECES: usize = 8;
-/// A key has its region above its order.
-const ORDER_BITS: u32 = 16;
 /// A move has its region above the places in reading order that its piece leaves and takes.
 const PLACE_BITS: u32 = 6;
 
@@ -30,11 +30,9 @@ pub struct Regions {
     /// By that rank and the hole's cell, the number of the hole's region among those.
     region_of: Vec<u8>,
     len: u64,
-    reordered: Reorderings,
+    /// By the places of a move and by order, the order after it.
+    reordered: Vec<u16>,
 }
-
-/// By order and by the places of a move, the order after it.
-type Reorderings = Arc<[[u16; 1 << PLACE_BITS]]>;
 
 /// The cells that a pattern's pieces cover, and the order in which they do.
 #[derive(Clone, Copy, Default)]
@@ -66,28 +64,24 @@ impl SetRanks {
         };
         let table =
             |first| std::array::from_fn(|before| std::array::from_fn(|byte| of_byte(first, before, byte)));
-        Self((0..cells).step_by(8).map(table).collect())
+        Self((0..cells.next_multiple_of(16)).step_by(8).map(table).collect())
     }
 
     #[inline(always)]
     fn of(&self, set: u64) -> u32 {
         let mut rank = 0;
         let mut before = 0;
-        for (table, byte) in self.0.iter().zip(set.to_le_bytes()) {
-            rank += table[before][usize::from(byte)];
-            before += byte.count_ones() as usize;
+        let mut rest = set;
+        // A pair of bytes serves the fifteen-puzzle in one turn of the loop.
+        for tables in self.0.as_chunks::<2>().0 {
+            for table in tables {
+                rank += table[before][usize::from(rest as u8)];
+                before += (rest as u8).count_ones() as usize;
+                rest >>= 8;
+            }
         }
         rank
     }
-}
-
-/// The abstract positions and their moves.
-#[derive(Clone)]
-pub struct Graph {
-    /// The moves of region `n` are `moves[starts[n]..starts[n + 1]]`.
-    starts: Arc<[u32]>,
-    moves: Arc<[u32]>,
-    reordered: Reorderings,
 }
 
 /// Numbers the abstract positions of one pattern.
@@ -133,14 +127,13 @@ pub fn tabulate(board: &Board, pieces: usize, stop: &Stop) -> Halting<(Regions, 
     let sets =
         || std::iter::successors(Some((1 << pieces) - 1), |&set| next_set(set).filter(|&it| it <= floor));
 
-    let reordered: Reorderings = reorderings(pieces).into();
     let mut regions = Regions {
         cells,
         orders: factorial(pieces),
         first: Vec::new(),
         region_of: Vec::new(),
         len: 0,
-        reordered: Arc::clone(&reordered),
+        reordered: reorderings(pieces),
     };
     let mut members = Vec::new();
     for covered in sets() {
@@ -179,7 +172,7 @@ pub fn tabulate(board: &Board, pieces: usize, stop: &Stop) -> Halting<(Regions, 
         }
         starts.push(moves.len() as u32);
     }
-    Ok((regions, Graph { starts: starts.into(), moves: moves.into(), reordered }))
+    Ok((regions, Graph { starts, moves }))
 }
 
 impl Regions {
@@ -189,25 +182,29 @@ impl Regions {
     }
 
     pub fn bytes(&self) -> usize {
-        size_of_val(&self.first[..]) + self.region_of.len() + size_of_val(&*self.reordered)
+        size_of_val(&self.first[..]) + self.region_of.len() + size_of_val(&self.reordered[..])
     }
 
-    pub fn rank_of_key(&self, key: u64) -> u64 {
-        (key >> ORDER_BITS) * self.orders + u64::from(key as u16)
-    }
-
-    /// The keys that have the pieces on these cells, and the hole in any of `holes`.
-    pub fn keys(&self, cells: &[usize], holes: impl Iterator<Item = usize>) -> Vec<u64> {
+    /// The ranks that have the pieces on these cells, and the hole in any of `holes`.
+    pub fn ranks(&self, cells: &[usize], holes: impl Iterator<Item = usize>) -> Vec<u64> {
         let Arrangement { covered, order } = Arrangement::of(cells);
         let set = each_cell(covered).zip(1..).map(|(cell, size)| binomial(cell, size) as u32).sum();
-        holes.map(|hole| u64::from(self.number(set, hole as u32)) << ORDER_BITS | u64::from(order)).collect()
+        holes.map(|hole| u64::from(self.number(set, hole as u32)) * self.orders + u64::from(order)).collect()
+    }
+
+    /// By order, the order after a move with these places.
+    fn reordered(&self, places: usize) -> &[u16] {
+        &self.reordered[places * self.orders as usize..][..self.orders as usize]
     }
 
     #[inline(always)]
     pub fn moved(&self, before: Arrangement, from: usize, to: usize) -> Arrangement {
         let covered = before.covered ^ 1 << from ^ 1 << to;
         let places = place(before.covered, from) << 3 | place(covered, to);
-        Arrangement { covered, order: self.reordered[usize::from(before.order)][places % (1 << PLACE_BITS)] }
+        Arrangement {
+            covered,
+            order: self.reordered[places * self.orders as usize + usize::from(before.order)],
+        }
     }
 
     #[inline(always)]
@@ -278,46 +275,6 @@ impl ZeroAwareRanking {
     }
 }
 
-impl Graph {
-    pub fn bytes(&self) -> usize {
-        size_of_val(&*self.starts) + size_of_val(&*self.moves)
-    }
-}
-
-impl Expander for Graph {
-    fn expand(&mut self, keys: KeySlice, out: &mut Keys) {
-        let keys = keys.words();
-        let spans = keys.iter().map(|key| &self.starts[(key >> ORDER_BITS) as usize..][..2]);
-        // Finding all the lists first lets their cache misses overlap.
-        let lists: Vec<_> = (spans.map(|span| &self.moves[span[0] as usize..span[1] as usize]))
-            .inspect(|moves| prefetch_index::prefetch_index(moves, 0))
-            .collect();
-        let mut room = out.grow(lists.iter().map(|moves| moves.len()).sum()).iter_mut();
-        for (&key, moves) in keys.iter().zip(lists) {
-            let orders = &self.reordered[usize::from(key as u16)];
-            for (&play, place) in moves.iter().zip(&mut room) {
-                *place = u64::from(play >> PLACE_BITS) << ORDER_BITS
-                    | u64::from(orders[play as usize % orders.len()]);
-            }
-        }
-    }
-}
-
-impl Problem for Graph {
-    fn expander(&self) -> Box<dyn Expander> {
-        Box::new(self.clone())
-    }
-
-    fn tally(&self, keys: KeySlice, tally: &mut Tally) {
-        tally.positions += keys.len() as u64;
-    }
-
-    /// The seeds cover the same cells, and each move changes the colour of one.
-    fn is_bipartite(&self) -> bool {
-        true
-    }
-}
-
 fn neighbours(board: &Board, cell: usize) -> impl Iterator<Item = usize> {
     let at = board.floor[cell];
     let distance = move |other: &usize| {
@@ -359,23 +316,23 @@ fn order(places: &[usize]) -> u64 {
     })
 }
 
-fn reorderings(pieces: usize) -> Vec<[u16; 1 << PLACE_BITS]> {
-    let row = |rank: u64| {
+fn reorderings(pieces: usize) -> Vec<u16> {
+    let orders = factorial(pieces) as usize;
+    let mut reordered = vec![0; orders * (pieces << 3)];
+    for rank in 0..orders {
         let mut unused: Vec<_> = (0..pieces).collect();
         let places: Vec<_> = (0..pieces)
             .rev()
-            .map(|rest| unused.remove((rank / factorial(rest)) as usize % (rest + 1)))
+            .map(|rest| unused.remove(rank / factorial(rest) as usize % (rest + 1)))
             .collect();
-        std::array::from_fn(|play| {
-            let from = play >> 3;
-            let to = play % 8;
+        for (from, to) in (0..pieces).flat_map(|from| (0..pieces).map(move |to| (from, to))) {
             let mut after = [0; MOST_PIECES];
             for (after, &place) in after.iter_mut().zip(&places) {
                 let without = place - usize::from(place > from);
                 *after = if place == from { to } else { without + usize::from(without >= to) };
             }
-            order(&after[..pieces]) as u16
-        })
-    };
-    (0..factorial(pieces)).map(row).collect()
+            reordered[(from << 3 | to) * orders + rank] = order(&after[..pieces]) as u16;
+        }
+    }
+    reordered
 }
