@@ -63,7 +63,7 @@ pub struct Tuning {
 
     /// Waking a thread costs about as much as expanding this many positions.
     pub positions_per_worker: u64,
-    /// A key set holds about three shards of this size, and should fit the second-level cache.
+    /// A key set holds the neighbours for a shard of this size, and should fit the second-level cache.
     pub shard_bytes: u64,
     /// Buckets may always take this many bytes, if the budget allows, however small the layer.
     pub least_bucket_bytes: u64,
@@ -104,7 +104,7 @@ impl Default for Tuning {
         Self {
             switched_off: 0,
             positions_per_worker: 600,
-            shard_bytes: 32 << 10,
+            shard_bytes: 64 << 10,
             least_bucket_bytes: 32 << 20,
             small_layer_bytes: 64 << 20,
             packing_bytes: 64 << 20,

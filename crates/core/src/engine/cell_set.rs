@@ -1,5 +1,6 @@
 //! Bitboards of any width.
 
+use std::hint::select_unpredictable;
 use std::ops::{BitAnd, BitOr, Sub};
 use std::{array, fmt, iter};
 
@@ -19,6 +20,12 @@ impl<const W: usize> CellSet<W> {
         let mut set = Self::EMPTY;
         cells.into_iter().for_each(|&cell| set.set(cell, true));
         set
+    }
+
+    /// This cell alone. It indexes no word, so the set can stay in registers.
+    #[inline]
+    pub(super) fn only(cell: usize) -> Self {
+        Self(array::from_fn(|word| u64::from(word == cell / 64) << (cell % 64)))
     }
 
     /// Adds or removes a cell.
@@ -45,26 +52,21 @@ impl<const W: usize> CellSet<W> {
         (0..W).fold(0, |common, index| common | self.0[index] & other.0[index]) == 0
     }
 
-    /// Whether `other` has all its cells.
-    #[inline]
-    pub(super) fn is_subset(self, other: Self) -> bool {
-        (0..W).fold(0, |extra, index| extra | self.0[index] & !other.0[index]) == 0
-    }
-
     /// The set itself or the empty set, without a branch.
     #[inline]
     pub(super) fn only_if(self, condition: bool) -> Self {
-        Self(self.0.map(|word| word & u64::from(condition).wrapping_neg()))
+        Self(self.0.map(|word| select_unpredictable(condition, word, 0)))
     }
 
     /// Removes and returns the smallest member, which must exist.
     #[inline]
     pub(super) fn pop(&mut self) -> usize {
-        let index = self.0[..W - 1].iter().take_while(|&&word| word == 0).count();
-        let word = &mut self.0[index];
-        let bit = word.trailing_zeros() as usize;
-        *word &= word.wrapping_sub(1);
-        64 * index + bit
+        let in_word = |least: usize, (index, word): (usize, &u64)| {
+            select_unpredictable(*word == 0, least, 64 * index + word.trailing_zeros() as usize)
+        };
+        let least = self.0.iter().enumerate().rev().fold(0, in_word);
+        *self = *self - Self::only(least);
+        least
     }
 }
 

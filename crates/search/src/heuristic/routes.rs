@@ -18,11 +18,12 @@ use slidebox_core::engine::{Batch, Board, CellSet, LANES, Placement, PlacementId
 use super::distances::distances_from;
 
 /// The costs of this many routes.
-type Costs = [u8; 32];
+const GROUP: usize = 64;
+type Costs = [u8; GROUP];
 /// The most routes that are listed, and the most that one position is held against.
 const MOST_ROUTES: usize = 3000;
 const MOST_PER_POSITION: usize = 256;
-const MOST_BYTES: usize = 4 << 20;
+const MOST_BYTES: usize = 8 << 20;
 /// With more holes than this, they hardly limit how far one move goes.
 const FEW_HOLES: u32 = 7;
 
@@ -79,11 +80,11 @@ impl Routes {
                 whole.chain(&levels[cut]).collect::<Vec<_>>()
             };
             let lists: Vec<_> = places.placements().map(routes).collect();
-            let groups: usize = lists.iter().map(|routes| routes.len().div_ceil(32)).sum();
+            let groups: usize = lists.iter().map(|routes| routes.len().div_ceil(GROUP)).sum();
             let fits = lists.iter().all(|routes| routes.len() <= MOST_PER_POSITION)
                 && groups * placements * size_of::<Costs>() <= MOST_BYTES;
             let tabulate = |(from, routes): (PlacementId, Vec<&Route>)| {
-                routes.chunks(32).map(|routes| Group::new(board, routes, least_moves[from])).collect()
+                routes.chunks(GROUP).map(|routes| Group::new(board, routes, least_moves[from])).collect()
             };
             fits.then(|| places.placements().zip(lists).map(tabulate).collect())
         })?;
@@ -100,18 +101,22 @@ impl Routes {
         Simd::best().run(
             #[inline(always)]
             || {
+                let ids_in =
+                    |slots: &[usize]| -> Vec<_> { slots.iter().map(|&slot| &batch.slots[slot]).collect() };
+                let counted = ids_in(counted);
+                let other = ids_in(other);
                 for (lane, sum) in sums.iter_mut().enumerate().take(batch.lanes) {
-                    let mut least_other = [u8::MAX; 32];
-                    let mut least_all = [u8::MAX; 32];
+                    let mut least_other = [u8::MAX; GROUP];
+                    let mut least_all = [u8::MAX; GROUP];
                     for group in &self.tables[(batch.slots[self.slot][lane].0 - self.first.0) as usize] {
                         let mut costs = group.padding;
-                        for &slot in other {
-                            combine(&mut costs, &group.blockers[batch.slots[slot][lane]], u8::saturating_add);
+                        for ids in &other {
+                            combine(&mut costs, &group.blockers[ids[lane]], u8::saturating_add);
                         }
                         combine(&mut least_other, &costs, u8::min);
                         combine(&mut costs, &group.own, u8::saturating_add);
-                        for &slot in counted {
-                            combine(&mut costs, &group.blockers[batch.slots[slot][lane]], u8::saturating_add);
+                        for ids in &counted {
+                            combine(&mut costs, &group.blockers[ids[lane]], u8::saturating_add);
                         }
                         combine(&mut least_all, &costs, u8::min);
                     }
@@ -140,8 +145,11 @@ fn least(costs: &Costs) -> u8 {
 
 impl Group {
     fn new(board: &Board, routes: &[&Route], least_moves: u16) -> Self {
-        let mut group =
-            Self { own: [0; 32], padding: [u8::MAX; 32], blockers: vec![[0; 32]; board.placements.len()] };
+        let mut group = Self {
+            own: [0; GROUP],
+            padding: [u8::MAX; GROUP],
+            blockers: vec![[0; GROUP]; board.placements.len()],
+        };
         for (lane, route) in routes.iter().enumerate() {
             let slides = match board.reach {
                 Reach::Line(limit) => {

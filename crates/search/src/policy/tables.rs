@@ -7,7 +7,7 @@ use crate::tuning::{Technique, Tuning};
 /// A cheap entry's share of its table and of the layers that fill it.
 const BYTES_PER_ENTRY: u64 = 2;
 /// The units of work that such an entry takes.
-const WORK_PER_ENTRY: u64 = 4;
+const WORK_PER_ENTRY: u64 = 2;
 /// Building may take one part in this many of the budget.
 const BUDGET_SHARE: u64 = 3;
 /// An entry of an occupancy database costs this many of the cheapest.
@@ -58,14 +58,23 @@ pub fn affordable(tuning: &Tuning, work: u64, budget: u64) -> u64 {
 }
 
 /// About what building the tables for `work` takes, in the units of [`effort`](super::effort).
-pub fn cost(tuning: &Tuning, work: Work) -> u64 {
-    work.own * tuning.entries_per_position * WORK_PER_ENTRY
+pub fn cost(tuning: &Tuning, work: Work, patterns_work: u64) -> u64 {
+    if are_outgrown(work, patterns_work) {
+        work.own * tuning.entries_per_position * WORK_PER_ENTRY
+    } else {
+        0
+    }
+}
+
+/// Whether the pattern databases that were built for `patterns_work` are to be replaced.
+fn are_outgrown(work: Work, patterns_work: u64) -> bool {
+    work.shared >= 2 * patterns_work
 }
 
 /// The tables that `work` pays for, beyond those in `stock`.
 pub fn plan(tuning: &Tuning, selector: &mut PatternSelector, work: Work, stock: &Stock) -> Plan {
     let mut plan = Plan { work: stock.patterns_work, ..Plan::default() };
-    if work.shared >= 2 * stock.patterns_work {
+    if are_outgrown(work, stock.patterns_work) {
         let entries = work.shared * tuning.entries_per_position;
         plan.work = work.shared;
         plan.databases =

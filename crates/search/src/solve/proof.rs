@@ -18,7 +18,7 @@ use crate::heuristic::zero_aware::{self, SetRanks};
 use crate::heuristic::{Heuristic, HeuristicCache};
 use crate::policy::effort::{Effort, Standing};
 use crate::policy::increment::Increment;
-use crate::policy::tables::{cost, pays};
+use crate::policy::tables::pays;
 use crate::store::{FLimit, Positions, Resources};
 use crate::tuning::Technique;
 use crate::{Algorithm, Layers};
@@ -240,9 +240,10 @@ impl Proof<'_, '_> {
 
     /// A stronger heuristic, if one is due for a search of this size and the bounds leave a need for it.
     fn stronger(&mut self, visited: u64, is_pruning: bool) -> Halting<Option<Heuristic>> {
-        let due = self.tables.as_mut().and_then(|tables| tables.due(visited, is_pruning));
-        let Some(work) = due else { return Ok(None) };
-        self.give_way(cost(self.solver.resources.tuning, work))?;
+        let Some(tables) = &mut self.tables else { return Ok(None) };
+        let Some(work) = tables.due(visited, is_pruning) else { return Ok(None) };
+        let cost = tables.cost(work);
+        self.give_way(cost)?;
         let is_needed = !self.is_answered();
         let Some(tables) = self.tables.as_mut().filter(|_| is_needed) else { return Ok(None) };
         tables.build(work, self.solver.peers)

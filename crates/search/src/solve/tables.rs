@@ -58,6 +58,12 @@ impl<'a> ProofTables<'a> {
         policy::allowance(tuning, done, before_pass, memory.limit())
     }
 
+    /// About what [`Self::build`] will take, which is little if there are tables for `work` already.
+    pub fn cost(&mut self, work: Work) -> u64 {
+        let cached = self.tables().shared(&mut |_| ()).tables.map_or(0, |(work, _)| work);
+        policy::cost(self.resources.tuning, work, cached.max(self.tables().stock.patterns_work))
+    }
+
     /// The heuristic that `work` pays for, if it is stronger than the last.
     pub fn build(&mut self, work: Work, peers: &Peers) -> Halting<Option<Heuristic>> {
         let heuristic = self.tables().improve(work, peers)?;

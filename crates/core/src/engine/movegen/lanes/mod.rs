@@ -44,7 +44,7 @@ impl Word for u64 {}
 /// The rectangle around the floor, with a bit for each cell in reading order.
 pub(super) struct Grid<W> {
     cols: usize,
-    /// By placement. It is padded to a power of two, so that a mask spares a bounds check.
+    /// By placement.
     cells: Vec<W>,
     /// By placement.
     classes: Vec<usize>,
@@ -61,6 +61,8 @@ pub(super) struct Grid<W> {
 }
 
 struct Shape<W> {
+    /// The cells of each placement, by its id modulo 64, which needs no bounds check.
+    cells: [W; 64],
     /// Its other cells, as bits above its anchor.
     offsets: Vec<usize>,
     /// The columns that it has to the left of its anchor.
@@ -104,10 +106,17 @@ impl<W: Word> Grid<W> {
             let first = &board[class.first()];
             let overhangs =
                 first.cells.iter().map(|&cell| first.anchor.col.saturating_sub(board.floor[cell].col));
-            Shape { offsets: offsets.collect(), overhang: overhangs.max().unwrap_or(0), arrivals, floods }
+            let mut cells = [none; 64];
+            class.placements().for_each(|id| cells[id.0 as usize % 64] = bits(&board[id].cells));
+            Shape {
+                cells,
+                offsets: offsets.collect(),
+                overhang: overhangs.max().unwrap_or(0),
+                arrivals,
+                floods,
+            }
         });
-        let mut cells: Vec<_> = board.placements.iter().map(|placement| bits(&placement.cells)).collect();
-        cells.resize(cells.len().next_power_of_two(), none);
+        let cells = board.placements.iter().map(|placement| bits(&placement.cells)).collect();
         let doorways =
             board.doorways().iter().map(|it| (one << anchor(it.from), it.direction, bits(&it.clear)));
         Some(Self {
@@ -188,13 +197,15 @@ impl<W: Word> Finder<W> {
     #[inline(always)]
     fn occupy(&mut self, batch: &Batch) {
         self.own.resize(batch.slots.len() - 1, [W::zero(); LANES]);
-        let table = &self.grid.cells[..];
         let mut occupied = [W::zero(); LANES];
-        let mask = table.len().checked_sub(1).expect("a board has a piece");
         for (own, ids) in self.own.iter_mut().zip(&batch.slots).skip(1) {
-            for first in (0..batch.lanes.min(LANES)).step_by(WIDTH).map(|first| first & (LANES - WIDTH)) {
-                (first..first + WIDTH).for_each(|lane| own[lane] = table[ids[lane].0 as usize & mask]);
+            let cells = &self.grid.shapes[self.grid.classes[ids[0]]].cells;
+            let parts = own.as_chunks_mut::<WIDTH>().0.iter_mut().zip(ids.as_chunks::<WIDTH>().0);
+            for (own, ids) in parts.take(batch.lanes.div_ceil(WIDTH)) {
+                (0..WIDTH).for_each(|lane| own[lane] = cells[ids[lane].0 as usize % 64]);
             }
+        }
+        for own in &self.own[1..] {
             (0..LANES).for_each(|lane| occupied[lane] = occupied[lane] | own[lane]);
         }
         self.occupied = occupied;

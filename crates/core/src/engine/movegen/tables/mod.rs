@@ -21,8 +21,6 @@ pub(super) struct Bitboards<const W: usize> {
     cells: Vec<CellSet<W>>,
     /// The cells that each step would newly cover. For an impossible step, the piece's own.
     ahead: Vec<[CellSet<W>; 4]>,
-    /// The cells that any possible step would newly cover. It is padded to a power of two, which spares a check.
-    beside: Vec<CellSet<W>>,
     /// Where each step leads. An impossible step leads back.
     steps: Vec<[PlacementId; 4]>,
     junctions: Vec<Junction<W>>,
@@ -69,12 +67,7 @@ impl<const W: usize> Bitboards<W> {
                 neighbours: steps.map(as_set),
             })
             .collect();
-        let mut beside = vec![CellSet::EMPTY; junctions.len().next_power_of_two()];
-        for ((id, _), junction) in each().zip(&junctions) {
-            beside[id] = junction.ahead.iter().fold(CellSet::EMPTY, |all, &cells| all | cells) - cells_of(id);
-        }
         Self {
-            beside,
             cells: each().map(|(id, _)| cells_of(id)).collect(),
             descriptions: Default::default(),
             ahead: junctions.iter().map(|junction| junction.ahead).collect(),
@@ -187,12 +180,18 @@ impl<const W: usize> Finder<W> {
     /// Sets `moves` to those of the pieces in `slots`, perhaps without the piece that has just moved.
     fn find(&mut self, batch: &Batch, slots: Range<usize>, reach: Reach, skips_last: bool) {
         let Self { boards, simd, occupied, lasts, movable, spare, floods, moves } = self;
-        let resting =
-            lasts.each_ref().map(|last| if skips_last { last.arrival } else { Last::<W>::UNKNOWN.arrival });
         simd.run(
             #[inline(always)]
-            || find_movers(boards, batch, slots, (occupied, &resting), movable),
+            || find_movers(boards, batch, slots, occupied, movable),
         );
+        if skips_last {
+            let mut others = spare.refill(movable.len());
+            for &piece in &**movable {
+                others.push_if(piece, piece.to() != lasts[piece.lane()].arrival);
+            }
+            drop(others);
+            mem::swap(movable, spare);
+        }
         moves.clear();
         match reach {
             Reach::Line(0) => {}
@@ -211,32 +210,24 @@ impl<const W: usize> Finder<W> {
     }
 }
 
-/// It passes over each position's `resting` piece.
 #[inline(always)]
 fn find_movers<const W: usize>(
     boards: &Bitboards<W>,
     batch: &Batch,
     slots: Range<usize>,
-    (occupied, resting): (&[CellSet<W>; LANES], &[PlacementId; LANES]),
+    occupied: &[CellSet<W>; LANES],
     movable: &mut BranchlessVec<LaneMove>,
 ) {
-    let beside = &boards.beside[..];
     let ahead = &boards.ahead[..];
-    let mask = beside.len().checked_sub(1).expect("a board has a piece");
     let mut movable = movable.refill(slots.len() * batch.lanes);
     for slot in slots {
-        let ids = &batch.slots[slot];
-        // On a tight board, this one test rules out most pieces.
-        let is_beside_hole = |lane: usize| !beside[ids[lane].0 as usize & mask].is_subset(occupied[lane]);
-        let mut lanes = (0..LANES).fold(0, |lanes, lane| lanes | u64::from(is_beside_hole(lane)) << lane);
-        lanes &= u64::MAX >> (LANES - batch.lanes);
-        while lanes != 0 {
-            let lane = lanes.trailing_zeros() as usize % LANES;
-            lanes &= lanes - 1;
-            let [up, down, left, right] = &ahead[ids[lane]];
+        for (lane, &id) in (0..LANES).zip(batch.slot(slot)) {
+            let [up, down, left, right] = &ahead[id];
             let is_free = |ahead: &CellSet<W>| ahead.is_disjoint(occupied[lane]);
-            let can_move = is_free(up) | is_free(down) | is_free(left) | is_free(right);
-            movable.push_if(LaneMove::new(ids[lane], slot, lane), can_move & (ids[lane] != resting[lane]));
+            movable.push_if(
+                LaneMove::new(id, slot, lane),
+                is_free(up) | is_free(down) | is_free(left) | is_free(right),
+            );
         }
     }
 }
@@ -302,29 +293,34 @@ fn flood<const W: usize>(
     moves: &mut BranchlessVec<LaneMove>,
 ) {
     let [floods, unfinished] = floods;
-    let mut tail = unfinished.refill(movable.len());
-    for &mover in movable {
-        let first = boards.first_of_class[mover.to()];
-        let others = occupied[mover.lane()] - boards.cells[mover.to()];
-        let origin = CellSet::of(&[(mover.to().0 - first.0) as usize]);
-        tail.push_if(
-            Flood { piece: mover.redirected(first, 0), others, pending: origin, seen: origin },
-            true,
-        );
-    }
-    drop(tail);
-    // The first round takes each piece to where it stands, which is no move.
+    floods.clear();
     simd.run(
         #[inline(always)]
-        || spread(&boards.junctions, unfinished, floods, moves),
+        || begin_floods(boards, occupied, movable, floods),
     );
-    moves.clear();
     while !floods.is_empty() {
         simd.run(
             #[inline(always)]
             || spread(&boards.junctions, floods, unfinished, moves),
         );
         mem::swap(floods, unfinished);
+    }
+}
+
+#[inline(always)]
+fn begin_floods<const W: usize>(
+    boards: &Bitboards<W>,
+    occupied: &[CellSet<W>; LANES],
+    movable: &[LaneMove],
+    floods: &mut BranchlessVec<Flood<W>>,
+) {
+    for (flood, &mover) in floods.grow(movable.len()).iter_mut().zip(movable) {
+        let at = mover.to();
+        let first = boards.first_of_class[at];
+        let others = occupied[mover.lane()] - boards.cells[at];
+        let pending = boards.junctions[at].open_neighbours(others);
+        let seen = pending | CellSet::only((at.0 - first.0) as usize);
+        *flood = Flood { piece: mover.redirected(first, 0), others, pending, seen };
     }
 }
 
