@@ -7,6 +7,7 @@ use divan::counter::ItemsCount;
 use divan::{Bencher, bench};
 use slidebox_core::engine::{KeyBuf, KeySlice, Keys, Simd, Space};
 use slidebox_core::{Metric, Puzzle};
+use slidebox_search::tuning::{Technique, Tuning};
 use slidebox_search::{Layers, Outcome, Search};
 
 fn main() {
@@ -89,11 +90,28 @@ fn test_one_move(bencher: Bencher, is_by_batch: bool) {
     });
 }
 
-#[bench(args = [Layers::Sharded, Layers::Dense], sample_count = 5)]
-fn count_moveit_1(layers: Layers) {
+fn tuning(technique: Technique, is_used: bool) -> Tuning {
+    if is_used { Tuning::default() } else { Tuning::default().without(technique) }
+}
+
+#[bench(
+    args = [(Layers::Sharded, true), (Layers::Sharded, false), (Layers::Dense, true), (Layers::Dense, false)],
+    sample_count = 5,
+)]
+fn count_moveit_1((layers, prunes_moves): (Layers, bool)) {
     let puzzle = board("moveit-1", Metric::Steps);
-    let count = Search::new(&puzzle).threads(NonZeroUsize::MIN).layers(layers).count(None);
+    let search = Search::new(&puzzle).threads(NonZeroUsize::MIN).layers(layers);
+    let count = search.tuning(tuning(Technique::Pruning, prunes_moves)).count(None);
     assert_eq!(count.expect("it can be counted").positions(), 629_784);
+}
+
+#[bench(args = [true, false], sample_count = 5)]
+fn solve_fifteen(is_depth_first: bool) {
+    let puzzle = board("fifteen", Metric::Steps);
+    let report = Search::new(&puzzle).tuning(tuning(Technique::Deepening, is_depth_first)).solve();
+    assert!(
+        matches!(report.expect("it has a goal").outcome, Outcome::Optimal(found) if found.length() == 57)
+    );
 }
 
 #[bench(args = [("klotski", 81), ("maxi-ma", 683), ("climb-12", 59)], sample_count = 5)]

@@ -11,6 +11,7 @@ mod keys;
 mod limits;
 mod naive;
 mod properties;
+mod pruning;
 mod saving;
 mod surveys;
 mod techniques;

@@ -9,7 +9,7 @@ use slidebox_search::{Algorithm, Outcome, Search, Solution};
 use crate::anytime::assert_solves;
 use crate::board;
 
-fn large_board(name: &str) -> Puzzle {
+fn bench_board(name: &str) -> Puzzle {
     board(&format!("../benches/boards/{name}"))
 }
 
@@ -32,27 +32,27 @@ fn assert_shortens(puzzle: &Puzzle, technique: Technique, millions: u64) {
 
 #[test]
 fn direct_beams_win_on_tiles() {
-    assert_shortens(&large_board("tiles-10x10"), Technique::Direct, 10);
+    assert_shortens(&bench_board("tiles-10x10"), Technique::Direct, 10);
 }
 
 #[test]
 fn novelty_wins_among_many_cars() {
-    assert_shortens(&large_board("cars"), Technique::Novelty, 40);
+    assert_shortens(&bench_board("cars"), Technique::Novelty, 40);
 }
 
 #[test]
 fn branching_wins_on_long_solutions() {
-    assert_shortens(&large_board("large-blocks"), Technique::Branching, 40);
+    assert_shortens(&bench_board("large-blocks"), Technique::Branching, 40);
 }
 
 #[test]
 fn shortening_wins_where_the_goal_fixes_every_piece() {
-    assert_shortens(&large_board("rearrange"), Technique::Shortening, 40);
+    assert_shortens(&bench_board("rearrange"), Technique::Shortening, 40);
 }
 
 #[test]
 fn placing_wins_before_any_beam_has_run() {
-    assert_shortens(&large_board("tiles-10x10"), Technique::Placing, 0);
+    assert_shortens(&bench_board("tiles-10x10"), Technique::Placing, 0);
 }
 
 #[test]
@@ -73,7 +73,7 @@ fn homing_wins_on_a_loose_board() {
 
 #[test]
 fn counting_holes_wins_at_a_doorway_that_is_too_tight() {
-    let [with, without] = outcomes(&large_board("doorway"), Technique::Counting, 10);
+    let [with, without] = outcomes(&bench_board("doorway"), Technique::Counting, 10);
     assert!(matches!(with, Outcome::Unsolvable));
     assert!(matches!(without, Outcome::Stopped { .. }));
 }
@@ -87,4 +87,30 @@ fn assert_spares(puzzle: &Puzzle, technique: Technique) {
         report.stats.visited
     });
     assert!(with + with / 10 < without, "{technique:?}: {with} and {without}");
+}
+
+#[test]
+fn pattern_databases_and_their_components_win_where_large_pieces_jam() {
+    assert_spares(&bench_board("jammed"), Technique::Patterns);
+    assert_spares(&bench_board("jammed"), Technique::Components);
+}
+
+#[test]
+fn mirror_images_win_on_tiles() {
+    assert_spares(&board("fifteen"), Technique::Images);
+}
+
+#[test]
+fn a_perimeter_wins_where_the_goal_fixes_every_piece() {
+    assert_spares(&bench_board("whole-goal"), Technique::Perimeter);
+}
+
+#[test]
+fn routes_win_on_an_open_board() {
+    assert_spares(&board("moveit-2").with_metric(Metric::Steps), Technique::Routes);
+}
+
+#[test]
+fn occupancy_wins_on_a_tight_board() {
+    assert_spares(&bench_board("tight"), Technique::Occupancy);
 }

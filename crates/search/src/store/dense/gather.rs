@@ -66,7 +66,10 @@ impl Gatherer {
         for link in rows.iter().flat_map(|row| &row.links) {
             let source = sources.current.segmented_row(link.source as usize);
             prefetch_index(source.starts, 0);
-            prefetch_index(source.columns, source.columns.len().saturating_sub(1));
+            // The segments that are not skipped are mostly the last.
+            for back in [1, 17, 33] {
+                prefetch_index(source.columns, source.columns.len().saturating_sub(back));
+            }
             lists.push(source);
         }
         let mut lists = lists.into_iter();
@@ -77,13 +80,20 @@ impl Gatherer {
             let table = &tables.columns[row.group as usize];
             self.begin_row(sources.known.iter().flatten().map(|block| block.row(offset)));
             self.segments.begin_row();
+            // The edges arrive while the links are being followed.
+            let own = sources.current.segmented_row(block * BLOCK + offset);
+            for stretch in own.stretches(row.segments) {
+                for &column in stretch {
+                    prefetch_index(&table.edges, table.starts[column as usize] as usize);
+                }
+            }
             for (link, source) in row.links.iter().zip(&mut lists) {
                 for columns in source.stretches(link.segments) {
                     self.follow(link, &tables.columns, table, columns);
                 }
                 self.segments.begin_segment(self.fresh.len() as u32 - starts[offset]);
             }
-            for stretch in sources.current.segmented_row(block * BLOCK + offset).stretches(row.segments) {
+            for stretch in own.stretches(row.segments) {
                 for columns in stretch.chunks(BATCH) {
                     let edges = collect_edges(table, columns, &mut self.edges);
                     let overhangs = &*table.overhangs;

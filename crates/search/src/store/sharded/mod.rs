@@ -97,9 +97,9 @@ impl<'a> Sharded<'a> {
         monitor.switch_to(Activity::Storing);
         // Passes sweep from shallow to deep, so the layers that were just left are the last to be met again.
         let (behind, ahead) = self.layers.split_at_mut(depth.saturating_sub(1));
-        let spared = if has_room() && !load.saves_memory { 3 } else { 0 };
+        let spared = if has_room() { 3 } else { 0 };
         let mut layers: Vec<_> = behind.iter_mut().rev().chain(ahead.iter_mut().rev()).collect();
-        // The three layers at work come last, and are read in every round.
+        // The three layers at work come last. They are read in every round, and packing would lose the last moves.
         layers.iter_mut().rev().skip(spared).try_for_each(|layer| layer.compact(workers, memory))?;
         if let Some(open) = open.as_mut().filter(|_| !has_room()) {
             open.shrink(workers, &Run::pack)?;

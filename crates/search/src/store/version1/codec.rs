@@ -62,6 +62,12 @@ fn unpack_arrays<const N: usize>(bytes: &[u8], words: &mut [u64]) {
     let mut bit = 16;
     let mut key = [0; N];
     for place in words.as_chunks_mut::<N>().0 {
+        if let Some((gap, len)) = short_gap(bytes, bit, order).filter(|_| N <= 2) {
+            key.add(&[(gap >> 64) as u64, gap as u64][2 - N.min(2)..]);
+            bit += len as usize;
+            *place = key;
+            continue;
+        }
         let mut excess = 0;
         loop {
             let zeros = peek(bit + excess as usize).trailing_zeros().min(CHUNK);
@@ -82,6 +88,20 @@ fn unpack_arrays<const N: usize>(bytes: &[u8], words: &mut [u64]) {
         bit += len as usize;
         *place = key;
     }
+}
+
+/// The gap at `bit` and the length of its code, if one read holds it all. Nearly every gap is that short.
+#[inline]
+fn short_gap(bytes: &[u8], bit: usize, order: u32) -> Option<(u128, u32)> {
+    let window = u128::from_le_bytes(*bytes.get(bit / 8..)?.first_chunk()?) >> (bit % 8);
+    let excess = (window as u64).trailing_zeros();
+    let len = order + excess.saturating_sub(1);
+    let code_len = excess + 1 + len;
+    (excess < CHUNK && code_len <= 120).then(|| {
+        let highest = 1 << len;
+        let rest = window >> (excess + 1) & (highest - 1);
+        (rest | if excess > 0 { highest } else { 0 }, code_len)
+    })
 }
 
 struct Writer {
