@@ -119,7 +119,7 @@ impl Layout {
                 let weight = self.weights.grow(1);
                 match field.encoding {
                     Encoding::List { bits } => {
-                        weight.add_shifted(index as u64, field.shift + bits * nth as u32)
+                        weight.add_shifted(index as u64, field.shift + bits * nth as u32);
                     }
                     Encoding::Bitmap => weight.add_shifted(1 << index, field.shift),
                     Encoding::Rank => weight.add_shifted(binomial(index, nth + 1), field.shift),
@@ -303,7 +303,7 @@ impl Layout {
         // The number of weights is a power of two, and the mask spares a check.
         let weights = self.weights.as_slice().arrays::<N>();
         let mask = weights.len().checked_sub(1).expect("there is a piece");
-        let moved = |mut key: [u64; N], slot: usize, from: PlacementId, to: PlacementId| {
+        let replaced = |mut key: [u64; N], slot: usize, from: PlacementId, to: PlacementId| {
             let weight =
                 |id: PlacementId| &weights[self.weight_rows[slot].wrapping_add(id.0) as usize & mask];
             key.add(weight(to));
@@ -312,7 +312,7 @@ impl Layout {
         };
         if !self.is_ordered[..=self.pieces].contains(&true) {
             for (&play, key) in moves.iter().zip(out) {
-                *key = moved(keys[play.lane()], play.slot(), slots[play.slot()][play.lane()], play.to());
+                *key = replaced(keys[play.lane()], play.slot(), slots[play.slot()][play.lane()], play.to());
             }
             return;
         }
@@ -320,7 +320,7 @@ impl Layout {
         for (index, (&play, key)) in moves.iter().zip(&mut *out).enumerate() {
             let [before, from, after] = Batch::around(slots, play);
             let to = play.to();
-            *key = moved(keys[play.lane()], play.slot(), from, to);
+            *key = replaced(keys[play.lane()], play.slot(), from, to);
             tail.push_if(index as u32, self.is_ordered[play.slot()] & ((to > after) | (to < before)));
         }
         drop(tail);
@@ -345,7 +345,7 @@ impl Layout {
                 let entered = slot_at(distance);
                 let [before, overtaken, after] =
                     Batch::around(slots, LaneMove::new(to, entered, play.lane()));
-                *key = moved(moved(*key, left, to, overtaken), entered, overtaken, to);
+                *key = replaced(replaced(*key, left, to, overtaken), entered, overtaken, to);
                 tail.push_if(index, (to > after) | (to < before));
             }
             drop(tail);

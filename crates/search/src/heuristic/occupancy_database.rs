@@ -60,7 +60,7 @@ impl OccupancyDatabase {
             }
             lease.resize(most * BYTES_PER_POSITION)?;
             forward.each_batch(|keys| {
-                positions.lock().extend(keys.iter().map(|key| (as_position(key), DEAD_END.into())))
+                positions.lock().extend(keys.iter().map(|key| (as_position(key), DEAD_END.into())));
             })?;
             finished.append(forward.finished());
             _ = forward.advance(None)?;

@@ -49,7 +49,7 @@ impl PatternDatabase {
         let mut lease = memory.charge(0);
         let listed = each_finished(space.board(), &pattern.classes, 64 * pattern.capacity, |ids| {
             seeds.push(&abstraction.encode(ids));
-            let may_go_on = seeds.len() % 4096 != 0
+            let may_go_on = !seeds.len().is_multiple_of(4096)
                 || stop.poll().and_then(|()| lease.resize(2 * seeds.as_slice().bytes())).is_ok();
             (may_go_on && seeds.len() as u64 <= pattern.capacity).then_some(())
         });

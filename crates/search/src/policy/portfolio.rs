@@ -128,9 +128,8 @@ impl Portfolio {
 
     /// The methods of the next round. `incumbent` is the length of the best solution so far.
     pub fn next_round(&mut self, incumbent: Option<usize>) -> Vec<Method> {
-        let share = |method: Method| match self.records[method as usize].is_retired {
-            true => 0.0,
-            false => self.share(method, incumbent),
+        let share = |method: Method| {
+            if self.records[method as usize].is_retired { 0.0 } else { self.share(method, incumbent) }
         };
         let shares = Method::ALL.map(share);
         let total: f64 = shares.iter().sum();

@@ -153,7 +153,7 @@ impl<'a> Anytime<'a> {
 
     /// A turn, and the place in the pool of the solution that it is to improve.
     fn prepare(&mut self, method: Method) -> (Turn, Option<usize>) {
-        let mut turn = Turn::new(method, self.portfolio.turn_work(), self.rng.fork(), self.experience);
+        let mut turn = Turn::new(method, self.portfolio.turn_work(), self.rng.fork(), &self.experience);
         let origin = method.improves().then(|| self.pool.choose()).flatten();
         turn.best = origin.map(|index| self.pool.path(index).to_vec());
         if method == Method::Branching && origin.is_none() {
@@ -176,7 +176,7 @@ impl<'a> Anytime<'a> {
         } else if was_cramped {
             self.stopped_by.get_or_insert(Limit::Memory);
         }
-        self.experience.merge(experience);
+        self.experience.merge(&experience);
         self.nearest.yield_to(nearest);
         if let Some(path) = best {
             self.pool.add(path, origin);

@@ -90,9 +90,8 @@ impl Solver<'_> {
             let path = proof.run_depth_first(heuristic, &set_ranks)?;
             return Ok(path.map(|path| Solutions::only(space.board(), &path)));
         }
-        let save_if_due = &mut |bfs: &mut Bfs, lower| match checkpoints.is_due()? {
-            true => checkpoints.save(bfs, lower),
-            false => Ok(()),
+        let save_if_due = &mut |bfs: &mut Bfs, lower| {
+            if checkpoints.is_due()? { checkpoints.save(bfs, lower) } else { Ok(()) }
         };
         let outcome = proof.run(&mut bfs, space, save_if_due)?;
         proof.finish(bfs.visited());

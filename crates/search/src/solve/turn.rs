@@ -65,7 +65,7 @@ impl Family {
 
 impl Experience {
     /// Takes in what another turn of the round has learned.
-    pub fn merge(&mut self, other: Self) {
+    pub fn merge(&mut self, other: &Self) {
         self.shortening = self.shortening.or_later(other.shortening);
         for (own, other) in self.families.iter_mut().zip(other.families) {
             let better = if other.record < own.record { other } else { *own };
@@ -109,7 +109,7 @@ pub struct Turn {
 }
 
 impl Turn {
-    pub fn new(method: Method, allowance: u64, mut rng: Rng, experience: Experience) -> Self {
+    pub fn new(method: Method, allowance: u64, mut rng: Rng, experience: &Experience) -> Self {
         let parts = log_uniform(&mut rng, 1.0, MOST_PARTS) as u64;
         Self {
             method,
@@ -117,7 +117,7 @@ impl Turn {
             work: 0,
             parts,
             rng,
-            experience,
+            experience: *experience,
             nearest: Approach::NONE,
             best: None,
             hole_count: None,

@@ -121,7 +121,7 @@ impl Clearance {
         let [mut fine, mut local, coarse] = evaluation.niches;
         let mut cost = evaluation.cost - self.baseline;
         for share in ids.map(|id| self.shares[id]) {
-            cost = cost + share.cost;
+            cost += share.cost;
             fine = fine.wrapping_add(share.fine);
             local = local.wrapping_add(share.local);
         }

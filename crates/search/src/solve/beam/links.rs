@@ -25,7 +25,7 @@ impl Link {
 
 pub struct Links {
     /// Parents come before their children, and the last layer comes last.
-    links: Vec<Link>,
+    tree: Vec<Link>,
     layer_size: usize,
     /// The size at which dead branches are next dropped.
     limit: usize,
@@ -34,52 +34,51 @@ pub struct Links {
 
 impl Links {
     pub fn new(memory: &Budget) -> Self {
-        Self { links: vec![Link::ROOT], layer_size: 1, limit: LEAST_SIZE, lease: memory.charge(0) }
+        Self { tree: vec![Link::ROOT], layer_size: 1, limit: LEAST_SIZE, lease: memory.charge(0) }
     }
 
     /// For a child of the last layer.
     pub fn link_to(&self, child: &Node) -> Link {
-        Link { parent: (self.links.len() - self.layer_size) as u32 + child.parent, shift: child.shift }
+        Link { parent: (self.tree.len() - self.layer_size) as u32 + child.parent, shift: child.shift }
     }
 
     /// Adds children of the last layer. The way to `held` is kept too.
     pub fn add_layer(&mut self, children: &[Node], held: &mut Link) -> Halting<()> {
         // The list has room to spare, and dropping branches takes a number for each link.
-        self.lease
-            .resize((self.links.len() + children.len()) * (2 * size_of::<Link>() + size_of::<u32>()))?;
-        let first = (self.links.len() - self.layer_size) as u32;
-        self.links
+        self.lease.resize((self.tree.len() + children.len()) * (2 * size_of::<Link>() + size_of::<u32>()))?;
+        let first = (self.tree.len() - self.layer_size) as u32;
+        self.tree
             .extend(children.iter().map(|child| Link { parent: first + child.parent, shift: child.shift }));
         self.layer_size = children.len();
-        if self.links.len() > self.limit {
+        if self.tree.len() > self.limit {
             self.drop_dead(held);
-            self.limit = LEAST_SIZE.max(GROWTH * self.links.len());
+            self.limit = LEAST_SIZE.max(GROWTH * self.tree.len());
         }
         Ok(())
     }
 
     fn drop_dead(&mut self, held: &mut Link) {
         // A 1 for each live link, and then its new index.
-        let mut numbers = vec![0_u32; self.links.len()];
-        numbers[self.links.len() - self.layer_size..].fill(1);
+        let mut numbers = vec![0_u32; self.tree.len()];
+        numbers[self.tree.len() - self.layer_size..].fill(1);
         numbers[held.parent as usize] = 1;
-        for (index, link) in self.links.iter().enumerate().rev() {
+        for (index, link) in self.tree.iter().enumerate().rev() {
             numbers[link.parent as usize] |= numbers[index];
         }
         let mut live = 0;
-        for index in 0..self.links.len() {
+        for index in 0..self.tree.len() {
             let is_live = std::mem::replace(&mut numbers[index], live);
-            let link = self.links[index];
-            self.links[live as usize] = Link { parent: numbers[link.parent as usize], ..link };
+            let link = self.tree[index];
+            self.tree[live as usize] = Link { parent: numbers[link.parent as usize], ..link };
             live += is_live;
         }
-        self.links.truncate(live as usize);
+        self.tree.truncate(live as usize);
         held.parent = numbers[held.parent as usize];
     }
 
     /// The moves from the root up to and including `last`.
     pub fn path(&self, last: Link) -> Vec<Shift> {
-        let earlier = |link: &Link| (link.parent > 0).then(|| self.links[link.parent as usize]);
+        let earlier = |link: &Link| (link.parent > 0).then(|| self.tree[link.parent as usize]);
         let shifts = std::iter::successors(Some(last), earlier).map(|link| link.shift);
         let mut path: Vec<_> = shifts.filter(|shift| shift.from != shift.to).collect();
         path.reverse();

@@ -82,7 +82,7 @@ impl Selection {
         self.kept_all = false;
         let score = |node: &Node| {
             let excess = (PRECISION * (node.evaluation.cost - least_cost)) as u16;
-            u32::from(excess) ^ (node.hash >> 40) as u32 % (1 << TIE_BITS)
+            u32::from(excess) ^ ((node.hash >> 40) as u32 % (1 << TIE_BITS))
         };
         self.scores.clear();
         self.scores.extend(self.nodes.iter().map(score));

@@ -1,6 +1,7 @@
 //! Chooses where to cut a board, and lists the arrangements on each side.
 
 use std::collections::BTreeMap;
+use std::collections::btree_map::Entry;
 
 use slidebox_core::engine::{Class, PlacementId, Space};
 
@@ -62,11 +63,11 @@ impl Arrangements {
         for cell in 0..geometry.cells {
             let mut columns = 0_u64;
             for &(_, pieces) in fills.keys() {
-                if !below.contains_key(&(cell, pieces)) {
+                if let Entry::Vacant(entry) = below.entry((cell, pieces)) {
                     let node = filler
                         .fill(cell, &geometry.by_class(pieces))?
                         .expect("these pieces are known to fit");
-                    below.insert((cell, pieces), node);
+                    entry.insert(node);
                     columns = columns.saturating_add(filler.diagram().paths(node));
                 }
             }

@@ -34,7 +34,7 @@ impl Sharding {
         1 << self.bits
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn shard_of(self, key: &Key) -> usize {
         (key.hash64() >> 32 << self.bits >> 32) as usize
     }

@@ -165,7 +165,9 @@ impl<'a> Rounds<'a> {
                 let buckets: Vec<_> = generators.iter().map(|generator| generator.bucket(shard)).collect();
                 let Some(scratch) = scratch else { return deduplicator.deduplicate(step, shard, &buckets) };
                 let mut keys = Keys::new(self.width);
-                buckets.into_iter().for_each(|bucket| keys.append(bucket.keys));
+                for bucket in buckets {
+                    keys.append(bucket.keys);
+                }
                 Run::spill(storage, scratch, keys.as_slice(), &mut step.targets[shard].lock().spilled)
             })?;
         }
@@ -174,7 +176,9 @@ impl<'a> Rounds<'a> {
             self.branching = (generated - load.reopened) as f64 / load.parents as f64;
         }
         let mut tally = Tally::new(self.width);
-        deduplicators.iter_mut().for_each(|deduplicator| tally.absorb(&mut deduplicator.tally));
+        for deduplicator in deduplicators {
+            tally.absorb(&mut deduplicator.tally);
+        }
         Ok(tally)
     }
 }
