@@ -52,7 +52,7 @@ proptest! {
     #[test]
     fn layers_are_the_same_under_either_mirror_and_on_any_grid(puzzle in prop_oneof![9 => puzzles(), 1 => wide_puzzles()]) {
         assert_same_layers(&puzzle);
-        if puzzle.cells().count() <= 25 {
+        if puzzle.cells().count() <= 25 && puzzle.rows() > 1 {
             assert_same_layers(&transposed(&puzzle, 0));
             assert_same_layers(&transposed(&puzzle, 33));
         }

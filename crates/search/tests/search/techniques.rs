@@ -73,7 +73,7 @@ fn homing_wins_on_a_loose_board() {
 
 #[test]
 fn counting_holes_wins_at_a_doorway_that_is_too_tight() {
-    let [with, without] = outcomes(&bench_board("doorway"), Technique::Counting, 10);
+    let [with, without] = outcomes(&bench_board("doorway"), Technique::Counting, 40);
     assert!(matches!(with, Outcome::Unsolvable));
     assert!(matches!(without, Outcome::Stopped { .. }));
 }

@@ -70,6 +70,10 @@ impl Pass<'_> {
 
     /// Drops a piece's last move, if the others can be played and finish the puzzle without it.
     fn leave_undone(&mut self, now: usize, shift: Shift) -> bool {
+        // No key holds two pieces at one placement.
+        if self.end.contains(&shift.from) {
+            return false;
+        }
         let mut end = self.end.clone();
         shift.reversed().apply(&mut end);
         let last = self.shifts.len();
