@@ -58,7 +58,7 @@ impl Effort {
             (true, false) if pays => 12.0,
             (true, false) => 3.0,
             (true, true) => 0.5,
-            (false, false) if pays => 0.4,
+            (false, false) if pays => 0.5,
             (false, _) => 0.05,
         }
     }

@@ -273,5 +273,7 @@ impl Proof<'_, '_> {
 fn next_work(bfs: &Bfs, space: &Space, branching: usize) -> u64 {
     // Finding the moves of many pieces costs something even where few can move.
     let words = (branching / 2 + space.board().start.len() / 8) * space.width();
-    bfs.frontier() * if bfs.is_dense() { 1 } else { words as u64 }
+    // Reading the heuristic, and the layers of earlier passes, takes about as long again.
+    let per_position = if bfs.is_pruning() { 2 * words } else { words };
+    bfs.frontier() * if bfs.is_dense() { 1 } else { per_position as u64 }
 }
