@@ -13,6 +13,8 @@ const TURN_DIVISOR: u64 = 8;
 const MARGIN: usize = 6;
 /// Beams get less where a position has more moves than this.
 const MANY_MOVES: f64 = 200.0;
+/// Shortening tabulates every placement for each move. It waits until those are at most this many for a unit of a turn.
+const MOST_TABULATED: u64 = 2;
 /// Widening pays until it has done this many times the work that found the incumbent.
 const STALL_FACTOR: u64 = 16;
 
@@ -59,6 +61,7 @@ impl Method {
 pub struct Traits {
     /// About how many moves a position has.
     pub branching: usize,
+    pub placements: usize,
     pub is_loose: bool,
     /// Whether it is a rectangle of single tiles.
     pub is_tiles: bool,
@@ -171,8 +174,12 @@ impl Portfolio {
             Method::Direct | Method::Novelty => 5.0,
             Method::Homing => 1.0,
             Method::Branching => 14.0,
-            Method::Shortening => 10.0,
-            Method::Counting => 0.0,
+            Method::Shortening
+                if self.traits.placements as u64 * length as u64 <= MOST_TABULATED * self.turn_work() =>
+            {
+                10.0
+            }
+            Method::Shortening | Method::Counting => 0.0,
         }
     }
 }
@@ -181,7 +188,7 @@ impl Portfolio {
 mod tests {
     use super::*;
 
-    const TIGHT: Traits = Traits { branching: 10, is_loose: false, is_tiles: false };
+    const TIGHT: Traits = Traits { branching: 10, placements: 500, is_loose: false, is_tiles: false };
 
     /// The turns that `method` gets in fifty rounds.
     fn turns(mut portfolio: Portfolio, incumbent: Option<usize>, method: Method) -> usize {
@@ -207,6 +214,16 @@ mod tests {
             turns(Portfolio::new(loose, &shipped.without(Technique::Homing)), None, Method::Homing),
             0
         );
+    }
+
+    #[test]
+    fn a_long_solution_on_a_large_board_is_shortened_only_once_turns_can_pay_for_its_tables() {
+        let [early, late] = [0, 1 << 34].map(|work| {
+            let mut portfolio = Portfolio::new(Traits { placements: 65_000, ..TIGHT }, &Tuning::default());
+            portfolio.record(Method::Direct).work = work;
+            turns(portfolio, Some(8000), Method::Shortening)
+        });
+        assert!(early == 0 && late > 0);
     }
 
     #[test]

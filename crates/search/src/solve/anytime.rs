@@ -51,7 +51,12 @@ impl<'a> Anytime<'a> {
         let board = space.board();
         let tiles = Tiles::recognise(board);
         let branching = branching(space);
-        let traits = Traits { branching, is_loose: is_loose(board), is_tiles: tiles.is_some() };
+        let traits = Traits {
+            branching,
+            placements: board.placements.len(),
+            is_loose: is_loose(board),
+            is_tiles: tiles.is_some(),
+        };
         let most_width = (FIRST_PIECES / board.start.len()).min(FIRST_MOVES.div_ceil(branching));
         let pace = Pace::new(resources.tuning.first_width.min(most_width));
         Self {
