@@ -46,6 +46,8 @@ class Puzzle:
     def pieces(self) -> dict[str, list[tuple[int, int]]]: ...
     @property
     def goals(self) -> list[dict[str, list[tuple[int, int]]]]: ...
+    @property
+    def doors(self) -> dict[str, tuple[list[tuple[int, int]], list[str]]]: ...
     @staticmethod
     def parse(
         source: _Source,
@@ -209,6 +211,8 @@ class Survey:
 
 @final
 class Level:
+    @property
+    def idle_moves(self) -> int | None: ...
     @property
     def puzzle(self) -> Puzzle: ...
     @property

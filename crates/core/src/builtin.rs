@@ -21,6 +21,8 @@ const BOARDS: &[(&str, &str)] = boards![
     "climb-12",
     "climb-15",
     "climb-24",
+    "doors-1",
+    "doors-2",
     "fifteen",
     "hardest-4x4",
     "klotski",

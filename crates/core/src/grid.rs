@@ -70,7 +70,7 @@ pub enum Terrain {
     Wall,
     /// Open only to pieces that [pass gates](crate::Piece::passes_gates).
     Gate,
-    /// Where the hero leaves the board.
+    /// Part of a [`Door`](crate::Door): where the hero, or the pieces that it names, leave the board.
     Exit,
 }
 

@@ -15,6 +15,7 @@
 
 mod builder;
 pub mod builtin;
+mod door;
 #[doc(hidden)]
 pub mod engine;
 mod format;
@@ -29,6 +30,7 @@ mod replay;
 pub mod text;
 
 pub use builder::{BuildError, Builder, MAX_CELLS, MAX_GOALS, MAX_PIECES};
+pub use door::Door;
 #[doc(hidden)]
 pub use format::TileGoal;
 pub use format::{

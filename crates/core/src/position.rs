@@ -15,8 +15,15 @@ use crate::{Axis, Cell, Direction, Metric, Move, Puzzle, Target, Terrain};
 /// Methods that take a [`Puzzle`] may panic unless it is the one whose [`start`](Puzzle::start) this came from.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Position {
-    anchors: Vec<Cell>,
-    hero_has_left: bool,
+    places: Vec<Place>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+enum Place {
+    At(Cell),
+    /// It was the last piece to leave, and left from this anchor.
+    LastOut(Cell),
+    Gone,
 }
 
 /// Why a move cannot be played.
@@ -47,30 +54,54 @@ pub enum IllegalMove {
     #[error("piece `{0}` is in the way")]
     Blocked(String),
     /// The puzzle is already over.
-    #[error("the hero has already left")]
+    #[error("the hero has already left, or every piece that has a door")]
     AfterExit,
+    /// The piece with this label has left by a door.
+    #[error("piece `{0}` has already left")]
+    HasLeft(String),
+    /// The door with this mark is for other pieces.
+    #[error("door `{0}` is not for this piece")]
+    WrongDoor(String),
 }
 
 impl Position {
-    pub(crate) fn new(anchors: Vec<Cell>) -> Self {
-        Self { anchors, hero_has_left: false }
+    /// A piece that has left has no anchor.
+    pub(crate) fn new(anchors: impl Iterator<Item = Option<Cell>>) -> Self {
+        Self { places: anchors.map(|anchor| anchor.map_or(Place::Gone, Place::At)).collect() }
     }
 
-    /// The anchor of the piece with this index. A hero that has left keeps the anchor that it left from.
+    /// The anchor of the piece with this index. The last piece to leave, such as a hero, keeps the anchor that it left
+    /// from. That of any other that [has left](Self::has_left) has no meaning.
     pub fn anchor(&self, piece: usize) -> Cell {
-        self.anchors[piece]
+        self.last_anchor(piece).unwrap_or(Cell::new(0, 0))
     }
 
-    /// Whether the hero has stepped into an exit.
+    pub(crate) fn last_anchor(&self, piece: usize) -> Option<Cell> {
+        match self.places[piece] {
+            Place::At(anchor) | Place::LastOut(anchor) => Some(anchor),
+            Place::Gone => None,
+        }
+    }
+
+    /// Whether the piece with this index has left the board.
+    pub fn has_left(&self, piece: usize) -> bool {
+        !matches!(self.places[piece], Place::At(_))
+    }
+
+    /// Whether the hero has stepped into an exit, or every piece that has a door has left.
     pub fn hero_has_left(&self) -> bool {
-        self.hero_has_left
+        self.places.iter().any(|place| matches!(place, Place::LastOut(_)))
     }
 
-    /// The index of the piece on each cell, in reading order. A hero that has left covers nothing.
+    /// The index and the anchor of each piece that is on the board.
+    fn standing(&self) -> impl Iterator<Item = (usize, Cell)> {
+        (0..self.places.len()).filter(|&piece| !self.has_left(piece)).map(|piece| (piece, self.anchor(piece)))
+    }
+
+    /// The index of the piece on each cell, in reading order. A piece that has left covers nothing.
     pub fn occupants(&self, puzzle: &Puzzle) -> Vec<Option<usize>> {
-        let gone = puzzle.hero().filter(|_| self.hero_has_left);
         let mut occupants = vec![None; puzzle.rows * puzzle.cols];
-        for (piece, &anchor) in self.anchors.iter().enumerate().filter(|&(piece, _)| Some(piece) != gone) {
+        for (piece, anchor) in self.standing() {
             for index in puzzle.footprint(piece, anchor).filter_map(|cell| puzzle.index(cell)) {
                 occupants[index] = Some(piece);
             }
@@ -82,9 +113,9 @@ impl Position {
     pub fn is_solved(&self, puzzle: &Puzzle) -> bool {
         let is_met = |target: &Target| {
             let class = puzzle.pieces[target.piece].class;
-            puzzle.pieces.iter().zip(&self.anchors).any(|(it, &at)| it.class == class && at == target.anchor)
+            self.standing().any(|(piece, at)| puzzle.pieces[piece].class == class && at == target.anchor)
         };
-        self.hero_has_left || puzzle.goals().iter().any(|targets| targets.iter().all(is_met))
+        self.hero_has_left() || puzzle.goals().iter().any(|targets| targets.iter().all(is_met))
     }
 
     /// The form to compare or hash by: equal for positions that differ only in the labels of interchangeable pieces.
@@ -100,18 +131,18 @@ impl Position {
     pub fn canonical(&self, puzzle: &Puzzle) -> Self {
         let classes = || puzzle.pieces.iter().map(|piece| piece.class);
         let mut pieces: Vec<_> = classes().zip(0..).collect();
-        let mut places: Vec<_> = classes().zip(self.anchors.iter().copied()).collect();
+        let mut places: Vec<_> = classes().zip(self.places.iter().copied()).collect();
         pieces.sort_unstable();
         places.sort_unstable();
         let mut canonical = self.clone();
-        for ((_, piece), (_, anchor)) in pieces.into_iter().zip(places) {
-            canonical.anchors[piece] = anchor;
+        for ((_, piece), (_, place)) in pieces.into_iter().zip(places) {
+            canonical.places[piece] = place;
         }
         canonical
     }
 
     /// The moves that cost 1 in the puzzle's metric: one for each place that a piece can reach, by a shortest path,
-    /// and one that takes the hero out if it can leave.
+    /// and one for each piece that can leave.
     ///
     /// ```
     /// let puzzle = slidebox_core::Puzzle::parse("metric: slides\nstart:\na..\nb##")?;
@@ -122,7 +153,8 @@ impl Position {
     pub fn legal_moves(&self, puzzle: &Puzzle) -> Vec<Move> {
         let mut mover = Mover { puzzle, piece: 0, occupants: self.occupants(puzzle) };
         let mut legal = Vec::new();
-        for (piece, &anchor) in self.anchors.iter().enumerate().filter(|_| !self.hero_has_left) {
+        let is_over = self.hero_has_left();
+        for (piece, anchor) in self.standing().filter(|_| !is_over) {
             mover.piece = piece;
             let paths = mover.paths(anchor).into_iter();
             legal.extend(paths.map(|path| Move { piece: puzzle.pieces[piece].label.clone(), path }));
@@ -143,19 +175,25 @@ impl Position {
             return Err(IllegalMove::EmptyPath);
         }
         let mover = Mover { puzzle, piece, occupants: self.occupants(puzzle) };
-        let mut anchor = self.anchors[piece];
-        let mut has_left = self.hero_has_left;
+        let is_over = self.hero_has_left();
+        let mut place = self.places[piece];
         for &direction in &played.path {
-            if has_left {
-                return Err(IllegalMove::AfterExit);
-            }
-            match mover.step(anchor, direction)? {
-                Step::To(next) => anchor = next,
-                Step::Out => has_left = true,
-            }
+            place = match place {
+                Place::At(anchor) if !is_over => match mover.step(anchor, direction)? {
+                    Step::To(next) => Place::At(next),
+                    Step::Out if self.is_last_to_leave(puzzle, piece) => Place::LastOut(anchor),
+                    Step::Out => Place::Gone,
+                },
+                Place::Gone => return Err(IllegalMove::HasLeft(played.piece.clone())),
+                _ => return Err(IllegalMove::AfterExit),
+            };
         }
-        (self.anchors[piece], self.hero_has_left) = (anchor, has_left);
+        self.places[piece] = place;
         Ok(())
+    }
+
+    fn is_last_to_leave(&self, puzzle: &Puzzle, piece: usize) -> bool {
+        puzzle.leavers().all(|other| other == piece || self.has_left(other))
     }
 }
 
@@ -208,7 +246,7 @@ impl Mover<'_> {
             .footprint(piece, anchor)
             .map(|cell| puzzle.neighbour(cell, direction).ok_or(IllegalMove::OffGrid))
             .collect::<Result<_, _>>()?;
-        if puzzle.hero() == Some(piece) && cells.iter().any(|&cell| puzzle.terrain(cell) == Terrain::Exit) {
+        if cells.iter().any(|&cell| puzzle.lets_out(cell, piece)) {
             cells.iter().try_for_each(|&cell| self.check_way_out(cell, direction))?;
             return Ok(Step::Out);
         }
@@ -216,7 +254,7 @@ impl Mover<'_> {
         Ok(Step::To(cells[0]))
     }
 
-    /// Each cell of a leaving hero needs its own clear line to an exit. Here `x` stops `h` going down:
+    /// Each cell of a leaving piece needs its own clear line to one of its doors. Here `x` stops `h` going down:
     ///
     /// ```text
     /// hh
@@ -225,7 +263,7 @@ impl Mover<'_> {
     /// ```
     fn check_way_out(&self, from: Cell, direction: Direction) -> Result<(), IllegalMove> {
         for cell in successors(Some(from), |&cell| self.puzzle.neighbour(cell, direction)) {
-            if self.puzzle.terrain(cell) == Terrain::Exit {
+            if self.puzzle.lets_out(cell, self.piece) {
                 return Ok(());
             }
             self.check_open(cell)?;
@@ -235,6 +273,9 @@ impl Mover<'_> {
 
     fn check_open(&self, cell: Cell) -> Result<(), IllegalMove> {
         let pieces = &self.puzzle.pieces;
+        if let Some(door) = self.puzzle.door_at(cell).filter(|_| self.puzzle.has_doors()) {
+            return Err(IllegalMove::WrongDoor(door.mark.clone()));
+        }
         match self.puzzle.terrain(cell) {
             Terrain::Floor => {}
             Terrain::Gate if pieces[self.piece].passes_gates => {}

@@ -2,7 +2,7 @@
 
 use std::num::NonZeroUsize;
 
-use crate::{Builder, Cell, Direction, Metric, Piece, Position, Terrain};
+use crate::{Builder, Cell, Direction, Door, Metric, Piece, Position, Terrain};
 
 /// A board, its pieces, and what it takes to solve it. Every value obeys the rules.
 ///
@@ -15,6 +15,7 @@ pub struct Puzzle {
     pub(crate) cols: usize,
     pub(crate) terrain: Vec<Terrain>,
     pub(crate) pieces: Vec<Piece>,
+    pub(crate) doors: Vec<Door>,
     pub(crate) objective: Option<Objective>,
     pub(crate) metric: Metric,
     pub(crate) max_slide: Option<NonZeroUsize>,
@@ -36,6 +37,8 @@ pub enum Objective {
         /// An index into [`Puzzle::pieces`]. The hero is alone in its class.
         hero: usize,
     },
+    /// Every piece that one of [`Puzzle::doors`] names leaves, as a hero would and in any order. There is at least one.
+    Doors,
 }
 
 /// A place that a piece, or any other of its class, must reach.
@@ -122,7 +125,7 @@ impl Puzzle {
         self.objective.as_ref()
     }
 
-    /// The targets of each goal, any one of which solves the puzzle; none if it has an exit or no objective.
+    /// The targets of each goal, any one of which solves the puzzle; none if pieces must leave, or it has no objective.
     pub fn goals(&self) -> &[Vec<Target>] {
         match &self.objective {
             Some(Objective::Goal(targets)) => std::slice::from_ref(targets),
@@ -144,10 +147,44 @@ impl Puzzle {
         }
     }
 
-    /// The indices of the pieces that a goal or the exit names, some perhaps twice.
+    /// The doors, in the order of their marks. The exit of a hero is one door, for that piece.
+    pub fn doors(&self) -> &[Door] {
+        &self.doors
+    }
+
+    /// The doors that the piece with this index may leave by.
+    pub fn doors_of(&self, piece: usize) -> impl Iterator<Item = &Door> {
+        self.doors.iter().filter(move |door| door.pieces.binary_search(&piece).is_ok())
+    }
+
+    /// The door that `cell` is part of.
+    #[doc(hidden)]
+    pub fn door_at(&self, cell: Cell) -> Option<&Door> {
+        let doors = if self.terrain(cell) == Terrain::Exit { &self.doors[..] } else { &[] };
+        doors.iter().find(|door| door.cells.binary_search(&cell).is_ok())
+    }
+
+    /// Whether the objective is [`Objective::Doors`].
+    #[doc(hidden)]
+    pub fn has_doors(&self) -> bool {
+        self.objective == Some(Objective::Doors)
+    }
+
+    /// The indices of the pieces that must leave, ascending.
+    #[doc(hidden)]
+    pub fn leavers(&self) -> impl Iterator<Item = usize> {
+        (0..self.pieces.len()).filter(|&piece| self.doors_of(piece).next().is_some())
+    }
+
+    /// Whether the piece with this index leaves the board at `cell`.
+    pub(crate) fn lets_out(&self, cell: Cell, piece: usize) -> bool {
+        self.door_at(cell).is_some_and(|door| door.pieces.binary_search(&piece).is_ok())
+    }
+
+    /// The indices of the pieces that a goal or a door names, some perhaps twice.
     #[doc(hidden)]
     pub fn named_pieces(&self) -> impl Iterator<Item = usize> {
-        self.goals().iter().flatten().map(|target| target.piece).chain(self.hero())
+        self.goals().iter().flatten().map(|target| target.piece).chain(self.leavers())
     }
 
     /// Whether goals match by shape, and the groups that were said to be alike. It serves the page's editor.
@@ -158,7 +195,7 @@ impl Puzzle {
 
     /// The position before any move.
     pub fn start(&self) -> Position {
-        Position::new(self.pieces.iter().map(Piece::anchor).collect())
+        Position::new(self.pieces.iter().map(|piece| Some(piece.anchor())))
     }
 
     /// The same puzzle in another metric.
@@ -174,7 +211,7 @@ impl Puzzle {
     }
 
     /// The same puzzle begun at `position`. Labels are kept, but indices and classes are numbered afresh.
-    /// A hero that has left is put back where it left from.
+    /// Pieces that have left are no part of it, but the last to leave, such as a hero, is put back where it left from.
     ///
     /// # Panics
     ///

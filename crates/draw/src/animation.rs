@@ -32,9 +32,12 @@ pub fn animation(name: &str, summary: &str, puzzle: &Puzzle, moves: &[Move]) -> 
     for glide in &glides {
         for (index, &stop) in glide.stops.iter().enumerate() {
             time += if index > 0 { STEP } else { 0.0 };
-            let opacity = if glide.leaves && index + 1 == glide.stops.len() { 0.0 } else { 1.0 };
-            frame(glide.piece, time, stop, opacity);
-            ends[glide.piece] = Some((stop, opacity));
+            frame(glide.piece, time, stop, 1.0);
+            ends[glide.piece] = Some((stop, 1.0));
+        }
+        if let Some(out) = glide.out {
+            frame(glide.piece, time + STEP, out, 0.0);
+            ends[glide.piece] = Some((out, 0.0));
         }
         time += PAUSE;
     }

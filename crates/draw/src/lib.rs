@@ -5,6 +5,7 @@
 
 mod animation;
 mod document;
+pub mod doors;
 mod outline;
 mod plot;
 mod scene;
@@ -27,7 +28,7 @@ pub fn escaped(text: &str) -> String {
     entities.iter().fold(text, |text, (mark, entity)| text.replace(mark, entity))
 }
 
-/// The rows of a position: each cell's label, or else what `symbol` calls its terrain.
+/// The rows of a position: each cell's label or its door's mark, or else what `symbol` calls its terrain.
 pub fn grid<'a>(
     puzzle: &'a Puzzle,
     position: &Position,
@@ -35,7 +36,8 @@ pub fn grid<'a>(
 ) -> Vec<Vec<&'a str>> {
     let cells: Vec<_> = (puzzle.cells().zip(position.occupants(puzzle)))
         .map(|(cell, occupant)| {
-            occupant.map_or(symbol(puzzle.terrain(cell)), |piece| puzzle.pieces()[piece].label())
+            let empty = doors::at(puzzle, cell).map_or(symbol(puzzle.terrain(cell)), |door| &door.mark);
+            occupant.map_or(empty, |piece| puzzle.pieces()[piece].label())
         })
         .collect();
     cells.chunks(puzzle.cols()).map(<[_]>::to_vec).collect()

@@ -2,11 +2,11 @@
 
 use std::collections::HashSet;
 
-use slidebox_core::{Cell, Direction, Move, Piece, Puzzle, Target, Terrain};
+use slidebox_core::{Cell, Direction, Door, Move, Piece, Puzzle, Target, Terrain};
 use unicode_width::UnicodeWidthStr;
 
 use super::outline::{CELL, outline};
-use super::{FONT, INK, escaped};
+use super::{FONT, INK, doors, escaped};
 
 /// The frame round the grid.
 const RIM: i64 = 10;
@@ -21,8 +21,8 @@ const WALL: &str = "#3b4252";
 pub struct Glide {
     pub piece: usize,
     pub stops: Vec<(i64, i64)>,
-    /// Whether the piece leaves the board.
-    pub leaves: bool,
+    /// If the piece leaves the board, how far it is from its start once all of it has.
+    pub out: Option<(i64, i64)>,
 }
 
 pub struct Scene<'a> {
@@ -60,9 +60,7 @@ impl<'a> Scene<'a> {
                 "fill=\"#e4d3b4\" stroke=\"{GOAL_LINE}\" stroke-width=\"3\" stroke-dasharray=\"0 7\" stroke-linecap=\"round\""
             ),
         );
-        let exits = area(&[Terrain::Exit], 0, 4, "fill=\"#f8dcb0\"");
-        let signs = puzzle.cells().filter(|&cell| puzzle.terrain(cell) == Terrain::Exit);
-        let signs: String = signs.map(|cell| label("exit", centre(&[cell]), GOAL_LINE)).collect();
+        let exits: String = puzzle.doors().iter().map(|door| self.door(door)).collect();
         let has_many = puzzle.goals().iter().any(|targets| targets.len() > 1);
         let mut under = String::new();
         let mut over = String::new();
@@ -92,28 +90,47 @@ impl<'a> Scene<'a> {
         format!(
             "<rect width=\"{width}\" height=\"{height}\" rx=\"14\" fill=\"{WALL}\"/>\n\
              <g transform=\"translate({RIM} {RIM})\" fill-rule=\"evenodd\" text-anchor=\"middle\" font-weight=\"600\">\n\
-             {floor}{gates}{exits}{signs}{under}\n{pieces}{over}</g>\n"
+             {floor}{gates}{exits}{under}\n{pieces}{over}</g>\n"
         )
+    }
+
+    fn door(&self, door: &Door) -> String {
+        let (fill, sign, ink) = if self.puzzle.has_doors() {
+            (doors::colour(self.puzzle, door).css, &door.mark[..], INK)
+        } else {
+            ("#f8dcb0", "exit", GOAL_LINE)
+        };
+        // Stripes tell a door from a piece of its colour.
+        let rim = format!(" stroke=\"{WALL}\" stroke-width=\"7\" stroke-dasharray=\"5 5\"");
+        let rim = if self.puzzle.has_doors() { &rim[..] } else { "" };
+        let signs: String = door.cells.iter().map(|&cell| label(sign, centre(&[cell]), ink)).collect();
+        format!("<path d=\"{}\" fill=\"{fill}\"{rim}/>\n{signs}", outline(&door.cells, 0, 4))
     }
 
     /// A piece where it starts, in a group with these attributes.
     pub fn piece(&self, index: usize, attributes: &str) -> String {
         let piece = &self.puzzle.pieces()[index];
         let path = outline(piece.cells(), 3, 7);
-        let text = label(piece.label(), centre(piece.cells()), INK);
+        let text = label(piece.label(), centre(piece.cells()), INK)
+            + &badge(&doors::marks(self.puzzle, index), piece.anchor());
         format!(
             "<g {attributes}><path d=\"{path}\" fill=\"{}\" stroke=\"{INK}\" stroke-opacity=\".35\"/>{text}</g>\n",
-            self.colour(piece)
+            self.colour(index)
         )
     }
 
     /// Where every piece has a goal, none stands out, and pieces bound for one row share a tint.
-    fn colour(&self, piece: &Piece) -> &'static str {
+    fn colour(&self, index: usize) -> &'static str {
+        if self.puzzle.has_doors() {
+            let door = doors::of(self.puzzle, index).next();
+            return door.map_or(doors::NO_DOOR, |door| doors::colour(self.puzzle, door)).css;
+        }
         let pieces = self.puzzle.pieces();
+        let piece = &pieces[index];
         if pieces.len() == 1 || !pieces.iter().all(Piece::passes_gates) {
             return if piece.passes_gates() { GOAL_FILL } else { TINTS[piece.class() % TINTS.len()] };
         }
-        let target = self.puzzle.targets().iter().find(|target| pieces[target.piece] == *piece);
+        let target = self.puzzle.targets().iter().find(|target| target.piece == index);
         TINTS[target.map_or(0, |target| target.anchor.row) % TINTS.len()]
     }
 
@@ -144,24 +161,55 @@ impl<'a> Scene<'a> {
     /// How legal `moves` carry the pieces about.
     pub fn glides(&self, moves: &[Move]) -> Vec<Glide> {
         let mut offsets = vec![(0, 0); self.puzzle.pieces().len()];
-        let ends_outside = self.puzzle.verify(moves).is_ok_and(|replay| replay.position().hero_has_left());
-        let glides = moves.iter().enumerate().filter_map(|(index, played)| {
+        let mut position = self.puzzle.start();
+        let glides = moves.iter().filter_map(|played| {
             let piece = self.puzzle.piece_index(&played.piece)?;
+            position.try_play(self.puzzle, played).ok()?;
             let mut stops = vec![offsets[piece]];
-            for direction in &played.path {
-                let (x, y) = &mut offsets[piece];
-                match direction {
-                    Direction::Up => *y -= CELL,
-                    Direction::Down => *y += CELL,
-                    Direction::Left => *x -= CELL,
-                    Direction::Right => *x += CELL,
-                }
+            for &direction in &played.path {
+                offsets[piece] = ahead(offsets[piece], direction, 1);
                 stops.push(offsets[piece]);
             }
-            Some(Glide { piece, stops, leaves: ends_outside && index + 1 == moves.len() })
+            let heading = *played.path.last()?;
+            let rest = length_along(&self.puzzle.pieces()[piece], heading) - 1;
+            let out = position.has_left(piece).then(|| ahead(offsets[piece], heading, rest));
+            Some(Glide { piece, stops, out })
         });
         glides.collect()
     }
+}
+
+fn ahead((x, y): (i64, i64), direction: Direction, cells: i64) -> (i64, i64) {
+    match direction {
+        Direction::Up => (x, y - cells * CELL),
+        Direction::Down => (x, y + cells * CELL),
+        Direction::Left => (x - cells * CELL, y),
+        Direction::Right => (x + cells * CELL, y),
+    }
+}
+
+fn length_along(piece: &Piece, direction: Direction) -> i64 {
+    let is_upright = matches!(direction, Direction::Up | Direction::Down);
+    let places = || piece.cells().iter().map(|cell| if is_upright { cell.row } else { cell.col });
+    (places().max().unwrap_or(0) + 1 - places().min().unwrap_or(0)) as i64
+}
+
+/// The marks of a piece's doors, in the corner of `cell`, for those who cannot tell the colours apart.
+fn badge(marks: &str, cell: Cell) -> String {
+    if marks.is_empty() {
+        return String::new();
+    }
+    let left = cell.col as i64 * CELL + 4;
+    let top = cell.row as i64 * CELL + 4;
+    let width = (7 + 7 * marks.width() as i64).min(CELL - 8);
+    let size = (56 / marks.width().max(1)).clamp(4, 12);
+    format!(
+        "<rect x=\"{left}\" y=\"{top}\" width=\"{width}\" height=\"14\" rx=\"6\" fill=\"{INK}\"/>\
+         <text x=\"{}\" y=\"{}\" dy=\".35em\" font-size=\"{size}\" fill=\"#fff\">{}</text>",
+        left + width / 2,
+        top + 7,
+        escaped(marks)
+    )
 }
 
 /// The middle of the cells if that is on them, or else the middle of the cell nearest to it.

@@ -76,6 +76,6 @@ fn frame(puzzle: &Puzzle, offsets: &mut [Option<(i64, i64)>], glide: Option<&Gli
     let points: Vec<_> = stops.iter().map(|stop| format!("{},{}", x + stop.0, y + stop.1)).collect();
     let style = "fill=\"none\" stroke-width=\"6\" stroke-linejoin=\"round\" stroke-linecap=\"round\" marker-end=\"url(#tip)\"";
     write!(drawn, "<polyline points=\"{}\" stroke=\"{INK}\" {style}/>", points.join(" ")).ok();
-    offsets[glide.piece] = glide.stops.last().copied().filter(|_| !glide.leaves);
+    offsets[glide.piece] = glide.stops.last().copied().filter(|_| glide.out.is_none());
     drawn
 }

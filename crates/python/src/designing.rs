@@ -69,7 +69,9 @@ pub struct Level {
     puzzle: Py<Puzzle>,
     /// The length of its shortest solution, which is proven.
     length: usize,
-    /// How many shortest solutions it has.
+    /// With doors, how many moves of that solution let no piece out.
+    idle_moves: Option<usize>,
+    /// How many shortest solutions it has. With doors they are counted only if its positions are, and this is otherwise 0.
     solutions: BigUint,
     /// How many positions its start can reach, unless they were too many to count.
     positions: Option<u64>,
@@ -153,9 +155,10 @@ pub fn generate(
     })?;
     let (status, reason) = ending(survey.answer.err());
     let status = if reason.is_none() && found.len() < n { "unsolvable" } else { status };
-    let levels =
-        found.into_iter().map(|slidebox_search::Level { puzzle, length, solutions, positions, .. }| {
-            Ok(Level { puzzle: Py::new(py, Puzzle::from(puzzle))?, length, solutions, positions })
-        });
+    let levels = found.into_iter().map(
+        |slidebox_search::Level { puzzle, length, idle_moves, solutions, positions, .. }| {
+            Ok(Level { puzzle: Py::new(py, Puzzle::from(puzzle))?, length, idle_moves, solutions, positions })
+        },
+    );
     Ok(Levels { status, reason, found: PyList::new(py, levels.collect::<PyResult<Vec<_>>>()?)?.unbind() })
 }

@@ -15,7 +15,7 @@ use crate::wording::{describe, ending, invalid};
 
 #[pymethods]
 impl Position {
-    /// Whether the goal is met, or the hero has left.
+    /// Whether the goal is met, or the hero or every piece with a door has left.
     #[getter]
     fn solved(&self) -> bool {
         self.inner.is_solved(&self.puzzle)

@@ -24,8 +24,10 @@ create_exception!(
     "A board cannot be read. `line` and `column` count from 1."
 );
 
-/// The rows and columns that pieces cover, by label.
-type Places = BTreeMap<String, Vec<(usize, usize)>>;
+/// Rows and columns.
+type Cells = Vec<(usize, usize)>;
+/// The cells that pieces cover, by label.
+type Places = BTreeMap<String, Cells>;
 
 /// A board, its pieces, and what it takes to solve it. `str` gives its board file.
 #[pyclass(frozen, eq, hash, module = "slidebox")]
@@ -143,6 +145,16 @@ impl Puzzle {
         self.inner.goals().iter().map(|targets| targets.iter().map(place).collect()).collect()
     }
 
+    /// By mark, the cells of each door and the labels of the pieces that leave by it. An exit is the hero's door, "@".
+    #[getter]
+    fn doors(&self) -> BTreeMap<&str, (Cells, Vec<&str>)> {
+        let label = |&piece: &usize| self.inner.pieces()[piece].label();
+        let doors = self.inner.doors().iter();
+        doors
+            .map(|door| (&door.mark[..], (pairs(&door.cells), door.pieces.iter().map(label).collect())))
+            .collect()
+    }
+
     /// The same puzzle in another metric, and with a cap on the cells of a slide if one is given.
     #[pyo3(signature = (metric, max_slide=None))]
     fn with_metric(&self, metric: String, max_slide: Option<NonZeroUsize>) -> PyResult<Self> {
@@ -185,9 +197,13 @@ pub fn formats() -> Vec<&'static str> {
     Format::ALL.iter().map(|format| format.name()).collect()
 }
 
-fn place(piece: &Piece, anchor: Cell) -> (String, Vec<(usize, usize)>) {
+fn place(piece: &Piece, anchor: Cell) -> (String, Cells) {
     let cells = piece.cells_at(anchor).expect("a puzzle's starts and goals are on its grid");
-    (piece.label().to_owned(), cells.iter().map(|cell| (cell.row, cell.col)).collect())
+    (piece.label().to_owned(), pairs(&cells))
+}
+
+fn pairs(cells: &[Cell]) -> Cells {
+    cells.iter().map(|cell| (cell.row, cell.col)).collect()
 }
 
 fn texts(

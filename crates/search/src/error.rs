@@ -11,6 +11,12 @@ pub enum Error {
     /// A solution was asked of a puzzle with no goal and no exit.
     #[error("the board has no goal and no exit, so it can be counted but not solved")]
     NoObjective,
+    /// A survey was asked of a puzzle in which several pieces leave by doors.
+    #[error(
+        "a survey has no meaning where pieces leave by doors, since leaving cannot be undone; \
+         `count`, `hardest` and `generate` all apply"
+    )]
+    CannotSurvey,
     /// Several solutions were asked of an algorithm that finds only one.
     #[error("this algorithm finds one solution; to list or count them, use `auto` or `bfs`")]
     CannotList,

@@ -2,7 +2,7 @@
 
 use hashbrown::HashTable;
 use hashbrown::hash_table::Entry;
-use slidebox_core::engine::{Key, Keys, Words};
+use slidebox_core::engine::{Key, KeySlice, Keys, Words};
 
 pub struct KeyIndex {
     keys: Keys,
@@ -36,6 +36,12 @@ impl KeyIndex {
     pub fn number(&self, key: &Key) -> Option<usize> {
         let number = self.numbers.find(key.hash64(), |&number| self.keys[number as usize] == *key)?;
         Some(*number as usize)
+    }
+
+    pub fn insert_all(&mut self, keys: KeySlice) {
+        for key in keys {
+            self.insert(key);
+        }
     }
 
     /// The number of a key, which is the next one if the key is new.

@@ -26,7 +26,7 @@ pub fn stop_reason(limit: Limit) -> String {
 }
 
 /// Why a puzzle has no solution, where that takes no search to see.
-pub fn obstruction(puzzle: &Puzzle) -> Option<&'static str> {
+pub fn obstruction(puzzle: &Puzzle) -> Option<String> {
     crate::solve::obstruction(&Board::new(puzzle))
 }
 

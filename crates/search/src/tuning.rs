@@ -16,6 +16,7 @@ pub enum Technique {
     Occupancy,
     Pruning,
     Deepening,
+    Eagerness,
     Direct,
     Branching,
     Novelty,
@@ -23,11 +24,12 @@ pub enum Technique {
     Placing,
     Homing,
     Counting,
+    Clearing,
 }
 
 impl Technique {
     /// Every one.
-    pub const ALL: [Self; 15] = [
+    pub const ALL: [Self; 17] = [
         Self::Patterns,
         Self::Components,
         Self::Images,
@@ -36,6 +38,7 @@ impl Technique {
         Self::Occupancy,
         Self::Pruning,
         Self::Deepening,
+        Self::Eagerness,
         Self::Direct,
         Self::Branching,
         Self::Novelty,
@@ -43,6 +46,7 @@ impl Technique {
         Self::Placing,
         Self::Homing,
         Self::Counting,
+        Self::Clearing,
     ];
 }
 

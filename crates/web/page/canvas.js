@@ -1,6 +1,6 @@
 // The editor's grid: it shows a draft, and turns the mouse, touches and keys into strokes.
 
-import { plus } from "./draft.js";
+import { DOOR, plus } from "./draft.js";
 
 /**
  * @typedef {import("./draft.js").Cell} Cell
@@ -40,7 +40,7 @@ export class Canvas {
    * @param {number} goal
    * @param {Cell[]} faults
    */
-  draw({ rows, cols, terrain, pieces, hero }, goal, faults) {
+  draw({ rows, cols, terrain, pieces, hero, marks }, goal, faults) {
     // A touch stays with the element that it began on, so those are kept.
     if (this.grid.children.length !== rows * cols) this.grid.replaceChildren(...Array.from({ length: rows * cols }, () => document.createElement("div")));
     this.size = [rows, cols];
@@ -48,10 +48,17 @@ export class Canvas {
     this.grid.style.setProperty("--cols", `${cols}`);
     for (const cell of this.grid.children) {
       cell.removeAttribute("style");
-      for (const name of ["class", "data-label", "data-goal"]) cell.removeAttribute(name);
+      for (const name of ["class", "data-label", "data-goal", "data-doors"]) cell.removeAttribute(name);
     }
-    terrain.forEach(([cell, kind]) => this.at(cell)?.classList.add(kind));
-    for (const { label, cells, axis, goals } of pieces) {
+    const colours = new Map(marks);
+    for (const [cell, kind] of terrain) {
+      const isDoor = kind.startsWith(DOOR);
+      this.at(cell)?.classList.add(isDoor ? "door" : kind);
+      if (isDoor) this.colour([cell], [kind.slice(DOOR.length)], colours);
+    }
+    const hasDoors = terrain.some(([, kind]) => kind.startsWith(DOOR));
+    for (const { label, cells, axis, goals, doors = [] } of pieces) {
+      if (hasDoors || doors.length > 0) this.colour(cells, doors, colours);
       const travel = goals[goal];
       this.outline(cells, "--edges", travel || label === hero ? ["piece", "aimed"] : ["piece"]);
       cells.forEach((cell) => this.at(cell)?.setAttribute("data-label", label + (LOCKS[axis] ?? "")));
@@ -61,6 +68,17 @@ export class Canvas {
     }
     faults.forEach((cell) => this.at(cell)?.classList.add("fault"));
     this.point(this.cursor);
+  }
+
+  /**
+   * Gives the cells the colour of the first of these doors, and the first cell all their marks.
+   * @param {Cell[]} cells
+   * @param {string[]} doors
+   * @param {Map<string, string>} colours
+   */
+  colour(cells, doors, colours) {
+    cells.forEach((cell) => this.at(cell)?.style.setProperty("background-color", colours.get(doors[0]) ?? "var(--no-door)"));
+    if (doors.length > 0) this.at(cells[0])?.setAttribute("data-doors", doors.join(" "));
   }
 
   /**
@@ -90,7 +108,7 @@ export class Canvas {
     this.cursor = /** @type {Cell} */ (cell.map((index, axis) => Math.max(0, Math.min(this.size[axis] - 1, Math.floor(index)))));
     this.at(this.cursor)?.classList.add("cursor");
     const held = this.at(this.cursor);
-    this.grid.ariaLabel = `The board: row ${this.cursor[0] + 1}, column ${this.cursor[1] + 1}, ${held?.dataset.label ?? (held?.classList.length === 1 ? "floor" : held?.classList[0])}`;
+    this.grid.ariaLabel = `The board: row ${this.cursor[0] + 1}, column ${this.cursor[1] + 1}, ${held?.dataset.label ?? (held?.classList.length === 1 ? "floor" : held?.classList[0])} ${held?.dataset.doors ?? ""}`.trimEnd();
   }
 
   /** @param {PointerEvent} event */

@@ -2,16 +2,18 @@
 
 /**
  * @typedef {[number, number]} Cell a row and a column
- * @typedef {{label: string, cells: Cell[], axis: string, goals: (Cell | null)[]}} Piece for each goal that has the
- *   piece, the rows and columns that it must travel
+ * @typedef {{label: string, cells: Cell[], axis: string, goals: (Cell | null)[], doors?: string[]}} Piece for each goal
+ *   that has the piece, the rows and columns that it must travel; and the marks of its doors
  * @typedef {{name: string, source: string, metric: string, max_slide: number | null, rows: number, cols: number,
  *   terrain: [Cell, string][], pieces: Piece[], goals: number, hero: string | null, match_shape: boolean,
- *   alike: string[][]}} Draft
- * @typedef {{goal: number, locksNew: boolean}} Settings the goal that is being drawn, and whether new pieces are cars
+ *   alike: string[][], marks?: [string, string][]}} Draft `marks` are those that a door may have, each with its colour
+ * @typedef {{goal: number, door: string, locksNew: boolean}} Settings the goal and the door that are being drawn, and whether new pieces are cars
  * @typedef {(draft: Draft, trail: Cell[], settings: Settings) => void} Tool changes a draft by one stroke
  */
 
 const LETTERS = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ";
+/** The terrain of a door is called this, and then its mark. */
+export const DOOR = "door ";
 const AXES = ["free", "horizontal", "vertical"];
 
 /** @type {(a: Cell, b: Cell) => Cell} */
@@ -37,6 +39,7 @@ export const TOOLS = {
     draft.terrain = draft.terrain.filter(([cell, kind]) => kind === "gate" || !has(added, cell));
     piece.cells.push(...added);
     if (isNew) draft.pieces.push(piece);
+    if (isNew && draft.terrain.some(([, kind]) => kind === DOOR + settings.door)) Object.assign(piece, { doors: [settings.door] });
     if (locksNew && added.length > 0) {
       const [isRow, isColumn] = [0, 1].map((axis) => piece.cells.every((cell) => cell[axis] === piece.cells[0][axis]));
       piece.axis = isRow === isColumn ? "free" : isRow ? "horizontal" : "vertical";
@@ -77,6 +80,14 @@ export const TOOLS = {
   hero(draft, [cell]) {
     const piece = pieceAt(draft, cell);
     if (piece) draft.hero = draft.hero === piece.label ? null : piece.label;
+  },
+
+  /** A stroke that begins on a piece gives it the door, or takes that away. Any other draws the door. */
+  door(draft, trail, { door }) {
+    const piece = pieceAt(draft, trail[0]);
+    if (!piece) return lay(draft, trail, DOOR + door);
+    const others = piece.doors?.filter((mark) => mark !== door) ?? [];
+    piece.doors = piece.doors?.includes(door) ? others : [...others, door].sort();
   },
 
   wall: (draft, trail) => lay(draft, trail, "wall"),
@@ -144,8 +155,9 @@ function shift(piece, by) {
  * @param {Draft} draft
  * @returns {string}
  */
-function newLabel({ pieces }) {
+function newLabel({ pieces, terrain }) {
   const numbers = Array.from({ length: pieces.length + 1 }, (_, number) => `${number + 1}`);
   const isNumbered = pieces.length > 0 && pieces.every(({ label }) => /^\d+$/.test(label));
-  return [...(isNumbered ? [] : LETTERS), ...numbers].find((label) => pieces.every((piece) => piece.label !== label)) ?? "";
+  const isFree = (/** @type {string} */ label) => pieces.every((piece) => piece.label !== label) && terrain.every(([, kind]) => kind !== DOOR + label);
+  return [...(isNumbered ? [] : LETTERS), ...numbers].find(isFree) ?? "";
 }

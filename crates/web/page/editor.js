@@ -3,7 +3,7 @@
 import * as api from "./api.js";
 import { Canvas } from "./canvas.js";
 import { element, on, report, say } from "./dom.js";
-import { TOOLS, cropped, pieceAt, rename } from "./draft.js";
+import { DOOR, TOOLS, cropped, pieceAt, rename } from "./draft.js";
 
 /** @typedef {import("./draft.js").Draft} Draft */
 
@@ -12,13 +12,14 @@ const ADVICE = {
   piece: "Each stroke draws a piece. Begin on a piece to extend it; to shift it, choose Move.",
   car: "Each stroke draws a car. Drag a car to put it elsewhere.",
   move: "Drag a piece to another place. Two of one shape change places.",
-  erase: "Rub out pieces, walls, gates and exits.",
+  erase: "Rub out pieces, walls, gates, exits and doors.",
   goal: "Drag a piece to where it must end. Tap it if it must end where it is, or to take its goal away.",
   lock: "Tap a piece to let it slide only sideways, only up and down, or freely.",
   wall: "Draw walls, which stop every piece.",
   gate: "Draw gates, which only a piece with a goal may cross.",
   exit: "Draw the cells through which the hero leaves the board.",
   hero: "Tap the piece that must leave by the exit.",
+  door: "Draw the door's cells. Tap a piece to give it this door, or to take it away.",
   label: "Tap a piece to give it another label.",
   scroll: "The board is safe from your fingers until you choose another tool.",
 };
@@ -37,6 +38,7 @@ const TEMPLATES = {
   "tiles-3": { ...tiles(3), tool: "move" },
   "tiles-4": { ...tiles(4), tool: "move" },
   "tiles-5": { ...tiles(5), tool: "move" },
+  doors: { board: "name: My doors\ndoor: 1 a\ndoor: 2\ndoor: 3\nstart:\n##11####\n#aa....#\n#......2\n3......2\n3......#\n#......#\n########" },
   empty: { board: "name: My board\nstart:\na....\n.....\n.....\n.....\n....." },
 };
 
@@ -69,7 +71,7 @@ export class Editor {
       "which-goal": (draft, { value }) => (draft.goals = Math.max(draft.goals, (this.goal = Number(value)) + 1)),
     };
     for (const [id, set] of Object.entries(fields)) on(id, "change", () => this.change((draft) => set(draft, element(id))));
-    for (const id of ["tools", "locks-new"]) on(id, "change", () => this.show());
+    for (const id of ["tools", "locks-new", "which-door"]) on(id, "change", () => this.show());
     on("undo-edit", "click", () => this.travel(-1));
     on("redo-edit", "click", () => this.travel(1));
     on("template", "change", async () => {
@@ -133,7 +135,7 @@ export class Editor {
   /** @type {import("./canvas.js").OnStroke} */
   stroke(trail, isOver) {
     const [draft, label] = [structuredClone(this.draft), trail && pieceAt(this.draft, trail[0])?.label];
-    if (trail) TOOLS[tool()]?.(draft, trail, { goal: this.goal, locksNew: element("locks-new").checked });
+    if (trail) TOOLS[tool()]?.(draft, trail, { goal: this.goal, door: element("which-door").value, locksNew: element("locks-new").checked });
     if (!isOver) return this.canvas.draw(cropped(draft), this.goal, []);
     if (tool() === "label" && label) rename(draft, label, prompt(`A new label for piece ${label}`, label)?.trim() || label);
     this.record(draft);
@@ -148,6 +150,7 @@ export class Editor {
     const { rows, cols, name: title, source, metric, max_slide: maxSlide } = draft;
     const values = { rows, cols, title, source, alike, "draft-metric": metric, "max-slide": maxSlide ?? "", "which-goal": this.goal };
     for (const [id, value] of Object.entries(values)) element(id).value = `${value}`;
+    this.showDoors();
     element("match-shape").checked = draft.match_shape;
     element("undo-edit").ariaDisabled = `${this.at === 0}`;
     element("redo-edit").ariaDisabled = `${this.at === this.history.length - 1}`;
@@ -156,6 +159,17 @@ export class Editor {
     this.canvas.draw(cropped(draft), this.goal, []);
     this.onchange(draft);
     this.check().catch(report);
+  }
+
+  /** The choice of a door, for the Door tool and for new pieces. */
+  showDoors() {
+    const { marks = [["1", ""]], terrain } = this.draft;
+    const select = element("which-door");
+    const [mark, colour] = marks.find(([mark]) => mark === select.value) ?? marks[0];
+    select.replaceChildren(...marks.map(([mark]) => new Option(`Door ${mark}`, mark)));
+    select.value = mark;
+    select.style.setProperty("background-color", colour);
+    select.hidden = tool() !== "door" && !(tool() === "piece" && terrain.some(([, kind]) => kind.startsWith(DOOR)));
   }
 
   /** @returns {Promise<string | undefined>} the text of the board, or nothing if it has a fault, which is shown */

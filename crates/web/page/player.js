@@ -1,8 +1,9 @@
 // Plays a solution on a board that the program has drawn.
 
 /**
- * One move: the piece's index, its distance from its start before and after each step, and how it is written.
- * @typedef {{piece: number, stops: [number, number][], leaves: boolean, text: string}} Frame
+ * One move: the piece's index, its distance from its start before and after each step, that distance once it is out if it
+ * leaves, and how it is written.
+ * @typedef {{piece: number, stops: [number, number][], out: [number, number] | null, text: string}} Frame
  */
 
 const STEP_MS = 170;
@@ -126,8 +127,9 @@ export class Player {
     const frame = this.film[way > 0 ? this.at : this.at - 1];
     if (!frame) return 0;
     this.show(this.at + way);
-    const duration = STEP_MS * (frame.stops.length - 1);
-    const stops = frame.stops.map((stop) => ({ transform: translation(stop), opacity: 1 }));
+    const stops = frame.stops.map((stop) => ({ transform: translation(stop), opacity: 1, visibility: "visible" }));
+    if (frame.out) stops.push({ transform: translation(frame.out), opacity: 0, visibility: "visible" });
+    const duration = STEP_MS * (stops.length - 1);
     if (!matchMedia("(prefers-reduced-motion: reduce)").matches) {
       this.pieces[frame.piece].animate(stops, { duration, easing: "ease-in-out", direction: way > 0 ? "normal" : "reverse" });
     }
@@ -139,10 +141,10 @@ export class Player {
     this.at = at;
     for (const piece of this.pieces) {
       piece.getAnimations().forEach((animation) => animation.cancel());
-      Object.assign(piece.style, { transform: "", opacity: "" });
+      Object.assign(piece.style, { transform: "", visibility: "" });
     }
-    for (const { piece, stops, leaves } of this.film.slice(0, at)) {
-      Object.assign(this.pieces[piece].style, { transform: translation(stops[stops.length - 1]), opacity: leaves ? "0" : "" });
+    for (const { piece, stops, out } of this.film.slice(0, at)) {
+      Object.assign(this.pieces[piece].style, { transform: translation(stops[stops.length - 1]), visibility: out ? "hidden" : "" });
     }
     Object.assign(this.scrubber, { max: `${this.film.length}`, valueAsNumber: at });
     const last = at > 0 ? ` · ${this.film[at - 1].text}` : "";

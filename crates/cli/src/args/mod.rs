@@ -95,7 +95,7 @@ impl Command {
                 "name,status,metric,arrangements,components,solvable,length,ties,board,seconds,reason,message,note"
             }
             Self::Generate(_) => {
-                "name,status,metric,length,solutions,positions,pieces,board,reason,message,note"
+                "name,status,metric,length,solutions,positions,pieces,board,reason,message,note,idle_moves"
             }
             Self::Show(_) => "name,status,format,metric,rows,cols,pieces,objective,board,message,note",
             Self::Boards => "id,name,rows,cols,pieces,source",

@@ -5,7 +5,7 @@ use std::io;
 use serde::Serialize;
 use slidebox_core::Metric;
 use slidebox_search::text::{counted, grouped, length, stop_reason};
-use slidebox_search::{Level, LevelRequest, Limit};
+use slidebox_search::{BigUint, Level, LevelRequest, Limit};
 
 use super::{comments, while_written, with_search};
 use crate::args::GenerateArgs;
@@ -26,7 +26,10 @@ struct Generated<'a> {
     metric: Metric,
     index: usize,
     length: usize,
-    solutions: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    idle_moves: Option<usize>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    solutions: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     positions: Option<u64>,
     pieces: usize,
@@ -95,14 +98,15 @@ fn generate(args: &GenerateArgs, board: &Board, output: &mut Output) -> io::Resu
 }
 
 impl<'a> Generated<'a> {
-    fn new(Level { puzzle, length, solutions, positions, .. }: &'a Level, index: usize) -> Self {
+    fn new(Level { puzzle, length, idle_moves, solutions, positions, .. }: &'a Level, index: usize) -> Self {
         Self {
             name: puzzle.name(),
             status: Status::Optimal,
             metric: puzzle.metric(),
             index,
             length: *length,
-            solutions: solutions.to_string(),
+            idle_moves: *idle_moves,
+            solutions: (*solutions != BigUint::ZERO).then(|| solutions.to_string()),
             positions: *positions,
             pieces: puzzle.pieces().len(),
             board: puzzle.to_string(),
@@ -112,10 +116,13 @@ impl<'a> Generated<'a> {
 
 impl Record for Generated<'_> {
     fn text(&self, _: Page) -> String {
-        let facts = [length(self.length, self.metric), counted(&self.solutions, "shortest solution")];
-        let facts: Vec<_> =
-            facts.into_iter().chain(self.positions.map(|count| counted(count, "position"))).collect();
-        comments(&facts.join("; ")) + &self.board
+        let facts = [
+            Some(length(self.length, self.metric)),
+            self.idle_moves.map(|idle| format!("{} of them let no piece out", grouped(idle))),
+            self.solutions.as_ref().map(|count| counted(count, "shortest solution")),
+            self.positions.map(|count| counted(count, "position")),
+        ];
+        comments(&facts.into_iter().flatten().collect::<Vec<_>>().join("; ")) + &self.board
     }
 }
 

@@ -4,7 +4,7 @@ use std::io;
 use std::path::Path;
 
 use serde::Serialize;
-use slidebox_core::{Piece, Puzzle};
+use slidebox_core::{Objective, Piece, Puzzle};
 use slidebox_search::text::counted;
 
 use super::{comments, emit_and_save};
@@ -41,7 +41,11 @@ pub fn run(
         rows: puzzle.rows(),
         cols: puzzle.cols(),
         pieces: puzzle.pieces().len(),
-        objective: puzzle.objective().map(|_| if puzzle.hero().is_some() { "exit" } else { "goal" }),
+        objective: puzzle.objective().map(|objective| match objective {
+            Objective::Exit { .. } => "exit",
+            Objective::Doors => "doors",
+            _ => "goal",
+        }),
         classes: classes(puzzle),
         board: puzzle.to_string(),
     };

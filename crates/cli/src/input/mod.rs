@@ -32,7 +32,7 @@ pub struct Board {
 impl Board {
     /// Why it has no solution, where that takes no search to see.
     pub fn obstruction(&self) -> Option<String> {
-        let mut sentences = vec![obstruction(&self.puzzle)?.to_owned()];
+        let mut sentences = vec![obstruction(&self.puzzle)?];
         sentences.extend(
             self.other_goals.iter().map(|&(goal, is_reachable)| advice::other_goal(goal, is_reachable)),
         );

@@ -45,7 +45,7 @@ pub enum BuildError {
     ExitWithoutHero(Cell),
     #[error("hero `{0}` has no exit to leave by; draw one with `@`")]
     HeroWithoutExit(String),
-    #[error("`{first}` and `{other}` cannot be alike: they differ in shape or axis")]
+    #[error("`{first}` and `{other}` cannot be alike: they differ in shape, axis or doors")]
     NotAlike { first: String, other: String },
     #[error("piece `{0}` is listed as alike twice; put its whole group in one list")]
     AlikeTwice(String),
@@ -53,4 +53,14 @@ pub enum BuildError {
     AlikeHero(String),
     #[error("the board has more than {MAX_GOALS} goals to choose from")]
     GoalCount,
+    #[error("the board has doors, and also a goal, an exit or a hero; keep one way to solve it")]
+    DoorsAndObjective,
+    #[error("door `{0}` is not drawn; put its mark on the cells that its pieces leave by")]
+    DoorNotDrawn(String),
+    #[error("`{0}` marks both a door and a piece; change one of them")]
+    MarkIsLabel(String),
+    #[error("doors `{first}` and `{second}` overlap at {cell}")]
+    DoorOverlap { first: String, second: String, cell: Cell },
+    #[error("no door is for any piece; name some after the mark, as in `door: 1 a b`")]
+    DoorsWithoutPieces,
 }

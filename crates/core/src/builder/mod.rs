@@ -1,13 +1,16 @@
 //! Describing a puzzle part by part. Every format goes through here, so the rules are checked in one place.
 
+mod doors;
 mod error;
 mod validate;
 
+use std::collections::BTreeMap;
 use std::num::NonZeroUsize;
 
 pub use error::BuildError;
 pub(crate) use validate::check_size;
 
+use self::doors::DoorParts;
 use crate::{Axis, Cell, Metric, Position, Puzzle, Target, Terrain};
 
 /// The most cells that a board may have.
@@ -46,6 +49,8 @@ pub struct Builder {
     pieces: Vec<(String, Vec<Cell>)>,
     goals: Vec<Goal>,
     hero: Option<String>,
+    /// By mark.
+    doors: BTreeMap<String, DoorParts>,
     locks: Vec<(String, Axis)>,
     match_shape: bool,
     alike: Vec<Vec<String>>,
@@ -73,6 +78,7 @@ impl Builder {
             pieces: Vec::new(),
             goals: Vec::new(),
             hero: None,
+            doors: BTreeMap::new(),
             locks: Vec::new(),
             match_shape: false,
             alike: Vec::new(),
@@ -84,39 +90,53 @@ impl Builder {
         let label = |piece: usize| puzzle.pieces[piece].label.clone();
         let place =
             |it: &Target| (label(it.piece), Place::Cells(puzzle.footprint(it.piece, it.anchor).collect()));
-        Self {
-            rows: puzzle.rows,
-            cols: puzzle.cols,
+        let staying = |piece: usize| {
+            let cells = puzzle.footprint(piece, position.last_anchor(piece)?).collect();
+            Some((label(piece), cells, puzzle.pieces[piece].axis))
+        };
+        let doors = puzzle.doors.iter().filter(|_| puzzle.has_doors());
+        let terrain = |cell| match puzzle.terrain(cell) {
+            Terrain::Exit if puzzle.has_doors() => Terrain::Wall,
+            terrain => terrain,
+        };
+        let builder = Self {
             name: puzzle.name.clone(),
             source: puzzle.source.clone(),
             metric: puzzle.metric,
             max_slide: puzzle.max_slide,
-            terrain: puzzle.cells().map(|cell| (cell, puzzle.terrain(cell))).collect(),
-            pieces: (0..puzzle.pieces.len())
-                .map(|piece| (label(piece), puzzle.footprint(piece, position.anchor(piece)).collect()))
-                .collect(),
+            terrain: puzzle.cells().map(|cell| (cell, terrain(cell))).collect(),
             goals: puzzle.goals().iter().map(|targets| targets.iter().map(place).collect()).collect(),
             hero: puzzle.hero().map(label),
-            locks: puzzle.pieces.iter().map(|piece| (piece.label.clone(), piece.axis)).collect(),
             match_shape: puzzle.match_shape,
             alike: puzzle.alike.clone(),
-        }
+            ..Self::new(puzzle.rows, puzzle.cols)
+        };
+        let builder = builder.with_pieces((0..puzzle.pieces.len()).filter_map(staying));
+        doors.fold(builder, |builder, door| {
+            let pieces = door.pieces.iter().copied().filter(|&piece| position.last_anchor(piece).is_some());
+            builder.door(&door.mark, door.cells.iter().copied(), pieces.map(label))
+        })
     }
 
-    /// Forgets the goal, or forgets the hero and walls up the exits, so that another objective can be given.
+    /// Forgets the goal, or forgets the hero and walls up the exits and doors, so that another objective can be given.
     pub fn without_objective(mut self) -> Self {
         self.terrain
             .iter_mut()
             .filter(|(_, terrain)| *terrain == Terrain::Exit)
             .for_each(|(_, terrain)| *terrain = Terrain::Wall);
+        let doors = std::mem::take(&mut self.doors).into_values();
+        self.terrain.extend(doors.flat_map(|door| door.cells).map(|cell| (cell, Terrain::Wall)));
         Self { goals: Vec::new(), hero: None, ..self }
     }
 
-    /// Replaces all the pieces with these labels, cells and locks. It serves the generator of levels.
+    /// Replaces all the pieces with these labels, cells and locks, and with no doors. It serves the generator of levels.
     #[doc(hidden)]
     pub fn with_pieces(mut self, pieces: impl IntoIterator<Item = (String, Vec<Cell>, Axis)>) -> Self {
         (self.pieces, self.locks) =
             pieces.into_iter().map(|(label, cells, axis)| ((label.clone(), cells), (label, axis))).unzip();
+        for door in self.doors.values_mut() {
+            door.labels.clear();
+        }
         for group in &mut self.alike {
             group.retain(|label| self.pieces.iter().any(|(own, _)| own == label));
         }
@@ -206,6 +226,31 @@ impl Builder {
     /// Names the piece that must leave by an exit.
     pub fn hero(mut self, label: impl Into<String>) -> Self {
         self.hero = Some(label.into());
+        self
+    }
+
+    /// Makes `cells` a door that the pieces with these `labels` must leave by. Calls with one `mark` add up.
+    ///
+    /// ```
+    /// use slidebox_core::{Cell, Puzzle};
+    ///
+    /// let puzzle = Puzzle::builder(1, 4)
+    ///     .piece("a", Cell::new(0, 1), &["x"])
+    ///     .piece("b", Cell::new(0, 2), &["x"])
+    ///     .door("1", [Cell::new(0, 0)], ["a", "b"])
+    ///     .build()?;
+    /// assert!(puzzle.verify(&["a:L".parse()?, "b:LL".parse()?])?.is_solved());
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn door(
+        mut self,
+        mark: impl Into<String>,
+        cells: impl IntoIterator<Item = Cell>,
+        labels: impl IntoIterator<Item = impl Into<String>>,
+    ) -> Self {
+        let door = self.doors.entry(mark.into()).or_default();
+        door.cells.extend(cells);
+        door.labels.extend(labels.into_iter().map(Into::into));
         self
     }
 

@@ -2,6 +2,7 @@
 
 use unicode_segmentation::UnicodeSegmentation;
 
+use super::doors::{exit_door, place_doors};
 use super::{BuildError, Builder, Goal, MAX_CELLS, MAX_GOALS, MAX_PIECES, Place};
 use crate::text::is_unprintable;
 use crate::{Axis, Cell, Objective, Piece, Puzzle, Target, Terrain};
@@ -23,6 +24,7 @@ impl Builder {
             cols: self.cols,
             terrain: vec![Terrain::Floor; self.rows * self.cols],
             pieces: Vec::new(),
+            doors: Vec::new(),
             objective: None,
             metric: self.metric,
             max_slide: self.max_slide,
@@ -35,7 +37,17 @@ impl Builder {
         }
         place_pieces(&mut puzzle, self.pieces)?;
         lock_pieces(&mut puzzle, self.locks)?;
-        puzzle.objective = objective(&puzzle, self.goals, self.hero)?;
+        if self.doors.is_empty() {
+            puzzle.objective = objective(&puzzle, self.goals, self.hero)?;
+            puzzle.doors.extend(exit_door(&puzzle));
+        } else {
+            let has_exit = self.hero.is_some() || puzzle.terrain.contains(&Terrain::Exit);
+            if has_exit || self.goals.iter().any(|goal| !goal.is_empty()) {
+                return Err(BuildError::DoorsAndObjective);
+            }
+            place_doors(&mut puzzle, self.doors)?;
+            puzzle.objective = Some(Objective::Doors);
+        }
         classify(&mut puzzle)?;
         check_footing(&puzzle)?;
         Ok(puzzle)
@@ -58,16 +70,16 @@ fn one_line(field: &'static str, text: Option<&str>) -> Result<Option<String>> {
     Ok((!line.is_empty()).then_some(line))
 }
 
-fn on_grid(puzzle: &Puzzle, cell: Cell) -> Result<usize> {
+pub(super) fn on_grid(puzzle: &Puzzle, cell: Cell) -> Result<usize> {
     puzzle.index(cell).ok_or(BuildError::OffGrid(cell))
 }
 
-fn find(puzzle: &Puzzle, label: &str) -> Result<usize> {
+pub(super) fn find(puzzle: &Puzzle, label: &str) -> Result<usize> {
     puzzle.piece_index(label).ok_or_else(|| BuildError::UnknownPiece(label.to_owned()))
 }
 
 /// A label must survive being written in a board file and in a move.
-fn check_label(label: &str, cols: usize) -> Result {
+pub(super) fn check_label(label: &str, cols: usize) -> Result {
     let why = if label.is_empty() {
         "it is empty"
     } else if label.contains(is_unprintable) {
@@ -206,7 +218,7 @@ fn identities(puzzle: &Puzzle) -> Result<Vec<Identity>> {
         identities[piece] = Identity::Itself(piece);
     }
     for (group, labels) in puzzle.alike.iter().enumerate() {
-        let first = &puzzle.pieces[find(puzzle, &labels[0])?];
+        let first = find(puzzle, &labels[0])?;
         for label in labels {
             let piece = find(puzzle, label)?;
             if puzzle.hero() == Some(piece) {
@@ -215,13 +227,17 @@ fn identities(puzzle: &Puzzle) -> Result<Vec<Identity>> {
             if matches!(identities[piece], Identity::Group(_)) {
                 return Err(BuildError::AlikeTwice(label.clone()));
             }
-            if !first.resembles(&puzzle.pieces[piece]) {
-                return Err(BuildError::NotAlike { first: first.label.clone(), other: label.clone() });
+            if !could_swap(puzzle, first, piece) {
+                return Err(BuildError::NotAlike { first: labels[0].clone(), other: label.clone() });
             }
             identities[piece] = Identity::Group(group);
         }
     }
     Ok(identities)
+}
+
+fn could_swap(puzzle: &Puzzle, piece: usize, other: usize) -> bool {
+    puzzle.pieces[piece].resembles(&puzzle.pieces[other]) && puzzle.doors_of(piece).eq(puzzle.doors_of(other))
 }
 
 /// Sorts the pieces into classes, and opens the gates to each class that the objective mentions.
@@ -230,8 +246,7 @@ fn classify(puzzle: &mut Puzzle) -> Result {
     let mut founders = Vec::<usize>::new();
     for piece in 0..puzzle.pieces.len() {
         let class = founders.iter().position(|&founder| {
-            identities[founder] == identities[piece]
-                && puzzle.pieces[founder].resembles(&puzzle.pieces[piece])
+            identities[founder] == identities[piece] && could_swap(puzzle, founder, piece)
         });
         puzzle.pieces[piece].class = class.unwrap_or_else(|| {
             founders.push(piece);

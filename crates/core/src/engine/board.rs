@@ -15,10 +15,10 @@ pub enum Reach {
     Anywhere,
 }
 
-/// A way for the hero to leave the board.
+/// A way for the pieces of one class to leave the board.
 #[derive(Debug)]
 pub struct Doorway {
-    /// The threshold: where the hero stands before its last step.
+    /// The threshold: where a piece stands before its last step.
     pub from: PlacementId,
     /// The last step, as an index into [`Direction::ALL`].
     pub direction: usize,
@@ -33,13 +33,8 @@ pub enum Finish {
     Never,
     /// All the placements of one of these goals are occupied. The goals ascend, and so does each.
     Goal(Vec<Vec<PlacementId>>),
-    /// The only piece of class `hero` takes one of the doorways.
-    Exit {
-        /// The hero's class.
-        hero: usize,
-        /// The ways out.
-        doorways: Vec<Doorway>,
-    },
+    /// The last piece that has a door, which may be a lone hero, takes one of the doorways.
+    Exit,
 }
 
 /// The geometry of a puzzle, as tables. Index it by a [`PlacementId`].
@@ -62,6 +57,9 @@ pub struct Board {
     pub reach: Reach,
     /// What ends the puzzle.
     pub finish: Finish,
+    /// How many pieces must leave.
+    pub leavers: usize,
+    pub(super) doorways: Vec<Doorway>,
 }
 
 impl Board {
@@ -87,6 +85,8 @@ impl Board {
             placements: Vec::with_capacity(classes.iter().map(|(_, anchors)| anchors.len()).sum()),
             start: Vec::new(),
             finish: Finish::Never,
+            leavers: puzzle.leavers().count(),
+            doorways: Vec::new(),
         };
         for (class, (founder, anchors)) in classes.iter().enumerate() {
             let piece = &puzzle.pieces()[*founder];
@@ -102,14 +102,21 @@ impl Board {
                 steps: Direction::ALL.map(|way| step(anchor, way)),
             }));
             let pieces = puzzle.pieces().iter().filter(|piece| piece.class() == class).count();
-            board.classes.push(Class {
-                pieces,
-                area: piece.cells().len(),
-                ids: first..first + anchors.len() as u32,
-            });
+            let has_door = puzzle.doors_of(*founder).next().is_some();
+            let gone = if has_door && !board.is_reversible() { pieces } else { 0 };
+            // Anchors below the grid keep the class's placements in order.
+            board.placements.extend((0..gone).map(|nth| Placement {
+                class,
+                anchor: Cell::new(puzzle.rows(), nth),
+                cells: Vec::new(),
+                steps: [None; 4],
+            }));
+            let ids = first..board.placements.len() as u32;
+            board.classes.push(Class { pieces, area: piece.cells().len(), has_door, ids, gone: gone as u32 });
         }
         board.start =
             puzzle.pieces().iter().filter_map(|piece| board.find(piece.class(), piece.cells()[0])).collect();
+        board.doorways = board.locate_doorways();
         board.finish = board.locate_finish();
         board
     }
@@ -125,6 +132,8 @@ impl Board {
         let free =
             self.floor.len() - self.classes.iter().map(|class| class.pieces * class.area).sum::<usize>();
         let widest = self.classes.iter().map(|class| class.placements().len()).max().unwrap_or(0);
+        // Each piece that leaves makes more room.
+        let free = if self.is_reversible() { free } else { self.floor.len() };
         match self.reach {
             Reach::Line(limit) => 4 * self.start.len().min(free) * limit,
             Reach::Anywhere => self.start.len().min(4 * free) * widest,
@@ -164,7 +173,7 @@ impl Board {
 
     /// The moves that remain from a finished position: one to leave by an exit, none at a goal.
     pub fn closing_moves(&self) -> usize {
-        usize::from(matches!(self.finish, Finish::Exit { .. }))
+        usize::from(matches!(self.finish, Finish::Exit))
     }
 
     /// Whether the move that brings the hero to a doorway can be the one that leaves by it.
@@ -172,9 +181,9 @@ impl Board {
         self.closing_moves() > 0 && self.reach != Reach::Line(1)
     }
 
-    /// The ways out; none unless the puzzle has an exit.
+    /// The ways out, in the order of their thresholds; none unless the puzzle has an exit or doors.
     pub fn doorways(&self) -> &[Doorway] {
-        if let Finish::Exit { doorways, .. } = &self.finish { doorways } else { &[] }
+        &self.doorways
     }
 
     /// The placements that each way of finishing needs: those of a goal, or one from which the hero steps out.
@@ -207,41 +216,61 @@ impl Board {
                 let goals: BTreeSet<_> = self.puzzle.goals().iter().filter_map(locate).collect();
                 if goals.is_empty() { Finish::Never } else { Finish::Goal(goals.into_iter().collect()) }
             }
-            Some(&Objective::Exit { hero }) => {
-                let piece = &self.puzzle.pieces()[hero];
-                let doorways: Vec<_> = self.classes[piece.class()]
-                    .placements()
-                    .flat_map(|from| (0..4).filter_map(move |direction| self.doorway(piece, from, direction)))
-                    .collect();
-                if doorways.is_empty() {
+            Some(Objective::Exit { .. } | Objective::Doors) => {
+                if self.trapped_piece().is_some() {
                     Finish::Never
                 } else {
-                    Finish::Exit { hero: piece.class(), doorways }
+                    Finish::Exit
                 }
             }
         }
     }
 
-    /// The hero leaves if its next step enters an exit and every one of its cells can run on into one.
-    fn doorway(&self, hero: &Piece, from: PlacementId, direction: usize) -> Option<Doorway> {
+    /// The index of a piece that must leave, and could not even if it were alone on the board.
+    pub fn trapped_piece(&self) -> Option<usize> {
+        let mut leads_out = vec![false; self.placements.len()];
+        let mut pending: Vec<_> = self.doorways.iter().map(|doorway| doorway.from).collect();
+        while let Some(id) = pending.pop() {
+            if !std::mem::replace(&mut leads_out[id], true) {
+                pending.extend(self[id].steps.iter().flatten());
+            }
+        }
+        self.puzzle.leavers().find(|&piece| !leads_out[self.start[piece]])
+    }
+
+    fn locate_doorways(&self) -> Vec<Doorway> {
+        let mut doorways = Vec::new();
+        for (class, founder) in
+            self.classes.iter().zip(founders(&self.puzzle)).filter(|(class, _)| class.has_door)
+        {
+            for from in class.placements() {
+                doorways.extend((0..4).filter_map(|direction| self.doorway(founder, from, direction)));
+            }
+        }
+        doorways
+    }
+
+    /// A piece leaves if its next step enters one of its doors and every one of its cells can run on into one.
+    fn doorway(&self, piece: usize, from: PlacementId, direction: usize) -> Option<Doorway> {
+        let puzzle = &self.puzzle;
         let heading = Direction::ALL[direction];
-        if !hero.axis().allows(heading) {
+        let ahead = |&index: &usize| puzzle.neighbour(self.floor[index], heading);
+        let enters_door = self[from].cells.iter().filter_map(ahead).any(|cell| puzzle.lets_out(cell, piece));
+        if !enters_door || !puzzle.pieces()[piece].axis().allows(heading) {
             return None;
         }
         let mut crossed = Vec::new();
-        let mut touches_exit = false;
-        for &index in &self[from].cells {
-            let mut cell = self.puzzle.neighbour(self.floor[index], heading)?;
-            touches_exit |= self.puzzle.terrain(cell) == Terrain::Exit;
-            while self.puzzle.terrain(cell) != Terrain::Exit {
-                if self.puzzle.terrain(cell) == Terrain::Wall {
+        for index in &self[from].cells {
+            let mut cell = ahead(index)?;
+            while !puzzle.lets_out(cell, piece) {
+                if matches!(puzzle.terrain(cell), Terrain::Wall | Terrain::Exit) {
                     return None;
                 }
                 crossed.push(cell);
-                cell = self.puzzle.neighbour(cell, heading)?;
+                cell = puzzle.neighbour(cell, heading)?;
             }
         }
-        touches_exit.then(|| Doorway { from, direction, clear: self.number(&crossed) })
+        Some(Doorway { from, direction, clear: self.number(&crossed) })
     }
 }
 
@@ -259,7 +288,7 @@ fn reach(puzzle: &Puzzle, floor_cells: usize) -> Reach {
     let covered: usize = puzzle.pieces().iter().map(|piece| piece.cells().len()).sum();
     match puzzle.metric() {
         // A piece that steps into the only hole leaves it behind, and can only step back or out by an exit.
-        _ if floor_cells == covered + 1 && puzzle.hero().is_none() => Reach::Line(1),
+        _ if floor_cells == covered + 1 && puzzle.doors().is_empty() => Reach::Line(1),
         Metric::Steps => Reach::Line(1),
         Metric::Slides => Reach::Line(puzzle.max_slide().map_or(longest, |cap| cap.min(longest))),
         Metric::Moves => Reach::Anywhere,

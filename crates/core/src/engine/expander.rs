@@ -7,7 +7,7 @@ use super::batch::{Batch, LANES, LaneMove};
 use super::image::Image;
 use super::layout::{Layout, Overtaking};
 use super::mirror::Mirror;
-use super::movegen::{MoveFinder, MoveTables};
+use super::movegen::MoveFinder;
 use super::pruning::MoveOrder;
 use super::{Board, KeySlice, Keys, LastMove, NodeSlice, Nodes, Simd, Words};
 use crate::by_width;
@@ -54,7 +54,7 @@ pub(super) struct Pipeline {
 impl Pipeline {
     pub fn new(
         simd: Simd,
-        moves: &Arc<dyn MoveTables>,
+        finder: Box<dyn MoveFinder>,
         layout: &Arc<Layout>,
         mirror: Option<&Arc<Mirror>>,
     ) -> Self {
@@ -63,7 +63,7 @@ impl Pipeline {
             bytes_per_key: 0,
             order: None,
             layout: Arc::clone(layout),
-            finder: Arc::clone(moves).finder(simd),
+            finder,
             batch: Batch::new(layout.pieces),
             overtaking: Overtaking::new(),
             reflection: mirror.map(|mirror| Reflection::new(mirror, layout)),
@@ -84,16 +84,6 @@ impl Pipeline {
                 let images = reflection.play(*simd, layout, batch, moves, overtaking);
                 by_width!(keys.width(), keep_lesser(out, images));
             }
-        }
-    }
-
-    /// Appends the keys from which the piece in slot `hero` can leave the board in one move.
-    pub fn select_leaving(&mut self, keys: KeySlice, hero: usize, out: &mut Keys) {
-        let Self { simd, layout, finder, batch, .. } = self;
-        for keys in keys.chunks(LANES) {
-            layout.decode(*simd, keys, batch);
-            let leaving = finder.leaving(batch, hero);
-            out.extend((0..batch.lanes).filter(|lane| leaving >> lane & 1 == 1).map(|lane| keys.at(lane)));
         }
     }
 }

@@ -61,6 +61,8 @@ pub(super) struct Layout {
     /// The slots of each class; none if it has no field.
     pub class_slots: Vec<Range<usize>>,
     listed: Vec<Reader>,
+    /// For listed slots whose piece may leave: the slot, the placement that is read if it has, and the right one.
+    gone: Vec<(usize, [PlacementId; 2])>,
     bitmaps: Vec<Reader>,
     /// Each with the placements of every rank, one set after another.
     ranked: Vec<(Reader, Vec<u8>)>,
@@ -82,6 +84,7 @@ impl Layout {
             pieces: 0,
             class_slots: vec![0..0; board.classes.len()],
             listed: Vec::new(),
+            gone: Vec::new(),
             bitmaps: Vec::new(),
             ranked: Vec::new(),
             weights: Keys::new(width),
@@ -119,12 +122,17 @@ impl Layout {
                 let weight = self.weights.grow(1);
                 match field.encoding {
                     Encoding::List { bits } => {
-                        weight.add_shifted(index as u64, field.shift + bits * nth as u32);
+                        weight
+                            .add_shifted(index.min(class.on_board()) as u64, field.shift + bits * nth as u32);
                     }
                     Encoding::Bitmap => weight.add_shifted(1 << index, field.shift),
                     Encoding::Rank => weight.add_shifted(binomial(index, nth + 1), field.shift),
                 }
             }
+        }
+        if let (Encoding::List { .. }, Some(shared)) = (field.encoding, class.gone().next()) {
+            self.gone
+                .extend(slots.clone().zip(class.gone()).skip(1).map(|(slot, own)| (slot, [shared, own])));
         }
         match field.encoding {
             Encoding::List { bits } => self.listed.extend(
@@ -214,6 +222,11 @@ impl Layout {
         for reader in &self.listed {
             for (id, index) in batch.slots[reader.slots.start].iter_mut().zip(reader.read(&words)) {
                 *id = PlacementId(reader.first_placement + index as u32);
+            }
+        }
+        for &(slot, [shared, own]) in &self.gone {
+            for id in &mut batch.slots[slot] {
+                *id = if *id == shared { own } else { *id };
             }
         }
         for reader in &self.bitmaps {

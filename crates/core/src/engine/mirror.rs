@@ -30,6 +30,9 @@ impl Mirror {
     }
 
     fn new(board: &Board, axis: usize, follows_goal: bool) -> Option<Self> {
+        if !board.is_reversible() {
+            return None;
+        }
         let span = |coordinate: fn(&Cell) -> usize| {
             let values = || board.floor.iter().map(coordinate);
             (values().min().unwrap_or(0), values().max().unwrap_or(0))
@@ -129,9 +132,9 @@ impl Mirror {
         match &board.finish {
             Finish::Never => true,
             Finish::Goal(goals) => goals.iter().all(|goal| goals.contains(&self.reflect(goal))),
-            Finish::Exit { doorways, .. } => doorways.iter().all(|doorway| {
+            Finish::Exit => board.doorways().iter().all(|doorway| {
                 let clear = self.reflect_cells(&doorway.clear);
-                doorways.iter().any(|other| {
+                board.doorways().iter().any(|other| {
                     other.from == self.image(doorway.from)
                         && other.direction == self.directions[doorway.direction]
                         && other.clear.iter().all(|cell| clear.contains(cell))

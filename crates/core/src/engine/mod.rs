@@ -17,6 +17,7 @@ mod image;
 mod key;
 mod keys;
 mod layout;
+mod leaving;
 mod mirror;
 mod movegen;
 mod mover;

@@ -1,20 +1,19 @@
 //! The moves of positions that are never packed into keys, as in a beam.
 
 use super::batch::{Batch, LANES};
-use super::movegen::MoveFinder;
+use super::movegen::{Leavers, MoveFinder};
 use super::{PlacementId, Shift};
 
 /// Finds the moves of a few positions at a time, for one thread.
 pub struct Mover {
     batch: Batch,
     finder: Box<dyn MoveFinder>,
-    /// The slot of the piece that may leave by an exit.
-    hero: Option<usize>,
+    leavers: Leavers,
 }
 
 impl Mover {
-    pub(super) fn new(pieces: usize, finder: Box<dyn MoveFinder>, hero: Option<usize>) -> Self {
-        Self { batch: Batch::new(pieces), finder, hero }
+    pub(super) fn new(pieces: usize, finder: Box<dyn MoveFinder>, leavers: Leavers) -> Self {
+        Self { batch: Batch::new(pieces), finder, leavers }
     }
 
     /// Takes up to [`LANES`] positions, one after another. The placements of each are in order of class.
@@ -35,9 +34,19 @@ impl Mover {
         self.finder.find_all(batch).iter().map(|&play| (play.lane(), batch.shift(play)))
     }
 
-    /// The index of the first position that is one move from leaving by an exit.
+    /// The index of the first position that the last piece can leave in one move.
     pub fn first_leaving(&mut self) -> Option<usize> {
-        let lane = self.finder.leaving(&self.batch, self.hero?).trailing_zeros() as usize;
+        let lane = self.leavers.finished(&mut *self.finder, &self.batch).trailing_zeros() as usize;
         (lane < self.batch.lanes).then_some(lane)
+    }
+
+    /// A bit for each such position of `batch`.
+    pub(super) fn finished(&mut self, batch: &Batch) -> u64 {
+        self.leavers.finished(&mut *self.finder, batch)
+    }
+
+    /// A bit for each position of `batch` that any piece can leave in one move.
+    pub fn any_leaving(&mut self, batch: &Batch) -> u64 {
+        self.leavers.any_leaving(&mut *self.finder, batch)
     }
 }

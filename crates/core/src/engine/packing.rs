@@ -10,7 +10,7 @@ const MOST_RANKS: u64 = 1 << 19;
 /// How a field holds the set of placements that a class occupies.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Encoding {
-    /// Each placement's index, ascending, in `bits` bits.
+    /// Each placement's index, ascending, in `bits` bits. Pieces that have left share one.
     List { bits: u32 },
     /// One bit for each placement.
     Bitmap,
@@ -55,7 +55,7 @@ pub(super) fn pack(board: &Board, capacity: u32) -> Option<Vec<Field>> {
 
 fn plain_field(index: usize, class: &Class) -> Field {
     let places = class.placements().len() as u32;
-    let bits = bits_for(places.into());
+    let bits = bits_for(u64::from(places).min(class.on_board() as u64 + 1));
     let listed = bits * class.pieces as u32;
     let (encoding, width) = if places <= 64 && places <= listed {
         (Encoding::Bitmap, places)

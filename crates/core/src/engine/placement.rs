@@ -38,7 +38,7 @@ pub struct Placement {
     pub class: usize,
     /// The first covered cell in reading order.
     pub anchor: Cell,
-    /// The covered cells, ascending, as indices into [`Board::floor`](super::Board::floor).
+    /// The covered cells, ascending, as indices into [`Board::floor`](super::Board::floor). A piece that has left covers none.
     pub cells: Vec<usize>,
     /// Where a step leads on an otherwise empty board, in the order of [`Direction::ALL`](crate::Direction::ALL).
     pub steps: [Option<PlacementId>; 4],
@@ -51,7 +51,11 @@ pub struct Class {
     pub pieces: usize,
     /// How many cells each covers.
     pub area: usize,
+    /// Whether they must leave the board.
+    pub has_door: bool,
     pub(super) ids: Range<u32>,
+    /// How many of those, at the end, stand for pieces that have left.
+    pub(super) gone: u32,
 }
 
 impl Class {
@@ -60,7 +64,17 @@ impl Class {
         self.ids.clone().map(PlacementId)
     }
 
-    /// The first of those.
+    /// How many of those are on the board.
+    pub(super) fn on_board(&self) -> usize {
+        self.ids.len() - self.gone as usize
+    }
+
+    /// The rest.
+    pub(super) fn gone(&self) -> impl DoubleEndedIterator<Item = PlacementId> + use<> {
+        (self.ids.end - self.gone..self.ids.end).map(PlacementId)
+    }
+
+    /// Its first placement.
     pub fn first(&self) -> PlacementId {
         PlacementId(self.ids.start)
     }

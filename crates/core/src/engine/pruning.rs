@@ -61,10 +61,10 @@ pub(super) struct MoveOrder {
 }
 
 impl MoveOrder {
-    /// How many numbers the moves of a board take, or `None` if that is too many to prune by.
+    /// How many numbers the moves of a board take, or `None` if that is too many to prune by or pieces leave.
     pub fn numbers(board: &Board) -> Option<usize> {
         let pairs: usize = board.classes.iter().map(|class| class.placements().len().pow(2)).sum();
-        (pairs < usize::from(LastMove::SPARE.0)).then_some(pairs + 1)
+        (pairs < usize::from(LastMove::SPARE.0) && board.is_reversible()).then_some(pairs + 1)
     }
 
     pub fn new(board: &Arc<Board>, ranking: Ranking) -> Option<Self> {

@@ -113,7 +113,17 @@ impl Board {
         ControlFlow::Continue(())
     }
 
-    /// Visits every move of the pieces at `ids`, with the index of the piece that makes it.
+    /// Those steps, as a list.
+    pub fn destinations(&self, origin: PlacementId, is_free: impl Fn(PlacementId) -> bool) -> Vec<Shift> {
+        let mut steps = Vec::new();
+        _ = self.each_destination(origin, is_free, |step, _| {
+            steps.push(step);
+            ControlFlow::<()>::Continue(())
+        });
+        steps
+    }
+
+    /// Visits every move of the pieces at `ids` that stays on the board, with the index of the piece that makes it.
     #[inline]
     pub(super) fn each_move(&self, ids: &[PlacementId], mut visit: impl FnMut(usize, Shift)) {
         let mut others = self.covered(ids);
@@ -136,7 +146,7 @@ impl Board {
         self.fits(to, blocked) && self.each_destination(from, |id| self.fits(id, blocked), arrive).is_break()
     }
 
-    /// Plays `shifts` from the start and then, if the puzzle has an exit, takes the hero out. `None` if a move
+    /// Plays `shifts` from the start and then, if pieces must leave, takes the last one out. `None` if a move
     /// cannot be played.
     pub fn narrate(&self, shifts: impl IntoIterator<Item = Shift>) -> Option<Vec<Move>> {
         self.narrate_from(self.start.clone(), shifts).collect()
@@ -148,16 +158,21 @@ impl Board {
         mut standing: Vec<PlacementId>,
         shifts: impl IntoIterator<Item = Shift>,
     ) -> impl Iterator<Item = Option<Move>> {
-        let exit = self.puzzle.hero().map(|_| None);
+        let exit = (self.leavers > 0).then_some(None);
         shifts.into_iter().map(Some).chain(exit).map(move |shift| {
             let (piece, path) = if let Some(shift) = shift {
                 let piece = standing.iter().position(|&id| id == shift.from)?;
-                let path = self.route(shift, &self.blocked(&standing, piece))?;
+                let blocked = self.blocked(&standing, piece);
+                let path = if self.is_gone(shift.to) {
+                    self.way_out(shift.from, &blocked)?
+                } else {
+                    self.route(shift, &blocked)?
+                };
                 standing[piece] = shift.to;
                 (piece, path)
             } else {
-                let hero = self.puzzle.hero()?;
-                (hero, self.way_out(standing[hero], &self.blocked(&standing, hero))?)
+                let last = standing.iter().position(|&id| self.must_leave(id))?;
+                (last, self.way_out(standing[last], &self.blocked(&standing, last))?)
             };
             Some(Move { piece: self.puzzle.pieces()[piece].label().to_owned(), path })
         })
@@ -172,8 +187,14 @@ impl Board {
 
     /// Where each piece of `position` stands, if each could ever stand there.
     pub fn standing(&self, position: &Position) -> Option<Vec<PlacementId>> {
-        let pieces = self.puzzle.pieces().iter().enumerate();
-        pieces.map(|(index, piece)| self.find(piece.class(), position.anchor(index))).collect()
+        let mut standing = Vec::new();
+        for (index, piece) in self.puzzle.pieces().iter().enumerate() {
+            standing.push(match position.last_anchor(index) {
+                Some(anchor) => self.find(piece.class(), anchor)?,
+                None => self.next_gone(piece.class(), &standing)?,
+            });
+        }
+        Some(standing)
     }
 
     /// The position with these ascending placements. The pieces of a class take theirs in reading order.
@@ -182,9 +203,10 @@ impl Board {
             self.classes.iter().map(|class| ids.partition_point(|&id| id < class.first())).collect();
         let anchors = self.puzzle.pieces().iter().map(|piece| {
             next[piece.class()] += 1;
-            self[ids[next[piece.class()] - 1]].anchor
+            let id = ids[next[piece.class()] - 1];
+            (!self.is_gone(id)).then_some(self[id].anchor)
         });
-        Position::new(anchors.collect())
+        Position::new(anchors)
     }
 
     /// Which cells are covered by pieces other than `piece`.
@@ -215,12 +237,15 @@ impl Board {
         (at == from).then_some(path)
     }
 
-    /// The shortest path by which the hero can leave in one move.
-    pub(super) fn way_out(&self, hero: PlacementId, blocked: &CellSet) -> Option<Vec<Direction>> {
+    /// The shortest path by which the piece at `from` can leave in one move.
+    pub(super) fn way_out(&self, from: PlacementId, blocked: &CellSet) -> Option<Vec<Direction>> {
+        let reached = self.destinations(from, |id| self.fits(id, blocked));
         (self.doorways().iter())
+            .filter(|doorway| self[doorway.from].class == self[from].class)
+            .filter(|doorway| doorway.from == from || reached.iter().any(|step| step.to == doorway.from))
             .filter(|doorway| blocked.is_disjoint(CellSet::of(&doorway.clear)))
             .filter_map(|doorway| {
-                let mut path = self.route(Shift { from: hero, to: doorway.from }, blocked)?;
+                let mut path = self.route(Shift { from, to: doorway.from }, blocked)?;
                 path.push(Direction::ALL[doorway.direction]);
                 Some(path)
             })

@@ -10,15 +10,18 @@ use super::batch::{Batch, LANES};
 use super::expander::{Expander, Pipeline, expansion_bytes};
 use super::layout::Layout;
 use super::mirror::Mirror;
-use super::movegen::{MoveTables, table_bytes, tabulate};
+use super::movegen::{Leavers, MoveFinder, MoveTables, WithDepartures, table_bytes, tabulate};
 use super::packing::{Field, pack};
 use super::pruning::{MoveOrder, Ranking};
 use super::route::Shift;
-use super::{Board, Finish, Image, Key, KeyBuf, KeySlice, Keys, Mover, PlacementId, Simd, Words};
+use super::{Board, Finish, Image, Key, KeyBuf, KeySlice, Keys, Mover, PlacementId, Reach, Simd, Words};
 use crate::{MAX_CELLS, Puzzle, by_width};
 
 /// The words that a key may have, each with the most cells that it serves. These are part of the saved format.
 const WIDTHS: [(usize, usize); 5] = [(1, 128), (2, MAX_CELLS), (4, 128), (10, 320), (40, MAX_CELLS)];
+
+/// Takes a move, with the key and the placements that it leads to.
+type Visitor<'a> = &'a mut dyn FnMut(Shift, &Key, &[PlacementId]);
 
 /// The graph of a puzzle's positions. Cheap to clone.
 #[derive(Clone)]
@@ -28,6 +31,8 @@ pub struct Space {
     moves: Arc<dyn MoveTables>,
     simd: Simd,
     mirror: Option<Arc<Mirror>>,
+    leavers: Arc<Leavers>,
+    is_eager: bool,
     /// For each goal, a mask of the fields of the classes that it fixes, and then their value there.
     goal_bits: Arc<Keys>,
 }
@@ -54,7 +59,8 @@ impl Space {
     fn assemble(board: &Arc<Board>, fields: Vec<Field>, width: usize, moves: Arc<dyn MoveTables>) -> Self {
         let layout = Layout::new(board, fields, width);
         let mut goal_bits = Keys::new(width);
-        for goal in board.goals() {
+        let goals = if let Finish::Goal(goals) = &board.finish { &goals[..] } else { &[] };
+        for goal in goals {
             let (mask, value) = goal_bits.grow(2).split_at_mut(width);
             for field in &layout.fields {
                 let class = &board.classes[field.class];
@@ -69,6 +75,8 @@ impl Space {
         }
         Self {
             board: Arc::clone(board),
+            leavers: Arc::new(Leavers::new(board, &layout.class_slots)),
+            is_eager: false,
             layout: Arc::new(layout),
             moves,
             simd: Simd::best(),
@@ -110,6 +118,18 @@ impl Space {
     #[must_use]
     pub fn without_symmetry(&self) -> Self {
         Self { mirror: None, ..self.clone() }
+    }
+
+    /// The space in which a piece that can leave does so at once, where that keeps some shortest solution. It does in the
+    /// metric `moves`: the piece needs a move to leave whenever it goes, and is in nobody's way once it has.
+    #[must_use]
+    pub fn eager(&self) -> Self {
+        Self { is_eager: !self.board.is_reversible() && self.board.reach == Reach::Anywhere, ..self.clone() }
+    }
+
+    /// Whether it is such a space.
+    pub fn is_eager(&self) -> bool {
+        self.is_eager
     }
 
     /// The same space on other instructions, for tests and benchmarks.
@@ -209,12 +229,22 @@ impl Space {
     }
 
     /// Visits each move of one position, with the key and the placements that it leads to. It takes no account of
-    /// symmetry. For many positions an [`Self::expander`] is faster.
-    pub fn each_neighbour(&self, key: &Key, visit: &mut dyn FnMut(Shift, &Key, &[PlacementId])) {
+    /// symmetry, and is never eager. For many positions an [`Self::expander`] is faster.
+    pub fn each_neighbour(&self, key: &Key, visit: Visitor) {
+        self.each_shift(key, Board::departures, visit);
+    }
+
+    /// The same for the positions that have a move to this one, each with the reverse of that move.
+    pub fn each_predecessor(&self, key: &Key, visit: Visitor) {
+        self.each_shift(key, Board::returns, visit);
+    }
+
+    /// Visits the moves that stay on the board, and some `others`.
+    fn each_shift(&self, key: &Key, others: fn(&Board, &[PlacementId]) -> Vec<Shift>, visit: Visitor) {
         let before = self.decode(key);
         let mut after = before.clone();
         let mut neighbour = self.layout.zero();
-        self.board.each_move(&before, |left, shift| {
+        let mut play = |left: usize, shift: Shift| {
             shift.apply(&mut after);
             let entered = after.partition_point(|&id| id < shift.to);
             neighbour.copy_from_slice(key);
@@ -225,12 +255,27 @@ impl Space {
             }
             visit(shift, &neighbour, &after);
             after[changed.clone()].copy_from_slice(&before[changed]);
-        });
+        };
+        if !self.board.is_reversible() {
+            for shift in others(&self.board, &before) {
+                play(before.partition_point(|&id| id < shift.from), shift);
+            }
+        }
+        self.board.each_move(&before, play);
+    }
+
+    fn finder(&self) -> Box<dyn MoveFinder> {
+        let finder = Arc::clone(&self.moves).finder(self.simd);
+        if self.board.is_reversible() {
+            return finder;
+        }
+        let leavers = Leavers::clone(&self.leavers);
+        Box::new(WithDepartures { finder, leavers, is_eager: self.is_eager, moves: Vec::new() })
     }
 
     /// A generator of neighbours, for one thread to keep.
     pub fn expander(&self) -> Box<dyn Expander> {
-        let mut pipeline = Pipeline::new(self.simd, &self.moves, &self.layout, self.mirror.as_ref());
+        let mut pipeline = Pipeline::new(self.simd, self.finder(), &self.layout, self.mirror.as_ref());
         let ranking = self.mirror.as_ref().map_or(Ranking::Cell, |mirror| mirror.ranking());
         pipeline.order = MoveOrder::new(&self.board, ranking);
         pipeline.bytes_per_key = expansion_bytes(&self.board, self.width());
@@ -239,17 +284,13 @@ impl Space {
 
     /// The same, as a function that also appends the index of the key that each neighbour comes from.
     pub fn edge_finder(&self) -> impl FnMut(KeySlice, &mut Keys, &mut Vec<u32>) + Send + use<> {
-        let mut pipeline = Pipeline::new(self.simd, &self.moves, &self.layout, self.mirror.as_ref());
+        let mut pipeline = Pipeline::new(self.simd, self.finder(), &self.layout, self.mirror.as_ref());
         move |keys, neighbours, origins| pipeline.expand_from(keys, neighbours, Some(origins))
     }
 
     /// A finder of the moves of unpacked positions, for one thread to keep.
     pub fn mover(&self) -> Mover {
-        let hero = match self.board.finish {
-            Finish::Exit { hero, .. } => self.slots(hero).next(),
-            _ => None,
-        };
-        Mover::new(self.layout.pieces, Arc::clone(&self.moves).finder(self.simd), hero)
+        Mover::new(self.layout.pieces, self.finder(), Leavers::clone(&self.leavers))
     }
 
     /// The share of a key that comes from a piece at `id`, if `nth` others of its class come before it.
@@ -297,7 +338,7 @@ impl Space {
         total
     }
 
-    /// Appends the keys that are finished: at the goal, or one move from leaving by an exit.
+    /// Appends the keys that are finished: at the goal, or one move from the last piece's leaving.
     pub fn select_finished(&self, keys: KeySlice, out: &mut Keys) {
         match &self.board.finish {
             Finish::Never => {}
@@ -310,13 +351,20 @@ impl Space {
                     });
                 }
             }
-            &Finish::Exit { hero, .. } => match self.layout.class_slots[hero].clone().next() {
-                Some(slot) => {
-                    Pipeline::new(self.simd, &self.moves, &self.layout, None).select_leaving(keys, slot, out);
-                }
-                None => out.append(keys),
-            },
+            Finish::Exit if self.leavers.is_empty() => out.append(keys),
+            Finish::Exit => {
+                let mut mover = self.mover();
+                self.select(keys, |batch| mover.finished(batch), out);
+            }
         }
+    }
+
+    /// Appends the keys whose bits `test` sets.
+    pub fn select(&self, keys: KeySlice, mut test: impl FnMut(&Batch) -> u64, out: &mut Keys) {
+        self.decode_batches(keys, |keys, batch| {
+            let lanes = test(batch);
+            out.extend((0..batch.lanes).filter(|lane| lanes >> lane & 1 == 1).map(|lane| keys.at(lane)));
+        });
     }
 
     /// The moves that join a list of neighbouring positions.

@@ -112,6 +112,11 @@ impl<'a> Grid<'a> {
         self.rows.iter().flatten().copied().find(|token| token.text == label)
     }
 
+    /// The cells that are drawn with `mark`.
+    pub fn marked(&self, mark: &str) -> impl Iterator<Item = Cell> {
+        self.cells().filter(move |(_, token)| token.text == mark).map(|(cell, _)| cell)
+    }
+
     pub fn cells(&self) -> impl Iterator<Item = (Cell, Token<'a>)> {
         (self.rows.iter().enumerate()).flat_map(|(row, tokens)| {
             tokens.iter().enumerate().map(move |(col, &token)| (Cell::new(row, col), token))
@@ -119,7 +124,7 @@ impl<'a> Grid<'a> {
     }
 
     /// Each label and its cells, in order of first appearance.
-    pub fn pieces(&self, meaning: fn(&'a str) -> Mark<'a>) -> Vec<(&'a str, Vec<Cell>)> {
+    pub fn pieces(&self, meaning: impl Fn(&'a str) -> Mark<'a>) -> Vec<(&'a str, Vec<Cell>)> {
         let mut pieces = Vec::<(&str, Vec<Cell>)>::new();
         for (cell, token) in self.cells() {
             let Mark::Piece(label) = meaning(token.text) else { continue };
@@ -132,7 +137,7 @@ impl<'a> Grid<'a> {
     }
 
     /// A puzzle with this terrain and these pieces.
-    pub fn builder(&self, meaning: fn(&'a str) -> Mark<'a>) -> Builder {
+    pub fn builder(&self, meaning: impl Fn(&'a str) -> Mark<'a>) -> Builder {
         let (rows, cols) = self.size();
         let builder =
             self.cells().fold(Puzzle::builder(rows, cols), |builder, (cell, token)| {

@@ -1,6 +1,6 @@
 //! Walks back through the layers to find the positions that lie on shortest paths.
 //!
-//! No parent is stored: the parents of a position are its neighbours in the layer before.
+//! No parent is stored: the parents of a position are its predecessors in the layer before.
 
 use slidebox_core::engine::Keys;
 
@@ -31,7 +31,7 @@ impl Backtrace {
     pub fn new(bfs: &Bfs, ends: Keys, length: usize, paths: Paths, memory: &Budget) -> Halting<Self> {
         bfs.monitor.switch_to(Activity::Tracing);
         let mut lease = memory.charge(0);
-        let mut expander = bfs.problem.expander();
+        let mut expander = bfs.problem.reverse_expander();
         let mut layers = Vec::new();
         let mut layer = ends;
         let mut bytes = 0;

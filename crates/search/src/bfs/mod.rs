@@ -172,7 +172,12 @@ impl<'a> Bfs<'a> {
 
     /// Calls `visit`, from any thread, with all the keys of the current layer.
     pub fn each_batch(&self, visit: impl Fn(KeySlice) + Sync) -> Halting<()> {
-        self.store.each_batch(self.depth, &|keys| {
+        self.each_batch_at(self.depth, visit)
+    }
+
+    /// The same for any layer that has been kept.
+    pub fn each_batch_at(&self, depth: usize, visit: impl Fn(KeySlice) + Sync) -> Halting<()> {
+        self.store.each_batch(depth, &|keys| {
             visit(keys);
             Ok(())
         })

@@ -2,7 +2,7 @@
 //!
 //! A climb starts from a solved position. Each step moves a few pieces, searches the whole component of the result,
 //! and goes to the hardest position there if that is no easier. In a component too large for that, it steps to a
-//! far position and solves it.
+//! far position and solves it. With doors it starts anywhere, solves each step, and climbs on the idle moves.
 
 use std::ops::RangeInclusive;
 
@@ -12,7 +12,7 @@ use slidebox_core::engine::mix;
 
 use super::mutation::Mutator;
 use super::prover::Prover;
-use super::{Level, LevelRequest};
+use super::{Level, LevelRequest, hardness};
 use crate::error::Halting;
 use crate::survey::sample::Component;
 
@@ -23,6 +23,8 @@ const PROOF: usize = 24;
 const MOST_POSITIONS: u64 = 1 << 18;
 /// Most steps look at no more than this, or a few times the current component: large ones are seldom hard.
 const USUAL_POSITIONS: u64 = 1 << 12;
+/// The most positions that are counted of a level with doors, where they have many more moves.
+const MOST_WITH_DOORS: u64 = 1 << 12;
 
 pub struct Climber<'a> {
     request: &'a LevelRequest,
@@ -51,6 +53,9 @@ impl<'a> Climber<'a> {
             Some((least, usize::MAX)) => (least.max(1), usize::MAX),
             Some((least, most)) => (least.max(1), rng.usize(least.max(1)..=most)),
         };
+        if self.mutator.has_doors() {
+            return self.climb_with_doors(least..=aim, rng, levels);
+        }
         let (mut current, mut idle) = (None::<Candidate>, 0);
         while idle < PATIENCE {
             idle += 1;
@@ -67,6 +72,43 @@ impl<'a> Climber<'a> {
                 }
             }
             current = if next.length >= length { Some(next) } else { current };
+        }
+        Ok(())
+    }
+
+    /// Adds the hardest level that it finds with one of these `lengths`, or if none were asked for a level for each gain.
+    fn climb_with_doors(
+        &self,
+        lengths: RangeInclusive<usize>,
+        rng: &mut Rng,
+        levels: &mut Vec<Level>,
+    ) -> Halting<()> {
+        let score = |it: &Candidate| (it.length.min(*lengths.start()), hardness(&it.puzzle, it.length));
+        let mut current = None::<Candidate>;
+        let mut steps_left = PATIENCE;
+        while steps_left > 0 {
+            steps_left -= 1;
+            let puzzle = match &current {
+                Some(current) => self.mutator.mutated(&current.puzzle, rng),
+                None => self.mutator.solved(rng),
+            };
+            let Some(puzzle) = puzzle else { continue };
+            let Some(length) = self.prover.solve(&puzzle)?.map(|solution| solution.length()) else {
+                continue;
+            };
+            let next = Candidate { puzzle, length, component: None };
+            let to_beat = current.as_ref().map(score);
+            if length > *lengths.end() || Some(score(&next)) < to_beat {
+                continue;
+            }
+            if Some(score(&next)) > to_beat {
+                steps_left = PATIENCE;
+                if let Some(level) = self.finish(&next)?.filter(|level| lengths.contains(&level.length)) {
+                    levels.retain(|_| self.request.lengths.is_none());
+                    levels.push(level);
+                }
+            }
+            current = Some(next);
         }
         Ok(())
     }
@@ -111,12 +153,16 @@ impl<'a> Climber<'a> {
     }
 
     fn finish(&self, Candidate { puzzle, length, component }: &Candidate) -> Halting<Option<Level>> {
-        let puzzle = match self.request {
-            LevelRequest { minimal: false, .. } => Some(puzzle.clone()),
-            LevelRequest { vary: true, .. } => self.prover.minimize(puzzle, *length)?,
-            _ => self.prover.is_minimal(puzzle, *length)?.then(|| puzzle.clone()),
+        let most_positions = if puzzle.has_doors() {
+            Some(MOST_WITH_DOORS)
+        } else {
+            component.as_ref().map(|_| 16 * MOST_POSITIONS)
         };
-        let most_positions = component.as_ref().map(|_| 16 * MOST_POSITIONS);
-        puzzle.map(|puzzle| self.prover.measure(puzzle, most_positions)).transpose()
+        let level = match self.request {
+            LevelRequest { minimal: false, .. } => Some((puzzle.clone(), *length)),
+            LevelRequest { vary: true, .. } => self.prover.minimize(puzzle, *length)?,
+            _ => self.prover.is_minimal(puzzle, *length)?.then(|| (puzzle.clone(), *length)),
+        };
+        level.map(|(puzzle, length)| self.prover.measure(puzzle, length, most_positions)).transpose()
     }
 }

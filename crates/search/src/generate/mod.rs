@@ -27,7 +27,7 @@ use crate::survey::sample::Drawn;
 use crate::{Activity, Error, Limit, Search, Survey};
 
 /// The time for finding the hardest levels, if no other is set.
-const DEFAULT_TIME: Duration = Duration::from_secs(60);
+const DEFAULT_TIME: Duration = Duration::from_secs(55);
 /// With no time limit, this many climbs in a row that add nothing end the search.
 const PATIENCE: usize = 64;
 /// The arrangements that are drawn for each level. Eight may be one level, turned and reflected.
@@ -39,13 +39,16 @@ const DRAWS: usize = 16;
 pub struct LevelRequest {
     /// How many.
     pub count: NonZeroUsize,
-    /// The lengths of their shortest solutions, or `None` for the hardest.
+    /// The lengths of their shortest solutions, or `None` for the hardest. With doors, those have the most
+    /// [idle moves](Level::idle_moves).
     pub lengths: Option<RangeInclusive<usize>>,
     /// The same seed gives the same levels on any number of threads, unless a limit cuts the search short.
     pub seed: u64,
     /// Lets the pieces other than goal pieces change, among the shapes and locks that they have, turned as well.
+    /// With doors all may change, and take the doors of any other.
     pub vary: bool,
-    /// Keeps only levels in which taking away any piece but a goal piece would shorten the solution.
+    /// Keeps only levels in which taking away any piece but a goal piece would shorten the solution, or with doors
+    /// would spare an idle move.
     pub minimal: bool,
 }
 
@@ -63,10 +66,17 @@ pub struct Level {
     pub puzzle: Puzzle,
     /// The length of its shortest solution, which is proven.
     pub length: usize,
-    /// How many shortest solutions it has.
+    /// With doors, how many moves of that solution let no piece out.
+    pub idle_moves: Option<usize>,
+    /// How many shortest solutions it has. With doors they are counted only if its positions are, and this is otherwise 0.
     pub solutions: BigUint,
     /// How many positions its start can reach, unless they were too many to count.
     pub positions: Option<u64>,
+}
+
+/// What makes a level hard: its length, less the move that each piece needs to leave by a door.
+fn hardness(puzzle: &Puzzle, length: usize) -> usize {
+    if puzzle.has_doors() { length - puzzle.leavers().count() } else { length }
 }
 
 impl Search<'_> {
@@ -126,7 +136,7 @@ fn generate(search: &Search, request: &LevelRequest, receive: Receiver) -> Resul
 
 /// Enough arrangements to meet the request, if they can all be surveyed.
 fn survey(search: &Search, resources: Resources, request: &LevelRequest) -> Halting<Option<Drawn>> {
-    if request.vary {
+    if request.vary || search.puzzle.has_doors() {
         return Ok(None);
     }
     let most = most_drawn(request);
@@ -151,7 +161,7 @@ fn draw(
         let Some((position, length)) = drawn(number) else { return Ok(()) };
         let level = puzzle.starting_from(&position);
         if !request.minimal || prover.is_minimal(&level, length)? {
-            levels.push(prover.measure(level, Some(u64::MAX))?);
+            levels.push(prover.measure(level, length, Some(u64::MAX))?);
         }
         Ok(())
     };

@@ -18,28 +18,45 @@ pub struct Draft {
     label: String,
     cells: Vec<Cell>,
     axis: Axis,
+    /// The marks of its doors.
+    doors: Vec<String>,
 }
 
-impl From<&Piece> for Draft {
-    fn from(piece: &Piece) -> Self {
-        Self { label: piece.label().to_owned(), cells: piece.cells().to_vec(), axis: piece.axis() }
+impl Draft {
+    pub fn of(puzzle: &Puzzle, piece: &Piece) -> Self {
+        let doors = marks(puzzle, piece);
+        Self { label: piece.label().to_owned(), cells: piece.cells().to_vec(), axis: piece.axis(), doors }
     }
+}
+
+fn marks(puzzle: &Puzzle, piece: &Piece) -> Vec<String> {
+    let index = puzzle.piece_index(piece.label()).filter(|_| puzzle.has_doors());
+    index.into_iter().flat_map(|index| puzzle.doors_of(index)).map(|door| door.mark.clone()).collect()
 }
 
 /// `puzzle` with other pieces, if that obeys the rules.
 pub fn with_pieces(puzzle: &Puzzle, pieces: impl IntoIterator<Item = Draft>) -> Option<Puzzle> {
-    puzzle.to_builder().with_pieces(pieces.into_iter().map(|it| (it.label, it.cells, it.axis))).build().ok()
+    let pieces: Vec<_> = pieces.into_iter().collect();
+    let mut builder = puzzle
+        .to_builder()
+        .with_pieces(pieces.iter().map(|it| (it.label.clone(), it.cells.clone(), it.axis)));
+    for Draft { label, doors, .. } in &pieces {
+        builder = doors.iter().fold(builder, |builder, mark| builder.door(mark, [], [label]));
+    }
+    builder.build().ok()
 }
 
+/// Whether a level must keep the piece. With doors it need keep none.
 pub fn is_goal_piece(puzzle: &Puzzle, piece: &Piece) -> bool {
-    puzzle.named_pieces().any(|index| puzzle.pieces()[index].label() == piece.label())
+    !puzzle.has_doors() && puzzle.named_pieces().any(|index| puzzle.pieces()[index].label() == piece.label())
 }
 
-/// A shape with a lock, and every place where it may be put.
+/// A shape with a lock and doors, and every place where it may be put.
 #[derive(PartialEq)]
 struct Kind {
     axis: Axis,
     passes_gates: bool,
+    doors: Vec<String>,
     footprints: Vec<Vec<Cell>>,
 }
 
@@ -58,21 +75,40 @@ impl<'a> Mutator<'a> {
         let own = Group::all(&board).into_iter().filter_map(|Group { placements, .. }| {
             let piece = puzzle.pieces().iter().find(|piece| piece.class() == board[placements[0]].class)?;
             let footprints = placements.iter().map(|&id| footprint(&board, id)).collect();
-            Some(Kind { axis: piece.axis(), passes_gates: piece.passes_gates(), footprints })
+            Some(Kind {
+                axis: piece.axis(),
+                passes_gates: piece.passes_gates(),
+                doors: marks(puzzle, piece),
+                footprints,
+            })
         });
         let (own, mut palette) = (own.collect(), Vec::new());
+        let mut colours: Vec<_> = puzzle.pieces().iter().map(|piece| marks(puzzle, piece)).collect();
+        colours.sort_unstable();
+        colours.dedup();
         for piece in puzzle.pieces().iter().filter(|piece| vary && !is_goal_piece(puzzle, piece)) {
-            for kind in turns(puzzle, piece) {
-                palette
-                    .extend(Some(kind).filter(|kind| !kind.footprints.is_empty() && !palette.contains(kind)));
+            for kind in colours.iter().flat_map(|doors| turns(puzzle, piece, doors)) {
+                if !kind.footprints.is_empty() && !palette.contains(&kind) {
+                    palette.push(kind);
+                }
             }
         }
+        palette.retain(|kind| kind.doors.is_empty() || fits_a_door(puzzle, kind));
         Self { puzzle, board, own, palette }
     }
 
-    /// A solved position, or one that the hero can leave from.
+    pub fn has_doors(&self) -> bool {
+        self.puzzle.has_doors()
+    }
+
+    /// A solved position, or one that the hero can leave from. With doors it is any position.
     pub fn solved(&self, rng: &mut Rng) -> Option<Puzzle> {
-        let (puzzle, goals) = (self.puzzle, self.board.goals());
+        let puzzle = self.puzzle;
+        let (goals, doorways) = if self.has_doors() {
+            (vec![Vec::new()], &[][..])
+        } else {
+            (self.board.goals(), self.board.doorways())
+        };
         let way = rng.choice(0..goals.len())?;
         let (mut placed, mut rest) = (Vec::new(), puzzle.pieces().iter().collect::<Vec<_>>());
         rest.sort_by_key(|piece| !is_goal_piece(puzzle, piece));
@@ -82,11 +118,11 @@ impl<'a> Mutator<'a> {
                 piece.class() == self.board[id].class
                     && self.kind(piece).is_some_and(|kind| kind.footprints.contains(&cells))
             };
-            placed
-                .push(Draft { cells: cells.clone(), ..rest.remove(rest.iter().position(can_reach)?).into() });
+            let piece = rest.remove(rest.iter().position(can_reach)?);
+            placed.push(Draft { cells, ..Draft::of(puzzle, piece) });
         }
         let mut floor = Floor::under(puzzle, &placed);
-        for &cell in self.board.doorways().get(way).iter().flat_map(|doorway| &doorway.clear) {
+        for &cell in doorways.get(way).iter().flat_map(|doorway| &doorway.clear) {
             floor.mark(&[self.board.floor[cell]], true);
         }
         // Pieces that stay where they are make a tight board easier to fill.
@@ -94,7 +130,7 @@ impl<'a> Mutator<'a> {
         for piece in rest.into_iter().filter(|piece| self.palette.is_empty() || is_goal_piece(puzzle, piece))
         {
             if rng.f64() < share_kept && floor.take(piece.cells()) {
-                placed.push(piece.into());
+                placed.push(Draft::of(puzzle, piece));
             } else {
                 lifted.push(piece);
             }
@@ -115,7 +151,7 @@ impl<'a> Mutator<'a> {
         let count =
             if self.palette.is_empty() { rng.usize(2..=4) } else { rng.usize(0..=3) }.min(lifted.len());
         kept.extend(lifted.drain(count..));
-        let mut placed: Vec<_> = kept.into_iter().map(Draft::from).collect();
+        let mut placed: Vec<_> = kept.into_iter().map(|piece| Draft::of(puzzle, piece)).collect();
         let mut floor = Floor::under(puzzle, &placed);
         if self.palette.is_empty() {
             self.put_back(lifted, &mut placed, &mut floor, rng)?;
@@ -142,24 +178,30 @@ impl<'a> Mutator<'a> {
         lifted.sort_by_key(|piece| Reverse(piece.cells().len()));
         let kinds: Vec<_> = lifted.iter().map(|piece| self.kind(piece)).collect::<Option<_>>()?;
         let footprints = floor.fill(&kinds, &mut { MOST_TRIES }, rng)?.into_iter().rev();
-        placed
-            .extend(lifted.into_iter().zip(footprints).map(|(piece, cells)| Draft { cells, ..piece.into() }));
+        placed.extend(
+            lifted
+                .into_iter()
+                .zip(footprints)
+                .map(|(piece, cells)| Draft { cells, ..Draft::of(self.puzzle, piece) }),
+        );
         Some(())
     }
 
     /// Adds up to `count` pieces from the palette.
     fn add(&self, count: usize, placed: &mut Vec<Draft>, floor: &mut Floor, rng: &mut Rng) {
         for _ in 0..count {
-            let room = self.palette.iter().flat_map(|kind| floor.free(kind).map(|cells| (kind.axis, cells)));
-            let Some((axis, cells)) = rng.choice(room.collect::<Vec<_>>()) else { return };
+            let room = self.palette.iter().flat_map(|kind| floor.free(kind).map(move |cells| (kind, cells)));
+            let Some((kind, cells)) = rng.choice(room.collect::<Vec<_>>()) else { return };
             floor.mark(cells, true);
             let own = self.puzzle.pieces().iter().map(|piece| piece.label().to_owned());
             let mut labels = own
                 .chain(LABELS.chars().map(String::from))
                 .chain((1..).map(|number: u32| number.to_string()));
-            let label =
-                labels.find(|label| placed.iter().all(|piece| piece.label != *label)).unwrap_or_default();
-            placed.push(Draft { label, cells: cells.clone(), axis });
+            let is_mark = |label: &String| self.puzzle.doors().iter().any(|door| door.mark == *label);
+            let is_free =
+                |label: &String| !is_mark(label) && placed.iter().all(|piece| piece.label != *label);
+            let label = labels.find(is_free).unwrap_or_default();
+            placed.push(Draft { label, cells: cells.clone(), axis: kind.axis, doors: kind.doors.clone() });
         }
     }
 }
@@ -168,8 +210,18 @@ fn footprint(board: &Board, id: PlacementId) -> Vec<Cell> {
     board[id].cells.iter().map(|&cell| board.floor[cell]).collect()
 }
 
+/// Whether a piece of this kind could leave the empty board from anywhere.
+fn fits_a_door(puzzle: &Puzzle, Kind { axis, doors, footprints, .. }: &Kind) -> bool {
+    let label = puzzle.pieces()[0].label();
+    footprints.iter().any(|cells| {
+        let draft =
+            Draft { label: label.to_owned(), cells: cells.clone(), axis: *axis, doors: doors.clone() };
+        with_pieces(puzzle, [draft]).is_some_and(|alone| Board::new(&alone).trapped_piece().is_none())
+    })
+}
+
 /// The piece in each quarter turn, anywhere on the floor.
-fn turns(puzzle: &Puzzle, piece: &Piece) -> impl Iterator<Item = Kind> {
+fn turns(puzzle: &Puzzle, piece: &Piece, doors: &[String]) -> impl Iterator<Item = Kind> {
     let (mut shape, mut axis) = (piece.cells().to_vec(), piece.axis());
     (0..4).map(move |_| {
         let bottom = shape.iter().map(|cell| cell.row).max().unwrap_or(0);
@@ -183,7 +235,12 @@ fn turns(puzzle: &Puzzle, piece: &Piece) -> impl Iterator<Item = Kind> {
             shape.iter().map(|cell| Cell::new(corner.row + cell.row, corner.col + cell.col)).collect()
         };
         let is_floor = |cells: &Vec<Cell>| cells.iter().all(|&cell| puzzle.terrain(cell) == Terrain::Floor);
-        Kind { axis, passes_gates: false, footprints: puzzle.cells().map(at).filter(is_floor).collect() }
+        Kind {
+            axis,
+            passes_gates: false,
+            doors: doors.to_vec(),
+            footprints: puzzle.cells().map(at).filter(is_floor).collect(),
+        }
     })
 }
 

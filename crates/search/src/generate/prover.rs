@@ -2,14 +2,18 @@
 
 use std::num::NonZeroUsize;
 
+use num_bigint::BigUint;
 use slidebox_core::{Piece, Puzzle};
 
-use super::Level;
-use super::mutation::{is_goal_piece, with_pieces};
-use crate::error::Halting;
+use super::mutation::{Draft, is_goal_piece, with_pieces};
+use super::{Level, hardness};
+use crate::error::{Halt, Halting};
 use crate::store::Resources;
 use crate::survey::sample::Component;
-use crate::{Cancel, Error, HeuristicCache, Report, Search, Solution, Survey};
+use crate::{Cancel, Error, HeuristicCache, Limit, Report, Search, Solution, Survey};
+
+/// A candidate with doors is dropped if its proof takes more work than this, which is some hundredths of a second.
+const MOST_WORK: u64 = 1 << 19;
 
 pub struct Prover<'a> {
     pub resources: Resources<'a>,
@@ -34,46 +38,63 @@ impl<'a> Prover<'a> {
         self.answer(self.search(puzzle)?.sample_component(reach, length, seed))
     }
 
-    /// A shortest solution, if there is any.
+    /// A shortest solution, if there is any, and with doors if it is quick to prove.
     pub fn solve(&self, puzzle: &Puzzle) -> Halting<Option<Solution>> {
-        self.proof(self.search(puzzle)?.solve())
+        let search = self.search(puzzle)?;
+        let search = if puzzle.has_doors() { search.effort(MOST_WORK) } else { search };
+        match self.proof(search.solve()) {
+            Err(Halt::Limit(Limit::Effort)) => Ok(None),
+            solution => solution,
+        }
     }
 
-    /// The level that a solvable puzzle makes. Its positions are counted up to `most_positions`, if that is given.
-    pub fn measure(&self, puzzle: Puzzle, most_positions: Option<u64>) -> Halting<Level> {
-        let solutions = self.proof(self.search(&puzzle)?.solve_all())?.expect("a candidate has a solution");
+    /// The level that a puzzle of this length makes. Its positions are counted up to `most_positions`, if that is given.
+    pub fn measure(&self, puzzle: Puzzle, length: usize, most_positions: Option<u64>) -> Halting<Level> {
         let positions = most_positions.map(|most| self.answer(self.search(&puzzle)?.component_size(most)));
         let positions = positions.transpose()?.flatten();
-        Ok(Level { length: solutions.length(), solutions: solutions.count(), positions, puzzle })
+        // Pieces can leave in so many orders that counting those takes far longer than the proof.
+        let solutions = if puzzle.has_doors() && positions.is_none() {
+            BigUint::ZERO
+        } else {
+            self.proof(self.search(&puzzle)?.solve_all())?.expect("a candidate has a solution").count()
+        };
+        let idle_moves = puzzle.has_doors().then(|| hardness(&puzzle, length));
+        Ok(Level { puzzle, length, idle_moves, solutions, positions })
     }
 
-    /// Whether taking away any piece but a goal piece would leave a solution shorter than `length`.
+    /// Whether taking away any piece but a goal piece would leave a puzzle less hard than this one, of `length`.
     pub fn is_minimal(&self, puzzle: &Puzzle, length: usize) -> Halting<bool> {
         for piece in puzzle.pieces().iter().filter(|piece| !is_goal_piece(puzzle, piece)) {
-            if self.without(puzzle, piece)?.is_none_or(|(_, other)| other >= length) {
+            if self
+                .without(puzzle, piece)?
+                .is_none_or(|(fewer, other)| hardness(&fewer, other) >= hardness(puzzle, length))
+            {
                 return Ok(false);
             }
         }
         Ok(true)
     }
 
-    /// The puzzle without the pieces that add nothing to its `length`, if that makes it minimal.
-    pub fn minimize(&self, puzzle: &Puzzle, length: usize) -> Halting<Option<Puzzle>> {
-        let (mut kept, mut has_stand_ins) = (puzzle.clone(), false);
+    /// The puzzle without the pieces that make it no harder, and its length then, if that makes it minimal.
+    pub fn minimize(&self, puzzle: &Puzzle, length: usize) -> Halting<Option<(Puzzle, usize)>> {
+        let is_as_hard =
+            |(fewer, other): &(Puzzle, usize)| hardness(fewer, *other) == hardness(puzzle, length);
+        let mut kept = (puzzle.clone(), length);
+        let mut has_stand_ins = false;
         for piece in puzzle.pieces().iter().filter(|piece| !is_goal_piece(puzzle, piece)) {
             has_stand_ins |= piece.passes_gates();
-            if let Some((fewer, _)) = self.without(&kept, piece)?.filter(|(_, other)| *other == length) {
-                kept = fewer;
-            }
+            kept = self.without(&kept.0, piece)?.filter(is_as_hard).unwrap_or(kept);
         }
         // Without an obstacle no solution is longer, so one pass is enough. Without a stand-in it may be.
-        Ok((!has_stand_ins || self.is_minimal(&kept, length)?).then_some(kept))
+        Ok((!has_stand_ins || self.is_minimal(&kept.0, kept.1)?).then_some(kept))
     }
 
     /// The puzzle without a piece, and its length if it has one.
     fn without(&self, puzzle: &Puzzle, gone: &Piece) -> Halting<Option<(Puzzle, usize)>> {
         let others = puzzle.pieces().iter().filter(|piece| piece.label() != gone.label());
-        let Some(fewer) = with_pieces(puzzle, others.map(Into::into)) else { return Ok(None) };
+        let Some(fewer) = with_pieces(puzzle, others.map(|piece| Draft::of(puzzle, piece))) else {
+            return Ok(None);
+        };
         Ok(self.solve(&fewer)?.map(|solution| (fewer, solution.length())))
     }
 

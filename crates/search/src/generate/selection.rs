@@ -6,7 +6,7 @@ use hashbrown::HashSet;
 use slidebox_core::{Axis, Cell, Piece, Puzzle};
 
 use super::mutation::turned;
-use super::{Level, LevelRequest};
+use super::{Level, LevelRequest, hardness};
 use crate::error::Halting;
 use crate::runtime::{Budget, Lease};
 
@@ -44,7 +44,8 @@ impl<'a> Selection<'a> {
     /// Keeps the new ones that are among the hardest so far.
     pub fn offer_if_hardest(&mut self, levels: Vec<Level>) -> Halting<()> {
         for level in levels {
-            let place = self.hardest.partition_point(|kept| kept.length >= level.length);
+            let own = hardness(&level.puzzle, level.length);
+            let place = self.hardest.partition_point(|kept| hardness(&kept.puzzle, kept.length) >= own);
             let bytes = 20 * level.puzzle.cells().count() + 200 * level.puzzle.pieces().len();
             if place < self.request.count.get() && self.accept(&level, bytes)? {
                 self.hardest.insert(place, level);
@@ -97,10 +98,11 @@ fn describe(puzzle: &Puzzle, [flips_rows, flips_cols, transposes]: [bool; 3]) ->
     let class = |piece: &Piece| {
         classmates(piece).iter().flat_map(|other| other.cells()).map(number).min().unwrap_or(0)
     };
-    let piece = |piece: &Piece| {
+    let piece = |(index, piece): (usize, &Piece)| {
+        let doors = set(puzzle.doors_of(index).map(|door| region(&door.cells)));
         let axis = if transposes { turned(piece.axis()) } else { piece.axis() };
         let axis = [Axis::Horizontal, Axis::Vertical].map(|lock| u16::from(axis == lock));
-        [&[class(piece), piece.passes_gates().into()][..], &axis, &region(piece.cells())].concat()
+        [&[class(piece), piece.passes_gates().into()][..], &axis, &region(piece.cells()), &doors].concat()
     };
     let goal = |targets: &Vec<slidebox_core::Target>| {
         set(targets.iter().map(|target| {
@@ -111,7 +113,8 @@ fn describe(puzzle: &Puzzle, [flips_rows, flips_cols, transposes]: [bool; 3]) ->
     let terrain =
         puzzle.cells().map(|cell| vec![number(&cell), puzzle.terrain(cell).symbol().as_bytes()[0].into()]);
     let width = vec![(if transposes { rows } else { cols }) as u16];
-    [width, set(terrain), set(pieces.iter().map(piece)), set(puzzle.goals().iter().map(goal))].concat()
+    [width, set(terrain), set(pieces.iter().enumerate().map(piece)), set(puzzle.goals().iter().map(goal))]
+        .concat()
 }
 
 /// The members in order, after their number, so that no two sets of one kind run together in the same way.

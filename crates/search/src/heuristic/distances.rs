@@ -2,7 +2,7 @@
 //!
 //! A class with `k` targets must bring `k` different pieces to them, so the sum of its `k` smallest
 //! distances to any target is a lower bound. One move changes that sum by at most one. Of several goals, it
-//! takes the targets of all and the least `k`.
+//! takes the targets of all and the least `k`. Where several pieces leave, each has a step more to go than its threshold.
 
 use slidebox_core::engine::{Board, PlacementId, Reach};
 use smallvec::SmallVec;
@@ -14,6 +14,8 @@ pub struct Distances {
     /// From each placement to the nearest target of its class.
     to_target: Vec<u16>,
     quotas: Vec<Quota>,
+    /// The part of their sum that comes after the finished position.
+    closing: u32,
 }
 
 /// A class that must bring `count` of the pieces in `slots` to a target.
@@ -55,16 +57,21 @@ impl Distances {
         Self::new(board, &goals, to_target.collect())
     }
 
-    fn new(board: &Board, goals: &[Vec<PlacementId>], to_target: Vec<u16>) -> Self {
+    fn new(board: &Board, goals: &[Vec<PlacementId>], mut to_target: Vec<u16>) -> Self {
+        let several_leave = !board.is_reversible();
         let mut quotas = Vec::new();
         let mut first = 0;
         for class in &board.classes {
+            let targets = goals.iter().map(|goal| goal.iter().filter(|id| class.has(**id)).count());
             let count =
-                goals.iter().map(|goal| goal.iter().filter(|id| class.has(**id)).count()).min().unwrap_or(0);
+                if several_leave && class.has_door { class.pieces } else { targets.min().unwrap_or(0) };
             quotas.extend((count > 0).then_some(Quota { slots: first..first + class.pieces, count }));
             first += class.pieces;
         }
-        Self { to_target, quotas }
+        for (id, _) in board.each().filter(|_| several_leave) {
+            to_target[id] = if board.is_gone(id) { 0 } else { to_target[id].saturating_add(1) };
+        }
+        Self { to_target, quotas, closing: several_leave.into() }
     }
 
     /// Whether walls keep some class from bringing enough of the pieces at `ids` to a target.
@@ -100,7 +107,7 @@ impl Distances {
     pub fn total(&self, ids: &[PlacementId]) -> u32 {
         let mut total = 0;
         self.each_nearest(ids, |id| total += u32::from(self.of(id)));
-        total
+        total.saturating_sub(self.closing)
     }
 }
 
@@ -111,7 +118,7 @@ fn guiding_goals(board: &Board) -> Vec<Vec<PlacementId>> {
     let start = board.sorted_start();
     let is_like_first =
         |goal: &Vec<_>| matches!(goal[..], [id] if board[id].class == board[goals[0][0]].class);
-    if goals.len() == 1 || goals.iter().all(is_like_first) {
+    if goals.len() == 1 || !board.is_reversible() || goals.iter().all(is_like_first) {
         return goals;
     }
     let remoteness = |goal: &Vec<_>| {

@@ -10,6 +10,7 @@ mod builder;
 mod cache;
 mod component;
 pub mod distances;
+mod leaving;
 mod occupancy;
 mod occupancy_database;
 mod parity;
@@ -30,6 +31,7 @@ use slidebox_core::engine::{Batch, Image, KeySlice, LANES, Simd, Space};
 
 pub use self::builder::Builder;
 pub use self::cache::{HeuristicCache, Kind, Shared, canonical_order};
+pub use self::leaving::moves_to_leave;
 pub use self::occupancy::Occupancy;
 use self::occupancy_database::OccupancyDatabase;
 pub use self::parity::parity_forbids;

@@ -65,6 +65,8 @@ pub struct Traits {
     pub is_loose: bool,
     /// Whether it is a rectangle of single tiles.
     pub is_tiles: bool,
+    /// Whether every move can be undone.
+    pub is_reversible: bool,
 }
 
 /// How a method has fared.
@@ -90,9 +92,11 @@ pub struct Portfolio {
 impl Portfolio {
     pub fn new(traits: Traits, tuning: &Tuning) -> Self {
         let applies = |method: Method| match method {
-            Method::Direct | Method::Branching | Method::Shortening => true,
+            Method::Direct | Method::Branching => true,
+            Method::Shortening => traits.is_reversible,
             Method::Homing => traits.is_loose,
-            Method::Counting | Method::Novelty => !traits.is_tiles,
+            Method::Counting => !traits.is_tiles && traits.is_reversible,
+            Method::Novelty => !traits.is_tiles,
         };
         let record = |method: Method| Record {
             is_retired: !tuning.uses(method.technique()) || !applies(method),
@@ -188,7 +192,8 @@ impl Portfolio {
 mod tests {
     use super::*;
 
-    const TIGHT: Traits = Traits { branching: 10, placements: 500, is_loose: false, is_tiles: false };
+    const TIGHT: Traits =
+        Traits { branching: 10, placements: 500, is_loose: false, is_tiles: false, is_reversible: true };
 
     /// The turns that `method` gets in fifty rounds.
     fn turns(mut portfolio: Portfolio, incumbent: Option<usize>, method: Method) -> usize {

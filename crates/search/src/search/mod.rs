@@ -74,7 +74,7 @@ impl<'a> Search<'a> {
         self
     }
 
-    /// Stops widening after this much work, so that tests and benchmarks need no clock.
+    /// Stops widening, or a proof, after this much work, so that tests, benchmarks and the generator need no clock.
     #[doc(hidden)]
     pub fn effort(mut self, work: u64) -> Self {
         self.options.strategy.effort = Some(work);

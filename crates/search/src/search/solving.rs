@@ -51,7 +51,7 @@ impl Search<'_> {
 
     /// Gives `receive` one shortest solution for each distinct last position, shortest first, until it breaks.
     ///
-    /// Each comes with the cost so far. With an exit, the last position is the one that the hero leaves from.
+    /// Each comes with the cost so far. With an exit or doors, the last position is the one that the last piece leaves from.
     /// The way to one solved position may pass through others. With none and no limit, there is no solution.
     ///
     /// # Errors

@@ -98,8 +98,11 @@ impl Search<'_> {
     /// ```
     ///
     /// # Errors
-    /// As for [`Self::count`].
+    /// [`Error::CannotSurvey`], or as for [`Self::count`].
     pub fn survey(&self) -> Result<Census, Error> {
+        if self.puzzle.leavers().count() > 1 {
+            return Err(Error::CannotSurvey);
+        }
         let mut census = Census::default();
         let uses_symmetry = !self.options.strategy.ignores_symmetry;
         let Survey { answer, stats } =

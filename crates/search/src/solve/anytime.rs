@@ -10,10 +10,11 @@ use slidebox_core::engine::{Shift, Space};
 
 use super::Bounds;
 use super::beam::{Direct, branching};
+use super::clearing::{Clearing, Verdict};
 use super::homing::is_loose;
 use super::tiles::Tiles;
 use super::turn::{Approach, Context, Experience, Family, Turn};
-use crate::error::{Halt, Halting};
+use crate::error::{Halt, Halting, catch_limit};
 use crate::policy::pace::Pace;
 use crate::policy::pool::Pool;
 use crate::policy::portfolio::{Method, Portfolio, Traits};
@@ -26,6 +27,9 @@ use crate::{Activity, Limit};
 const FIRST_PIECES: usize = 4096;
 const FIRST_MOVES: usize = 3200;
 
+const JAMMED: &str =
+    "Letting a piece out never spoils a level, and once all that can have left, no moves free another.";
+
 /// The units of work that expanding a position of a plain search takes.
 const WORK_PER_POSITION: u64 = 10;
 
@@ -37,6 +41,8 @@ pub struct Anytime<'a> {
     /// Without symmetry.
     space: &'a Space,
     tiles: Option<Tiles>,
+    /// Until it has an answer, or there is no need of one.
+    clearing: Option<Clearing<'a>>,
     traits: Traits,
     portfolio: Portfolio,
     pool: Pool<Shift>,
@@ -56,7 +62,9 @@ impl<'a> Anytime<'a> {
             placements: board.placements.len(),
             is_loose: is_loose(board),
             is_tiles: tiles.is_some(),
+            is_reversible: board.is_reversible(),
         };
+        let clears = !board.is_reversible() && resources.tuning.uses(Technique::Clearing);
         let most_width = (FIRST_PIECES / board.start.len()).min(FIRST_MOVES.div_ceil(branching));
         let pace = Pace::new(resources.tuning.first_width.min(most_width));
         Self {
@@ -65,6 +73,7 @@ impl<'a> Anytime<'a> {
             stopped_by: None,
             space,
             tiles,
+            clearing: clears.then(|| Clearing::new(resources, space)),
             traits,
             portfolio: Portfolio::new(traits, resources.tuning),
             pool: Pool::new(),
@@ -115,6 +124,29 @@ impl<'a> Anytime<'a> {
         self.in_context(|context| context.merge_and_offer(&path)).map(drop)
     }
 
+    /// Goes on clearing a board with doors, until that has had as much work as the other methods and `more`.
+    pub fn clear(&mut self, more: u64) -> Halting<()> {
+        let Some(mut clearing) = self.clearing.take().filter(|_| self.bounds.incumbent().is_none()) else {
+            return Ok(());
+        };
+        let monitor = self.resources.monitor;
+        let allowance = more.saturating_add(self.portfolio.work());
+        match catch_limit(monitor.during(Activity::Hunting, || clearing.run(allowance)))? {
+            Ok(Verdict::Cleared(moves)) => {
+                self.bounds.offer(&self.space.board().path_of(&moves).unwrap_or_default())?;
+            }
+            Ok(Verdict::Unsolvable) => {
+                self.bounds.rule_out_shorter();
+                monitor.show_obstruction(JAMMED);
+            }
+            Ok(Verdict::NotYet) => self.clearing = Some(clearing),
+            // Beams need less.
+            Err(Limit::Memory | Limit::Disk) => {}
+            Err(limit) => return Err(limit.into()),
+        }
+        Ok(())
+    }
+
     /// Runs one direct beam of this width.
     pub fn run_beam(&mut self, width: usize) -> Halting<()> {
         self.in_context(|context| {
@@ -132,6 +164,7 @@ impl<'a> Anytime<'a> {
                 break;
             }
             self.place_tiles()?;
+            self.clear(0)?;
         }
         Ok(())
     }

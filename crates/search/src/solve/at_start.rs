@@ -27,19 +27,26 @@ pub fn least_depth(space: &Space) -> usize {
 }
 
 /// Why there is no solution, if walls or parity show that.
-pub fn obstruction(board: &Board) -> Option<&'static str> {
-    match &board.finish {
+pub fn obstruction(board: &Board) -> Option<String> {
+    if let Some(piece) = board.trapped_piece().filter(|_| board.puzzle.has_doors()) {
+        let label = board.puzzle.pieces()[piece].label();
+        return Some(format!(
+            "Even alone on the board, piece `{label}` could not get out by any of its doors."
+        ));
+    }
+    let reason = match &board.finish {
         Finish::Goal(goals) if goals.iter().all(|goal| parity_forbids(board, goal)) => {
-            Some("Parity rules it out: only half of all orders of the tiles can reach a given goal.")
+            "Parity rules it out: only half of all orders of the tiles can reach a given goal."
         }
         finish
             if matches!(finish, Finish::Never)
                 || Distances::in_steps(board).is_cut_off(&board.sorted_start()) =>
         {
-            Some("Even alone on the board, a piece could not get to where it must.")
+            "Even alone on the board, a piece could not get to where it must."
         }
-        _ => None,
-    }
+        _ => return None,
+    };
+    Some(reason.to_owned())
 }
 
 pub fn is_plainly_unsolvable(board: &Board) -> bool {
@@ -48,7 +55,7 @@ pub fn is_plainly_unsolvable(board: &Board) -> bool {
 
 /// For the algorithms that have no portfolio of methods.
 pub(super) fn count_holes_briefly(resources: Resources, board: &Board, bounds: &mut Bounds) -> Halting<()> {
-    if resources.tuning.uses(Technique::Counting) {
+    if resources.tuning.uses(Technique::Counting) && board.is_reversible() {
         bounds.heed(count_holes(resources, board, COUNTING_WORK)?);
     }
     Ok(())
@@ -56,7 +63,7 @@ pub(super) fn count_holes_briefly(resources: Resources, board: &Board, bounds: &
 
 /// The h-value that small databases give the start.
 pub fn heuristic_at_start(resources: Resources, space: &Space) -> Halting<usize> {
-    if space.board().placements.len() > MOST_PLACEMENTS {
+    if space.board().placements.len() > MOST_PLACEMENTS || !space.board().is_reversible() {
         return Ok(0);
     }
     let cache = HeuristicCache::new();

@@ -4,6 +4,7 @@ mod anytime;
 mod at_start;
 mod beam;
 mod bounds;
+mod clearing;
 mod deepening;
 pub(crate) mod holes;
 mod homing;
@@ -98,6 +99,7 @@ impl Solver<'_> {
             }
         } else {
             anytime.place_tiles()?;
+            anytime.clear(self.resources.tuning.head_start)?;
             let goes_on = |it: &Anytime| it.bounds.upper().is_none() || it.is_improving() || effort.is_some();
             anytime.run(effort.unwrap_or(u64::MAX), goes_on)?;
         }

@@ -15,13 +15,13 @@ use crate::bfs::{Backtrace, Bfs, Paths, Resumed};
 use crate::error::Halting;
 use crate::heuristic::distances::Distances;
 use crate::heuristic::zero_aware::{self, SetRanks};
-use crate::heuristic::{Heuristic, HeuristicCache};
+use crate::heuristic::{Heuristic, HeuristicCache, moves_to_leave};
 use crate::policy::effort::{Effort, Standing};
 use crate::policy::increment::Increment;
 use crate::policy::tables::pays;
 use crate::store::{FLimit, Positions, Resources};
 use crate::tuning::Technique;
-use crate::{Algorithm, Layers};
+use crate::{Algorithm, Layers, Limit};
 
 /// Tiles are placed once a proof has done this much work, which is about what placing a few dozen takes.
 const TILES_HEAD_START: u64 = 1 << 20;
@@ -48,6 +48,9 @@ impl Solver<'_> {
     pub(super) fn prove(self, anytime: &mut Anytime) -> Halting<Option<Solutions>> {
         let Self { resources, peers, space, strategy, paths, cache } = self;
         let Resources { memory, stop, monitor, layers, tuning, .. } = resources;
+        let is_auto = strategy.algorithm == Algorithm::Auto;
+        let is_eager = is_auto && paths == Paths::One && tuning.uses(Technique::Eagerness);
+        let space = &if is_eager { space.eager() } else { space.clone() };
         let problem = Positions::solving(space).using_symmetry(!strategy.ignores_symmetry, monitor);
         let settings = [
             ("algorithm", format!("{:?}", strategy.algorithm)),
@@ -68,10 +71,15 @@ impl Solver<'_> {
         anytime.reseed(peers.rank());
 
         let stays_dense = layers == Layers::Dense && self.is_alone_and_unsaved();
-        let has_tables = strategy.algorithm == Algorithm::Auto && !stays_dense;
+        // The tables are filled by searching back from the goal, which needs moves that can be undone.
+        let is_reversible = space.board().is_reversible();
+        let has_tables = is_auto && is_reversible && !stays_dense;
+        if is_auto && !is_reversible {
+            bfs.prune_by(moves_to_leave(space));
+        }
         // The processes of a cluster must all build the same.
         let private = HeuristicCache::new();
-        let shared = cache.filter(|_| !peers.is_cluster());
+        let shared = cache.filter(|_| is_reversible && !peers.is_cluster());
         let tables = has_tables.then(|| ProofTables::new(resources, space, shared.unwrap_or(&private)));
         let effort = Effort::new(stop.timeout, tuning);
         let mut proof = Proof {
@@ -212,7 +220,12 @@ impl Proof<'_, '_> {
         };
         // The processes of a cluster take their turns together, so that none waits for another.
         let allowance = peers.gather(self.effort.grant(work, standing))?[0];
+        let most_work = strategy.effort.unwrap_or(u64::MAX);
+        if self.effort.proof_work() > most_work {
+            return Err(Limit::Effort.into());
+        }
         if strategy.algorithm == Algorithm::Auto {
+            anytime.clear(self.effort.proof_work().max(resources.tuning.head_start).min(most_work))?;
             if allowance > 0 || self.effort.proof_work() >= TILES_HEAD_START {
                 anytime.place_tiles()?;
             }

@@ -240,7 +240,9 @@ impl Turn {
     /// Shortens a new solution for as long as that pays, with beams much narrower than the one that found it.
     fn polish(&mut self, context: Context, path: &[Shift]) -> Halting<()> {
         let mut path = context.merge_and_offer(path)?;
-        let applies = context.tiles.is_none() && context.resources.tuning.uses(Technique::Shortening);
+        let applies = context.tiles.is_none()
+            && context.space.board().is_reversible()
+            && context.resources.tuning.uses(Technique::Shortening);
         let most_work = self.work + self.allowance / 2;
         let mut pays = applies;
         while pays && self.work < most_work {

@@ -11,7 +11,7 @@ use super::{Filter, Positions, Problem, Resources, Tally, Visitor};
 use crate::Limit;
 use crate::error::{Halt, Halting};
 
-/// Every move can be undone, so a neighbour of layer `d` lies in layer `d - 1`, `d` or `d + 1`, and only those are
+/// Where every move can be undone, a neighbour of layer `d` lies in layer `d - 1`, `d` or `d + 1`, and only those are
 /// searched for duplicates.
 pub struct Store<'a> {
     pub(super) resources: Resources<'a>,

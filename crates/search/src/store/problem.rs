@@ -4,12 +4,23 @@ use std::mem;
 
 use slidebox_core::engine::{Expander, KeySlice, Keys, Reach, Space};
 
+use super::Predecessors;
 use crate::runtime::Monitor;
 
-/// A search problem: a graph whose edges go both ways, and what to record of it.
+/// A search problem: a graph, and what to record of it.
 pub trait Problem: Send + Sync {
     /// The successor function, for one thread to keep.
     fn expander(&self) -> Box<dyn Expander>;
+
+    /// The same for predecessors.
+    fn reverse_expander(&self) -> Box<dyn Expander> {
+        self.expander()
+    }
+
+    /// Whether every edge goes both ways. If not, a neighbour may lie in any earlier layer, so all are kept and searched.
+    fn is_reversible(&self) -> bool {
+        true
+    }
 
     /// Records keys that have just joined a layer.
     fn tally(&self, keys: KeySlice, tally: &mut Tally);
@@ -90,7 +101,7 @@ impl Positions {
         let board = self.space.board();
         *seeds = space.canonical(seeds.as_slice());
         seeds.sort_distinct();
-        if board.reach == Reach::Line(1) {
+        if board.reach == Reach::Line(1) && board.is_reversible() {
             let mut is_seen = [false; 2];
             for keys in [&*seeds, &space.images(seeds.as_slice())] {
                 space.decode_each(keys.as_slice(), |_, ids| {
@@ -106,6 +117,18 @@ impl Positions {
 impl Problem for Positions {
     fn expander(&self) -> Box<dyn Expander> {
         self.space.expander()
+    }
+
+    fn reverse_expander(&self) -> Box<dyn Expander> {
+        if self.is_reversible() {
+            self.expander()
+        } else {
+            Box::new(Predecessors { space: self.space.clone(), among: None })
+        }
+    }
+
+    fn is_reversible(&self) -> bool {
+        self.space.board().is_reversible()
     }
 
     fn tally(&self, keys: KeySlice, tally: &mut Tally) {

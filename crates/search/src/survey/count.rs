@@ -53,7 +53,9 @@ pub fn count(
     // A few milliseconds, or a small part of what has been spent. The limits have been reached, so it polls none.
     let states = (layers.iter().sum::<u64>() / 1024).clamp(1 << 15, 1 << 17) as usize;
     let report = &mut |seen, _| if seen < states { Ok(()) } else { Err(Limit::Memory.into()) };
-    let arrangements = stopped.and_then(|_| arrangements::count(&board, resources.memory, report).ok());
+    let arrangements = stopped
+        .filter(|_| board.is_reversible())
+        .and_then(|_| arrangements::count(&board, resources.memory, report).ok());
     Ok(Count { layers, stopped, arrangements, stats: resources.stats() })
 }
 

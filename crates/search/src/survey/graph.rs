@@ -1,4 +1,4 @@
-//! Streams the graph of positions, two layers at a time.
+//! Streams the graph of positions, two layers at a time where every move can be undone.
 
 use std::ops::ControlFlow;
 
@@ -41,12 +41,12 @@ pub enum GraphItem {
         /// The length of its shortest solution. `None` if it has none, or if the graph has over 16 million nodes
         /// or would take too much of the limits to work that out first.
         to_goal: Option<usize>,
-        /// Whether it is at the goal, or the hero can leave from it in one move.
+        /// Whether it is at the goal, or the last piece to leave can do so from it in one move.
         is_solved: bool,
         /// Where the pieces stand. Interchangeable pieces take their labels in reading order.
         position: Position,
     },
-    /// A move, which can be made either way, between the nodes with these ids. The first is the smaller.
+    /// A move between the nodes with these ids. The first is the smaller. It can be made either way, unless a piece leaves by it.
     Edge(u64, u64),
 }
 
@@ -67,7 +67,7 @@ pub fn reachable(resources: Resources, space: &Space, receive: Receiver) -> Halt
     let mut bfs = Bfs::new(resources, Positions::counting(space), Keys::of(&space.start()));
     let mut lease = resources.memory.charge(0);
     loop {
-        lease.resize((sender.last.len() + bfs.frontier() as usize) * 8 * space.width())?;
+        lease.resize((sender.keys_held() + bfs.frontier() as usize) * 8 * space.width())?;
         let layer = Mutex::new(space.keys());
         layer.lock().reserve_exact(bfs.frontier() as usize);
         bfs.each_batch(|keys| layer.lock().append(keys))?;
@@ -97,14 +97,17 @@ struct Sender<'a> {
     scope: GraphScope,
     stop: &'a Stop<'a>,
     receive: Receiver<'a>,
-    /// The last layer that was sent, ascending, and the id of its first node.
-    last: Keys,
-    first_id: u64,
+    /// The layers sent that a later node may have an edge to, each ascending and with the id of its first node.
+    layers: Vec<(u64, Keys)>,
 }
 
 impl<'a> Sender<'a> {
     fn new(space: &'a Space, scope: GraphScope, stop: &'a Stop<'a>, receive: Receiver<'a>) -> Self {
-        Self { space, scope, stop, receive, last: space.keys(), first_id: 0 }
+        Self { space, scope, stop, receive, layers: Vec::new() }
+    }
+
+    fn keys_held(&self) -> usize {
+        self.layers.iter().map(|(_, keys)| keys.len()).sum()
     }
 
     fn send(
@@ -115,35 +118,47 @@ impl<'a> Sender<'a> {
     ) -> Halting<ControlFlow<()>> {
         keys.sort();
         let space = self.space;
-        let first_id = self.first_id + self.last.len() as u64;
-        let id_in = |layer: &Keys, first_id: u64, key: &Key| {
-            Some(first_id + layer.as_slice().binary_search(key)? as u64)
-        };
-        let mut neighbours = space.keys();
-        for (id, key) in (first_id..).zip(&keys) {
+        let first_id = self.layers.last().map_or(0, |(first_id, keys)| first_id + keys.len() as u64);
+        self.layers.push((first_id, keys));
+        let keys = &self.layers[self.layers.len() - 1].1;
+        for (id, key) in (first_id..).zip(keys) {
             self.stop.poll()?;
-            neighbours.clear();
-            space.each_neighbour(key, &mut |_, neighbour, _| neighbours.push(neighbour));
             let position = space.board().position(&space.decode(key));
             let to_goal = to_goal(key, depth);
             let is_solved = space.is_finished(key);
             let node = GraphItem::Node { id, depth, to_goal, is_solved, position };
-            let beside = |key: &Key| {
-                id_in(&keys, first_id, key).filter(|&other| other < id && self.scope == GraphScope::Reachable)
-            };
-            let others = neighbours
-                .iter()
-                .filter_map(|key| id_in(&self.last, self.first_id, key).or_else(|| beside(key)));
-            if std::iter::once(node)
-                .chain(others.map(|other| GraphItem::Edge(other, id)))
-                .try_for_each(&mut *self.receive)
-                .is_break()
-            {
+            let edges = self.adjacent(key).into_iter().filter(|&other| other < id);
+            let mut items = std::iter::once(node).chain(edges.map(|other| GraphItem::Edge(other, id)));
+            if items.try_for_each(&mut *self.receive).is_break() {
                 return Ok(ControlFlow::Break(()));
             }
         }
-        self.last = keys;
-        self.first_id = first_id;
+        if space.board().is_reversible() || self.scope == GraphScope::Shortest {
+            self.layers.drain(..self.layers.len() - 1);
+        }
         Ok(ControlFlow::Continue(()))
+    }
+
+    /// The ids of the nodes so far that a key of the last layer has an edge to.
+    fn adjacent(&self, key: &Key) -> Vec<u64> {
+        let board = self.space.board();
+        let is_whole = self.scope == GraphScope::Reachable;
+        let layers = &self.layers[..self.layers.len() - usize::from(!is_whole)];
+        let id_of = |key: &Key| {
+            layers
+                .iter()
+                .rev()
+                .find_map(|(first_id, keys)| Some(first_id + keys.as_slice().binary_search(key)? as u64))
+        };
+        let mut ids = Vec::new();
+        self.space.each_predecessor(key, &mut |_, before, _| ids.extend(id_of(before)));
+        if is_whole && !board.is_reversible() {
+            self.space.each_neighbour(key, &mut |shift, after, _| {
+                if board.is_gone(shift.to) {
+                    ids.extend(id_of(after));
+                }
+            });
+        }
+        ids
     }
 }

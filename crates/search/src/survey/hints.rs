@@ -72,10 +72,7 @@ impl Distances {
         loop {
             u32::try_from(bfs.visited()).map_err(|_| Limit::Memory)?;
             lease.resize(bfs.visited() as usize * KeyIndex::bytes_per_key(space.width()))?;
-            bfs.each_batch(|keys| {
-                let mut positions = positions.lock();
-                keys.iter().for_each(|key| _ = positions.insert(key));
-            })?;
+            bfs.each_batch(|keys| positions.lock().insert_all(keys))?;
             ends.push(bfs.visited() as usize);
             if bfs.advance(None)?.is_break() {
                 return Ok(Self {

@@ -1,13 +1,16 @@
 //! Retrograde analysis: a search outward from the finished positions, whose depth is the distance to the goal.
 
+use std::sync::Arc;
+
 use parking_lot::Mutex;
-use slidebox_core::engine::{Key, KeyBuf, Keys, Space, Words, mix};
+use slidebox_core::engine::{Expander, Key, KeyBuf, KeySlice, Keys, Space, Words, mix};
 
 use crate::Limit;
 use crate::bfs::Bfs;
 use crate::error::Halting;
-use crate::runtime::Budget;
-use crate::store::{Positions, Resources};
+use crate::key_index::KeyIndex;
+use crate::runtime::{Budget, Lease};
+use crate::store::{Positions, Predecessors, Problem, Resources, Tally};
 
 /// A search of the start's component, which notes the finished positions in it.
 pub struct Forward<'a> {
@@ -35,11 +38,41 @@ impl<'a> Forward<'a> {
 
     /// The search back from the finished positions. A component that was too large counts as the memory limit.
     pub fn reversed(self, resources: Resources<'a>, space: &Space) -> Halting<Bfs<'a>> {
-        drop(self.bfs);
         if !self.is_whole {
             return Err(Limit::Memory.into());
         }
-        Ok(Bfs::new(resources, Positions::counting(space), self.finished))
+        if space.board().is_reversible() {
+            drop(self.bfs);
+            return Ok(Bfs::new(resources, Positions::counting(space), self.finished));
+        }
+        let size = u32::try_from(self.bfs.visited()).map_err(|_| Limit::Memory)?;
+        let lease = resources.memory.reserve(size as usize * KeyIndex::bytes_per_key(space.width()))?;
+        let reached = Mutex::new(KeyIndex::new(space.width()));
+        for depth in 0..=self.bfs.depth() {
+            self.bfs.each_batch_at(depth, |keys| reached.lock().insert_all(keys))?;
+        }
+        let predecessors = Predecessors { space: space.clone(), among: Some(Arc::new(reached.into_inner())) };
+        Ok(Bfs::over(resources, Arc::new(Reversed { predecessors, _lease: lease }), self.finished.as_slice()))
+    }
+}
+
+/// The positions that the start reaches, with each move turned round. Pieces could come back to many others.
+struct Reversed {
+    predecessors: Predecessors,
+    _lease: Lease,
+}
+
+impl Problem for Reversed {
+    fn expander(&self) -> Box<dyn Expander> {
+        Box::new(self.predecessors.clone())
+    }
+
+    fn is_reversible(&self) -> bool {
+        false
+    }
+
+    fn tally(&self, keys: KeySlice, tally: &mut Tally) {
+        tally.positions += keys.len() as u64;
     }
 }
 

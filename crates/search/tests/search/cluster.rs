@@ -7,7 +7,7 @@ use proptest::prelude::*;
 use slidebox_search::tuning::Tuning;
 use slidebox_search::{Cluster, Outcome, Search};
 
-use crate::generate::{puzzles, wide_puzzles};
+use crate::generate::{door_puzzles, puzzles, wide_puzzles};
 use crate::naive::Truth;
 use crate::properties::replay;
 use crate::seeded;
@@ -27,7 +27,7 @@ proptest! {
     #![proptest_config(seeded(120))]
 
     #[test]
-    fn every_rank_gets_the_right_answer(puzzle in prop_oneof![4 => puzzles(), 1 => wide_puzzles()], ranks in 1..=4_usize) {
+    fn every_rank_gets_the_right_answer(puzzle in prop_oneof![4 => puzzles(), 1 => wide_puzzles(), 1 => door_puzzles()], ranks in 1..=4_usize) {
         let Some(truth) = Truth::of(&puzzle) else { return Ok(()) };
         let search = Search::new(&puzzle).tuning(Tuning::scaled_down().using_every_table());
         for count in ask(&search, ranks, |search| search.count(None).unwrap()) {

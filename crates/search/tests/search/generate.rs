@@ -5,6 +5,7 @@ use std::ops::Range;
 
 use fastrand::Rng;
 use proptest::prelude::*;
+use slidebox_core::engine::Board;
 use slidebox_core::{Axis, Builder, Cell, Direction, Metric, Move, Position, Puzzle, Terrain};
 
 const SHAPES: [&[(usize, usize)]; 12] = [
@@ -31,22 +32,40 @@ enum Size {
     Open,
 }
 
+#[derive(Clone, Copy, PartialEq)]
+enum Ending {
+    GoalOrExit,
+    Doors,
+}
+
 /// Small boards with a goal or an exit. A third are mirror-symmetric.
 pub fn puzzles() -> impl Strategy<Value = Puzzle> {
-    any::<u64>().prop_map(|seed| generate(seed, Size::Small))
+    any::<u64>().prop_map(|seed| generate(seed, Size::Small, Ending::GoalOrExit))
 }
 
 /// Boards whose keys and bitboards must be wide, and whose pieces often move across the end of a word.
 pub fn wide_puzzles() -> impl Strategy<Value = Puzzle> {
-    let rooms = [8, 20, 56, 60, 62, 120, 124, 126, 250, 500].map(Size::BelowRoom);
-    let sizes = prop::sample::select([&rooms[..], &[Size::Open; 3]].concat());
-    (any::<u64>(), sizes).prop_map(|(seed, size)| generate(seed, size))
+    (any::<u64>(), wide_sizes()).prop_map(|(seed, size)| generate(seed, size, Ending::GoalOrExit))
 }
 
-fn generate(seed: u64, size: Size) -> Puzzle {
+/// Small boards with up to three doors. A piece may have any of them, or none.
+pub fn door_puzzles() -> impl Strategy<Value = Puzzle> {
+    any::<u64>().prop_map(|seed| generate(seed, Size::Small, Ending::Doors))
+}
+
+pub fn wide_door_puzzles() -> impl Strategy<Value = Puzzle> {
+    (any::<u64>(), wide_sizes()).prop_map(|(seed, size)| generate(seed, size, Ending::Doors))
+}
+
+fn wide_sizes() -> impl Strategy<Value = Size> {
+    let rooms = [8, 20, 56, 60, 62, 120, 124, 126, 250, 500].map(Size::BelowRoom);
+    prop::sample::select([&rooms[..], &[Size::Open; 3]].concat())
+}
+
+fn generate(seed: u64, size: Size, ending: Ending) -> Puzzle {
     let mut rng = Rng::with_seed(seed);
     loop {
-        if let Some(puzzle) = attempt(&mut rng, size) {
+        if let Some(puzzle) = attempt(&mut rng, size, ending) {
             return puzzle;
         }
     }
@@ -86,7 +105,7 @@ impl Draft {
     }
 }
 
-fn attempt(rng: &mut Rng, size: Size) -> Option<Puzzle> {
+fn attempt(rng: &mut Rng, size: Size, ending: Ending) -> Option<Puzzle> {
     let is_open = size == Size::Open;
     let (rows, cols) =
         if is_open { (rng.usize(6..=13), rng.usize(12..=13)) } else { (rng.usize(1..=5), rng.usize(2..=5)) };
@@ -105,7 +124,8 @@ fn attempt(rng: &mut Rng, size: Size) -> Option<Puzzle> {
     if rng.bool() {
         builder = builder.max_slide(NonZeroUsize::new(rng.usize(1..=3))?);
     }
-    let has_exit = rng.u8(..4) == 0;
+    let has_exit = ending == Ending::GoalOrExit && rng.u8(..4) == 0;
+    let doors = if ending == Ending::Doors { claim_doors(rng, &mut draft) } else { Vec::new() };
     for (terrain, count) in [
         (Terrain::Exit, if has_exit { 3 } else { 0 }),
         (Terrain::Wall, if is_open { 7 } else { 2 }),
@@ -140,11 +160,39 @@ fn attempt(rng: &mut Rng, size: Size) -> Option<Puzzle> {
     }
     let builder = seal_room(builder, sealed_rows, cols);
     rng.shuffle(&mut labels);
-    if has_exit {
+    if ending == Ending::Doors {
+        add_doors(rng, builder, &labels, doors)
+    } else if has_exit {
         builder.hero(labels.first()?).build().ok()
     } else {
         add_goal(rng, builder, &labels, &draft)
     }
+}
+
+fn claim_doors(rng: &mut Rng, draft: &mut Draft) -> Vec<Vec<Cell>> {
+    let mut doors = Vec::new();
+    for _ in 0..rng.usize(1..=3) {
+        let Cell { row, col } = draft.random_cell(rng);
+        let is_upright = rng.bool();
+        let cell = |nth| if is_upright { Cell::new(row + nth, col) } else { Cell::new(row, col + nth) };
+        doors.extend(draft.claim((0..rng.usize(1..=3)).map(cell).collect()));
+    }
+    doors
+}
+
+/// Nearly all of these have several pieces to let out, each of which could leave the empty board.
+fn add_doors(
+    rng: &mut Rng,
+    mut builder: Builder,
+    labels: &[String],
+    doors: Vec<Vec<Cell>>,
+) -> Option<Puzzle> {
+    for (mark, cells) in doors.into_iter().enumerate() {
+        builder = builder.door(mark.to_string(), cells, labels.iter().filter(|_| rng.u8(..5) < 3));
+    }
+    let puzzle = builder.build().ok()?;
+    let is_plain = puzzle.leavers().count() < 2 || Board::new(&puzzle).trapped_piece().is_some();
+    (!is_plain || rng.u8(..60) == 0).then_some(puzzle)
 }
 
 /// Fills the rows above a wall with pieces of many classes, none of which can move.

@@ -8,7 +8,7 @@ use slidebox_core::{Cell, Direction, Metric, Position, Puzzle, Target, Terrain};
 /// Spaces larger than this are left out, to keep the tests quick.
 const MOST_POSITIONS: usize = 2500;
 
-/// The class and the anchor of each piece, sorted.
+/// The class and the anchor of each piece that has not left, sorted.
 pub type State = Vec<(usize, Cell)>;
 
 pub struct Truth {
@@ -54,12 +54,20 @@ impl Truth {
 
     /// The moves from each position to the nearest ending, where it can reach one.
     pub fn distances(&self) -> BTreeMap<&State, usize> {
+        let mut predecessors = BTreeMap::<_, Vec<_>>::new();
+        for (state, neighbours) in &self.graph {
+            for next in neighbours {
+                predecessors.entry(next).or_default().push(state);
+            }
+        }
         let mut distances = BTreeMap::new();
         let mut pending: VecDeque<_> = self.endings.keys().map(|state| (state, 0)).collect();
         while let Some((state, distance)) = pending.pop_front() {
             if !distances.contains_key(state) {
                 distances.insert(state, distance);
-                pending.extend(self.graph[state].iter().map(|next| (next, distance + 1)));
+                pending.extend(
+                    predecessors.get(state).into_iter().flatten().map(|&before| (before, distance + 1)),
+                );
             }
         }
         distances
@@ -73,6 +81,7 @@ impl Truth {
 
 pub fn state_of(puzzle: &Puzzle, position: &Position) -> State {
     let mut state: State = (puzzle.pieces().iter().zip(0..))
+        .filter(|&(_, index)| !position.has_left(index))
         .map(|(piece, index)| (piece.class(), position.anchor(index)))
         .collect();
     state.sort();
@@ -84,7 +93,7 @@ pub fn is_at_goal(puzzle: &Puzzle, state: &State) -> bool {
     puzzle.goals().iter().any(|targets| targets.iter().all(is_met))
 }
 
-/// The positions one move away, and whether the hero can leave in one move.
+/// The positions one move away, and whether the last piece that has a door can leave in one move.
 pub fn neighbours(puzzle: &Puzzle, state: &State) -> (BTreeSet<State>, bool) {
     let piece_of = |class| puzzle.pieces().iter().find(|piece| piece.class() == class).unwrap();
     let footprints: Vec<_> =
@@ -100,10 +109,17 @@ pub fn neighbours(puzzle: &Puzzle, state: &State) -> (BTreeSet<State>, bool) {
         Metric::Slides => puzzle.max_slide().unwrap_or(usize::MAX),
         _ => usize::MAX,
     };
+    let doors_of = |class| -> Vec<Cell> {
+        let doors = puzzle.doors().iter();
+        let own =
+            doors.filter(|door| door.pieces.iter().any(|&piece| puzzle.pieces()[piece].class() == class));
+        own.flat_map(|door| door.cells.clone()).collect()
+    };
+    let leavers = state.iter().filter(|&&(class, _)| !doors_of(class).is_empty()).count();
     let (mut found, mut can_leave) = (BTreeSet::new(), false);
     for (index, &(class, origin)) in state.iter().enumerate() {
         let piece = piece_of(class);
-        let is_hero = puzzle.hero().is_some_and(|hero| puzzle.pieces()[hero].class() == class);
+        let doors = doors_of(class);
         let is_free = |cell: &Cell| {
             let terrain = puzzle.terrain(*cell);
             owners[cell.row * puzzle.cols() + cell.col].is_none_or(|owner| owner == index)
@@ -119,12 +135,13 @@ pub fn neighbours(puzzle: &Puzzle, state: &State) -> (BTreeSet<State>, bool) {
                     continue;
                 }
                 let ahead = |cell: &Cell| puzzle.neighbour(*cell, way);
-                let is_exit =
-                    |cell: Option<Cell>| cell.is_some_and(|cell| puzzle.terrain(cell) == Terrain::Exit);
+                let is_exit = |cell: Option<Cell>| cell.is_some_and(|cell| doors.contains(&cell));
                 let runs_out =
                     |cell| is_exit(std::iter::successors(ahead(cell), ahead).find(|cell| !is_free(cell)));
-                can_leave |=
-                    is_hero && cells.iter().any(|cell| is_exit(ahead(cell))) && cells.iter().all(runs_out);
+                if cells.iter().any(|cell| is_exit(ahead(cell))) && cells.iter().all(runs_out) {
+                    can_leave |= leavers == 1;
+                    found.extend((leavers > 1).then(|| [&state[..index], &state[index + 1..]].concat()));
+                }
                 let moved: Option<Vec<_>> = cells.iter().map(|cell| ahead(cell).filter(is_free)).collect();
                 if let Some(moved) = moved.filter(|moved| visited.insert(moved[0])) {
                     let mut neighbour = state.clone();

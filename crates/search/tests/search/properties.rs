@@ -8,7 +8,7 @@ use slidebox_core::Puzzle;
 use slidebox_search::tuning::Tuning;
 use slidebox_search::{Algorithm, BigUint, Layers, Outcome, Search, Solution};
 
-use crate::generate::{puzzles, wide_puzzles};
+use crate::generate::{door_puzzles, puzzles, wide_door_puzzles, wide_puzzles};
 use crate::naive::{State, Truth, state_of};
 use crate::seeded;
 
@@ -17,12 +17,13 @@ pub fn replay(puzzle: &Puzzle, solution: &Solution) -> Vec<State> {
     let replay = puzzle.verify(solution.moves()).unwrap_or_else(|error| panic!("{error} in\n{puzzle}"));
     assert!(replay.is_solved(), "{puzzle}");
     // The hero may pause at an ending and then leave, which a replay joins into one move.
-    let pauses = puzzle.hero().is_some() && matches!(solution.moves(), [.., a, b] if a.piece == b.piece);
+    let leaves = !puzzle.doors().is_empty();
+    let pauses = leaves && matches!(solution.moves(), [.., a, b] if a.piece == b.piece);
     let joined = solution.length() - replay.length(puzzle.metric());
     assert!(joined <= usize::from(pauses), "{puzzle}");
     let mut position = puzzle.start();
     let mut states = vec![state_of(puzzle, &position)];
-    for played in &solution.moves()[..solution.length() - usize::from(puzzle.hero().is_some())] {
+    for played in &solution.moves()[..solution.length() - usize::from(leaves)] {
         position.try_play(puzzle, played).unwrap();
         states.push(state_of(puzzle, &position));
     }
@@ -83,7 +84,21 @@ proptest! {
 }
 
 proptest! {
+    #![proptest_config(seeded(500))]
+
+    #[test]
+    fn layers_lengths_and_solutions_are_right_with_doors(puzzle in door_puzzles()) {
+        assert_every_setting_agrees(&puzzle);
+    }
+}
+
+proptest! {
     #![proptest_config(seeded(100))]
+
+    #[test]
+    fn wide_keys_and_bitboards_are_right_with_doors(puzzle in wide_door_puzzles()) {
+        assert_every_setting_agrees(&puzzle);
+    }
 
     #[test]
     fn wide_keys_and_bitboards_are_right(puzzle in wide_puzzles()) {
@@ -91,7 +106,7 @@ proptest! {
     }
 
     #[test]
-    fn each_ending_is_listed_once_shortest_first(puzzle in puzzles()) {
+    fn each_ending_is_listed_once_shortest_first(puzzle in prop_oneof![2 => puzzles(), 1 => door_puzzles()]) {
         let Some(truth) = Truth::of(&puzzle) else { return Ok(()) };
         let mut listed = Vec::new();
         let endings = Search::new(&puzzle).endings(|solution, _| {

@@ -7,7 +7,7 @@ use proptest::prelude::*;
 use slidebox_search::tuning::Tuning;
 use slidebox_search::{GraphItem, GraphScope, Hint, Outcome, Search};
 
-use crate::generate::puzzles;
+use crate::generate::{door_puzzles, puzzles};
 use crate::naive::{Truth, state_of};
 use crate::{board, seeded};
 
@@ -15,7 +15,7 @@ proptest! {
     #![proptest_config(seeded(300))]
 
     #[test]
-    fn following_the_hints_from_the_start_or_the_hardest_position_is_shortest(puzzle in puzzles()) {
+    fn following_the_hints_from_the_start_or_the_hardest_position_is_shortest(puzzle in prop_oneof![2 => puzzles(), 1 => door_puzzles()]) {
         let Some(truth) = Truth::of(&puzzle) else { return Ok(()) };
         let hints = Search::new(&puzzle).hints().unwrap().answer.unwrap();
         let Some(hardest) = Search::new(&puzzle).hardest().unwrap().answer.unwrap() else {
@@ -35,7 +35,7 @@ proptest! {
     }
 
     #[test]
-    fn the_shortest_graph_has_the_positions_of_shortest_solutions(puzzle in puzzles()) {
+    fn the_shortest_graph_has_the_positions_of_shortest_solutions(puzzle in prop_oneof![2 => puzzles(), 1 => door_puzzles()]) {
         let Some(truth) = Truth::of(&puzzle) else { return Ok(()) };
         let (distances, start) = (truth.distances(), state_of(&puzzle, &puzzle.start()));
         let (mut expected, mut edges) = (BTreeSet::new(), 0);

@@ -6,10 +6,15 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use slidebox_core::{Axis, BuildError, Cell, MAX_CELLS, MAX_GOALS, MAX_PIECES, Puzzle, Terrain};
 
+use slidebox_draw::doors;
+
 use super::text;
 
 const TERRAINS: [Terrain; 3] = [Terrain::Wall, Terrain::Gate, Terrain::Exit];
 const AXES: [Axis; 2] = [Axis::Horizontal, Axis::Vertical];
+
+/// The terrain of a door is called this, and then its mark.
+const DOOR: &str = "door ";
 
 /// A row and a column.
 type Place = (u16, u16);
@@ -30,6 +35,9 @@ pub struct Draft {
     hero: Option<String>,
     match_shape: bool,
     alike: Vec<Vec<String>>,
+    /// The marks that doors may be drawn with, each with its colour.
+    #[serde(skip_deserializing)]
+    marks: Vec<(String, &'static str)>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -39,6 +47,9 @@ struct Piece {
     axis: String,
     /// For each goal that has the piece, the rows and columns that it must travel.
     goals: Vec<Option<(i16, i16)>>,
+    /// The marks of its doors.
+    #[serde(default)]
+    doors: Vec<String>,
 }
 
 /// The text of the board, or else its fault and the cells where that lies.
@@ -63,9 +74,14 @@ impl Draft {
                 cells,
                 axis: piece.axis().to_string(),
                 goals: goals.collect(),
+                doors: doors::of(puzzle, index).map(|door| door.mark.clone()).collect(),
             }
         });
         let terrain = puzzle.cells().filter(|&cell| puzzle.terrain(cell) != Terrain::Floor);
+        let name = |cell| match doors::at(puzzle, cell) {
+            Some(door) => [DOOR, &door.mark].concat(),
+            None => puzzle.terrain(cell).to_string(),
+        };
         let (match_shape, alike) = puzzle.likeness();
         Self {
             name: puzzle.name().unwrap_or_default().to_owned(),
@@ -74,12 +90,13 @@ impl Draft {
             max_slide: puzzle.max_slide().and_then(NonZeroUsize::new),
             rows: puzzle.rows(),
             cols: puzzle.cols(),
-            terrain: terrain.map(|cell| (place(cell), puzzle.terrain(cell).to_string())).collect(),
+            terrain: terrain.map(|cell| (place(cell), name(cell))).collect(),
             pieces: pieces.collect(),
             goals: puzzle.goals().len().max(1),
             hero: puzzle.hero().map(|hero| puzzle.pieces()[hero].label().to_owned()),
             match_shape,
             alike: alike.to_vec(),
+            marks: doors::palette(puzzle).into_iter().map(|(mark, colour)| (mark, colour.css)).collect(),
         }
     }
 
@@ -91,10 +108,14 @@ impl Draft {
         builder = self.alike.iter().fold(builder, slidebox_core::Builder::alike);
         builder = if self.match_shape { builder.match_shape() } else { builder };
         for (at, name) in &self.terrain {
+            if let Some(mark) = name.strip_prefix(DOOR) {
+                builder = builder.door(mark, [cell(*at)], None::<String>);
+            }
             let terrain = TERRAINS.into_iter().find(|terrain| terrain.to_string() == *name);
             builder = builder.terrain(cell(*at), terrain.unwrap_or(Terrain::Floor));
         }
-        for Piece { label, cells, axis, .. } in &self.pieces {
+        for Piece { label, cells, axis, doors, .. } in &self.pieces {
+            builder = doors.iter().fold(builder, |builder, mark| builder.door(mark, [], [label]));
             let axis = AXES.into_iter().find(|known| known.to_string() == *axis).unwrap_or(Axis::Free);
             builder = builder.piece_on(label, cells.iter().copied().map(cell)).lock(label, axis);
         }
@@ -139,6 +160,7 @@ impl Draft {
             }
             BuildError::BadLabel { label, .. }
             | BuildError::DuplicateLabel(label)
+            | BuildError::MarkIsLabel(label)
             | BuildError::AlikeTwice(label)
             | BuildError::AlikeHero(label) => (format!("{error}."), cells_of(&[label])),
             BuildError::StartOnTerrain { label, terrain: Terrain::Gate, cell } => (
@@ -164,9 +186,20 @@ impl Draft {
                 (format!("Piece {label} must leave, so draw an exit for it."), cells_of(&[label]))
             }
             BuildError::NotAlike { first, other } => (
-                format!("Pieces {first} and {other} differ in shape or lock, so they are not alike."),
+                format!("Pieces {first} and {other} differ in shape, lock or doors, so they are not alike."),
                 cells_of(&[first, other]),
             ),
+            BuildError::DoorsAndObjective => {
+                ("A board with doors has no goal, exit or hero. Take one kind away.".to_owned(), exits())
+            }
+            BuildError::DoorsWithoutPieces => {
+                ("Which pieces must leave? Tap each with Door.".to_owned(), Vec::new())
+            }
+            BuildError::DoorNotDrawn(mark) => {
+                let waiting = self.pieces.iter().filter(|piece| piece.doors.contains(mark));
+                let cells = waiting.flat_map(|piece| piece.cells.clone()).collect();
+                (format!("Draw door {mark} for these pieces to leave by."), cells)
+            }
             _ => (format!("{error}."), Vec::new()),
         };
         (fault.replace('`', ""), cells)

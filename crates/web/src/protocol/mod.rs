@@ -34,7 +34,7 @@ pub fn boards() -> Value {
 /// What the player in a page needs to show a solution.
 pub fn film(puzzle: &Puzzle, moves: &[Move]) -> Value {
     let frames = Scene::new(puzzle).glides(moves).into_iter().zip(moves);
-    frames.map(|(glide, played)| json!({"piece": glide.piece, "stops": glide.stops, "leaves": glide.leaves, "text": played.to_string()})).collect()
+    frames.map(|(glide, played)| json!({"piece": glide.piece, "stops": glide.stops, "leaves": glide.out.is_some(), "out": glide.out, "text": played.to_string()})).collect()
 }
 
 pub fn error(message: &str) -> Value {

@@ -31,7 +31,8 @@ pub fn open(body: &[u8]) -> Result<Value, String> {
     let pieces =
         puzzle.pieces().iter().map(|piece| json!({"label": piece.label(), "centre": centre(piece.cells())}));
     let mut sentences = advice::notes_for_page(&notes);
-    sentences.extend(puzzle.objective().and_then(|_| obstruction(puzzle)).map(str::to_owned));
+    sentences
+        .extend(puzzle.objective().and_then(|_| obstruction(puzzle)).map(|reason| reason.replace('`', "")));
     Ok(json!({
         "text": puzzle.to_string(),
         "svg": scene.standalone(),

@@ -7,7 +7,8 @@
 //! ```
 
 use anstyle::{Ansi256Color, AnsiColor, Style};
-use slidebox_core::{Move, Position, Puzzle, Terrain};
+use slidebox_core::{Door, Move, Position, Puzzle, Terrain};
+use slidebox_draw::doors;
 use unicode_width::UnicodeWidthStr;
 
 use super::painted;
@@ -71,17 +72,33 @@ fn caption(moves: &[Move], number: usize) -> String {
     number.checked_sub(1).map_or("start".to_owned(), |index| format!("{number}. {}", moves[index]))
 }
 
+/// As `a1` for piece `a` and door `1`, or `12>1` where that could be misread.
+fn marked_label(puzzle: &Puzzle, piece: usize) -> String {
+    let label = puzzle.pieces()[piece].label();
+    let marks = doors::marks(puzzle, piece);
+    let is_plain = marks.is_empty() || label.chars().count() == 1;
+    [label, if is_plain { "" } else { ">" }, &marks].concat()
+}
+
+fn sign(door: &Door) -> String {
+    [Terrain::Exit.symbol(), &door.mark].concat()
+}
+
 struct Painter<'a> {
     puzzle: &'a Puzzle,
+    /// By piece, its label and the marks of its doors.
+    labels: Vec<String>,
     label_width: usize,
     has_star: bool,
 }
 
 impl<'a> Painter<'a> {
     fn new(puzzle: &'a Puzzle) -> Self {
-        let label_width = puzzle.pieces().iter().map(|piece| piece.label().width()).fold(1, usize::max);
+        let labels: Vec<_> = (0..puzzle.pieces().len()).map(|piece| marked_label(puzzle, piece)).collect();
+        let signs = puzzle.doors().iter().filter(|_| puzzle.has_doors()).map(|door| sign(door).width());
+        let label_width = labels.iter().map(|label| label.width()).chain(signs).fold(1, usize::max);
         let has_star = puzzle.pieces().iter().filter(|piece| piece.passes_gates()).count() == 1;
-        Self { puzzle, label_width, has_star }
+        Self { puzzle, labels, label_width, has_star }
     }
 
     fn board_width(&self) -> usize {
@@ -90,9 +107,10 @@ impl<'a> Painter<'a> {
 
     fn rows(&self, position: &Position, moved: Option<usize>) -> Vec<String> {
         let cells: Vec<String> = (self.puzzle.cells().zip(position.occupants(self.puzzle)))
-            .map(|(cell, occupant)| match occupant {
-                Some(piece) => self.piece(piece, moved),
-                None => self.terrain(self.puzzle.terrain(cell)),
+            .map(|(cell, occupant)| match (occupant, doors::at(self.puzzle, cell)) {
+                (Some(piece), _) => self.piece(piece, moved),
+                (None, Some(door)) => self.door(door),
+                (None, None) => self.terrain(self.puzzle.terrain(cell)),
             })
             .collect();
         cells.chunks(self.puzzle.cols()).map(<[String]>::concat).collect()
@@ -100,15 +118,24 @@ impl<'a> Painter<'a> {
 
     fn piece(&self, index: usize, moved: Option<usize>) -> String {
         let piece = &self.puzzle.pieces()[index];
-        let colour =
-            if self.has_star && piece.passes_gates() { STAR } else { PALETTE[index % PALETTE.len()] };
+        let colour = match doors::of(self.puzzle, index).next() {
+            Some(door) => doors::colour(self.puzzle, door).ansi,
+            None if self.puzzle.has_doors() => doors::NO_DOOR.ansi,
+            None if self.has_star && piece.passes_gates() => STAR,
+            None => PALETTE[index % PALETTE.len()],
+        };
         let style = Ansi256Color(16).on(Ansi256Color(colour));
-        let label = self.aligned(piece.label());
+        let label = self.aligned(&self.labels[index]);
         if moved == Some(index) {
             painted(&format!("[{label}]"), style.bold())
         } else {
             painted(&format!(" {label} "), style)
         }
+    }
+
+    fn door(&self, door: &Door) -> String {
+        let style = Ansi256Color(doors::colour(self.puzzle, door).ansi).on(Ansi256Color(16));
+        painted(&format!(" {} ", self.aligned(&sign(door))), style.bold())
     }
 
     fn terrain(&self, terrain: Terrain) -> String {

@@ -5,12 +5,14 @@
 //! Past 320 of those the tables outgrow the cache, and each piece takes a [`walk`].
 
 mod lanes;
+mod leaving;
 mod tables;
 mod walk;
 
 use std::sync::Arc;
 
 use self::lanes::Grid;
+pub(super) use self::leaving::{Leavers, WithDepartures};
 use self::tables::Bitboards;
 use self::walk::Steps;
 use super::batch::{Batch, LaneMove};
@@ -30,8 +32,8 @@ pub(super) trait MoveFinder: Send + Sync {
     fn find_pruned(&mut self, batch: &Batch, _order: &MoveOrder, _last_moves: &[LastMove]) -> &[LaneMove] {
         self.find_all(batch)
     }
-    /// A bit for each position from which the piece in slot `hero` can leave the board in one move.
-    fn leaving(&mut self, batch: &Batch, hero: usize) -> u64;
+    /// For each of `slots`, a bit for each position from which that piece can leave the board in one move.
+    fn leaving(&mut self, batch: &Batch, slots: &[usize]) -> Vec<u64>;
 }
 
 pub(super) fn tabulate(board: &Arc<Board>) -> Arc<dyn MoveTables> {

@@ -40,13 +40,18 @@ impl MoveFinder for Finder {
         &self.moves
     }
 
-    fn leaving(&mut self, batch: &Batch, hero: usize) -> u64 {
+    fn leaving(&mut self, batch: &Batch, slots: &[usize]) -> Vec<u64> {
         let board = &self.steps.board;
-        let can_leave = |&lane: &usize| {
-            let from = batch.slots[hero][lane];
-            board.way_out(from, &(board.covered(&position(batch, lane)) - board.covered(&[from]))).is_some()
-        };
-        (0..batch.lanes).filter(can_leave).fold(0, |lanes, lane| lanes | 1 << lane)
+        let mut leaving = vec![0; slots.len()];
+        for lane in 0..batch.lanes {
+            let covered = board.covered(&position(batch, lane));
+            for (lanes, &slot) in leaving.iter_mut().zip(slots) {
+                let from = batch.slots[slot][lane];
+                *lanes |=
+                    u64::from(board.way_out(from, &(covered - board.covered(&[from]))).is_some()) << lane;
+            }
+        }
+        leaving
     }
 }
 

@@ -56,7 +56,9 @@ impl Beam {
         finishing: Finishing,
     ) -> Halting<BeamResult> {
         let board = space.board();
-        let goals = if finishing == Finishing::Ends { board.goals() } else { Vec::new() };
+        // To stand on the threshold of a doorway is not enough.
+        let ends_at_goal = finishing == Finishing::Ends && board.doorways().is_empty();
+        let goals = if ends_at_goal { board.goals() } else { Vec::new() };
         let mut is_target = vec![false; board.placements.len()];
         for &id in goals.iter().flatten() {
             is_target[id] = true;

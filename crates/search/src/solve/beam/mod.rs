@@ -10,6 +10,7 @@
 mod blocks;
 mod clearance;
 mod direct;
+mod doors;
 mod history;
 mod layer;
 mod links;

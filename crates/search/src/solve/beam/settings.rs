@@ -4,6 +4,7 @@ use fastrand::Rng;
 use slidebox_core::engine::{Board, PlacementId, Space};
 
 use super::direct::toward_goal;
+use super::doors::toward_doors;
 use super::{Beam, BeamResult, Penalty, Weights, branching};
 use crate::error::Halting;
 use crate::store::Resources;
@@ -109,7 +110,8 @@ impl Direct {
         let patience = (PATIENCE / branching(space)).max(LEAST_PATIENCE);
         let Self { weights, penalties, novelty, seed } = *self;
         let beam = Beam { penalties, novelty, max_depth, ..Beam::new(width, patience, seed) };
-        toward_goal(resources, space, start, beam, weights)
+        let search = if space.board().is_reversible() { toward_goal } else { toward_doors };
+        search(resources, space, start, beam, weights)
     }
 }
 

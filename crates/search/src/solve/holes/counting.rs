@@ -115,7 +115,7 @@ impl<'a> Search<'a> {
         match &self.board.finish {
             Finish::Never => false,
             Finish::Goal(goals) => goals.iter().any(|goal| goal.iter().all(stands)),
-            Finish::Exit { doorways, .. } => doorways.iter().any(is_open),
+            Finish::Exit => self.board.doorways().iter().any(is_open),
         }
     }
 

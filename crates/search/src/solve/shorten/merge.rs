@@ -9,9 +9,13 @@ use slidebox_core::engine::{Board, CellSet, PlacementId, Shift, Space};
 use crate::error::Halting;
 use crate::runtime::Stop;
 
-/// Merges the moves of a path to a finished position until no more can be.
+/// Merges the moves of a path to a finished position until no more can be. Where pieces leave it does nothing, since
+/// they must keep their order.
 pub fn merge(space: &Space, mut path: Vec<Shift>, stop: &Stop) -> Halting<Vec<Shift>> {
     let board = space.board();
+    if !board.is_reversible() {
+        return Ok(path);
+    }
     let is_finished = |ids: &[PlacementId]| space.finishes(ids);
     let mut end = board.sorted_start();
     Shift::apply_all(&path, &mut end);

@@ -42,12 +42,13 @@ pub struct Footprint {
 }
 
 impl Geometry {
-    /// `None` if the board is too large, or its moves turn corners and so depend on both sides of a cut.
+    /// `None` if the board is too large, its pieces leave, or its moves turn corners and so depend on both sides of a cut.
     pub fn new(space: &Space) -> Option<Self> {
         let board = space.board();
         let Reach::Line(limit) = board.reach else { return None };
         let is_compact = |cells: &[usize]| cells[cells.len() - 1] - cells[0] <= LONGEST_SPAN;
         if board.floor.len() > 64
+            || !board.is_reversible()
             || space.width() > 2
             || !board.placements.iter().all(|placement| is_compact(&placement.cells))
         {

@@ -139,7 +139,8 @@ impl<'a> Sharded<'a> {
 
         let active = self.rounds.assign_workers(load, &*self.problem, self.partition);
         let wanted = Sharding::for_layer(bytes / tuning.shard_bytes, active, memory);
-        let touched = &mut self.layers[depth.saturating_sub(1)..depth + 2];
+        let first_known = if self.problem.is_reversible() { depth.saturating_sub(1) } else { 0 };
+        let touched = &mut self.layers[first_known..depth + 2];
         let sharding = touched.iter().map(|layer| layer.sharding).fold(wanted, Ord::max);
         touched.iter_mut().try_for_each(|layer| layer.reshard(sharding, workers, storage))?;
         self.make_room(depth, load, open.as_deref_mut())?;
@@ -156,7 +157,7 @@ impl<'a> Sharded<'a> {
         let next = &mut later[0];
         let targets: Vec<_> =
             next.shards.drain(..).map(|shard| Mutex::new(Target { shard, spilled: Vec::new() })).collect();
-        let known = &earlier[depth.saturating_sub(1)..depth + usize::from(!problem.is_bipartite())];
+        let known = &earlier[first_known..depth + usize::from(!problem.is_bipartite())];
         let step =
             Step { problem, filter: filter.as_deref(), depth: depth + 1, targets: &targets, current, known };
         let parents = current.shards.iter().flat_map(|shard| &shard.unexpanded).map(Task::Expand);
@@ -167,7 +168,7 @@ impl<'a> Sharded<'a> {
         next.has_plain_runs = true;
         next.has_runs_in_memory = true;
         earlier[depth].shards.iter_mut().try_for_each(Shard::mark_expanded)?;
-        if !problem.needs_paths() && depth > 0 {
+        if !problem.needs_paths() && problem.is_reversible() && depth > 0 {
             earlier[depth - 1] = Layer::empty();
         }
         if let Some(filter) = filter {

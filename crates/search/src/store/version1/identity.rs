@@ -16,12 +16,13 @@ pub fn identity(Positions { space, tests_goal, .. }: &Positions) -> Facts {
         Reach::Line(limit) => format!("line {limit}"),
         Reach::Anywhere => "anywhere".to_owned(),
     };
-    Facts::default()
+    let facts = Facts::default()
         .with("command", if *tests_goal { "solve" } else { "count" })
         .with("metric", metric)
         .with("board", describe(board))
         .with("use of symmetry", space.uses_symmetry())
-        .with("key layout", format!("{} {}", 64 * space.width(), list(fields, " ")))
+        .with("key layout", format!("{} {}", 64 * space.width(), list(fields, " ")));
+    if space.is_eager() { facts.with("number of solutions wanted", "one") } else { facts }
 }
 
 fn describe(board: &Board) -> String {
@@ -34,9 +35,9 @@ fn describe(board: &Board) -> String {
     let doorways =
         doorways.map(|door| format!("{}:{}:{}", door.from.0, door.direction, list(&door.clear, ",")));
     let finish = match &board.finish {
-        Finish::Never => "never".to_owned(),
+        Finish::Never if board.doorways().is_empty() => "never".to_owned(),
         Finish::Goal(goals) => format!("goal {}", list(goals.iter().map(|goal| ids(goal)), " or ")),
-        Finish::Exit { .. } => format!("exit {}", list(doorways, " ")),
+        Finish::Never | Finish::Exit => format!("exit {}", list(doorways, " ")),
     };
     format!("placements {}; start {}; {finish}", list(placements, " "), ids(&board.sorted_start()))
 }

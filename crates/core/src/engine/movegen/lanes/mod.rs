@@ -51,8 +51,6 @@ pub(super) struct Grid<W> {
     shapes: Vec<Shape<W>>,
     /// By class and anchor.
     placements: Vec<[PlacementId; 64]>,
-    /// The threshold's anchor, the direction, and the cells that must be clear.
-    doorways: Vec<(W, usize, W)>,
     reach: Reach,
     /// Each cell of the floor, and its bit.
     floor: Vec<(Cell, W)>,
@@ -71,6 +69,8 @@ struct Shape<W> {
     arrivals: [W; 4],
     /// A move is one flood by each of these, which are `arrivals` with only some directions left in.
     floods: Vec<[W; 4]>,
+    /// The threshold's anchor, the direction, and the cells that must be clear.
+    doorways: Vec<(W, usize, W)>,
 }
 
 impl<W: Word> Grid<W> {
@@ -80,7 +80,9 @@ impl<W: Word> Grid<W> {
         let Cell { row: bottom, .. } = *board.floor.last()?;
         let left = board.floor.iter().map(|cell| cell.col).min()?;
         let cols = board.floor.iter().map(|cell| cell.col + 1 - left).max()?;
-        if (bottom + 1 - top) * cols > W::BITS {
+        if (bottom + 1 - top) * cols > W::BITS
+            || board.classes.iter().any(|class| class.placements().len() > 64)
+        {
             return None;
         }
         let none = W::zero();
@@ -89,7 +91,9 @@ impl<W: Word> Grid<W> {
         let bits = |cells: &[usize]| cells.iter().fold(none, |bits, cell| bits | one << bit(cell));
         let anchor = |id: PlacementId| bit(&board[id].cells[0]);
         let mut placements = vec![[PlacementId(0); 64]; board.classes.len()];
-        board.each().for_each(|(id, placement)| placements[placement.class][anchor(id)] = id);
+        for (id, placement) in board.each().filter(|&(id, _)| !board.is_gone(id)) {
+            placements[placement.class][anchor(id)] = id;
+        }
         let shapes = board.classes.iter().map(|class| {
             let arrivals: [W; 4] = array::from_fn(|way| {
                 let steps = class.placements().filter_map(|id| board[id].steps[way]);
@@ -108,7 +112,11 @@ impl<W: Word> Grid<W> {
                 first.cells.iter().map(|&cell| first.anchor.col.saturating_sub(board.floor[cell].col));
             let mut cells = [none; 64];
             class.placements().for_each(|id| cells[id.0 as usize % 64] = bits(&board[id].cells));
+            let doorways = board.doorways().iter().filter(|it| class.has(it.from));
             Shape {
+                doorways: doorways
+                    .map(|it| (one << anchor(it.from), it.direction, bits(&it.clear)))
+                    .collect(),
                 cells,
                 offsets: offsets.collect(),
                 overhang: overhangs.max().unwrap_or(0),
@@ -117,8 +125,6 @@ impl<W: Word> Grid<W> {
             }
         });
         let cells = board.placements.iter().map(|placement| bits(&placement.cells)).collect();
-        let doorways =
-            board.doorways().iter().map(|it| (one << anchor(it.from), it.direction, bits(&it.clear)));
         Some(Self {
             // A single row has no steps up or down, and a shift by a whole word would overflow.
             cols: cols % W::BITS,
@@ -126,7 +132,6 @@ impl<W: Word> Grid<W> {
             classes: board.placements.iter().map(|placement| placement.class).collect(),
             shapes: shapes.collect(),
             placements,
-            doorways: doorways.collect(),
             reach: board.reach,
             floor: (0..board.floor.len()).map(|cell| (board.floor[cell], bits(&[cell]))).collect(),
             descriptions: Default::default(),
@@ -261,6 +266,30 @@ impl<W: Word> Finder<W> {
         }
     }
 
+    #[inline(always)]
+    fn can_leave(&self, batch: &Batch, slot: usize) -> u64 {
+        let Shape { arrivals, doorways, .. } = self.shape(batch, slot);
+        let own = &self.own[slot];
+        let mut all = [W::zero(); LANES];
+        let mut flooded = None;
+        let mut leaving = 0;
+        for &(threshold, way, clear) in doorways {
+            let approach = match self.grid.reach {
+                Reach::Line(limit) => {
+                    (array::from_fn(|it| if it == way { arrivals[it] } else { W::zero() }), limit - 1)
+                }
+                Reach::Anywhere => (*arrivals, usize::MAX),
+            };
+            if flooded.replace(approach) != Some(approach) {
+                self.destinations((batch, slot), approach, None, &mut all);
+            }
+            let arrives = |lane: usize| (all[lane] | own[lane].lowest()) & threshold != W::zero();
+            leaving |=
+                mask(batch, |lane| arrives(lane) & (self.occupied[lane] & !own[lane] & clear == W::zero()));
+        }
+        leaving
+    }
+
     fn list_moves(&mut self) -> &[LaneMove] {
         self.simd.run(
             #[inline(always)]
@@ -313,31 +342,18 @@ impl<W: Word> MoveFinder for Finder<W> {
         self.list_moves()
     }
 
-    fn leaving(&mut self, batch: &Batch, hero: usize) -> u64 {
+    fn leaving(&mut self, batch: &Batch, slots: &[usize]) -> Vec<u64> {
+        let mut leaving = vec![0; slots.len()];
         self.simd.run(
             #[inline(always)]
             || {
                 self.occupy(batch);
-                let own = &self.own[hero];
-                let mut all = [W::zero(); LANES];
-                let mut leaving = 0;
-                for &(threshold, way, clear) in &self.grid.doorways {
-                    let arrivals = self.shape(batch, hero).arrivals;
-                    let approach = match self.grid.reach {
-                        Reach::Line(limit) => {
-                            (array::from_fn(|it| if it == way { arrivals[it] } else { W::zero() }), limit - 1)
-                        }
-                        Reach::Anywhere => (arrivals, usize::MAX),
-                    };
-                    self.destinations((batch, hero), approach, None, &mut all);
-                    let arrives = |lane: usize| (all[lane] | own[lane].lowest()) & threshold != W::zero();
-                    leaving |= mask(batch, |lane| {
-                        arrives(lane) & (self.occupied[lane] & !own[lane] & clear == W::zero())
-                    });
+                for (lanes, &slot) in leaving.iter_mut().zip(slots) {
+                    *lanes = self.can_leave(batch, slot);
                 }
-                leaving
             },
-        )
+        );
+        leaving
     }
 }
 

@@ -19,13 +19,14 @@ use crate::engine::{Board, BranchlessVec, CellSet, LastMove, PlacementId, Reach,
 /// The tables, indexed by placement.
 pub(super) struct Bitboards<const W: usize> {
     cells: Vec<CellSet<W>>,
-    /// The cells that each step would newly cover. For an impossible step, the piece's own.
+    /// The cells that each step would newly cover. For an impossible step, the piece's own, or all if it has left.
     ahead: Vec<[CellSet<W>; 4]>,
     /// Where each step leads. An impossible step leads back.
     steps: Vec<[PlacementId; 4]>,
     junctions: Vec<Junction<W>>,
     first_of_class: Vec<PlacementId>,
-    doorways: Vec<(PlacementId, usize, CellSet<W>)>,
+    /// The direction of each doorway from it, and the cells that must be clear.
+    doorways: Vec<Vec<(usize, CellSet<W>)>>,
     reach: Reach,
     /// By [`Ranking`].
     descriptions: [OnceLock<Descriptions<W>>; Ranking::COUNT],
@@ -57,6 +58,7 @@ impl<const W: usize> Bitboards<W> {
         let each = || board.each().map(|(id, placement)| (id, placement.steps));
         let newly_covered = |id, step: Option<_>| match step {
             Some(to) => cells_of(to) - cells_of(id),
+            None if board.is_gone(id) => CellSet([u64::MAX; W]),
             None => cells_of(id),
         };
         let as_set =
@@ -67,6 +69,10 @@ impl<const W: usize> Bitboards<W> {
                 neighbours: steps.map(as_set),
             })
             .collect();
+        let mut doorways = vec![Vec::new(); board.placements.len()];
+        for doorway in board.doorways() {
+            doorways[doorway.from].push((doorway.direction, CellSet::of(&doorway.clear)));
+        }
         Self {
             cells: each().map(|(id, _)| cells_of(id)).collect(),
             descriptions: Default::default(),
@@ -74,9 +80,7 @@ impl<const W: usize> Bitboards<W> {
             steps: each().map(|(id, steps)| steps.map(|step| step.unwrap_or(id))).collect(),
             junctions,
             first_of_class: each().map(|(id, _)| first_of(id)).collect(),
-            doorways: (board.doorways().iter())
-                .map(|doorway| (doorway.from, doorway.direction, CellSet::of(&doorway.clear)))
-                .collect(),
+            doorways,
             reach: board.reach,
         }
     }
@@ -139,25 +143,29 @@ impl<const W: usize> MoveFinder for Finder<W> {
         spare
     }
 
-    fn leaving(&mut self, batch: &Batch, hero: usize) -> u64 {
+    fn leaving(&mut self, batch: &Batch, slots: &[usize]) -> Vec<u64> {
         let approach = match self.boards.reach {
             Reach::Line(limit) => Reach::Line(limit - 1),
             Reach::Anywhere => Reach::Anywhere,
         };
         self.occupy(batch);
-        self.find(batch, hero..hero + 1, approach, false);
-        let boards = &self.boards;
-        let mut leaving = 0;
-        for &(threshold, way, clear) in &boards.doorways {
-            let is_open =
-                |lane: usize| clear.is_disjoint(self.occupied[lane] - boards.cells[batch.slot(hero)[lane]]);
-            let standing = (0..batch.lanes).filter(|&lane| batch.slot(hero)[lane] == threshold);
-            let arriving = (self.moves.iter())
-                .filter(|play| play.to() == threshold && (approach == Reach::Anywhere || way == play.way()))
-                .map(|play| play.lane());
-            standing.chain(arriving).filter(|&lane| is_open(lane)).for_each(|lane| leaving |= 1 << lane);
-        }
-        leaving
+        let leaving = |&slot: &usize| {
+            self.find(batch, slot..slot + 1, approach, false);
+            let Bitboards { cells, doorways, .. } = &*self.boards;
+            let standing = (0..).zip(batch.slot(slot)).map(|(lane, &id)| (lane, id, None));
+            let way = |play: &LaneMove| (approach != Reach::Anywhere).then_some(play.way());
+            let arriving = self.moves.iter().map(|play| (play.lane(), play.to(), way(play)));
+            let mut lanes = 0;
+            for (lane, at, heading) in standing.chain(arriving) {
+                for &(way, clear) in &doorways[at] {
+                    let others = self.occupied[lane] - cells[batch.slots[slot][lane]];
+                    lanes |=
+                        u64::from(heading.is_none_or(|it| it == way) && clear.is_disjoint(others)) << lane;
+                }
+            }
+            lanes
+        };
+        slots.iter().map(leaving).collect()
     }
 }
 

@@ -11,7 +11,7 @@ use crate::text::nearest;
 /// The newest version of the format. A board that names none is of version 1.
 const VERSION: u64 = 1;
 
-const KEYS: [&str; 13] = [
+const KEYS: [&str; 14] = [
     "start",
     "goal",
     "name",
@@ -19,6 +19,7 @@ const KEYS: [&str; 13] = [
     "metric",
     "max-slide",
     "hero",
+    "door",
     "horizontal",
     "vertical",
     "match",
@@ -76,7 +77,7 @@ impl<'a> Document<'a> {
             return Err(entry.place.fault(ParseErrorKind::UnknownKey { key: key.to_owned(), hint }));
         }
         let key = entry.key;
-        if !matches!(key, "alike" | "goal") && self.entry(key).is_some() {
+        if !matches!(key, "alike" | "door" | "goal") && self.entry(key).is_some() {
             return Err(entry.place.fault(ParseErrorKind::DuplicateKey(key.to_owned())));
         }
         if entry.is_grid() && !entry.value.text.is_empty() {

@@ -4,6 +4,7 @@ mod document;
 mod write;
 
 use std::borrow::Cow;
+use std::collections::HashSet;
 
 use self::document::Document;
 pub use self::document::is_entry;
@@ -102,7 +103,7 @@ fn add_goals(builder: Builder, start: (usize, usize), goals: &[Grid]) -> Result<
 
 /// The cells of a label, from its first.
 fn shape(grid: &Grid, label: &str) -> Vec<(usize, isize)> {
-    let cells: Vec<_> = grid.cells().filter(|(_, token)| token.text == label).map(|(cell, _)| cell).collect();
+    let cells: Vec<_> = grid.marked(label).collect();
     cells.iter().map(|cell| (cell.row - cells[0].row, cell.col as isize - cells[0].col as isize)).collect()
 }
 
@@ -114,13 +115,20 @@ struct Board<'a> {
 
 impl<'a> Board<'a> {
     fn describe(&self) -> Result<Builder, Fault> {
-        let builder = add_goals(self.start.builder(meaning), self.start.size(), &self.goals)?;
+        let builder = add_goals(self.start.builder(self.meaning()), self.start.size(), &self.goals)?;
         self.document.entries().try_fold(builder, |builder, entry| self.apply(builder, entry))
+    }
+
+    /// What the cells of the start are, before the doors are put in.
+    fn meaning(&self) -> impl Fn(&'a str) -> Mark<'a> {
+        let doors = self.document.entries().filter(|entry| entry.key == "door");
+        let marks: HashSet<_> = doors.filter_map(|entry| Some(entry.labels().next()?.text)).collect();
+        move |text| if marks.contains(text) { Mark::Terrain(Terrain::Wall) } else { meaning(text) }
     }
 
     fn apply(&self, builder: Builder, entry: &document::Entry<'_>) -> Result<Builder, Fault> {
         let value = entry.value.text;
-        let labels = entry.labels().map(|label| label.text);
+        let mut labels = entry.labels().map(|label| label.text);
         Ok(match entry.key {
             "name" => builder.name(value),
             "source" => builder.source(value),
@@ -128,6 +136,11 @@ impl<'a> Board<'a> {
             "max-slide" => builder.max_slide(entry.parse("a whole number from 1 up")?),
             "hero" if entry.value.words().count() == 1 => builder.hero(value),
             "hero" => return Err(entry.expected("one label")),
+            "door" => {
+                let mark =
+                    labels.next().ok_or_else(|| entry.expected("a mark and then labels, as in `1 a b`"))?;
+                builder.door(mark, self.start.marked(mark), labels)
+            }
             "horizontal" => labels.fold(builder, |it, label| it.lock(label, Axis::Horizontal)),
             "vertical" => labels.fold(builder, |it, label| it.lock(label, Axis::Vertical)),
             "alike" => builder.alike(labels),
@@ -158,14 +171,20 @@ impl<'a> Board<'a> {
             entries.flat_map(document::Entry::labels).filter(|word| word.text == label).last()
         };
         match error {
-            BuildError::PieceCount(_) => self.start.find(self.start.pieces(meaning).get(MAX_PIECES)?.0),
+            BuildError::PieceCount(_) => {
+                self.start.find(self.start.pieces(self.meaning()).get(MAX_PIECES)?.0)
+            }
             BuildError::UnprintableText { field } => Some(self.document.entry(field)?.value),
-            BuildError::BadLabel { label, .. } => self.start.find(label),
+            BuildError::BadLabel { label, .. } => last_mention(&["door"], label).or(self.start.find(label)),
+            BuildError::DoorNotDrawn(mark) => last_mention(&["door"], mark),
+            BuildError::DoorsAndObjective | BuildError::DoorsWithoutPieces => {
+                Some(self.document.entry("door")?.place)
+            }
             BuildError::StartOnTerrain { cell, .. } | BuildError::ExitWithoutHero(cell) => {
                 self.start.at(*cell)
             }
             BuildError::UnknownPiece(label) => (goals.find_map(|goal| goal.find(label)))
-                .or_else(|| last_mention(&["hero", "horizontal", "vertical", "alike"], label)),
+                .or_else(|| last_mention(&["hero", "door", "horizontal", "vertical", "alike"], label)),
             BuildError::ConflictingLocks(label) => last_mention(&["horizontal", "vertical"], label),
             BuildError::GoalShape(label) => goals
                 .filter(|goal| shape(goal, label) != shape(&self.start, label))

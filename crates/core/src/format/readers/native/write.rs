@@ -13,6 +13,10 @@ impl Display for Puzzle {
         write_key(f, "metric", [self.metric])?;
         write_key(f, "max-slide", self.max_slide)?;
         write_key(f, "hero", self.hero().map(|hero| self.pieces[hero].label()))?;
+        for door in self.doors.iter().filter(|_| self.has_doors()) {
+            let labels = door.pieces.iter().map(|&piece| self.pieces[piece].label());
+            write_key(f, "door", [door.mark.as_str()].into_iter().chain(labels))?;
+        }
         for axis in [Axis::Horizontal, Axis::Vertical] {
             write_key(f, axis, self.pieces.iter().filter(|piece| piece.axis == axis).map(Piece::label))?;
         }
@@ -22,8 +26,10 @@ impl Display for Puzzle {
         write_key(f, "covered-gates", covered.filter(|&&cell| self.terrain(cell) == Terrain::Gate))?;
 
         let start = self.pieces.iter().map(Piece::anchor).enumerate();
-        self.write_grid(f, "start", Terrain::symbol, start)?;
-        let walls_only = |terrain| if terrain == Terrain::Wall { terrain } else { Terrain::Floor }.symbol();
+        let symbol = |cell| self.door_at(cell).map_or(self.terrain(cell).symbol(), |door| &door.mark);
+        self.write_grid(f, "start", symbol, start)?;
+        let walls_only =
+            |cell| if self.terrain(cell) == Terrain::Wall { Terrain::Wall } else { Terrain::Floor }.symbol();
         self.goals().iter().try_for_each(|targets| {
             self.write_grid(f, "goal", walls_only, targets.iter().map(|it| (it.piece, it.anchor)))
         })
@@ -41,21 +47,22 @@ fn write_key(
 }
 
 impl Puzzle {
-    fn write_grid(
-        &self,
+    fn write_grid<'a>(
+        &'a self,
         f: &mut Formatter<'_>,
         key: &str,
-        background: impl Fn(Terrain) -> &'static str,
+        background: impl Fn(Cell) -> &'a str,
         anchors: impl Iterator<Item = (usize, Cell)>,
     ) -> fmt::Result {
-        let mut symbols: Vec<&str> = self.terrain.iter().map(|&terrain| background(terrain)).collect();
+        let mut symbols: Vec<&str> = self.cells().map(background).collect();
         for (piece, anchor) in anchors {
             for index in self.footprint(piece, anchor).filter_map(|cell| self.index(cell)) {
                 symbols[index] = self.pieces[piece].label();
             }
         }
         // Other labels, set side by side, could fuse into one character, a comment or a separator.
-        let labels = || self.pieces.iter().map(Piece::label);
+        let labels =
+            || self.pieces.iter().map(Piece::label).chain(self.doors.iter().map(|door| &door.mark[..]));
         let compact = labels().all(|label| label.len() == 1 && !matches!(label, "/" | "-" | "`" | "," | ";"));
         let width = labels().map(str::width).fold(1, usize::max);
 
