@@ -136,6 +136,15 @@ def test_generated_levels_have_their_lengths():
     assert all(slidebox.solve(level.puzzle).length == level.length >= 8 for level in levels)
 
 
+def test_a_level_with_doors_is_read_played_and_solved():
+    puzzle = Puzzle.parse("door: 1 a b\nstart:\n1ab.")
+    assert puzzle.doors == {"1": ([(0, 0)], ["a", "b"])}
+    assert list(puzzle.start.play("a:L").as_puzzle().pieces) == ["b"]
+    assert slidebox.solve(puzzle).moves == ["a:L", "b:LL"]
+    level = slidebox.generate(Puzzle.builtin("doors-1"), length=(7, 8))[0]
+    assert level.idle_moves == level.length - 5
+
+
 def test_pictures_keep_text_as_text():
     puzzle = Puzzle.parse("name: <b>&\nstart:\n<.\ngoal:\n.<")
     for thing in (puzzle, puzzle.start, slidebox.solve(puzzle)):

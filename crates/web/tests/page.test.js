@@ -57,6 +57,36 @@ for (const [end, { url }] of Object.entries(ends)) {
     });
   }
 
+  test(`${end}: a level with doors is drawn on a phone, played and solved`, async (t) => {
+    const page = await visit(t, browser, url, "phone");
+    await page.template("doors", "My doors");
+    await page.selectOption("#which-door", "2");
+    await page.stroke("piece", [2, 4], [3, 4]);
+    await page.stroke("piece", [5, 2], [5, 3]);
+    await page.stroke("door", [5, 2]);
+    await page.selectOption("#which-door", "4");
+    await page.stroke("door", [5, 2]);
+    await page.says("Draw door 4");
+    await page.stroke("door", [6, 4], [6, 5]);
+    await page.says("Press Done");
+    await page.shoot("doors-editor");
+    await page.click("#done");
+    await page.says("Drag a piece");
+    assert.match(page.link().get("board"), /door: 1 a\ndoor: 2 b\ndoor: 3\ndoor: 4 c\n/);
+    await page.shoot("doors");
+
+    await page.drag(1, 3, 0);
+    await page.says("1 move so far");
+    assert.ok(await page.locator('#stage [data-piece="1"]').isHidden());
+    await page.click("#solve");
+    await page.says("After move 1: 2 moves, the fewest possible");
+    await page.shoot("doors-solution");
+    await page.getByRole("button", { name: "End" }).click();
+    await page.says("Solved in 3 moves");
+    await page.getByRole("button", { name: "Start" }).click();
+    assert.ok(await page.locator('#stage [data-piece="1"]').isVisible());
+  });
+
   test(`${end}: the game outlasts a solution, another metric, a drawing and another board`, async (t) => {
     const page = await visit(t, browser, url);
     await page.drag(KLOTSKI_J, -2, 0);

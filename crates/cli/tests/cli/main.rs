@@ -5,6 +5,7 @@ mod batches;
 #[cfg(feature = "cluster")]
 mod cluster;
 mod designers;
+mod doors;
 mod errors;
 #[cfg(unix)]
 mod files;
