@@ -19,6 +19,8 @@ use crate::survey::sample::Component;
 /// A climb ends after this many steps without a gain. One that takes a proof counts as several.
 const PATIENCE: usize = 240;
 const PROOF: usize = 24;
+/// With doors every step takes a brief proof, and many short climbs give levels that differ more.
+const PATIENCE_WITH_DOORS: usize = 64;
 /// The most positions of a component that a step looks at.
 const MOST_POSITIONS: u64 = 1 << 18;
 /// Most steps look at no more than this, or a few times the current component: large ones are seldom hard.
@@ -85,7 +87,7 @@ impl<'a> Climber<'a> {
     ) -> Halting<()> {
         let score = |it: &Candidate| (it.length.min(*lengths.start()), hardness(&it.puzzle, it.length));
         let mut current = None::<Candidate>;
-        let mut steps_left = PATIENCE;
+        let mut steps_left = PATIENCE_WITH_DOORS;
         while steps_left > 0 {
             steps_left -= 1;
             let puzzle = match &current {
@@ -102,7 +104,7 @@ impl<'a> Climber<'a> {
                 continue;
             }
             if Some(score(&next)) > to_beat {
-                steps_left = PATIENCE;
+                steps_left = PATIENCE_WITH_DOORS;
                 if let Some(level) = self.finish(&next)?.filter(|level| lengths.contains(&level.length)) {
                     levels.retain(|_| self.request.lengths.is_none());
                     levels.push(level);

@@ -10,6 +10,8 @@ use crate::arrangements::Group;
 
 /// The placements that one attempt to put pieces back may try.
 const MOST_TRIES: usize = 400;
+/// With doors a new piece is the largest of this many drawn, or small ones would come to fill every gap.
+const DRAWS_WITH_DOORS: usize = 4;
 const LABELS: &str = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz";
 
 /// A piece on its way into a puzzle.
@@ -191,7 +193,10 @@ impl<'a> Mutator<'a> {
     fn add(&self, count: usize, placed: &mut Vec<Draft>, floor: &mut Floor, rng: &mut Rng) {
         for _ in 0..count {
             let room = self.palette.iter().flat_map(|kind| floor.free(kind).map(move |cells| (kind, cells)));
-            let Some((kind, cells)) = rng.choice(room.collect::<Vec<_>>()) else { return };
+            let room: Vec<_> = room.collect();
+            let draws = if self.has_doors() { DRAWS_WITH_DOORS } else { 1 };
+            let choices = (0..draws).filter_map(|_| rng.choice(&room));
+            let Some(&(kind, cells)) = choices.max_by_key(|(_, cells)| cells.len()) else { return };
             floor.mark(cells, true);
             let own = self.puzzle.pieces().iter().map(|piece| piece.label().to_owned());
             let mut labels = own
