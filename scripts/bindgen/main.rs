@@ -1,4 +1,4 @@
-//! Writes a WebAssembly module and its JavaScript glue to a folder, for `scripts/site`.
+//! Writes a WebAssembly module and its JavaScript glue to a folder, for `scripts/npm-package`.
 //!
 //! The `wasm-bindgen` command does the same, but is much slower to build, and must be kept to the version
 //! of the library by hand.

@@ -93,6 +93,24 @@ impl Position {
         self.places.iter().any(|place| matches!(place, Place::LastOut(_)))
     }
 
+    /// For each piece, whether it has left and any anchor that it has. It serves Python's pickles.
+    #[doc(hidden)]
+    pub fn to_parts(&self) -> Vec<(bool, Option<(usize, usize)>)> {
+        let part = |piece| (self.has_left(piece), self.last_anchor(piece).map(|cell| (cell.row, cell.col)));
+        (0..self.places.len()).map(part).collect()
+    }
+
+    /// The reverse of [`Self::to_parts`].
+    #[doc(hidden)]
+    pub fn from_parts(parts: &[(bool, Option<(usize, usize)>)]) -> Self {
+        let place = |part: &(bool, Option<(usize, usize)>)| match *part {
+            (false, Some((row, col))) => Place::At(Cell::new(row, col)),
+            (true, Some((row, col))) => Place::LastOut(Cell::new(row, col)),
+            (_, None) => Place::Gone,
+        };
+        Self { places: parts.iter().map(place).collect() }
+    }
+
     /// The index and the anchor of each piece that is on the board.
     fn standing(&self) -> impl Iterator<Item = (usize, Cell)> {
         (0..self.places.len()).filter(|&piece| !self.has_left(piece)).map(|piece| (piece, self.anchor(piece)))

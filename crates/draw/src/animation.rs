@@ -46,12 +46,13 @@ pub fn animation(name: &str, summary: &str, puzzle: &Puzzle, moves: &[Move]) -> 
         frame(piece, total, stop, opacity);
     }
 
+    let prefix = scene.prefix(moves);
     let mut style = String::new();
     let mut pieces = String::new();
     for (index, track) in tracks.iter().enumerate() {
-        pieces += &scene.piece(index, &format!("class=\"p{index}\""));
+        pieces += &scene.piece(index, &format!("class=\"{prefix}{index}\""));
         if !track.is_empty() {
-            writeln!(style, ".p{index}{{animation:p{index} {total:.2}s ease-in-out infinite}}@keyframes p{index}{{{track}}}").ok();
+            writeln!(style, ".{prefix}{index}{{animation:{prefix}{index} {total:.2}s ease-in-out infinite}}@keyframes {prefix}{index}{{{track}}}").ok();
         }
     }
     let style = format!(
@@ -63,8 +64,7 @@ pub fn animation(name: &str, summary: &str, puzzle: &Puzzle, moves: &[Move]) -> 
 /// The board alone, at its start.
 pub fn still(name: &str, summary: &str, puzzle: &Puzzle) -> String {
     let scene = Scene::new(puzzle);
-    let pieces: String = (0..puzzle.pieces().len()).map(|index| scene.piece(index, "")).collect();
-    framed(name, summary, &scene, &pieces)
+    framed(name, summary, &scene, &scene.pieces())
 }
 
 fn framed(name: &str, summary: &str, scene: &Scene, pieces: &str) -> String {

@@ -6,6 +6,7 @@
 mod animation;
 mod document;
 pub mod doors;
+mod gallery;
 mod outline;
 mod plot;
 mod scene;
@@ -14,6 +15,7 @@ mod sheet;
 use slidebox_core::{Position, Puzzle, Terrain};
 
 pub use self::animation::{animation, still};
+pub use self::gallery::gallery;
 pub use self::plot::plot;
 pub use self::scene::{Scene, centre};
 pub use self::sheet::sheet;

@@ -1,6 +1,7 @@
 //! A board and its pieces, as parts of a picture.
 
 use std::collections::HashSet;
+use std::hash::{DefaultHasher, Hash, Hasher};
 
 use slidebox_core::{Cell, Direction, Door, Move, Piece, Puzzle, Target, Terrain};
 use unicode_width::UnicodeWidthStr;
@@ -12,7 +13,7 @@ use super::{FONT, INK, doors, escaped};
 const RIM: i64 = 10;
 /// Pale tints after Paul Tol's light scheme, none of them near the goal's orange for any kind of colour
 /// blindness. Labels, not colours, tell pieces apart.
-const TINTS: [&str; 6] = ["#99ccee", "#a9dccb", "#c9c3ee", "#77aadd", "#d5dde6", "#8fcfd8"];
+const TINTS: [&str; 6] = ["#99ccee", "#a9dccb", "#c9c3ee", "#77aadd", "#b9c5d3", "#8fcfd8"];
 const GOAL_FILL: &str = "#f2a541";
 const GOAL_LINE: &str = "#b4530a";
 const WALL: &str = "#3b4252";
@@ -38,8 +39,21 @@ impl<'a> Scene<'a> {
         [self.puzzle.cols(), self.puzzle.rows()].map(|cells| (cells as i64 * CELL + 2 * RIM) as usize).into()
     }
 
+    /// A prefix for the names in the picture of a solution, since several pictures may share one page.
+    pub fn prefix(&self, moves: &[Move]) -> String {
+        let mut hasher = DefaultHasher::new();
+        self.puzzle.to_string().hash(&mut hasher);
+        moves.hash(&mut hasher);
+        format!("s{:x}-", hasher.finish() >> 16)
+    }
+
     /// The board with `pieces` on it, with the top left of its frame at the origin.
     pub fn with(&self, pieces: &str) -> String {
+        self.with_on_top(pieces, "")
+    }
+
+    /// The same, with something over even the outline of the goal.
+    pub fn with_on_top(&self, pieces: &str, on_top: &str) -> String {
         let (width, height) = self.size();
         let puzzle = self.puzzle;
         let area = |wanted: &[Terrain], inset, radius, style: &str| {
@@ -90,7 +104,7 @@ impl<'a> Scene<'a> {
         format!(
             "<rect width=\"{width}\" height=\"{height}\" rx=\"14\" fill=\"{WALL}\"/>\n\
              <g transform=\"translate({RIM} {RIM})\" fill-rule=\"evenodd\" text-anchor=\"middle\" font-weight=\"600\">\n\
-             {floor}{gates}{exits}{under}\n{pieces}{over}</g>\n"
+             {floor}{gates}{exits}{under}\n{pieces}{over}{on_top}</g>\n"
         )
     }
 
@@ -109,14 +123,39 @@ impl<'a> Scene<'a> {
 
     /// A piece where it starts, in a group with these attributes.
     pub fn piece(&self, index: usize, attributes: &str) -> String {
+        format!("<g {attributes}>{}{}</g>\n", self.shape(index), self.lettering(index))
+    }
+
+    /// Its outline is dark, so that it stands out from the floor in greyscale too.
+    pub fn shape(&self, index: usize) -> String {
+        let path = outline(self.puzzle.pieces()[index].cells(), 3, 7);
+        format!("<path d=\"{path}\" fill=\"{}\" stroke=\"{INK}\" stroke-opacity=\".7\"/>", self.colour(index))
+    }
+
+    /// Its label and the marks of its doors. A rim of its own colour keeps the label clear of any line beneath.
+    pub fn lettering(&self, index: usize) -> String {
         let piece = &self.puzzle.pieces()[index];
-        let path = outline(piece.cells(), 3, 7);
-        let text = label(piece.label(), centre(piece.cells()), INK)
-            + &badge(&doors::marks(self.puzzle, index), piece.anchor());
+        let text = label(piece.label(), centre(piece.cells()), INK);
+        let badge = badge(&doors::marks(self.puzzle, index), piece.anchor());
         format!(
-            "<g {attributes}><path d=\"{path}\" fill=\"{}\" stroke=\"{INK}\" stroke-opacity=\".35\"/>{text}</g>\n",
+            "<g stroke=\"{}\" stroke-width=\"5\" stroke-linejoin=\"round\" paint-order=\"stroke\">{text}</g>{badge}",
             self.colour(index)
         )
+    }
+
+    /// Every piece, where it starts.
+    pub fn pieces(&self) -> String {
+        (0..self.puzzle.pieces().len()).map(|index| self.piece(index, "")).collect()
+    }
+
+    /// Only the pieces of one goal, where they must end.
+    pub fn pieces_at(&self, targets: &[Target]) -> String {
+        let pieces = targets.iter().map(|target| {
+            let from = centre(&[self.puzzle.pieces()[target.piece].anchor()]);
+            let to = centre(&[target.anchor]);
+            self.piece(target.piece, &format!("transform=\"translate({} {})\"", to.0 - from.0, to.1 - from.1))
+        });
+        pieces.collect()
     }
 
     /// Where every piece has a goal, none stands out, and pieces bound for one row share a tint.
@@ -137,24 +176,22 @@ impl<'a> Scene<'a> {
     /// The board as an element of a page, with each piece's index in `data-piece`.
     pub fn standalone(&self) -> String {
         let pieces = 0..self.puzzle.pieces().len();
-        self.element("The board", pieces.map(|index| self.piece(index, &format!("data-piece=\"{index}\""))))
+        self.element(
+            "The board",
+            &pieces.map(|index| self.piece(index, &format!("data-piece=\"{index}\""))).collect::<String>(),
+        )
     }
 
-    /// The same, with only the pieces of one goal, where they must end.
+    /// The same for one goal.
     pub fn goal(&self, targets: &[Target]) -> String {
-        let pieces = targets.iter().map(|target| {
-            let from = centre(&[self.puzzle.pieces()[target.piece].anchor()]);
-            let to = centre(&[target.anchor]);
-            self.piece(target.piece, &format!("transform=\"translate({} {})\"", to.0 - from.0, to.1 - from.1))
-        });
-        self.element("The goal", pieces)
+        self.element("The goal", &self.pieces_at(targets))
     }
 
-    fn element(&self, title: &str, pieces: impl Iterator<Item = String>) -> String {
+    fn element(&self, title: &str, pieces: &str) -> String {
         let (width, height) = self.size();
         format!(
             "<svg viewBox=\"0 0 {width} {height}\" {FONT} role=\"img\" aria-label=\"{title}\">\n{}</svg>",
-            self.with(&pieces.collect::<String>())
+            self.with(pieces)
         )
     }
 

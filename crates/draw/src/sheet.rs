@@ -8,9 +8,9 @@ use super::document::{caption, document};
 use super::scene::{Glide, centre};
 use super::{INK, Scene};
 
-const ROOM: usize = 960;
-const GAP: usize = 18;
-const CAPTION: usize = 24;
+pub const ROOM: usize = 960;
+pub const GAP: usize = 18;
+pub const CAPTION: usize = 24;
 /// The height of the frames on a page, which then has the proportions of A4.
 const PAGE: usize = 1300;
 /// Frames up to this height stay together, since they still read when shrunk to one page.
@@ -34,10 +34,17 @@ pub fn sheet<'a>(
     let per_page = columns * if rows * pitch <= LONGEST_PAGE { rows } else { PAGE / pitch };
 
     let pieces = 0..puzzle.pieces().len();
-    let shapes: String =
-        pieces.clone().map(|index| scene.piece(index, &format!("id=\"p{index}\""))).collect();
+    let prefix = scene.prefix(moves);
+    let parts = |index: usize| {
+        format!(
+            "<g id=\"{prefix}p{index}\">{}</g><g id=\"{prefix}l{index}\">{}</g>\n",
+            scene.shape(index),
+            scene.lettering(index)
+        )
+    };
+    let shapes: String = pieces.clone().map(parts).collect();
     let definitions = format!(
-        "<defs>\n<marker id=\"tip\" viewBox=\"0 0 10 10\" refX=\"4\" refY=\"5\" markerWidth=\"3.2\" markerHeight=\"3.2\" \
+        "<defs>\n<marker id=\"{prefix}tip\" viewBox=\"0 0 10 10\" refX=\"4\" refY=\"5\" markerWidth=\"3.2\" markerHeight=\"3.2\" \
          orient=\"auto\"><path d=\"M0 0L10 5L0 10Z\" fill=\"{INK}\"/></marker>\n{shapes}</defs>\n"
     );
     let glides = scene.glides(moves);
@@ -47,7 +54,7 @@ pub fn sheet<'a>(
         let numbers = page * per_page..frames.min((page + 1) * per_page);
         let mut body = definitions.clone();
         for (place, number) in numbers.clone().enumerate() {
-            let drawn = scene.with(&frame(puzzle, &mut offsets, glides.get(number)));
+            let drawn = frame(&scene, &prefix, &mut offsets, glides.get(number));
             let text =
                 moves.get(number).map_or("Solved".to_owned(), |played| format!("{}. {played}", number + 1));
             let (x, y) = (place % columns * (width + GAP), CAPTION + place / columns * pitch);
@@ -60,22 +67,31 @@ pub fn sheet<'a>(
     })
 }
 
-/// The pieces at `offsets` from their starts, and an arrow for `glide`, which it then applies to them.
-fn frame(puzzle: &Puzzle, offsets: &mut [Option<(i64, i64)>], glide: Option<&Glide>) -> String {
-    let mut drawn = String::new();
+/// The pieces at `offsets` from their starts, and an arrow for `glide`, which it then applies to them. The labels go
+/// over all else.
+fn frame(scene: &Scene, prefix: &str, offsets: &mut [Option<(i64, i64)>], glide: Option<&Glide>) -> String {
+    let mut shapes = String::new();
+    let mut labels = String::new();
     for (index, (x, y)) in offsets.iter().enumerate().filter_map(|(index, offset)| Some((index, (*offset)?)))
     {
-        let fade = if glide.is_some_and(|glide| glide.piece != index) { " opacity=\".55\"" } else { "" };
-        write!(drawn, "<use href=\"#p{index}\" x=\"{x}\" y=\"{y}\"{fade}/>").ok();
+        let line = if glide.is_some_and(|glide| glide.piece == index) { 5 } else { 2 };
+        write!(shapes, "<use href=\"#{prefix}p{index}\" x=\"{x}\" y=\"{y}\" stroke-width=\"{line}\"/>").ok();
+        write!(labels, "<use href=\"#{prefix}l{index}\" x=\"{x}\" y=\"{y}\"/>").ok();
     }
-    let Some(glide) = glide else { return drawn };
+    let Some(glide) = glide else { return scene.with_on_top(&shapes, &labels) };
+    offsets[glide.piece] = glide.stops.last().copied().filter(|_| glide.out.is_none());
+    scene.with_on_top(&shapes, &(arrow(scene.puzzle, prefix, glide) + &labels))
+}
+
+fn arrow(puzzle: &Puzzle, prefix: &str, glide: &Glide) -> String {
     let (x, y) = centre(puzzle.pieces()[glide.piece].cells());
     let mut stops = glide.stops.clone();
-    // The arrow starts clear of the label.
+    // It starts clear of the label.
     stops[0] = (stops[0].0 + (stops[1].0 - stops[0].0) / 3, stops[0].1 + (stops[1].1 - stops[0].1) / 3);
     let points: Vec<_> = stops.iter().map(|stop| format!("{},{}", x + stop.0, y + stop.1)).collect();
-    let style = "fill=\"none\" stroke-width=\"6\" stroke-linejoin=\"round\" stroke-linecap=\"round\" marker-end=\"url(#tip)\"";
-    write!(drawn, "<polyline points=\"{}\" stroke=\"{INK}\" {style}/>", points.join(" ")).ok();
-    offsets[glide.piece] = glide.stops.last().copied().filter(|_| glide.out.is_none());
-    drawn
+    let style = "fill=\"none\" stroke-width=\"6\" stroke-linejoin=\"round\" stroke-linecap=\"round\"";
+    format!(
+        "<polyline points=\"{}\" stroke=\"{INK}\" {style} marker-end=\"url(#{prefix}tip)\"/>",
+        points.join(" ")
+    )
 }

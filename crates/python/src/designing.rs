@@ -9,13 +9,14 @@ use slidebox_search::{BigUint, LevelRequest};
 
 use crate::options::Options;
 use crate::puzzle::Puzzle;
-use crate::wording::{describe, ending, invalid};
+use crate::record::record;
+use crate::wording::{ending, invalid};
 
 /// What is known of all the arrangements of a puzzle's pieces. A limit leaves the later figures `None`.
 #[pyclass(frozen, get_all, module = "slidebox")]
 pub struct Survey {
     /// "complete" or "limit".
-    status: &'static str,
+    status: String,
     /// The limit that was reached.
     reason: Option<String>,
     /// The ways to put every piece somewhere that it could reach on the empty board.
@@ -32,12 +33,10 @@ pub struct Survey {
     hardest: Option<Py<Puzzle>>,
 }
 
-#[pymethods]
-impl Survey {
-    fn __repr__(this: &Bound<Self>) -> PyResult<String> {
-        describe(this, &["status", "arrangements", "components", "solvable", "length", "reason"])
-    }
-}
+record!(
+    Survey { status, reason, arrangements, components, solvable, length, ties, hardest },
+    shows ["status", "arrangements", "components", "solvable", "length", "reason"]
+);
 
 /// Looks at every arrangement of the puzzle's pieces.
 #[pyfunction]
@@ -69,6 +68,10 @@ pub struct Level {
     puzzle: Py<Puzzle>,
     /// The length of its shortest solution, which is proven.
     length: usize,
+    /// The moves of one.
+    moves: Vec<String>,
+    /// How many of them differ by more than the order of their moves, where that is cheap to find.
+    distinct: Option<u64>,
     /// With doors, how many moves of that solution let no piece out.
     idle_moves: Option<usize>,
     /// How many shortest solutions it has. With doors they are counted only if its positions are, and this is otherwise 0.
@@ -77,32 +80,33 @@ pub struct Level {
     positions: Option<u64>,
 }
 
-#[pymethods]
-impl Level {
-    fn __repr__(this: &Bound<Self>) -> PyResult<String> {
-        describe(this, &["length", "solutions", "positions"])
+record!(
+    Level { puzzle, length, moves, distinct, idle_moves, solutions, positions },
+    shows ["length", "solutions", "positions"],
+    {
+        #[pyo3(name = "_repr_svg_")]
+        fn picture(&self) -> String {
+            self.puzzle.get().picture()
+        }
     }
-
-    #[pyo3(name = "_repr_svg_")]
-    fn picture(&self) -> String {
-        self.puzzle.get().picture()
-    }
-}
+);
 
 /// The levels that were found. It can be indexed and iterated over.
 #[pyclass(frozen, module = "slidebox")]
 pub struct Levels {
     /// "complete" if they are as many as were asked for, "unsolvable" if there are no more, or "limit".
     #[pyo3(get)]
-    status: &'static str,
+    status: String,
     /// The limit that was reached.
     #[pyo3(get)]
     reason: Option<String>,
+    /// For a pack, the least and the greatest length of each stretch that lacks levels.
+    #[pyo3(get)]
+    unfilled: Vec<(usize, usize)>,
     found: Py<PyList>,
 }
 
-#[pymethods]
-impl Levels {
+record!(Levels { status, reason, unfilled, found }, shows ["status", "reason"], {
     fn __len__(&self, py: Python) -> usize {
         self.found.bind(py).len()
     }
@@ -114,19 +118,16 @@ impl Levels {
     fn __getitem__<'py>(&self, index: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyAny>> {
         self.found.bind(index.py()).as_any().get_item(index)
     }
-
-    fn __repr__(this: &Bound<Self>) -> PyResult<String> {
-        describe(this, &["status", "reason"])
-    }
-}
+});
 
 /// Makes `n` distinct levels with the puzzle's walls, rules and goal.
 ///
 /// `length` is the least and the greatest length, both included, with `None` for no greatest. Without it the
 /// levels are the hardest found. `vary` lets all but the goal pieces change. `minimal` keeps only levels in which
-/// every other piece adds to the length.
+/// every other piece adds to the length. `pack` spreads them evenly over `length`, in rising order and with no twins.
 #[pyfunction]
-#[pyo3(signature = (puzzle, n=1, *, length=None, seed=0, vary=false, minimal=false, **options))]
+#[pyo3(signature = (puzzle, n=1, *, length=None, seed=0, vary=false, minimal=false, pack=false, **options))]
+#[expect(clippy::too_many_arguments, reason = "they are keywords")]
 pub fn generate(
     puzzle: &Bound<Puzzle>,
     n: usize,
@@ -134,6 +135,7 @@ pub fn generate(
     seed: u64,
     vary: bool,
     minimal: bool,
+    pack: bool,
     options: Option<&Bound<PyDict>>,
 ) -> PyResult<Levels> {
     let py = puzzle.py();
@@ -142,7 +144,10 @@ pub fn generate(
     let mut request = LevelRequest::default();
     request.count = NonZeroUsize::new(n).ok_or_else(|| invalid("n: ask for at least one level"))?;
     request.lengths = length.map(|(least, most)| least.max(1)..=most.unwrap_or(usize::MAX));
-    (request.seed, request.vary, request.minimal) = (seed, vary, minimal);
+    request.seed = seed;
+    request.vary = vary;
+    request.minimal = minimal;
+    request.pack = pack;
     if request.lengths.as_ref().is_some_and(std::ops::RangeInclusive::is_empty) {
         return Err(invalid("length: the least is above the greatest"));
     }
@@ -154,11 +159,29 @@ pub fn generate(
         })
     })?;
     let (status, reason) = ending(survey.answer.err());
-    let status = if reason.is_none() && found.len() < n { "unsolvable" } else { status };
-    let levels = found.into_iter().map(
-        |slidebox_search::Level { puzzle, length, idle_moves, solutions, positions, .. }| {
-            Ok(Level { puzzle: Py::new(py, Puzzle::from(puzzle))?, length, idle_moves, solutions, positions })
-        },
-    );
-    Ok(Levels { status, reason, found: PyList::new(py, levels.collect::<PyResult<Vec<_>>>()?)?.unbind() })
+    let status = if reason.is_none() && found.len() < n { "unsolvable".to_owned() } else { status };
+    let lengths: Vec<_> = found.iter().map(|level| level.length).collect();
+    let unfilled = if pack { request.unfilled(&lengths) } else { Vec::new() };
+    let unfilled = unfilled.into_iter().map(|(lengths, _)| lengths.into_inner()).collect();
+    let levels = found.into_iter().map(|level| {
+        let slidebox_search::Level {
+            puzzle,
+            length,
+            solution,
+            distinct,
+            idle_moves,
+            solutions,
+            positions,
+            ..
+        } = level;
+        let puzzle = Py::new(py, Puzzle::from(puzzle))?;
+        let moves = solution.moves().iter().map(ToString::to_string).collect();
+        Ok(Level { puzzle, length, moves, distinct, idle_moves, solutions, positions })
+    });
+    Ok(Levels {
+        status,
+        reason,
+        unfilled,
+        found: PyList::new(py, levels.collect::<PyResult<Vec<_>>>()?)?.unbind(),
+    })
 }

@@ -6,6 +6,7 @@ mod options;
 mod playing;
 mod position;
 mod puzzle;
+mod record;
 mod solving;
 mod surveying;
 mod wording;
@@ -37,7 +38,7 @@ mod slidebox {
     #[pymodule_export]
     use crate::options::{Cache, Progress};
     #[pymodule_export]
-    use crate::playing::{Hint, Hints, Verdict, hints, verify};
+    use crate::playing::{Hint, Hints, Verdict, hint, hints, verify};
     #[pymodule_export]
     use crate::position::Position;
     #[pymodule_export]

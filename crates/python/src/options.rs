@@ -60,7 +60,7 @@ pub struct Progress {
 #[derive(Default)]
 pub struct Options {
     metric: Option<Metric>,
-    timeout: Option<Duration>,
+    pub timeout: Option<Duration>,
     memory: Option<u64>,
     disk: Option<u64>,
     threads: Option<NonZeroUsize>,

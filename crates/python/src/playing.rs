@@ -11,7 +11,12 @@ use slidebox_core::{Metric, Move};
 use crate::options::Options;
 use crate::position::Position;
 use crate::puzzle::Puzzle;
+use crate::record::record;
+use crate::solving::{Solution, solve};
 use crate::wording::{describe, ending, invalid};
+
+/// A position as it is pickled.
+type Parts = Vec<(bool, Option<(usize, usize)>)>;
 
 #[pymethods]
 impl Position {
@@ -42,6 +47,18 @@ impl Position {
         self.puzzle.starting_from(&self.inner).into()
     }
 
+    fn __reduce__<'py>(this: &Bound<'py, Self>) -> PyResult<(Bound<'py, PyAny>, (Puzzle, Parts))> {
+        let Self { puzzle, inner } = this.get();
+        let puzzle = slidebox_core::Puzzle::clone(puzzle).into();
+        Ok((this.get_type().getattr("_restore")?, (puzzle, inner.to_parts())))
+    }
+
+    #[staticmethod]
+    #[pyo3(name = "_restore")]
+    fn restore(puzzle: &Puzzle, parts: Parts) -> Self {
+        Self { puzzle: Arc::clone(&puzzle.inner), inner: slidebox_core::Position::from_parts(&parts) }
+    }
+
     fn __repr__(&self) -> String {
         format!("<Position {}>", slidebox_draw::one_line(&self.puzzle, &self.inner))
     }
@@ -68,23 +85,18 @@ pub struct Verdict {
     /// Their length in the puzzle's metric, if they are legal.
     length: Option<usize>,
     /// Their length in each metric, if they are legal.
-    lengths: Option<BTreeMap<&'static str, usize>>,
+    lengths: Option<BTreeMap<String, usize>>,
     /// The number of the first illegal move, from 1.
     illegal_move: Option<usize>,
     /// Why it is illegal.
     message: Option<String>,
 }
 
-#[pymethods]
-impl Verdict {
+record!(Verdict { solved, length, lengths, illegal_move, message }, shows ["solved", "length", "message"], {
     fn __bool__(&self) -> bool {
         self.solved
     }
-
-    fn __repr__(this: &Bound<Self>) -> PyResult<String> {
-        describe(this, &["solved", "length", "message"])
-    }
-}
+});
 
 /// Replays moves, given as a list or as text, from the start.
 #[pyfunction]
@@ -96,7 +108,7 @@ pub fn verify(puzzle: &Puzzle, moves: &Bound<PyAny>) -> PyResult<Verdict> {
     Ok(Verdict {
         solved: legal.is_some_and(slidebox_core::Replay::is_solved),
         length: legal.map(|replay| replay.length(puzzle.inner.metric())),
-        lengths: legal.map(|replay| metrics.map(|metric| (metric.name(), replay.length(metric))).into()),
+        lengths: legal.map(|replay| metrics.map(|metric| (metric.to_string(), replay.length(metric))).into()),
         illegal_move: illegal.map(|error| error.index + 1),
         message: illegal.map(ToString::to_string),
     })
@@ -105,17 +117,25 @@ pub fn verify(puzzle: &Puzzle, moves: &Bound<PyAny>) -> PyResult<Verdict> {
 /// What to do in a position.
 #[pyclass(frozen, get_all, module = "slidebox")]
 pub struct Hint {
+    /// As for a `Solution` from this position.
+    status: String,
     /// The first move of a shortest solution, unless it is solved or cannot be.
     next: Option<String>,
     /// The length of that solution, unless there is none.
     moves_left: Option<usize>,
 }
 
-#[pymethods]
-impl Hint {
-    fn __repr__(this: &Bound<Self>) -> PyResult<String> {
-        describe(this, &["next", "moves_left"])
+record!(Hint { status, next, moves_left }, shows ["next", "moves_left"]);
+
+/// The best next move from one position, by a search of its own. For many positions of a small puzzle, `hints` is quicker.
+#[pyfunction]
+#[pyo3(signature = (position, **options))]
+pub fn hint(py: Python, position: &Position, options: Option<&Bound<PyDict>>) -> PyResult<Hint> {
+    if position.solved() {
+        return Ok(Hint { status: "optimal".to_owned(), next: None, moves_left: Some(0) });
     }
+    let Solution { status, moves, .. } = solve(py, &position.as_puzzle(), options)?;
+    Ok(Hint { status, moves_left: moves.as_ref().map(Vec::len), next: moves.into_iter().flatten().next() })
 }
 
 /// The best move from every position that the start can reach.
@@ -123,7 +143,7 @@ impl Hint {
 pub struct Hints {
     /// "complete" or "limit".
     #[pyo3(get)]
-    status: &'static str,
+    status: String,
     /// The limit that was reached.
     #[pyo3(get)]
     reason: Option<String>,
@@ -142,13 +162,15 @@ impl Hints {
         if position.puzzle != self.puzzle {
             return Err(invalid("the position belongs to another puzzle"));
         }
-        Ok(match table.at(&position.inner) {
+        let (next, moves_left) = match table.at(&position.inner) {
             slidebox_search::Hint::Play { next, moves_left, .. } => {
-                Hint { next: Some(next.to_string()), moves_left: Some(moves_left) }
+                (Some(next.to_string()), Some(moves_left))
             }
-            slidebox_search::Hint::Solved => Hint { next: None, moves_left: Some(0) },
-            slidebox_search::Hint::Unsolvable => Hint { next: None, moves_left: None },
-        })
+            slidebox_search::Hint::Solved => (None, Some(0)),
+            slidebox_search::Hint::Unsolvable => (None, None),
+        };
+        let status = if moves_left.is_some() { "optimal" } else { "unsolvable" }.to_owned();
+        Ok(Hint { status, next, moves_left })
     }
 
     fn __repr__(this: &Bound<Self>) -> PyResult<String> {

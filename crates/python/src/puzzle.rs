@@ -1,10 +1,11 @@
 //! Reading puzzles, and what can be asked of one.
 
 use std::collections::BTreeMap;
+use std::ffi::OsStr;
 use std::hash::{Hash, Hasher};
 use std::io::Read;
 use std::num::NonZeroUsize;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use pyo3::create_exception;
@@ -23,6 +24,9 @@ create_exception!(
     PyValueError,
     "A board cannot be read. `line` and `column` count from 1."
 );
+
+/// Those that files of boards usually have.
+const EXTENSIONS: [&str; 5] = ["board", "txt", "json", "jsonl", "csv"];
 
 /// Rows and columns.
 type Cells = Vec<(usize, usize)>;
@@ -155,6 +159,12 @@ impl Puzzle {
             .collect()
     }
 
+    /// The puzzle as data, like the `level` in the command's JSON. `parse` reads that JSON back.
+    #[getter]
+    fn level<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
+        py.import("json")?.call_method1("loads", (self.inner.to_level().to_string(),))
+    }
+
     /// The same puzzle in another metric, and with a cap on the cells of a slide if one is given.
     #[pyo3(signature = (metric, max_slide=None))]
     fn with_metric(&self, metric: String, max_slide: Option<NonZeroUsize>) -> PyResult<Self> {
@@ -213,6 +223,9 @@ fn texts(
     blank_first: bool,
     snail: bool,
 ) -> PyResult<BoardTexts<Box<dyn Read>>> {
+    for source in [Some(source), goal].into_iter().flatten() {
+        refuse_file_name(source)?;
+    }
     let format = format.map(|name| name.parse().map_err(invalid)).transpose()?;
     let mut texts = BoardTexts::new(open(source)?);
     if let Some(format) = format {
@@ -225,6 +238,22 @@ fn texts(
         (None, false, true) => Ok(texts.snail()),
         _ => Err(invalid("give only one of `goal`, `blank_first` and `snail`")),
     }
+}
+
+/// Nearly any word is a board of one row, and nobody means a file's name as one.
+fn refuse_file_name(source: &Bound<PyAny>) -> PyResult<()> {
+    let Ok(name) = source.extract::<String>() else { return Ok(()) };
+    let path = Path::new(&name);
+    let is_usual = |extension: &OsStr| EXTENSIONS.iter().any(|usual| extension.eq_ignore_ascii_case(usual));
+    if name.contains('\n') || !(path.is_file() || path.extension().is_some_and(is_usual)) {
+        return Ok(());
+    }
+    Err(fault(
+        source,
+        &format!("a string is taken as the board itself; to read a file, pass `Path({name:?})`"),
+        1,
+        1,
+    ))
 }
 
 fn is_path(source: &Bound<PyAny>) -> bool {

@@ -1,25 +1,25 @@
 //! One shortest solution, all of them, or one for each of many puzzles.
 
-use std::sync::Arc;
+use std::time::Instant;
 
 use pyo3::exceptions::PyRuntimeWarning;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 use slidebox_core::Move;
 use slidebox_search::text::{claim, length};
-use slidebox_search::{BigUint, IntoSolutions, Outcome, Report};
+use slidebox_search::{BigUint, Limit, Outcome, Report};
 
 use crate::options::Options;
 use crate::puzzle::Puzzle;
+use crate::record::record;
 use crate::wording::{describe, invalid};
 
 /// A solution, or the reason that there is none.
 #[pyclass(frozen, module = "slidebox")]
-#[derive(Clone)]
 pub struct Solution {
     /// "optimal" if it is proven shortest, "feasible" if it is not, "unsolvable", or "limit".
     #[pyo3(get)]
-    status: &'static str,
+    pub status: String,
     /// The limit that was reached.
     #[pyo3(get)]
     reason: Option<String>,
@@ -32,68 +32,79 @@ pub struct Solution {
     /// The time that it took.
     #[pyo3(get)]
     seconds: f64,
-    puzzle: Arc<slidebox_core::Puzzle>,
-    found: Option<slidebox_search::Solution>,
+    /// The moves, such as "g:DL", if there is a solution.
+    #[pyo3(get)]
+    pub moves: Option<Vec<String>>,
+    puzzle: Py<Puzzle>,
 }
 
 impl Solution {
     fn new<T>(
+        py: Python,
         puzzle: slidebox_core::Puzzle,
         report: &Report<T>,
         first: impl Fn(&T) -> slidebox_search::Solution,
-    ) -> Self {
-        let (status, found, lower_bound) = match &report.outcome {
-            Outcome::Optimal(found) => ("optimal", Some(first(found)), None),
+    ) -> PyResult<Self> {
+        let (status, moves, lower_bound) = match &report.outcome {
+            Outcome::Optimal(found) => ("optimal", Some(words(&first(found))), None),
             Outcome::Feasible { solution, lower_bound, .. } => {
-                ("feasible", Some(solution.clone()), Some(*lower_bound))
+                ("feasible", Some(words(solution)), Some(*lower_bound))
             }
             Outcome::Unsolvable => ("unsolvable", None, None),
             Outcome::Stopped { lower_bound, .. } => ("limit", None, Some(*lower_bound)),
         };
-        Self {
-            status,
+        Ok(Self {
+            status: status.to_owned(),
             reason: report.outcome.limit().map(|limit| limit.to_string()),
-            lower_bound: lower_bound.or(found.as_ref().map(slidebox_search::Solution::length)),
+            lower_bound: lower_bound.or(moves.as_ref().map(Vec::len)),
             visited: report.stats.visited,
             seconds: report.stats.elapsed.as_secs_f64(),
-            puzzle: Arc::new(puzzle),
-            found,
+            moves,
+            puzzle: Py::new(py, Puzzle::from(puzzle))?,
+        })
+    }
+
+    /// Another solution of the same search.
+    fn with(&self, py: Python, other: &slidebox_search::Solution) -> Self {
+        Self {
+            status: self.status.clone(),
+            reason: self.reason.clone(),
+            moves: Some(words(other)),
+            puzzle: self.puzzle.clone_ref(py),
+            ..*self
         }
     }
 }
 
-#[pymethods]
-impl Solution {
-    /// The number of moves, if there is a solution.
-    #[getter]
-    fn length(&self) -> Option<usize> {
-        self.found.as_ref().map(slidebox_search::Solution::length)
-    }
-
-    /// The moves, such as "g:DL", if there is a solution.
-    #[getter]
-    fn moves(&self) -> Option<Vec<String>> {
-        Some(self.found.as_ref()?.moves().iter().map(Move::to_string).collect())
-    }
-
-    /// What counts as one move.
-    #[getter]
-    fn metric(&self) -> &str {
-        self.puzzle.metric().name()
-    }
-
-    fn __repr__(this: &Bound<Self>) -> PyResult<String> {
-        describe(this, &["status", "length", "metric", "reason"])
-    }
-
-    #[pyo3(name = "_repr_svg_")]
-    fn picture(&self) -> Option<String> {
-        let puzzle = &self.puzzle;
-        let moves = self.found.as_ref()?.moves();
-        let summary = claim(self.status == "optimal", &length(moves.len(), puzzle.metric()));
-        Some(slidebox_draw::animation(puzzle.name().unwrap_or_default(), &summary, puzzle, moves))
-    }
+fn words(solution: &slidebox_search::Solution) -> Vec<String> {
+    solution.moves().iter().map(Move::to_string).collect()
 }
+
+record!(
+    Solution { status, reason, lower_bound, visited, seconds, moves, puzzle },
+    shows ["status", "length", "metric", "reason"],
+    {
+        /// The number of moves, if there is a solution.
+        #[getter]
+        fn length(&self) -> Option<usize> {
+            self.moves.as_ref().map(Vec::len)
+        }
+
+        /// What counts as one move.
+        #[getter]
+        fn metric(&self) -> &str {
+            self.puzzle.get().inner.metric().name()
+        }
+
+        #[pyo3(name = "_repr_svg_")]
+        fn picture(&self) -> Option<String> {
+            let puzzle = &self.puzzle.get().inner;
+            let moves: Vec<Move> = self.moves.as_ref()?.iter().map(|word| word.parse().ok()).collect::<Option<_>>()?;
+            let summary = claim(self.status == "optimal", &length(moves.len(), puzzle.metric()));
+            Some(slidebox_draw::animation(puzzle.name().unwrap_or_default(), &summary, puzzle, &moves))
+        }
+    }
+);
 
 /// Finds a shortest solution. At a limit it gives the best that it has found.
 #[pyfunction]
@@ -102,7 +113,7 @@ pub fn solve(py: Python, puzzle: &Puzzle, options: Option<&Bound<PyDict>>) -> Py
     let options = Options::new(options)?;
     let puzzle = options.puzzle(puzzle);
     let report = options.run(py, |search| search(&puzzle).solve())?;
-    Ok(Solution::new(puzzle, &report, Clone::clone))
+    Solution::new(py, puzzle, &report, Clone::clone)
 }
 
 /// Solves many puzzles on all cores, sharing their tables. `timeout` is for each.
@@ -122,11 +133,11 @@ pub fn solve_batch(
     let reports = options.run(py, |search| {
         slidebox_search::batch::solve_batch(&puzzles.iter().map(search).collect::<Vec<_>>())
     })?;
-    Ok(puzzles
+    puzzles
         .into_iter()
         .zip(reports)
-        .map(|(puzzle, report)| Solution::new(puzzle, &report, Clone::clone))
-        .collect())
+        .map(|(puzzle, report)| Solution::new(py, puzzle, &report, Clone::clone))
+        .collect()
 }
 
 /// An iterator over every shortest solution, each made when it is asked for.
@@ -134,7 +145,7 @@ pub fn solve_batch(
 pub struct Solutions {
     /// As for a `Solution`. Unless it is "optimal" there is nothing to list.
     #[pyo3(get)]
-    status: &'static str,
+    status: String,
     /// The limit that was reached.
     #[pyo3(get)]
     reason: Option<String>,
@@ -142,7 +153,7 @@ pub struct Solutions {
     #[pyo3(get)]
     total: Option<BigUint>,
     first: Solution,
-    rest: Option<IntoSolutions>,
+    rest: Box<dyn Iterator<Item = slidebox_search::Solution> + Send + Sync>,
 }
 
 #[pymethods]
@@ -159,8 +170,7 @@ impl Solutions {
         }
         // `list` of billions would otherwise never hear Ctrl-C.
         py.check_signals()?;
-        let next = self.rest.as_mut().and_then(Iterator::next);
-        Ok(next.map(|found| Solution { found: Some(found), ..self.first.clone() }))
+        Ok(self.rest.next().map(|next| self.first.with(py, &next)))
     }
 
     fn __repr__(this: &Bound<Self>) -> PyResult<String> {
@@ -169,17 +179,69 @@ impl Solutions {
 }
 
 /// Finds every shortest solution, in a form that can be counted and listed at any size.
+///
+/// With `distinct`, solutions that are the same moves in another order are taken as one.
 #[pyfunction]
-#[pyo3(signature = (puzzle, **options))]
-pub fn solutions(py: Python, puzzle: &Puzzle, options: Option<&Bound<PyDict>>) -> PyResult<Solutions> {
+#[pyo3(signature = (puzzle, *, distinct=false, **options))]
+pub fn solutions(
+    py: Python,
+    puzzle: &Puzzle,
+    distinct: bool,
+    options: Option<&Bound<PyDict>>,
+) -> PyResult<Solutions> {
+    let began = Instant::now();
     let options = Options::new(options)?;
     let puzzle = options.puzzle(puzzle);
     let report = options.run(py, |search| search(&puzzle).solve_all())?;
-    let first = Solution { found: None, ..Solution::new(puzzle, &report, slidebox_search::Solutions::first) };
-    let (status, total, rest) = match report.outcome {
-        Outcome::Optimal(all) => (first.status, Some(all.count()), Some(all.into_iter())),
-        Outcome::Unsolvable => (first.status, Some(BigUint::ZERO), None),
-        _ => ("limit", None, None),
+    let first = Solution::new(py, puzzle, &report, slidebox_search::Solutions::first)?;
+    let mut listing = Solutions {
+        status: "limit".to_owned(),
+        reason: first.reason.clone(),
+        total: None,
+        first,
+        rest: Box::new(std::iter::empty()),
     };
-    Ok(Solutions { status, reason: first.reason.clone(), total, first, rest })
+    match report.outcome {
+        Outcome::Optimal(all) if distinct => match count_distinct(py, &all, &options, began)? {
+            Ok(total) => {
+                listing.total = Some(total.into());
+                listing.rest = Box::new(all.distinct());
+            }
+            Err(limit) => listing.reason = Some(limit.to_string()),
+        },
+        Outcome::Optimal(all) => {
+            listing.total = Some(all.count());
+            listing.rest = Box::new(all.into_iter());
+        }
+        Outcome::Unsolvable => listing.total = Some(BigUint::ZERO),
+        _ => {}
+    }
+    if listing.total.is_some() {
+        listing.status.clone_from(&listing.first.status);
+    }
+    Ok(listing)
+}
+
+/// It has what is left of the limits of a search that `began` then.
+fn count_distinct(
+    py: Python,
+    all: &slidebox_search::Solutions,
+    options: &Options,
+    began: Instant,
+) -> PyResult<Result<u64, Limit>> {
+    let budget = options.budget();
+    let mut signal = Ok(());
+    let count = all.distinct().try_count(&mut |bytes| {
+        signal = py.check_signals();
+        if signal.is_err() {
+            Err(Limit::Interrupt)
+        } else if options.timeout.is_some_and(|timeout| began.elapsed() >= timeout) {
+            Err(Limit::Time)
+        } else if bytes > budget {
+            Err(Limit::Memory)
+        } else {
+            Ok(())
+        }
+    });
+    signal.map(|()| count)
 }

@@ -8,7 +8,8 @@ use slidebox_search::{BigUint, GraphItem, GraphScope, Limit};
 
 use crate::options::Options;
 use crate::puzzle::Puzzle;
-use crate::wording::{describe, ending};
+use crate::record::record;
+use crate::wording::ending;
 
 /// About what a node and an edge take as Python objects.
 const NODE_BYTES: u64 = 480;
@@ -18,7 +19,7 @@ const EDGE_BYTES: u64 = 160;
 #[pyclass(frozen, get_all, module = "slidebox")]
 pub struct Count {
     /// "complete" or "limit".
-    status: &'static str,
+    status: String,
     /// The limit that was reached.
     reason: Option<String>,
     /// The positions in all the layers.
@@ -33,12 +34,7 @@ pub struct Count {
     seconds: f64,
 }
 
-#[pymethods]
-impl Count {
-    fn __repr__(this: &Bound<Self>) -> PyResult<String> {
-        describe(this, &["status", "states", "depth", "reason"])
-    }
-}
+record!(Count { status, reason, states, depth, layers, arrangements, seconds }, shows ["status", "states", "depth", "reason"]);
 
 /// Counts the reachable positions, layer by layer.
 #[pyfunction]
@@ -70,7 +66,7 @@ pub fn count(
 #[pyclass(frozen, get_all, module = "slidebox")]
 pub struct Graph {
     /// "complete", "unsolvable" for the shortest solutions of a puzzle with none, or "limit".
-    status: &'static str,
+    status: String,
     /// The limit that was reached, before the graph was whole.
     reason: Option<String>,
     /// Each node's number, from 0 at the start, with its `board`, `depth`, `solved` and `to_goal`.
@@ -79,12 +75,7 @@ pub struct Graph {
     edges: Py<PyList>,
 }
 
-#[pymethods]
-impl Graph {
-    fn __repr__(this: &Bound<Self>) -> PyResult<String> {
-        describe(this, &["status", "reason"])
-    }
-}
+record!(Graph { status, reason, nodes, edges }, shows ["status", "reason"]);
 
 /// The reachable positions and the moves between them, or only those of shortest solutions. `memory` also caps
 /// the size of the result.
@@ -121,7 +112,7 @@ pub fn graph(
         })
     })?;
     let (status, reason) = ending(survey.answer.err().or(room.is_none().then_some(Limit::Memory)));
-    let status = if reason.is_none() && nodes.is_empty() { "unsolvable" } else { status };
+    let status = if reason.is_none() && nodes.is_empty() { "unsolvable".to_owned() } else { status };
     let listed = PyList::empty(py);
     for (id, board, depth, is_solved, to_goal) in nodes {
         let facts = PyDict::new(py);

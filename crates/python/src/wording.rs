@@ -23,8 +23,8 @@ pub fn keyword(option: ReadOption) -> String {
 }
 
 /// The `status` and the `reason` of a search that either ends or reaches a limit.
-pub fn ending(limit: Option<Limit>) -> (&'static str, Option<String>) {
-    (if limit.is_some() { "limit" } else { "complete" }, limit.map(|limit| limit.to_string()))
+pub fn ending(limit: Option<Limit>) -> (String, Option<String>) {
+    (if limit.is_some() { "limit" } else { "complete" }.to_owned(), limit.map(|limit| limit.to_string()))
 }
 
 /// The `repr` of a result: its class, and those of these attributes that it has.

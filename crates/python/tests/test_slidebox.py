@@ -1,7 +1,10 @@
 import _thread
 import ast
 import doctest
+import json
+import multiprocessing
 import pickle
+import re
 import signal
 import threading
 from pathlib import Path
@@ -143,6 +146,44 @@ def test_a_level_with_doors_is_read_played_and_solved():
     assert slidebox.solve(puzzle).moves == ["a:L", "b:LL"]
     level = slidebox.generate(Puzzle.builtin("doors-1"), length=(7, 8))[0]
     assert level.idle_moves == level.length - 5
+
+
+def test_results_and_positions_survive_pickling():
+    puzzle = Puzzle.builtin("doors-1")
+    solution = slidebox.solve(puzzle)
+    position = puzzle.start.play(solution.moves[:2])
+    assert pickle.loads(pickle.dumps(position)) == position
+    tiny = Puzzle.parse("start:\na..\ngoal:\n..a")
+    levels = slidebox.generate(tiny)
+    asked = [slidebox.count(tiny), slidebox.graph(tiny), slidebox.survey(tiny), slidebox.verify(tiny, "a:R")]
+    for result in [solution, slidebox.hint(position), levels, levels[0], *asked]:
+        copy = pickle.loads(pickle.dumps(result))
+        assert repr(copy) == repr(result)
+        fields = [name for name in dir(result) if not name.startswith("_")]
+        assert [getattr(copy, name) for name in fields] == [getattr(result, name) for name in fields]
+    with multiprocessing.get_context("spawn").Pool(1) as pool:
+        assert [it.length for it in pool.map(slidebox.solve, [puzzle, tiny])] == [6, 1]
+
+
+def test_distinct_solutions_hints_and_packs():
+    klotski = Puzzle.builtin("klotski")
+    distinct = slidebox.solutions(klotski, distinct=True)
+    assert distinct.total == len(list(distinct)) == 8
+    assert slidebox.hint(klotski.start.play("j:L")).moves_left == 80
+    pack = slidebox.generate(klotski, 4, length=(61, 140), pack=True)
+    assert (len(pack), pack.unfilled) == (2, [(101, 140)])
+    assert slidebox.verify(Puzzle.parse(json.dumps(pack[0].puzzle.level)), pack[0].moves).solved
+
+
+def test_a_file_name_is_not_taken_for_a_board():
+    with pytest.raises(slidebox.BoardError, match=r"Path\("):
+        Puzzle.parse("my.board")
+
+
+def test_two_solutions_in_one_notebook_share_no_name():
+    pictures = [slidebox.solve(Puzzle.builtin(name))._repr_svg_() for name in ("doors-1", "doors-2")]
+    first, second = (set(re.findall(r"@keyframes ([^{]+)", picture)) for picture in pictures)
+    assert first and second and not first & second
 
 
 def test_pictures_keep_text_as_text():

@@ -17,6 +17,9 @@ pub enum Error {
          `count`, `hardest` and `generate` all apply"
     )]
     CannotSurvey,
+    /// A pack was asked for without a least and a greatest length.
+    #[error("a pack is spread over a range of lengths, so give both its ends")]
+    PackWithoutRange,
     /// Several solutions were asked of an algorithm that finds only one.
     #[error("this algorithm finds one solution; to list or count them, use `auto` or `bfs`")]
     CannotList,

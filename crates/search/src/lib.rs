@@ -52,12 +52,12 @@ pub use runtime::Cancel;
 pub use runtime::{default_memory, within_process_limits};
 pub use search::Search;
 pub use slidebox_core::{
-    Axis, BoardText, BoardTexts, BuildError, Builder, Cell, Direction, Format, IllegalMove, MAX_BOARD_BYTES,
-    MAX_CELLS, MAX_GOALS, MAX_PIECES, Metric, Move, Note, Objective, ParseError, ParseFormatError,
-    ParseMetricError, ParseMoveError, Piece, Position, Puzzle, ReadOption, Reading, Replay, Target, Terrain,
-    VerifyError, builtin,
+    Axis, BoardText, BoardTexts, BuildError, Builder, Cell, Direction, Door, Format, IllegalMove,
+    MAX_BOARD_BYTES, MAX_CELLS, MAX_GOALS, MAX_PIECES, Metric, Move, Note, Objective, ParseError,
+    ParseFormatError, ParseMetricError, ParseMoveError, Piece, Position, Puzzle, ReadOption, Reading, Replay,
+    Target, Terrain, VerifyError, builtin,
 };
-pub use solve::{IntoSolutions, Solution, Solutions};
+pub use solve::{DistinctSolutions, IntoSolutions, Solution, Solutions};
 pub use survey::Survey;
 pub use survey::census::Census;
 pub use survey::count::Count;

@@ -1,7 +1,7 @@
 // Reaches the engine in workers: one for searches, and one that answers meanwhile.
 
 /** The memory for a search: a quarter of the device's, and no more than a phone's browser lets a page have. */
-const MEGABYTES = Math.round(256 * Math.min(4, Reflect.get(navigator, "deviceMemory") ?? 2));
+const MEMORY = 2 ** 28 * Math.min(4, Reflect.get(navigator, "deviceMemory") ?? 2);
 
 class Engine {
   /** @type {Worker | null} */
@@ -31,14 +31,13 @@ class Engine {
       const cancel = () => end(signal?.reason);
       signal?.addEventListener("abort", cancel);
       worker.onerror = () => end(new Error("The solver could not be loaded. Check the connection and try again."));
-      worker.onmessage = ({ data }) => {
-        const line = JSON.parse(data);
+      worker.onmessage = ({ data: line }) => {
         if (line.failure) return end(new Error(line.failure));
         if (line.progress) return report?.(line);
         signal?.removeEventListener("abort", cancel);
         resolve(line);
       };
-      worker.postMessage({ route, body: JSON.stringify(question), megabytes: MEGABYTES });
+      worker.postMessage({ route, question, memory: MEMORY });
     });
   }
 }

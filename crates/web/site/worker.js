@@ -1,17 +1,17 @@
-// Runs the engine, which posts its own lines of progress.
+// Runs the JavaScript package, which `scripts/site` puts in `engine`.
 
-/** @type {Promise<(route: string, body: string, megabytes: number) => string>} */
-const loading = import(new URL("slidebox.js", import.meta.url).href).then(async (engine) => {
-  await engine.default();
-  return engine.ask;
-});
+/** The page can cancel a search at any time, so this many seconds only end one that has been forgotten. */
+const TIMEOUT = 300;
 
-onmessage = async ({ data: { route, body, megabytes } }) => {
-  const ask = await loading.catch(() => null);
-  if (!ask) return postMessage(JSON.stringify({ failure: "The solver could not be loaded. Check the connection, and that the browser is up to date." }));
+/** @type {Promise<typeof import("../package/library.js")>} */
+const loading = import(new URL("engine/browser.js", import.meta.url).href);
+
+onmessage = async ({ data: { route, question, memory } }) => {
+  const engine = await loading.catch(() => null);
+  if (!engine) return postMessage({ failure: "The solver could not be loaded. Check the connection, and that the browser is up to date." });
   try {
-    postMessage(ask(route, body, megabytes));
+    postMessage(engine.request(route, question, { timeout: TIMEOUT, memory, progress: (line) => postMessage(line) }));
   } catch {
-    postMessage(JSON.stringify({ failure: "The solver had to stop, most likely because this browser has no more memory for it." }));
+    postMessage({ failure: "The solver had to stop, most likely because this browser has no more memory for it." });
   }
 };

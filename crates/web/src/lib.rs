@@ -1,5 +1,5 @@
 //! The page in `page/`, the protocol that it speaks, and the two ways to reach the engine: the server behind
-//! `slidebox serve`, and WebAssembly in a worker.
+//! `slidebox serve`, and WebAssembly in the JavaScript package.
 //!
 //! The routes under `/api/` are stable. This crate's own items serve the `slidebox` command, and are not.
 #![doc(hidden)]

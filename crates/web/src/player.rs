@@ -24,14 +24,19 @@ pub fn player(name: &str, summary: &str, puzzle: &Puzzle, moves: &[Move]) -> Str
     )
 }
 
-/// One file of the `pages` of a sheet, in parts. Each prints on a page of its own.
-pub fn booklet(name: &str, pages: impl Iterator<Item = String>) -> impl Iterator<Item = String> {
+/// One file to print, in parts: any pages of levels, and from a new page on those of solutions.
+pub fn booklet(
+    name: &str,
+    levels: impl Iterator<Item = String>,
+    solutions: impl Iterator<Item = String>,
+) -> impl Iterator<Item = String> {
     let head = format!(
         "<!doctype html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n\
          <meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n<title>{}</title>\n\
-         <style>svg{{display:block;margin:0 auto 1em;max-width:100%;height:auto}}svg+svg{{break-before:page}}\
-         @media print{{svg{{margin:0 auto;max-height:96vh}}}}</style>\n",
+         <style>svg{{display:block;margin:0 auto 1em;max-width:100%;height:auto;break-inside:avoid}}\
+         svg+section{{break-before:page}}@media print{{svg{{margin:0 auto;max-height:96vh}}}}</style>\n",
         escaped(name)
     );
-    [head].into_iter().chain(pages).chain(["</html>\n".to_owned()])
+    let solutions = ["<section>\n".to_owned()].into_iter().chain(solutions);
+    [head].into_iter().chain(levels).chain(solutions).chain(["</section>\n</html>\n".to_owned()])
 }

@@ -5,12 +5,12 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { readFile } from "node:fs/promises";
 import { createServer } from "node:http";
-import { basename, extname, join } from "node:path";
+import { extname, join } from "node:path";
 
 import { chromium } from "playwright-core";
 
 export const BINARY = process.env.SLIDEBOX ?? "../../target/debug/slidebox";
-const SITE = process.env.SITE ?? "../../target/site-files";
+export const SITE = process.env.SITE ?? "../../target/site-files";
 const TYPES = { ".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".wasm": "application/wasm" };
 
 export const SIZES = {
@@ -26,11 +26,11 @@ export async function serve() {
   return { url, stop: () => server.kill("SIGKILL") };
 }
 
-/** A plain file server, with the site in a subfolder. */
-export async function host() {
+/** A plain file server, with the files of `folder` in a subfolder. */
+export async function host(folder = SITE) {
   const server = createServer(async ({ url }, response) => {
-    const name = url.endsWith("/") ? "index.html" : basename(url);
-    const file = url.startsWith("/some/folder/") && (await readFile(join(SITE, name)).catch(() => null));
+    const name = url.endsWith("/") ? "index.html" : url.slice("/some/folder/".length);
+    const file = url.startsWith("/some/folder/") && (await readFile(join(folder, name)).catch(() => null));
     response.writeHead(file ? 200 : 404, { "content-type": TYPES[extname(name)] ?? "text/plain" }).end(file || "");
   }).listen(0, "127.0.0.1");
   await once(server, "listening");

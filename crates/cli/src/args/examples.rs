@@ -10,6 +10,7 @@ pub const SOLVE: &str = "\
 Examples:
   slidebox solve klotski --metric steps
   slidebox solve klotski -n 3
+  slidebox solve klotski --all --distinct
   slidebox solve klotski --output klotski.html
   slidebox solve climb-12 --timeout 30 --memory 2GB";
 
@@ -22,6 +23,10 @@ pub const VERIFY: &str = "\
 Examples:
   slidebox verify 1,2,3,4,0,6,7,5,8 5:U 8:L
   slidebox solve klotski --json | slidebox verify klotski -";
+
+pub const HINT: &str = "\
+Examples:
+  slidebox hint klotski j:L f:D";
 
 pub const SHOW: &str = "\
 Examples:
@@ -39,6 +44,7 @@ Examples:
 pub const GENERATE: &str = "\
 Examples:
   slidebox generate klotski -n 5 --length 30..40 | slidebox solve -
+  slidebox generate klotski --pack -n 4 --length 10..89 --json | slidebox verify -
   slidebox generate rush-hour-51 --vary --minimal --length 12..";
 
 pub const GRAPH: &str = "\

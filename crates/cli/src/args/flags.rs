@@ -19,7 +19,7 @@ use super::units;
 #[derive(Args, Clone, Default)]
 #[command(next_help_heading = "Board")]
 pub struct RuleFlags {
-    /// board, rush-hour, tiles, huarongdao, arrows, gnome, movit, blocks-json, drexel, corners, sizes, jimslide or
+    /// board, rush-hour, tiles, huarongdao, arrows, gnome, movit, blocks-json, drexel, corners, sizes, jimslide, level or
     /// lumi [default: told by the content]
     #[arg(long)]
     pub format: Option<Format>,

@@ -13,7 +13,7 @@ use std::ops::RangeInclusive;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use clap::{Args, Parser, Subcommand};
+use clap::{ArgGroup, Args, Parser, Subcommand};
 use clap_complete::Shell;
 
 pub use self::flags::{EngineFlags, OutputFlags, ResourceFlags, RuleFlags};
@@ -39,6 +39,9 @@ pub enum Command {
     /// Replay moves, and give their length or the first illegal one
     #[command(after_help = examples::VERIFY)]
     Verify(VerifyArgs),
+    /// Show a half-played game, and its best next move
+    #[command(after_help = examples::HINT)]
+    Hint(HintArgs),
     /// Print a board as it was understood
     #[command(after_help = examples::SHOW)]
     Show(ShowArgs),
@@ -95,7 +98,7 @@ impl Command {
                 "name,status,metric,arrangements,components,solvable,length,ties,board,seconds,reason,message,note"
             }
             Self::Generate(_) => {
-                "name,status,metric,length,solutions,positions,pieces,board,reason,message,note,idle_moves"
+                "name,status,metric,length,solutions,positions,pieces,board,reason,message,note,idle_moves,distinct,moves"
             }
             Self::Show(_) => "name,status,format,metric,rows,cols,pieces,objective,board,message,note",
             Self::Boards => "id,name,rows,cols,pieces,source",
@@ -109,6 +112,7 @@ impl Command {
             Self::Solve(SolveArgs { engine: EngineFlags { resources, .. }, .. })
             | Self::Count(CountArgs { engine: EngineFlags { resources, .. }, .. })
             | Self::Hardest(HardestArgs { resources, .. })
+            | Self::Hint(HintArgs { resources, .. })
             | Self::Survey(SurveyArgs { resources, .. })
             | Self::Generate(GenerateArgs { resources, .. })
             | Self::Graph(GraphArgs { resources, .. }) => {
@@ -130,6 +134,7 @@ pub struct BoardArgs {
 }
 
 #[derive(Args)]
+#[command(group = ArgGroup::new("several").args(["all", "first", "count_solutions"]).multiple(true))]
 #[expect(clippy::struct_excessive_bools, reason = "each is a flag")]
 pub struct SolveArgs {
     /// List every shortest solution
@@ -141,6 +146,9 @@ pub struct SolveArgs {
     /// Also say how many shortest solutions there are
     #[arg(long)]
     pub count_solutions: bool,
+    /// With --all, -n or --count-solutions: take solutions that are the same moves in another order as one
+    #[arg(long, requires = "several", conflicts_with = "endings")]
+    pub distinct: bool,
     /// With --all or -n: list a shortest solution for each last position, shortest first
     #[arg(long, requires = "listing", conflicts_with_all = ["count_solutions", "work_dir", "hosts"])]
     pub endings: bool,
@@ -148,7 +156,7 @@ pub struct SolveArgs {
     #[arg(short, long, value_name = "FILE", conflicts_with = "listing")]
     #[arg(value_parser = |path: &str| ending_in(path, &["svg", "html"]))]
     pub output: Option<PathBuf>,
-    /// Make that file pages of numbered frames, to print
+    /// Make that file pages of numbered frames, to print; with .html and several boards, a booklet of them all
     #[arg(long, requires = "output")]
     pub sheet: bool,
     /// On a terminal, draw the board after every move, and not only as many as fit the screen
@@ -188,11 +196,22 @@ pub struct VerifyArgs {
     /// A file, a folder, `-` for standard input, the name of a built-in board, or a one-line board
     pub board: OsString,
     /// Moves such as `j:L g:DL` or `A+2`, or a file or `-` that holds them or the output of `solve --json`, which
-    /// may follow more boards
-    #[arg(required = true)]
+    /// may follow more boards. Without any, BOARD is the output of `generate --json`, which has its own
     pub moves: Vec<OsString>,
     #[command(flatten)]
     pub rules: RuleFlags,
+}
+
+#[derive(Args)]
+pub struct HintArgs {
+    /// A file, `-` for standard input, the name of a built-in board, or a one-line board
+    pub board: OsString,
+    /// The moves that have been played, such as `j:L g:DL`, or a file or `-` that holds them
+    pub moves: Vec<OsString>,
+    #[command(flatten)]
+    pub rules: RuleFlags,
+    #[command(flatten)]
+    pub resources: ResourceFlags,
 }
 
 fn ending_in(path: &str, extensions: &[&str]) -> Result<PathBuf, String> {
@@ -240,6 +259,9 @@ pub struct GenerateArgs {
     /// Keep only levels where taking away any piece but a goal piece would shorten the solution
     #[arg(long)]
     pub minimal: bool,
+    /// Make a pack: in rising order, spread evenly over --length, and with no two levels nearly the same
+    #[arg(long, requires = "length")]
+    pub pack: bool,
     #[command(flatten)]
     pub rules: RuleFlags,
     #[command(flatten)]

@@ -19,6 +19,12 @@ pub struct JsonMove {
     pub path: String,
 }
 
+impl From<&Move> for JsonMove {
+    fn from(played: &Move) -> Self {
+        Self { piece: played.piece.clone(), path: played.letters() }
+    }
+}
+
 /// A solution, or the reason that there is none or that a list of them ends early.
 #[derive(Clone, Copy, Serialize)]
 pub struct Answer<'a> {
@@ -27,6 +33,9 @@ pub struct Answer<'a> {
     /// Whether a terminal gets more pictures than fit its screen.
     #[serde(skip)]
     pub draws_all: bool,
+    /// Whether `solutions` takes the same moves in another order as one.
+    #[serde(skip)]
+    pub is_distinct: bool,
     pub name: &'a str,
     #[serde(flatten)]
     pub status: Status,
@@ -60,7 +69,7 @@ pub struct Moves<'a>(pub &'a [Move]);
 
 impl Serialize for Moves<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let moves = self.0.iter().map(|it| JsonMove { piece: it.piece.clone(), path: it.letters() });
+        let moves = self.0.iter().map(JsonMove::from);
         let mut fields = serializer.serialize_struct("Moves", 2)?;
         fields.serialize_field("length", &self.0.len())?;
         fields.serialize_field("moves", &moves.collect::<Vec<_>>())?;
@@ -73,6 +82,7 @@ impl<'a> Answer<'a> {
         Self {
             puzzle,
             draws_all: false,
+            is_distinct: false,
             name,
             status,
             metric: puzzle.metric(),
@@ -99,7 +109,8 @@ impl<'a> Answer<'a> {
             (Status::Limit(limit), None) => stop_reason(limit),
             (_, None) => terminal::bold("no solution"),
         }];
-        clauses.extend(self.solutions.map(|count| counted(count, "shortest solution")));
+        let noun = if self.is_distinct { "distinct shortest solution" } else { "shortest solution" };
+        clauses.extend(self.solutions.map(|count| counted(count, noun)));
         clauses.extend(self.listed.map(|listed| format!("{} listed", grouped(listed))));
         clauses.extend(
             self.lower_bound

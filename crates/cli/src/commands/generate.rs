@@ -1,12 +1,14 @@
 //! `slidebox generate`. Its text is a file of boards, each under its figures as a comment.
 
 use std::io;
+use std::ops::RangeInclusive;
 
 use serde::Serialize;
 use slidebox_core::Metric;
 use slidebox_search::text::{counted, grouped, length, stop_reason};
 use slidebox_search::{BigUint, Level, LevelRequest, Limit};
 
+use super::answer::Moves;
 use super::{comments, while_written, with_search};
 use crate::args::GenerateArgs;
 use crate::input::{self, Board};
@@ -25,15 +27,19 @@ struct Generated<'a> {
     #[serde(serialize_with = "as_text")]
     metric: Metric,
     index: usize,
-    length: usize,
+    #[serde(flatten)]
+    moves: Moves<'a>,
     #[serde(skip_serializing_if = "Option::is_none")]
     idle_moves: Option<usize>,
     #[serde(skip_serializing_if = "Option::is_none")]
     solutions: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
+    distinct: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     positions: Option<u64>,
     pieces: usize,
     board: String,
+    level: serde_json::Value,
 }
 
 /// Why there are fewer levels than were asked for.
@@ -43,6 +49,9 @@ struct Shortfall<'a> {
     #[serde(flatten)]
     status: Status,
     listed: usize,
+    /// For a pack, the least and the greatest length of each stretch that lacks levels.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    unfilled: Vec<[usize; 2]>,
     message: String,
     #[serde(flatten)]
     cost: Cost,
@@ -58,16 +67,22 @@ pub fn run(args: &GenerateArgs, output: &mut Output) -> io::Result<Status> {
 fn generate(args: &GenerateArgs, board: &Board, output: &mut Output) -> io::Result<Status> {
     output.note.clone_from(&board.note);
     let mut request = LevelRequest::default();
-    (request.count, request.lengths, request.seed) = (args.count, args.length.clone(), args.seed);
-    (request.vary, request.minimal) = (args.vary, args.minimal);
+    request.count = args.count;
+    request.lengths.clone_from(&args.length);
+    request.seed = args.seed;
+    request.vary = args.vary;
+    request.minimal = args.minimal;
+    request.pack = args.pack;
     let engine = &args.resources.into();
     let meter = &Meter::new(output.flags, engine);
     let mut listed = 0;
+    let mut lengths = Vec::new();
     let mut written = Ok(());
     meter.expect_levels(args.count.get());
     let survey = with_search(board, engine, meter, |search| {
         search.generate(&request, |level| {
             listed += 1;
+            lengths.extend(args.pack.then_some(level.length));
             output.divide("---\n");
             written = meter.add_level(|| output.emit(&Generated::new(&level, listed)));
             while_written(&written)
@@ -88,28 +103,44 @@ fn generate(args: &GenerateArgs, board: &Board, output: &mut Output) -> io::Resu
         Err(limit) => (Status::Limit(limit), stop_reason(limit)),
     };
     if status != Status::Complete {
-        let message = format!("found {} of {}: {cause}", grouped(listed), counted(args.count, "level"));
+        let unfilled = if args.pack { request.unfilled(&lengths) } else { Vec::new() };
+        let gaps: Vec<_> = unfilled.iter().map(|(lengths, count)| lacking(lengths, *count)).collect();
+        let gaps = if args.pack { format!(", and lacks {}", gaps.join(", ")) } else { String::new() };
+        let message = format!("found {} of {}{gaps}: {cause}", grouped(listed), counted(args.count, "level"));
+        let unfilled = unfilled.into_iter().map(|(lengths, _)| lengths.into_inner().into()).collect();
         let cost = Cost::new(&survey.stats, output.flags);
-        let shortfall = Shortfall { name: &board.name, status, listed, message, cost };
+        let shortfall = Shortfall { name: &board.name, status, listed, unfilled, message, cost };
         output.emit_or_remark(&shortfall)?;
     }
     stats::print(&survey.stats, output);
     Ok(status)
 }
 
+fn lacking(lengths: &RangeInclusive<usize>, count: usize) -> String {
+    match lengths.clone().into_inner() {
+        (least, most) if least == most => format!("{} of length {least}", grouped(count)),
+        (least, most) => format!("{} of lengths {least}..{most}", grouped(count)),
+    }
+}
+
 impl<'a> Generated<'a> {
-    fn new(Level { puzzle, length, idle_moves, solutions, positions, .. }: &'a Level, index: usize) -> Self {
+    fn new(
+        Level { puzzle, solution, distinct, idle_moves, solutions, positions, .. }: &'a Level,
+        index: usize,
+    ) -> Self {
         Self {
             name: puzzle.name(),
             status: Status::Optimal,
             metric: puzzle.metric(),
             index,
-            length: *length,
+            moves: Moves(solution.moves()),
+            distinct: *distinct,
             idle_moves: *idle_moves,
             solutions: (*solutions != BigUint::ZERO).then(|| solutions.to_string()),
             positions: *positions,
             pieces: puzzle.pieces().len(),
             board: puzzle.to_string(),
+            level: puzzle.to_level(),
         }
     }
 }
@@ -117,9 +148,10 @@ impl<'a> Generated<'a> {
 impl Record for Generated<'_> {
     fn text(&self, _: Page) -> String {
         let facts = [
-            Some(length(self.length, self.metric)),
+            Some(length(self.moves.0.len(), self.metric)),
             self.idle_moves.map(|idle| format!("{} of them let no piece out", grouped(idle))),
             self.solutions.as_ref().map(|count| counted(count, "shortest solution")),
+            self.distinct.map(|count| format!("{} distinct", grouped(count))),
             self.positions.map(|count| counted(count, "position")),
         ];
         comments(&facts.into_iter().flatten().collect::<Vec<_>>().join("; ")) + &self.board

@@ -2,10 +2,12 @@
 
 mod answer;
 mod boards;
+mod booklet;
 mod count;
 mod generate;
 mod graph;
 mod hardest;
+mod hint;
 mod manual;
 mod movit;
 mod serve;
@@ -22,7 +24,7 @@ use slidebox_search::{Limit, Search};
 
 use crate::args::{BoardArgs, Command, EngineFlags};
 use crate::batch::{Batch, Job};
-use crate::input::{self, Board};
+use crate::input::{self, Board, Entry};
 use crate::output::failure::Failure;
 use crate::output::meter::Meter;
 use crate::output::status::Status;
@@ -33,11 +35,18 @@ use crate::{allocator, interrupt};
 pub fn run(command: &Command, output: &mut Output) -> io::Result<Status> {
     match command {
         Command::Solve(args) => {
-            let job: Job = &|board, output, meter| solve::run(args, board, output, meter);
+            let job: Job = &|board, output, meter| solve::run(args, board, None, output, meter);
             let batch = Batch { input: &args.input, engine: &args.engine, job };
             // A list of solutions may never end, so it cannot wait for its turn.
             if (args.all || args.first.is_some()) && !args.engine.cluster.is_shared() {
                 one_by_one(&batch, "\n", output)
+            } else if let Some(path) = args.output.as_ref().filter(|path| args.sheet && is_page(path))
+                && !args.engine.cluster.is_shared()
+            {
+                match input::check_output(path, &args.input.boards, &args.input.rules) {
+                    Ok(()) => booklet::run(args, path, output),
+                    Err(error) => output.fail(&unwritable(path, error)),
+                }
             } else if let Some(path) = &args.output {
                 into_file(&batch, path, output)
             } else {
@@ -73,6 +82,7 @@ pub fn run(command: &Command, output: &mut Output) -> io::Result<Status> {
             }
         }
         Command::Verify(args) => verify::run(args, output),
+        Command::Hint(args) => hint::run(args, output),
         Command::Movit(args) => movit::run(args, output),
         Command::Serve(args) => serve::run(args, output),
         Command::Boards => boards::run(output),
@@ -141,14 +151,27 @@ fn emit_and_save(
     printed.map(|()| status)
 }
 
+fn is_page(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("html"))
+}
+
 fn unwritable(path: &Path, cause: impl std::fmt::Display) -> Failure {
     Failure::about(&input::origin(path.as_os_str()), cause)
 }
 
 /// A bad board gets its own error and the rest go on. A signal ends them all.
 fn one_by_one(batch: &Batch, divider: &str, output: &mut Output) -> io::Result<Status> {
+    each_entry(batch, input::entries(&batch.input.boards, &batch.input.rules), divider, output)
+}
+
+fn each_entry(
+    batch: &Batch,
+    entries: impl Iterator<Item = Entry>,
+    divider: &str,
+    output: &mut Output,
+) -> io::Result<Status> {
     let mut worst = Status::Complete;
-    for entry in input::entries(&batch.input.boards, &batch.input.rules) {
+    for entry in entries {
         output.divide(divider);
         worst = worst.worst(batch.run_one(&entry, output, &Meter::new(output.flags, batch.engine))?);
         if interrupt::was_requested() {

@@ -26,6 +26,7 @@ struct Shown<'a> {
     objective: Option<&'a str>,
     classes: Vec<Vec<&'a str>>,
     board: String,
+    level: serde_json::Value,
 }
 
 pub fn run(
@@ -48,6 +49,7 @@ pub fn run(
         }),
         classes: classes(puzzle),
         board: puzzle.to_string(),
+        level: puzzle.to_level(),
     };
     let save =
         |path: &Path| file::write(path, [slidebox_draw::still(name, &shown.size(), puzzle)]).map(|()| 1);

@@ -1,9 +1,11 @@
 //! `slidebox solve`
 
+use std::cell::OnceCell;
 use std::io::{self, IsTerminal};
 use std::num::NonZeroU64;
 use std::ops::ControlFlow;
 use std::path::Path;
+use std::sync::PoisonError;
 
 use slidebox_draw::{animation, sheet};
 use slidebox_search::text::{claim, length};
@@ -11,7 +13,8 @@ use slidebox_search::{Limit, Outcome, Report, Search, Solution, Solutions, Stats
 use slidebox_web::{booklet, player};
 
 use super::answer::{Answer, Moves};
-use super::{emit_and_save, with_search};
+use super::booklet::{Entries, Entry};
+use super::{emit_and_save, is_page, with_search};
 use crate::args::SolveArgs;
 use crate::input::{self, Board};
 use crate::interrupt;
@@ -21,8 +24,15 @@ use crate::output::stats::{self, Cost};
 use crate::output::status::{Status, advice};
 use crate::output::{Output, file};
 
-pub fn run(args: &SolveArgs, board: &Board, output: &mut Output, meter: &Meter) -> io::Result<Status> {
-    let mut job = Job { args, board, meter, output };
+/// With a `booklet`, the solution goes there and not into a file of its own.
+pub fn run(
+    args: &SolveArgs,
+    board: &Board,
+    booklet: Option<&Entries>,
+    output: &mut Output,
+    meter: &Meter,
+) -> io::Result<Status> {
+    let mut job = Job { args, board, booklet, meter, output };
     match with_search(board, &args.engine, meter, |search| job.run(&search)) {
         Ok((status, spent)) => {
             meter.announce(spent.folder.as_deref());
@@ -44,11 +54,12 @@ enum Fault {
 struct Job<'a> {
     args: &'a SolveArgs,
     board: &'a Board,
+    booklet: Option<&'a Entries>,
     meter: &'a Meter,
     output: &'a mut Output,
 }
 
-impl Job<'_> {
+impl<'a> Job<'a> {
     fn run(&mut self, search: &Search<'_>) -> Result<(Status, Stats), Fault> {
         if self.args.endings {
             self.list_endings(search)
@@ -115,27 +126,74 @@ impl Job<'_> {
     }
 
     fn first_and_count(&mut self, solutions: &Solutions, cost: &Cost) -> io::Result<Status> {
-        self.shortest(&solutions.first(), Some(&solutions.count().to_string()), cost)
+        match self.count(solutions) {
+            Ok(count) => self.shortest(&solutions.first(), Some(&count), cost),
+            Err(limit) => {
+                let first = solutions.first();
+                let message =
+                    Some("The length is proven, but the distinct solutions were too many to count.");
+                let stopped =
+                    Answer { message, cost: Some(cost), ..Answer::new(self.board, Status::Limit(limit)) };
+                self.emit(&Answer {
+                    lower_bound: Some(first.length()),
+                    moves: Some(Moves(first.moves())),
+                    ..stopped
+                })
+            }
+        }
+    }
+
+    fn count(&self, solutions: &Solutions) -> Result<String, Limit> {
+        if !self.args.distinct {
+            return Ok(solutions.count().to_string());
+        }
+        solutions.distinct().try_count(&mut self.watch()).map(|count| count.to_string())
     }
 
     fn list(&mut self, solutions: &Solutions, cost: &Cost) -> io::Result<Status> {
         if self.output.is_muted {
             return Ok(Status::Optimal);
         }
-        let count = solutions.count().to_string();
-        let total = count.parse().unwrap_or(u64::MAX).min(self.wanted().unwrap_or(1));
-        let common =
-            Answer { solutions: Some(&count), cost: Some(cost), ..Answer::new(self.board, Status::Optimal) };
+        // A list need not wait for a count that nobody asked for.
+        let count = if self.args.distinct && !self.args.count_solutions {
+            solutions.count_distinct_briefly().map(|count| count.to_string())
+        } else {
+            self.count(solutions).ok()
+        };
+        let total = count.as_ref().and_then(|count| count.parse().ok()).unwrap_or(u64::MAX);
+        let total = total.min(self.wanted().unwrap_or(1));
+        let common = Answer {
+            solutions: count.as_deref(),
+            is_distinct: self.args.distinct,
+            cost: Some(cost),
+            ..Answer::new(self.board, Status::Optimal)
+        };
         // Solutions scrolling up a terminal are their own progress report.
         let wants_bar = !io::stdout().is_terminal();
-        for (index, solution) in (1..=total).zip(solutions.iter()) {
-            self.output.emit(&Answer {
-                index: Some(index),
-                moves: Some(Moves(solution.moves())),
-                ..common
-            })?;
-            if let Some(limit) = self.limit_reached().filter(|_| index < total) {
-                return self.emit(&Answer { status: Status::Limit(limit), listed: Some(index), ..common });
+        let mut watch = self.watch();
+        let mut all = solutions.iter();
+        let mut distinct = self.args.distinct.then(|| solutions.distinct());
+        for index in 1..=total {
+            let allowed = if index > 1 { watch(0) } else { Ok(()) };
+            let next = allowed.and_then(|()| {
+                distinct.as_mut().map_or_else(|| Ok(all.next()), |it| it.try_next(&mut watch))
+            });
+            match next {
+                Ok(Some(solution)) => {
+                    self.output.emit(&Answer {
+                        index: Some(index),
+                        moves: Some(Moves(solution.moves())),
+                        ..common
+                    })?;
+                }
+                Ok(None) => break,
+                Err(limit) => {
+                    return self.emit(&Answer {
+                        status: Status::Limit(limit),
+                        listed: Some(index - 1),
+                        ..common
+                    });
+                }
             }
             if wants_bar {
                 self.meter.listing(index, total);
@@ -144,11 +202,21 @@ impl Job<'_> {
         Ok(Status::Optimal)
     }
 
-    /// A list can outlast any search, so it obeys the same limits.
-    fn limit_reached(&self) -> Option<Limit> {
-        let is_late =
-            self.args.engine.resources.timeout.is_some_and(|timeout| self.meter.elapsed() >= timeout);
-        interrupt::was_requested().then_some(Limit::Interrupt).or(is_late.then_some(Limit::Time))
+    /// A list can outlast any search, so it obeys the same limits. The function is told the bytes that it holds.
+    fn watch(&self) -> impl FnMut(u64) -> Result<(), Limit> + use<'a> {
+        let Self { args, meter, .. } = *self;
+        let budget = OnceCell::new();
+        move |bytes| {
+            if interrupt::was_requested() {
+                Err(Limit::Interrupt)
+            } else if args.engine.resources.timeout.is_some_and(|timeout| meter.elapsed() >= timeout) {
+                Err(Limit::Time)
+            } else if bytes > 0 && bytes > *budget.get_or_init(|| args.engine.budget()) {
+                Err(Limit::Memory)
+            } else {
+                Ok(())
+            }
+        }
     }
 
     fn list_endings(&mut self, search: &Search<'_>) -> Result<(Status, Stats), Fault> {
@@ -183,16 +251,27 @@ impl Job<'_> {
 
     fn emit(&mut self, answer: &Answer<'_>) -> io::Result<Status> {
         self.meter.clear();
-        let answer = Answer { draws_all: self.args.frames, ..*answer };
-        let save = |path: &Path, moves| {
+        let answer = Answer { draws_all: self.args.frames, is_distinct: self.args.distinct, ..*answer };
+        let moves = answer.moves.map_or(&[][..], |Moves(moves)| moves);
+        let summary = &claim(answer.status == Status::Optimal, &length(moves.len(), answer.metric));
+        if let Some(booklet) = self.booklet {
+            booklet.lock().unwrap_or_else(PoisonError::into_inner).push(Entry {
+                name: answer.name.to_owned(),
+                summary: summary.clone(),
+                puzzle: answer.puzzle.clone(),
+                moves: answer.moves.map(|_| moves.to_vec()),
+            });
+            return self.output.emit(&answer).map(|()| answer.status);
+        }
+        let save = |path: &Path| {
             let name = answer.name;
             let puzzle = answer.puzzle;
-            let summary = &claim(answer.status == Status::Optimal, &length(<[_]>::len(moves), answer.metric));
-            let is_page = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("html"));
-            match (self.args.sheet, is_page) {
+            match (self.args.sheet, is_page(path)) {
                 (false, false) => file::write(path, [animation(name, summary, puzzle, moves)]),
                 (false, true) => file::write(path, [player(name, summary, puzzle, moves)]),
-                (true, true) => file::write(path, booklet(name, sheet(name, summary, puzzle, moves))),
+                (true, true) => {
+                    file::write(path, booklet(name, std::iter::empty(), sheet(name, summary, puzzle, moves)))
+                }
                 (true, false) => {
                     let check = |page: &Path| {
                         input::check_output(page, &self.args.input.boards, &self.args.input.rules)
@@ -203,7 +282,6 @@ impl Job<'_> {
             .map(|()| 1)
         };
         let path = self.args.output.as_deref().filter(|_| answer.moves.is_some());
-        let moves = answer.moves.map_or(&[][..], |Moves(moves)| moves);
-        emit_and_save(&answer, answer.status, path, |path| save(path, moves), self.output)
+        emit_and_save(&answer, answer.status, path, save, self.output)
     }
 }

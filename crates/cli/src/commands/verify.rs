@@ -5,13 +5,14 @@ use std::io::{self, Read};
 use std::path::Path;
 
 use encoding_rs_io::DecodeReaderBytes;
+use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
 use slidebox_core::{Metric, Move, Puzzle};
 use slidebox_search::text;
 
 use super::answer::JsonMove;
 use crate::args::VerifyArgs;
-use crate::input::{self, Board};
+use crate::input::{self, Board, Entries};
 use crate::output::failure::Failure;
 use crate::output::status::{Status, as_text};
 use crate::output::{Output, Page, Record, terminal};
@@ -56,6 +57,12 @@ struct Lengths {
 type Attempts = Vec<Vec<Move>>;
 
 pub fn run(args: &VerifyArgs, output: &mut Output) -> io::Result<Status> {
+    if args.moves.is_empty() {
+        return match levels_with_moves(args) {
+            Ok((entries, text)) => check_all(args, entries, || Ok(text), output),
+            Err(failure) => output.fail(&failure),
+        };
+    }
     // Before a file of moves, further arguments are boards.
     let (boards, moves) = match &args.moves[..] {
         [boards @ .., last] if is_source(last) => (boards, std::slice::from_ref(last)),
@@ -65,18 +72,36 @@ pub fn run(args: &VerifyArgs, output: &mut Output) -> io::Result<Status> {
     if boards.contains(&"-".into()) && moves == ["-"] {
         return output.fail(&Failure::new("the board and the moves cannot both come from standard input"));
     }
-    let mut entries = input::entries(&boards, &args.rules).peekable();
+    check_all(args, input::entries(&boards, &args.rules), || moves_text(moves), output)
+}
+
+/// The output of `generate --json`, as boards and as text.
+fn levels_with_moves(args: &VerifyArgs) -> Result<(Entries, String), Failure> {
+    let text = moves_text(std::slice::from_ref(&args.board))?;
+    if !is_json(&text) {
+        return Err(Failure::new(
+            "give the moves after the board; only the output of `generate --json` has its own",
+        ));
+    }
+    Ok((input::entries_in(&args.board, text.clone(), &args.rules), text))
+}
+
+fn check_all(
+    args: &VerifyArgs,
+    entries: Entries,
+    moves: impl FnOnce() -> Result<String, Failure>,
+    output: &mut Output,
+) -> io::Result<Status> {
+    let mut entries = entries.peekable();
     let Some(first) = entries.next() else { return Ok(Status::Feasible) };
     if entries.peek().is_none() {
-        let read = |board: Board| {
-            Ok((for_one_board(&board.puzzle, &moves_text(moves)?).map_err(Failure::new)?, board))
-        };
+        let read = |board: Board| Ok((for_one_board(&board.puzzle, &moves()?).map_err(Failure::new)?, board));
         return match first.parse(&args.rules).and_then(read) {
             Ok((attempts, board)) => check(&board, &attempts, output),
             Err(failure) => output.fail(&failure),
         };
     }
-    let mut results = match moves_text(moves).and_then(|text| for_a_batch(&text).map_err(Failure::new)) {
+    let mut results = match moves().and_then(|text| for_a_batch(&text).map_err(Failure::new)) {
         Ok(results) => results.into_iter(),
         Err(failure) => return output.fail(&failure),
     };
@@ -139,7 +164,7 @@ fn is_source(argument: &OsString) -> bool {
     argument == "-" || Path::new(argument).exists()
 }
 
-fn moves_text(arguments: &[OsString]) -> Result<String, Failure> {
+pub fn moves_text(arguments: &[OsString]) -> Result<String, Failure> {
     match arguments {
         [source] if is_source(source) => {
             let failure = |cause: String| Failure::about(&input::origin(source), cause);
@@ -162,7 +187,7 @@ fn is_json(text: &str) -> bool {
     text.trim_start().strip_prefix('{').is_some_and(|rest| rest.trim_start().starts_with('"'))
 }
 
-fn for_one_board(puzzle: &Puzzle, text: &str) -> Result<Attempts, String> {
+pub fn for_one_board(puzzle: &Puzzle, text: &str) -> Result<Attempts, String> {
     if !is_json(text) {
         return puzzle.parse_moves(text).map(|moves| vec![moves]).map_err(|error| error.to_string());
     }
@@ -177,6 +202,7 @@ fn for_a_batch(text: &str) -> Result<Vec<Attempts>, String> {
         moves: Option<Vec<JsonMove>>,
         index: Option<u64>,
         listed: Option<u64>,
+        level: Option<IgnoredAny>,
     }
     if !is_json(text) {
         return Err(
@@ -186,7 +212,7 @@ fn for_a_batch(text: &str) -> Result<Vec<Attempts>, String> {
     let mut boards = Vec::<Attempts>::new();
     for line in serde_json::Deserializer::from_str(text).into_iter::<Line>() {
         let line = line.map_err(|error| format!("the moves are not `solve --json` output: {error}"))?;
-        let continues = line.index > Some(1) || line.listed > Some(0);
+        let continues = (line.index > Some(1) && line.level.is_none()) || line.listed > Some(0);
         let mut attempts = boards.pop_if(|_| continues).unwrap_or_default();
         if let Some(moves) = line.moves {
             let moves =

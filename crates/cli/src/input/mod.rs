@@ -106,6 +106,17 @@ pub fn entries(arguments: &[OsString], rules: &RuleFlags) -> Entries {
     }))
 }
 
+/// The boards in `text`, which has been read from `argument`.
+pub fn entries_in(argument: &OsStr, text: String, rules: &RuleFlags) -> Entries {
+    let origin = Arc::<str>::from(origin(argument));
+    let texts = rules.reading(BoardTexts::new(io::Cursor::new(text)));
+    Box::new(texts.map(move |text| Entry {
+        origin: Arc::clone(&origin),
+        offset: text.end_offset(),
+        text: Ok(text),
+    }))
+}
+
 /// The board of an argument that must hold just one.
 pub fn only_board(argument: &OsStr, rules: &RuleFlags) -> Result<Board, Failure> {
     match &entries(&[argument.into()], rules).take(2).collect::<Vec<_>>()[..] {

@@ -4,7 +4,8 @@ use crate::support::{pipe, run};
 
 #[test]
 fn every_example_in_the_help_succeeds() {
-    for command in ["", "solve", "count", "verify", "show", "hardest", "survey", "generate", "graph"] {
+    for command in ["", "solve", "count", "verify", "hint", "show", "hardest", "survey", "generate", "graph"]
+    {
         let help = run(&format!("{command} --help")).stdout;
         let examples =
             help.split_once("Examples:").unwrap().1.split_whitespace().collect::<Vec<_>>().join(" ");

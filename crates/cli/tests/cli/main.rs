@@ -12,6 +12,7 @@ mod files;
 mod formats;
 mod help;
 mod limits;
+mod packs;
 mod pictures;
 mod results;
 mod resuming;

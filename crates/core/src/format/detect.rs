@@ -4,7 +4,12 @@
 //! it, valid or not: a board with a slip in it then gets that format's error, and is never read as something
 //! else.
 
+use std::collections::BTreeMap;
+
+use serde::de::IgnoredAny;
+
 use super::grid::{Grid, is_separator, numbers};
+use super::json::with_plain_spaces;
 use super::readers::{drexel, huarongdao, jimslide, lumi, native, rectangles, rush_hour, tiles};
 use super::title::without_title;
 use super::token::{Fault, Token};
@@ -71,7 +76,15 @@ pub(super) fn is_json(lines: &[String]) -> bool {
 
 /// The format of one board's JSON, which is an object or a list.
 pub(super) fn json(value: &[u8]) -> Format {
-    if value.starts_with(b"{") { Format::BlocksJson } else { Format::Movit }
+    if !value.starts_with(b"{") {
+        return Format::Movit;
+    }
+    let text = String::from_utf8_lossy(value);
+    let keys: BTreeMap<String, IgnoredAny> =
+        serde_json::from_str(&with_plain_spaces(&text)).unwrap_or_default();
+    let has = |wanted: &str| keys.keys().any(|key| key.eq_ignore_ascii_case(wanted));
+    let is_ours = !has("blocks") && ["level", "pieces", "board", "status"].into_iter().any(has);
+    if is_ours { Format::Level } else { Format::BlocksJson }
 }
 
 /// The format of `text`, whose goal may be in a second text.

@@ -70,6 +70,14 @@ impl<'a> Json<'a> {
         whole.collect::<Option<_>>().ok_or_else(|| self.0.malformed(format!("this should be {expected}")))
     }
 
+    pub fn pair(self) -> Result<(usize, usize), Fault> {
+        let expected = "two whole numbers, as in [3, 1]";
+        match self.numbers(expected)?[..] {
+            [first, second] => Ok((first, second)),
+            _ => Err(self.0.malformed(format!("this should be {expected}"))),
+        }
+    }
+
     /// The values of these keys, in any letter case. Other keys are passed over, unless they look like slips.
     pub fn fields<const N: usize>(self, keys: [&str; N]) -> Result<[Option<Self>; N], Fault> {
         let mut values = [None; N];

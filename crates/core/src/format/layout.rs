@@ -33,7 +33,7 @@ pub(super) fn layout(lines: &[String], named: Option<Format>) -> Layout {
     let heading = heading(lines);
     let body = &lines[heading..];
     let is_json = match named {
-        Some(Format::BlocksJson) => true,
+        Some(Format::BlocksJson | Format::Level) => true,
         None | Some(Format::Movit) => detect::is_json(body),
         Some(_) => false,
     };

@@ -62,6 +62,8 @@ pub enum Format {
     JimSlide,
     /// A grid in which a space is outside the board, and every mark but `.` is a piece.
     Lumi,
+    /// Slidebox's own JSON: a level as data, or a result that holds one.
+    Level,
 }
 
 impl Format {
@@ -80,6 +82,7 @@ impl Format {
         Self::Sizes,
         Self::JimSlide,
         Self::Lumi,
+        Self::Level,
     ];
 
     /// The name that [`FromStr`] reads.
@@ -98,6 +101,7 @@ impl Format {
             Self::Sizes => "sizes",
             Self::JimSlide => "jimslide",
             Self::Lumi => "lumi",
+            Self::Level => "level",
         }
     }
 }

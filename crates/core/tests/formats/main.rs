@@ -1,5 +1,6 @@
 //! Other tools' formats.
 
 mod goals;
+mod levels;
 mod round_trips;
 mod samples;

@@ -46,10 +46,17 @@ impl<'a> Climber<'a> {
         Self { request, prover, mutator: Mutator::new(puzzle, request.vary) }
     }
 
-    /// Adds one level of a length that was asked for, or else a level for each gain.
-    pub fn climb(&self, number: usize, levels: &mut Vec<Level>) -> Halting<()> {
+    /// Adds one level with one of these `lengths`, or without any a level for each gain. It also adds those on the way
+    /// whose length `is_wanted`.
+    pub fn climb(
+        &self,
+        number: usize,
+        lengths: Option<&RangeInclusive<usize>>,
+        is_wanted: &dyn Fn(usize) -> bool,
+        levels: &mut Vec<Level>,
+    ) -> Halting<()> {
         let rng = &mut Rng::with_seed(mix(self.request.seed) ^ mix(!(number as u64)));
-        let (least, aim) = match self.request.lengths.clone().map(RangeInclusive::into_inner) {
+        let (least, aim) = match lengths.cloned().map(RangeInclusive::into_inner) {
             None => (1, usize::MAX),
             Some((least, most)) if most < least.max(1) => return Ok(()),
             Some((least, usize::MAX)) => (least.max(1), usize::MAX),
@@ -66,10 +73,11 @@ impl<'a> Climber<'a> {
             idle += if next.component.is_none() { PROOF } else { 0 };
             idle = if next.length > length { 0 } else { idle };
             // Where the pieces are fixed, one of the same length may be minimal though the last was not.
-            let is_new = next.length > length || next.length == length && levels.is_empty();
-            if is_new && next.length >= least {
+            let has_arrived = |levels: &[Level]| levels.last().is_some_and(|level| level.length >= least);
+            let is_retry = next.length == length && length >= least && !has_arrived(levels);
+            if is_retry || next.length > length && (next.length >= least || is_wanted(next.length)) {
                 levels.extend(self.finish(&next)?);
-                if self.request.lengths.is_some() && !levels.is_empty() {
+                if lengths.is_some() && has_arrived(levels) {
                     break;
                 }
             }
@@ -161,10 +169,10 @@ impl<'a> Climber<'a> {
             component.as_ref().map(|_| 16 * MOST_POSITIONS)
         };
         let level = match self.request {
-            LevelRequest { minimal: false, .. } => Some((puzzle.clone(), *length)),
+            LevelRequest { minimal: false, .. } => Some(puzzle.clone()),
             LevelRequest { vary: true, .. } => self.prover.minimize(puzzle, *length)?,
-            _ => self.prover.is_minimal(puzzle, *length)?.then(|| (puzzle.clone(), *length)),
+            _ => self.prover.is_minimal(puzzle, *length)?.then(|| puzzle.clone()),
         };
-        level.map(|(puzzle, length)| self.prover.measure(puzzle, length, most_positions)).transpose()
+        level.map(|puzzle| self.prover.measure(puzzle, most_positions)).transpose()
     }
 }

@@ -6,9 +6,11 @@
 mod climb;
 mod jobs;
 mod mutation;
+mod pack;
 mod prover;
 mod selection;
 
+use std::collections::BTreeSet;
 use std::num::NonZeroUsize;
 use std::ops::{ControlFlow, RangeInclusive};
 use std::time::Duration;
@@ -19,12 +21,13 @@ use slidebox_core::engine::Board;
 
 use self::climb::Climber;
 use self::jobs::run_jobs;
+use self::pack::Pack;
 use self::prover::Prover;
 use self::selection::{Receiver, Selection};
 use crate::error::{Halt, Halting, catch_limit};
 use crate::store::Resources;
-use crate::survey::sample::Drawn;
-use crate::{Activity, Error, Limit, Search, Survey};
+use crate::survey::sample::{Draw, Drawn};
+use crate::{Activity, Error, HeuristicCache, Limit, Search, Solution, Survey};
 
 /// The time for finding the hardest levels, if no other is set.
 const DEFAULT_TIME: Duration = Duration::from_secs(55);
@@ -32,6 +35,10 @@ const DEFAULT_TIME: Duration = Duration::from_secs(55);
 const PATIENCE: usize = 64;
 /// The arrangements that are drawn for each level. Eight may be one level, turned and reflected.
 const DRAWS: usize = 16;
+/// The same for each length of a pack, where most are twins of others.
+const DRAWS_FOR_A_PACK: usize = 256;
+/// A pack's climbs go in rounds of this many, each for the lengths that the rounds before have left open.
+const CLIMBS_PER_ROUND: usize = 32;
 
 /// The levels that [`Search::generate`] is to make. The default is the hardest that it finds with the same pieces.
 #[derive(Clone, Debug)]
@@ -50,11 +57,14 @@ pub struct LevelRequest {
     /// Keeps only levels in which taking away any piece but a goal piece would shorten the solution, or with doors
     /// would spare an idle move.
     pub minimal: bool,
+    /// Makes a pack: the levels come at the end, in rising order and spread evenly over `lengths`, and no two are twins.
+    /// That is, mirrored or not, the one with more pieces has a third of them where the other has no such piece.
+    pub pack: bool,
 }
 
 impl Default for LevelRequest {
     fn default() -> Self {
-        Self { count: NonZeroUsize::MIN, lengths: None, seed: 0, vary: false, minimal: false }
+        Self { count: NonZeroUsize::MIN, lengths: None, seed: 0, vary: false, minimal: false, pack: false }
     }
 }
 
@@ -66,6 +76,10 @@ pub struct Level {
     pub puzzle: Puzzle,
     /// The length of its shortest solution, which is proven.
     pub length: usize,
+    /// One such solution.
+    pub solution: Solution,
+    /// How many of them are [distinct](crate::Solutions::distinct), where that is cheap to find.
+    pub distinct: Option<u64>,
     /// With doors, how many moves of that solution let no piece out.
     pub idle_moves: Option<usize>,
     /// How many shortest solutions it has. With doors they are counted only if its positions are, and this is otherwise 0.
@@ -102,7 +116,7 @@ impl Search<'_> {
     /// ```
     ///
     /// # Errors
-    /// As for [`Self::solve`].
+    /// [`Error::PackWithoutRange`], or as for [`Self::solve`].
     pub fn generate(
         &self,
         request: &LevelRequest,
@@ -114,13 +128,31 @@ impl Search<'_> {
 
 fn generate(search: &Search, request: &LevelRequest, receive: Receiver) -> Result<Survey<usize>, Error> {
     search.check_has_objective()?;
+    if request.pack && request.lengths.as_ref().is_none_or(|lengths| *lengths.end() == usize::MAX) {
+        return Err(Error::PackWithoutRange);
+    }
     let patience = if search.has_timeout() { usize::MAX } else { PATIENCE };
     let default_time = (!search.has_timeout() && request.lengths.is_none()).then_some(DEFAULT_TIME);
     default_time.into_iter().fold(search.clone(), Search::timeout).answer(|resources, _| {
         let selection = &mut Selection::new(search.puzzle, request, resources.memory, receive);
         let ended = survey(search, resources, request).and_then(|drawn| {
             resources.monitor.switch_to(Activity::Hunting);
-            let prover = &Prover::new(resources, search.shared_cache());
+            let cache = search.shared_cache();
+            if request.pack {
+                let _lease = resources
+                    .memory
+                    .reserve(request.count.get().saturating_mul(Pack::bytes_per_level(search.puzzle)))?;
+                let mut pack = Pack::new(request);
+                let ended = match drawn {
+                    Some(drawn) => {
+                        draw_pack(search.puzzle, request, &drawn, &Prover::new(resources, cache), &mut pack)
+                    }
+                    None => climb_for_pack(search.puzzle, request, patience, resources, &cache, &mut pack),
+                };
+                selection.hold(pack.into_levels());
+                return ended;
+            }
+            let prover = &Prover::new(resources, cache);
             match drawn {
                 Some(drawn) => draw(search.puzzle, request, &drawn, prover, selection),
                 None => climb(search.puzzle, request, patience, prover, selection),
@@ -140,14 +172,92 @@ fn survey(search: &Search, resources: Resources, request: &LevelRequest) -> Halt
         return Ok(None);
     }
     let most = most_drawn(request);
-    match catch_limit(search.sample_arrangements(resources, request.lengths.as_ref(), most, request.seed))? {
+    let draw = match request.lengths {
+        _ if request.pack => Draw::EachLength(most),
+        Some(_) => Draw::AtRandom(most),
+        None => Draw::Hardest(most),
+    };
+    match catch_limit(search.sample_arrangements(resources, request.lengths.as_ref(), draw, request.seed))? {
         Err(Limit::Memory) => Ok(None),
         drawn => Ok(Some(drawn?)),
     }
 }
 
 fn most_drawn(request: &LevelRequest) -> usize {
-    if request.minimal { usize::MAX } else { request.count.get().saturating_mul(DRAWS) }
+    let for_twins = if request.pack { DRAWS_FOR_A_PACK } else { 0 };
+    if request.minimal {
+        usize::MAX
+    } else {
+        request.count.get().saturating_mul(DRAWS).saturating_add(for_twins)
+    }
+}
+
+/// The longest come first, since they are the fewest to choose from.
+fn draw_pack(
+    puzzle: &Puzzle,
+    request: &LevelRequest,
+    drawn: &Drawn,
+    prover: &Prover,
+    pack: &mut Pack,
+) -> Halting<()> {
+    let mut lengths = BTreeSet::new();
+    for (position, length) in (0..).map_while(drawn) {
+        prover.resources.stop.poll()?;
+        lengths.insert(length);
+        if !pack.open.iter().any(|slot| slot.contains(&length)) {
+            continue;
+        }
+        let level = puzzle.starting_from(&position);
+        if pack.wants(&level, length) && (!request.minimal || prover.is_minimal(&level, length)?) {
+            pack.offer(prover.measure(level, Some(u64::MAX))?);
+        }
+    }
+    // Other choices might have left room for a length that some arrangement has.
+    let could_fill = pack.open.iter().any(|slot| lengths.range(slot.clone()).next().is_some());
+    if could_fill { Err(Limit::Effort.into()) } else { Ok(()) }
+}
+
+fn climb_for_pack(
+    puzzle: &Puzzle,
+    request: &LevelRequest,
+    patience: usize,
+    resources: Resources,
+    cache: &HeuristicCache,
+    pack: &mut Pack,
+) -> Halting<()> {
+    let _tables = resources.memory.reserve(2 * Board::most_bytes(puzzle))?;
+    let mut fruitless = 0;
+    for round in 0.. {
+        let open = pack.open.clone();
+        if open.is_empty() {
+            break;
+        }
+        // The last few lengths are the rare ones, so a pack waits longer than other requests do.
+        if fruitless / CLIMBS_PER_ROUND >= patience {
+            return Err(Limit::Effort.into());
+        }
+        let prover = &Prover::new(resources, cache.clone());
+        let climber = Climber::new(puzzle, request, prover);
+        let job = |number: usize, levels: &mut Vec<Level>| {
+            let aim = &open[open.len() - 1 - number * open.len() / CLIMBS_PER_ROUND % open.len()];
+            let is_wanted = |length: usize| open.iter().any(|slot| slot.contains(&length));
+            if number < CLIMBS_PER_ROUND {
+                climber.climb(round * CLIMBS_PER_ROUND + number, Some(aim), &is_wanted, levels)?;
+            }
+            Ok(())
+        };
+        run_jobs(prover, &job, &mut |number, levels| {
+            fruitless += 1;
+            // The levels of one climb are often twins, and the last is the hardest to come by.
+            for level in levels.into_iter().rev() {
+                fruitless = if pack.offer(level) { 0 } else { fruitless };
+            }
+            let is_over = number + 1 >= CLIMBS_PER_ROUND || pack.open.is_empty();
+            Ok(if is_over { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
+        })?;
+        resources.stop.poll()?;
+    }
+    Ok(())
 }
 
 fn draw(
@@ -161,7 +271,7 @@ fn draw(
         let Some((position, length)) = drawn(number) else { return Ok(()) };
         let level = puzzle.starting_from(&position);
         if !request.minimal || prover.is_minimal(&level, length)? {
-            levels.push(prover.measure(level, length, Some(u64::MAX))?);
+            levels.push(prover.measure(level, Some(u64::MAX))?);
         }
         Ok(())
     };
@@ -186,13 +296,17 @@ fn climb(
     let _tables = prover.resources.memory.reserve(2 * Board::most_bytes(puzzle))?;
     let climber = Climber::new(puzzle, request, prover);
     let mut fruitless = 0;
-    run_jobs(prover, &|number, levels| climber.climb(number, levels), &mut |_, levels| {
-        let before = selection.accepted;
-        let flow = match request.lengths {
-            Some(_) => selection.offer_in_turn(levels)?,
-            None => selection.offer_if_hardest(levels).map(ControlFlow::Continue)?,
-        };
-        fruitless = if selection.accepted > before { 0 } else { fruitless + 1 };
-        if fruitless >= patience { Err(Limit::Effort.into()) } else { Ok(flow) }
-    })
+    run_jobs(
+        prover,
+        &|number, levels| climber.climb(number, request.lengths.as_ref(), &|_| false, levels),
+        &mut |_, levels| {
+            let before = selection.accepted;
+            let flow = match request.lengths {
+                Some(_) => selection.offer_in_turn(levels)?,
+                None => selection.offer_if_hardest(levels).map(ControlFlow::Continue)?,
+            };
+            fruitless = if selection.accepted > before { 0 } else { fruitless + 1 };
+            if fruitless >= patience { Err(Limit::Effort.into()) } else { Ok(flow) }
+        },
+    )
 }

@@ -10,7 +10,7 @@ use super::{Level, hardness};
 use crate::error::{Halt, Halting};
 use crate::store::Resources;
 use crate::survey::sample::Component;
-use crate::{Cancel, Error, HeuristicCache, Limit, Report, Search, Solution, Survey};
+use crate::{Cancel, Error, HeuristicCache, Limit, Report, Search, Solution, Solutions, Survey};
 
 /// A candidate with doors is dropped if its proof takes more work than this, which is some hundredths of a second.
 const MOST_WORK: u64 = 1 << 19;
@@ -48,18 +48,26 @@ impl<'a> Prover<'a> {
         }
     }
 
-    /// The level that a puzzle of this length makes. Its positions are counted up to `most_positions`, if that is given.
-    pub fn measure(&self, puzzle: Puzzle, length: usize, most_positions: Option<u64>) -> Halting<Level> {
+    /// The level that a puzzle makes, once it has been solved. Its positions are counted up to `most_positions`, if that is given.
+    pub fn measure(&self, puzzle: Puzzle, most_positions: Option<u64>) -> Halting<Level> {
         let positions = most_positions.map(|most| self.answer(self.search(&puzzle)?.component_size(most)));
         let positions = positions.transpose()?.flatten();
         // Pieces can leave in so many orders that counting those takes far longer than the proof.
-        let solutions = if puzzle.has_doors() && positions.is_none() {
-            BigUint::ZERO
-        } else {
-            self.proof(self.search(&puzzle)?.solve_all())?.expect("a candidate has a solution").count()
+        let is_counted = !puzzle.has_doors() || positions.is_some();
+        let all = if is_counted { self.proof(self.search(&puzzle)?.solve_all())? } else { None };
+        let solution = match &all {
+            Some(all) => all.first(),
+            None => self.solve(&puzzle)?.expect("a candidate has a solution"),
         };
-        let idle_moves = puzzle.has_doors().then(|| hardness(&puzzle, length));
-        Ok(Level { puzzle, length, idle_moves, solutions, positions })
+        Ok(Level {
+            length: solution.length(),
+            idle_moves: puzzle.has_doors().then(|| hardness(&puzzle, solution.length())),
+            solutions: all.as_ref().map_or(BigUint::ZERO, Solutions::count),
+            distinct: all.as_ref().and_then(Solutions::count_distinct_briefly),
+            solution,
+            positions,
+            puzzle,
+        })
     }
 
     /// Whether taking away any piece but a goal piece would leave a puzzle less hard than this one, of `length`.
@@ -75,8 +83,8 @@ impl<'a> Prover<'a> {
         Ok(true)
     }
 
-    /// The puzzle without the pieces that make it no harder, and its length then, if that makes it minimal.
-    pub fn minimize(&self, puzzle: &Puzzle, length: usize) -> Halting<Option<(Puzzle, usize)>> {
+    /// The puzzle without the pieces that make it no harder, if that makes it minimal.
+    pub fn minimize(&self, puzzle: &Puzzle, length: usize) -> Halting<Option<Puzzle>> {
         let is_as_hard =
             |(fewer, other): &(Puzzle, usize)| hardness(fewer, *other) == hardness(puzzle, length);
         let mut kept = (puzzle.clone(), length);
@@ -86,7 +94,7 @@ impl<'a> Prover<'a> {
             kept = self.without(&kept.0, piece)?.filter(is_as_hard).unwrap_or(kept);
         }
         // Without an obstacle no solution is longer, so one pass is enough. Without a stand-in it may be.
-        Ok((!has_stand_ins || self.is_minimal(&kept.0, kept.1)?).then_some(kept))
+        Ok((!has_stand_ins || self.is_minimal(&kept.0, kept.1)?).then_some(kept.0))
     }
 
     /// The puzzle without a piece, and its length if it has one.

@@ -6,6 +6,7 @@ use hashbrown::HashSet;
 use slidebox_core::{Axis, Cell, Piece, Puzzle};
 
 use super::mutation::turned;
+use super::pack::image_of;
 use super::{Level, LevelRequest, hardness};
 use crate::error::Halting;
 use crate::runtime::{Budget, Lease};
@@ -18,8 +19,8 @@ pub struct Selection<'a> {
     receive: Receiver<'a>,
     seen: HashSet<Vec<u16>>,
     lease: Lease,
-    /// The hardest so far, in descending order.
-    hardest: Vec<Level>,
+    /// Those that are given out at the end: the hardest so far, in descending order, or a pack.
+    held: Vec<Level>,
     /// The levels that were given out or got into that list.
     pub accepted: usize,
     pub given: usize,
@@ -27,8 +28,8 @@ pub struct Selection<'a> {
 
 impl<'a> Selection<'a> {
     pub fn new(model: &'a Puzzle, request: &'a LevelRequest, memory: &Budget, receive: Receiver<'a>) -> Self {
-        let (seen, lease, hardest) = (HashSet::new(), memory.charge(0), Vec::new());
-        Self { model, request, receive, seen, lease, hardest, accepted: 0, given: 0 }
+        let lease = memory.charge(0);
+        Self { model, request, receive, seen: HashSet::new(), lease, held: Vec::new(), accepted: 0, given: 0 }
     }
 
     /// Gives out the new ones at once, and breaks when no more are wanted.
@@ -45,19 +46,23 @@ impl<'a> Selection<'a> {
     pub fn offer_if_hardest(&mut self, levels: Vec<Level>) -> Halting<()> {
         for level in levels {
             let own = hardness(&level.puzzle, level.length);
-            let place = self.hardest.partition_point(|kept| hardness(&kept.puzzle, kept.length) >= own);
+            let place = self.held.partition_point(|kept| hardness(&kept.puzzle, kept.length) >= own);
             let bytes = 20 * level.puzzle.cells().count() + 200 * level.puzzle.pieces().len();
             if place < self.request.count.get() && self.accept(&level, bytes)? {
-                self.hardest.insert(place, level);
-                self.hardest.truncate(self.request.count.get());
+                self.held.insert(place, level);
+                self.held.truncate(self.request.count.get());
             }
         }
         Ok(())
     }
 
-    /// Gives out the hardest, and says whether the request has been met.
+    pub fn hold(&mut self, levels: Vec<Level>) {
+        self.held = levels;
+    }
+
+    /// Gives out those that it holds, and says whether the request has been met.
     pub fn finish(&mut self) -> bool {
-        let _ = std::mem::take(&mut self.hardest).into_iter().try_for_each(|level| self.give(level));
+        let _ = std::mem::take(&mut self.held).into_iter().try_for_each(|level| self.give(level));
         self.given == self.request.count.get()
     }
 
@@ -84,12 +89,12 @@ fn canonical_form(puzzle: &Puzzle) -> Vec<u16> {
     (0..8).map(|image| describe(puzzle, [1, 2, 4].map(|bit| image & bit != 0))).min().unwrap_or_default()
 }
 
-fn describe(puzzle: &Puzzle, [flips_rows, flips_cols, transposes]: [bool; 3]) -> Vec<u16> {
-    let (rows, cols, pieces) = (puzzle.rows(), puzzle.cols(), puzzle.pieces());
-    let number = |&Cell { row, col }: &Cell| {
-        let (row, col) =
-            (if flips_rows { rows - 1 - row } else { row }, if flips_cols { cols - 1 - col } else { col });
-        (if transposes { col * rows + row } else { row * cols + col }) as u16
+fn describe(puzzle: &Puzzle, image @ [.., transposes]: [bool; 3]) -> Vec<u16> {
+    let pieces = puzzle.pieces();
+    let width = if transposes { puzzle.rows() } else { puzzle.cols() };
+    let number = |&cell: &Cell| {
+        let Cell { row, col } = image_of(puzzle, cell, image);
+        (row * width + col) as u16
     };
     let region = |cells: &[Cell]| set(cells.iter().map(|cell| vec![number(cell)]));
     // A class is known by the first cell that its pieces cover.
@@ -112,9 +117,13 @@ fn describe(puzzle: &Puzzle, [flips_rows, flips_cols, transposes]: [bool; 3]) ->
     };
     let terrain =
         puzzle.cells().map(|cell| vec![number(&cell), puzzle.terrain(cell).symbol().as_bytes()[0].into()]);
-    let width = vec![(if transposes { rows } else { cols }) as u16];
-    [width, set(terrain), set(pieces.iter().enumerate().map(piece)), set(puzzle.goals().iter().map(goal))]
-        .concat()
+    [
+        vec![width as u16],
+        set(terrain),
+        set(pieces.iter().enumerate().map(piece)),
+        set(puzzle.goals().iter().map(goal)),
+    ]
+    .concat()
 }
 
 /// The members in order, after their number, so that no two sets of one kind run together in the same way.

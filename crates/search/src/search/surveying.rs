@@ -160,10 +160,10 @@ impl Search<'_> {
         &self,
         resources: Resources,
         lengths: Option<&RangeInclusive<usize>>,
-        most: usize,
+        draw: sample::Draw,
         seed: u64,
     ) -> Halting<sample::Drawn> {
         let (space, _tables) = compile(self.puzzle, resources)?;
-        sample::arrangements(resources, &space, lengths, most, seed)
+        sample::arrangements(resources, &space, lengths, draw, seed)
     }
 }

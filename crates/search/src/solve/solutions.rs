@@ -1,16 +1,19 @@
 //! The graph of shortest solutions, which can be counted and listed without storing any of them.
 
 use std::fmt;
+use std::ops::Range;
 use std::sync::Arc;
 
 use num_bigint::BigUint;
 use slidebox_core::Move;
-use slidebox_core::engine::{Board, Keys, Shift, Space};
+use slidebox_core::engine::{Board, Keys, PlacementId, Shift, Space};
 
 use crate::bfs::{Backtrace, Paths};
 use crate::error::Halting;
 use crate::key_index::KeyIndex;
 use crate::runtime::Stop;
+
+const OUTSIDE: PlacementId = PlacementId(u32::MAX);
 
 /// Moves that solve a puzzle, in its own labels.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -152,6 +155,34 @@ impl Solutions {
         choices.last().map_or(0, |&choice| self.layers[choices.len() - 1].moves[choice].1)
     }
 
+    /// The moves of each solution up to its finished position.
+    pub(super) fn path_length(&self) -> usize {
+        self.layers.len()
+    }
+
+    /// The choices that may follow these.
+    pub(super) fn choices_after(&self, choices: &[usize]) -> Range<usize> {
+        let position = self.position_after(choices);
+        self.layers
+            .get(choices.len())
+            .map_or(0..0, |layer| layer.starts[position]..layer.starts[position + 1])
+    }
+
+    /// The last of these choices. Every piece that leaves stops at one place.
+    pub(super) fn last_move(&self, choices: &[usize]) -> Shift {
+        let shift = self.layers[choices.len() - 1].moves[choices[choices.len() - 1]].0;
+        if self.board.is_gone(shift.to) { Shift { to: OUTSIDE, ..shift } } else { shift }
+    }
+
+    /// The same for the move that takes the last piece out after a whole list of choices. With a goal it is no move.
+    pub(super) fn closing_move(&self, choices: &[usize]) -> Shift {
+        let mut ids = self.board.sorted_start();
+        for (layer, &choice) in self.layers.iter().zip(choices) {
+            layer.moves[choice].0.apply(&mut ids);
+        }
+        Shift { from: ids.into_iter().find(|&id| self.board.must_leave(id)).unwrap_or(OUTSIDE), to: OUTSIDE }
+    }
+
     fn first_choices(&self, mut choices: Vec<usize>) -> Vec<usize> {
         for layer in &self.layers[choices.len()..] {
             choices.push(layer.starts[self.position_after(&choices)]);
@@ -170,7 +201,7 @@ impl Solutions {
         }
     }
 
-    fn follow(&self, choices: &[usize]) -> Solution {
+    pub(super) fn follow(&self, choices: &[usize]) -> Solution {
         let shifts = self.layers.iter().zip(choices).map(|(layer, &choice)| layer.moves[choice].0);
         Solution { moves: self.board.narrate(shifts).expect("a search makes only legal moves") }
     }

@@ -64,15 +64,27 @@ pub fn component_size(resources: Resources, space: &Space, most: u64) -> Halting
 /// Positions with their lengths, by their places in a list.
 pub type Drawn = Box<dyn Fn(usize) -> Option<(Position, usize)> + Sync>;
 
-/// Up to `most` of all the arrangements: those with these `lengths` at random, or else the hardest first. Too
-/// many arrangements count as the memory limit.
+/// Which arrangements are drawn.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Draw {
+    /// So many at random.
+    AtRandom(usize),
+    /// So many, the hardest first.
+    Hardest(usize),
+    /// So many of each length, the hardest first.
+    EachLength(usize),
+}
+
+/// Some of all the arrangements, or of those with these `lengths`. Too many arrangements count as the memory limit.
 pub fn arrangements(
     resources: Resources,
     space: &Space,
     lengths: Option<&RangeInclusive<usize>>,
-    most: usize,
+    draw: Draw,
     seed: u64,
 ) -> Halting<Drawn> {
+    let (Draw::AtRandom(most) | Draw::Hardest(most) | Draw::EachLength(most)) = draw;
+    let most_in_all = if draw == Draw::EachLength(most) { usize::MAX } else { most };
     let Resources { memory, stop, .. } = resources;
     let report = &mut |_, shown| {
         if shown > MOST_ARRANGEMENTS as u64 { Err(Limit::Memory.into()) } else { stop.poll() }
@@ -87,19 +99,19 @@ pub fn arrangements(
         let length = bfs.depth() + space.board().closing_moves();
         if length > 0 && lengths.is_none_or(|lengths| lengths.contains(&length)) {
             let keys = first_keys(&bfs, most, Some(seed), memory)?;
-            let rank = lengths.map_or(length, |_| 0);
+            let rank = if draw == Draw::AtRandom(most) { 0 } else { length };
             lease.resize(3 * (drawn.len() + keys.len()) * (size_of::<KeyBuf>() + 8 * space.width() + 16))?;
             drawn.extend(keys.iter().map(|key| {
                 (Reverse(rank as u32), shuffled(key, seed), KeyBuf::from_slice(key), length as u32)
             }));
-            trim(&mut drawn, most);
+            trim(&mut drawn, most_in_all);
         }
         if lengths.is_some_and(|lengths| length >= *lengths.end()) || bfs.advance(None)?.is_break() {
             break;
         }
     }
     drawn.sort_unstable();
-    drawn.truncate(most);
+    drawn.truncate(most_in_all);
     let space = space.clone();
     Ok(Box::new(move |place| {
         let (.., key, length) = drawn.get(place)?;

@@ -5,6 +5,7 @@ mod anytime;
 #[cfg(feature = "cluster")]
 mod cluster;
 mod designers;
+mod distinct;
 mod doors;
 mod first_release;
 mod generate;

@@ -25,6 +25,16 @@ pub fn error_for_program(error: &ParseError) -> String {
     }
 }
 
+/// How a request gives an option.
+pub fn field(option: ReadOption) -> String {
+    match option {
+        ReadOption::Format(format) => format!("`format: \"{format}\"`"),
+        ReadOption::BlankFirst => "`tile_goal: \"blank-first\"`".to_owned(),
+        ReadOption::Snail => "`tile_goal: \"snail\"`".to_owned(),
+        _ => option.to_string(),
+    }
+}
+
 fn control(option: ReadOption) -> Option<&'static str> {
     match option {
         ReadOption::Goal | ReadOption::GoalText => Some("Edit lets you set the goal."),

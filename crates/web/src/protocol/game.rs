@@ -2,7 +2,7 @@
 
 use serde::Deserialize;
 use serde_json::{Value, json};
-use slidebox_core::{BoardTexts, Format, Move, Note, ParseError, Position, Puzzle, Reading, Terrain};
+use slidebox_core::{BoardTexts, Format, Move, Note, ParseError, Position, Puzzle, Reading, Replay, Terrain};
 use slidebox_draw::{Scene, grid};
 
 use super::{advice, text};
@@ -40,6 +40,14 @@ impl Game {
     /// As [`Self::read`], with `word` to say what is wrong with the board.
     pub(super) fn read_wording(body: &[u8], word: fn(&ParseError) -> String) -> Result<Self, String> {
         let request: Request = serde_json::from_slice(body).map_err(text)?;
+        let game = Self::at_start(&request, word)?;
+        let moves = read_moves(&request.moves)?;
+        let replay = game.puzzle.verify(&moves).map_err(text)?;
+        let length = replay.length(game.puzzle.metric());
+        Ok(Self { position: replay.position().clone(), moves, length, ..game })
+    }
+
+    fn at_start(request: &Request, word: fn(&ParseError) -> String) -> Result<Self, String> {
         let mut boards = BoardTexts::new(request.board.as_bytes());
         if let Some(name) = &request.format {
             boards = boards.format(name.parse().map_err(text)?);
@@ -54,14 +62,11 @@ impl Game {
         if let Some(next) = boards.next() {
             return Err(format!("line {}: a second board starts here; paste one at a time", next.line()));
         }
-        if let Some(metric) = request.metric {
+        if let Some(metric) = &request.metric {
             puzzle = puzzle.with_metric(metric.parse().map_err(text)?);
         }
-        let moves = read_moves(&request.moves)?;
-        let replay = puzzle.verify(&moves).map_err(text)?;
-        let position = replay.position().clone();
-        let length = replay.length(puzzle.metric());
-        Ok(Self { puzzle, position, moves, notes, format: board.format().unwrap_or(Format::Board), length })
+        let format = board.format().unwrap_or(Format::Board);
+        Ok(Self { position: puzzle.start(), puzzle, moves: Vec::new(), notes, format, length: 0 })
     }
 
     /// The board as it was understood: to look at, to edit and to save.
@@ -77,8 +82,11 @@ impl Game {
             });
             json!({"label": piece.label(), "goal": shift})
         });
+        let notes: Vec<_> = self.notes.iter().map(|note| note.worded(advice::field)).collect();
         json!({
             "name": puzzle.name(),
+            "note": (!notes.is_empty()).then(|| notes.join(" ")),
+            "level": puzzle.to_level(),
             "format": self.format.name(),
             "metric": puzzle.metric().name(),
             "text": puzzle.to_string(),
@@ -94,6 +102,32 @@ impl Game {
         let played = slidebox_core::text::length(self.length, self.puzzle.metric());
         json!({"solved": self.position.is_solved(&self.puzzle), "played": played})
     }
+
+    /// The same, with what can be done from there.
+    pub fn play(&self) -> Value {
+        let mut state = self.state();
+        state["legal_moves"] = words(&self.position.legal_moves(&self.puzzle));
+        state["board"] = self.puzzle.starting_from(&self.position).to_string().into();
+        state
+    }
+}
+
+/// Here an illegal move is an answer, and no fault of the request.
+pub fn verify(body: &[u8]) -> Result<Value, String> {
+    let request: Request = serde_json::from_slice(body).map_err(text)?;
+    let Game { puzzle, .. } = Game::at_start(&request, advice::error_for_program)?;
+    let replay = puzzle.verify(&read_moves(&request.moves)?);
+    let illegal = replay.as_ref().err();
+    Ok(json!({
+        "solved": replay.as_ref().is_ok_and(Replay::is_solved),
+        "length": replay.as_ref().ok().map(|replay| replay.length(puzzle.metric())),
+        "illegal_move": illegal.map(|error| error.index + 1),
+        "message": illegal.map(ToString::to_string),
+    }))
+}
+
+pub fn words(moves: &[Move]) -> Value {
+    moves.iter().map(Move::to_string).collect()
 }
 
 pub fn read_moves(words: &[String]) -> Result<Vec<Move>, String> {

@@ -12,15 +12,18 @@ use slidebox_core::{Move, Puzzle, builtin};
 use slidebox_draw::Scene;
 
 pub use self::game::Game;
+#[cfg(target_family = "wasm")]
+pub use self::solver::Limits;
 pub use self::solver::{Question, Solver};
 
 /// Answers the body of a request without a search.
 pub type Quick = fn(&[u8]) -> Result<Value, String>;
 
 /// Those answers, by route. The routes under `/page/` change with the page.
-pub const QUICK: [(&str, Quick); 5] = [
+pub const QUICK: [(&str, Quick); 6] = [
     ("/api/show", |body| Ok(Game::read(body)?.show())),
-    ("/api/play", |body| Ok(Game::read(body)?.state())),
+    ("/api/play", |body| Ok(Game::read(body)?.play())),
+    ("/api/verify", game::verify),
     ("/page/open", opening::open),
     ("/page/position", position::describe),
     ("/page/build", draft::build),

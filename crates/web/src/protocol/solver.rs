@@ -9,6 +9,7 @@ use slidebox_search::text::{claim, facts, length, stop_reason};
 use slidebox_search::{Cancel, Error, HeuristicCache, Hint, Hints, Limit, Outcome, Search};
 use web_time::Instant;
 
+use super::game::words;
 use super::{Game, error, film};
 
 /// A space that takes more than this to tabulate gets a search for each hint.
@@ -23,10 +24,16 @@ pub enum Question {
     Hint,
 }
 
-/// Runs searches within limits.
+#[derive(Clone, Copy)]
+pub struct Limits {
+    pub memory: u64,
+    pub timeout: Duration,
+}
+
+/// Runs searches, and keeps their tables.
 pub struct Solver {
-    memory: u64,
-    timeout: Duration,
+    /// Those that the server gives each search.
+    pub(crate) limits: Limits,
     cache: HeuristicCache,
     /// The last puzzle that a hint was asked for, with its hints if they fit.
     last_hints: Mutex<Option<(Puzzle, Option<Hints>)>>,
@@ -35,6 +42,7 @@ pub struct Solver {
 /// One running question.
 struct Inquiry<'a> {
     solver: &'a Solver,
+    limits: Limits,
     cancel: Cancel,
     report: &'a (dyn Fn(Value) + Sync),
     began: Instant,
@@ -42,18 +50,23 @@ struct Inquiry<'a> {
 
 impl Solver {
     pub fn new(memory: u64, timeout: Duration) -> Self {
-        Self { memory, timeout, cache: HeuristicCache::new(), last_hints: Mutex::default() }
+        Self {
+            limits: Limits { memory, timeout },
+            cache: HeuristicCache::new(),
+            last_hints: Mutex::default(),
+        }
     }
 
     /// The result. Progress goes to `report` on the way.
     pub(crate) fn answer(
         &self,
+        limits: Limits,
         question: Question,
         game: &Game,
         cancel: Cancel,
         report: &(dyn Fn(Value) + Sync),
     ) -> Value {
-        let inquiry = Inquiry { solver: self, cancel, report, began: Instant::now() };
+        let inquiry = Inquiry { solver: self, limits, cancel, report, began: Instant::now() };
         let result = match question {
             Question::Solve => inquiry.solve(&game.puzzle),
             Question::Hint => inquiry.hint(game),
@@ -64,9 +77,9 @@ impl Solver {
 
 impl Inquiry<'_> {
     fn search<'a>(&'a self, puzzle: &'a Puzzle) -> Search<'a> {
-        let time = self.solver.timeout.saturating_sub(self.began.elapsed());
+        let time = self.limits.timeout.saturating_sub(self.began.elapsed());
         let search = Search::new(puzzle)
-            .memory(self.solver.memory)
+            .memory(self.limits.memory)
             .disk(0)
             .cache(self.solver.cache.clone())
             .timeout(time)
@@ -74,7 +87,14 @@ impl Inquiry<'_> {
         // The page cannot stop a worker without losing its answer, so it is sent each solution as it is found.
         let sent = Mutex::new((None, Duration::ZERO));
         search.on_progress(move |progress| {
-            let mut line = json!({"progress": format!("depth {} · {}", progress.depth, facts(progress))});
+            let mut line = json!({
+                "progress": format!("depth {} · {}", progress.depth, facts(progress)),
+                "depth": progress.depth,
+                "positions": progress.positions,
+                "seconds": progress.elapsed.as_secs_f64(),
+                "lower_bound": progress.lower_bound,
+                "best_length": progress.best_length,
+            });
             let mut sent = sent.lock().unwrap_or_else(PoisonError::into_inner);
             if let Some(moves) = &progress.best_moves
                 && (sent.0 != progress.best_length || progress.elapsed > sent.1 + RESEND)
@@ -86,53 +106,59 @@ impl Inquiry<'_> {
         })
     }
 
-    /// The best solution that the limits allow and whether it is shortest, or the result that says why there is none.
-    fn best(&self, puzzle: &Puzzle) -> Result<Result<(bool, Vec<Move>), Value>, Error> {
+    /// The best solution that the limits allow, if any, and a result that says what is known of it.
+    fn best(&self, puzzle: &Puzzle) -> Result<(Option<Vec<Move>>, Value), Error> {
         let report = self.search(puzzle).solve()?;
-        Ok(match report.outcome {
-            Outcome::Optimal(solution) => Ok((true, solution.moves().to_vec())),
-            Outcome::Feasible { solution, .. } => Ok((false, solution.moves().to_vec())),
-            Outcome::Unsolvable => Err(unsolvable()),
-            Outcome::Stopped { limit, lower_bound, .. } => {
+        let mut result = match &report.outcome {
+            Outcome::Optimal(best) => solution(puzzle, true, best.moves()),
+            Outcome::Feasible { solution: best, .. } => solution(puzzle, false, best.moves()),
+            Outcome::Unsolvable => unsolvable(),
+            &Outcome::Stopped { limit, lower_bound, .. } => {
                 let bound = length(lower_bound, puzzle.metric());
                 let known = match &report.stats.fault {
                     Some(fault) => format!(", because {fault}"),
                     None if lower_bound == 0 => String::new(),
                     None => format!(". A solution takes at least {bound}"),
                 };
-                let message = format!("The search {}{known}.", stop_reason(limit));
-                Err(json!({"status": "limit", "message": message}))
+                json!({"status": "limit", "message": format!("The search {}{known}.", stop_reason(limit))})
             }
-        })
+        };
+        if let Outcome::Feasible { lower_bound, .. } | Outcome::Stopped { lower_bound, .. } = report.outcome {
+            result["lower_bound"] = lower_bound.into();
+            result["reason"] = report.outcome.limit().map(|limit| limit.to_string()).into();
+        }
+        Ok((report.outcome.solution().map(|best| best.moves().to_vec()), result))
     }
 
     fn solve(&self, puzzle: &Puzzle) -> Result<Value, Error> {
-        Ok(self
-            .best(puzzle)?
-            .map_or_else(|result| result, |(is_optimal, moves)| solution(puzzle, is_optimal, &moves)))
+        Ok(self.best(puzzle)?.1)
     }
 
     fn hint(&self, Game { puzzle, position, .. }: &Game) -> Result<Value, Error> {
-        let (is_optimal, next, left) = match self.hints(puzzle)?.map(|hints| hints.at(position)) {
-            _ if position.is_solved(puzzle) => {
-                return Ok(json!({"status": "optimal", "message": "It is solved."}));
-            }
-            Some(Hint::Play { next, moves_left, .. }) => (true, next, moves_left),
+        if position.is_solved(puzzle) {
+            return Ok(json!({"status": "optimal", "message": "It is solved.", "moves_left": 0}));
+        }
+        let (next, left, known) = match self.hints(puzzle)?.map(|hints| hints.at(position)) {
+            Some(Hint::Play { next, moves_left, .. }) => (next, moves_left, json!({"status": "optimal"})),
             Some(_) => return Ok(unsolvable()),
             None => match self.best(&puzzle.starting_from(position))? {
-                Ok((is_optimal, moves)) => (is_optimal, moves[0].clone(), moves.len()),
-                Err(result) => return Ok(result),
+                (Some(moves), result) => (moves[0].clone(), moves.len(), result),
+                (None, result) => return Ok(result),
             },
         };
-        let message =
-            format!("Play {next}. From here it takes {}.", claim(is_optimal, &length(left, puzzle.metric())));
-        Ok(json!({
-            "status": status(is_optimal),
-            "message": message,
+        let claim = claim(known["status"] == "optimal", &length(left, puzzle.metric()));
+        let mut hint = json!({
+            "status": known["status"],
+            "message": format!("Play {next}. From here it takes {claim}."),
+            "next": next.to_string(),
             "piece": puzzle.piece_index(&next.piece),
             "path": next.letters(),
             "moves_left": left,
-        }))
+        });
+        for field in ["lower_bound", "reason"].into_iter().filter(|field| !known[field].is_null()) {
+            hint[field] = known[field].clone();
+        }
+        Ok(hint)
     }
 
     fn hints(&self, puzzle: &Puzzle) -> Result<Option<Hints>, Error> {
@@ -140,8 +166,8 @@ impl Inquiry<'_> {
         if let Some((_, hints)) = last().as_ref().filter(|(known, _)| known == puzzle) {
             return Ok(hints.clone());
         }
-        let time = HINTS_TIME.min(self.solver.timeout / 2);
-        let memory = HINTS_MEMORY.min(self.solver.memory);
+        let time = HINTS_TIME.min(self.limits.timeout / 2);
+        let memory = HINTS_MEMORY.min(self.limits.memory);
         let answer = self.search(puzzle).timeout(time).memory(memory).hints()?.answer;
         if !matches!(answer, Err(Limit::Interrupt)) {
             *last() = Some((puzzle.clone(), answer.clone().ok()));
@@ -152,7 +178,7 @@ impl Inquiry<'_> {
 
 fn solution(puzzle: &Puzzle, is_optimal: bool, moves: &[Move]) -> Value {
     let message = claim(is_optimal, &length(moves.len(), puzzle.metric()));
-    json!({"status": status(is_optimal), "message": message, "film": film(puzzle, moves)})
+    json!({"status": status(is_optimal), "message": message, "length": moves.len(), "moves": words(moves), "film": film(puzzle, moves)})
 }
 
 fn unsolvable() -> Value {

@@ -133,8 +133,9 @@ async fn search(
     let (lines, receiver) = mpsc::channel(8);
     spawn_blocking(move || {
         // A report that a slow reader has no room for is not worth waiting to send.
-        let result =
-            solver.answer(question, &game, client.has_gone, &|progress| drop(lines.try_send(progress)));
+        let result = solver.answer(solver.limits, question, &game, client.has_gone, &|progress| {
+            drop(lines.try_send(progress))
+        });
         drop(slot);
         lines.blocking_send(result).ok();
     });

@@ -27,16 +27,23 @@ pub struct Frames<'a> {
     painter: Painter<'a>,
     frame_width: usize,
     pub per_strip: usize,
+    first_caption: &'static str,
 }
 
 impl<'a> Frames<'a> {
     /// The moves must be legal.
     pub fn new(puzzle: &'a Puzzle, moves: &'a [Move], width: usize) -> Self {
         let painter = Painter::new(puzzle);
-        let captions = (0..=moves.len()).map(|number| caption(moves, number).width());
+        let first_caption = "start";
+        let captions = (0..=moves.len()).map(|number| caption(moves, number, first_caption).width());
         let frame_width = captions.fold(painter.board_width(), usize::max);
         let per_strip = ((width + GAP.len()) / (frame_width + GAP.len())).max(1);
-        Self { puzzle, moves, painter, frame_width, per_strip }
+        Self { puzzle, moves, painter, frame_width, per_strip, first_caption }
+    }
+
+    /// Gives the first board another caption, which must be no longer.
+    pub fn beginning_with(self, first_caption: &'static str) -> Self {
+        Self { first_caption, ..self }
     }
 
     /// How many strips fit on so many lines of this width.
@@ -46,7 +53,7 @@ impl<'a> Frames<'a> {
 
     /// Each is its captions and its boards, and is made when it is asked for.
     pub fn strips(self) -> impl Iterator<Item = String> {
-        let Self { puzzle, moves, painter, frame_width, per_strip } = self;
+        let Self { puzzle, moves, painter, frame_width, per_strip, first_caption } = self;
         let mut position = puzzle.start();
         (0..=moves.len()).step_by(per_strip).map(move |first| {
             let mut lines = vec![String::new(); puzzle.rows() + 1];
@@ -55,7 +62,7 @@ impl<'a> Frames<'a> {
                     position.try_play(puzzle, &moves[index]).expect("the search returns legal moves");
                     puzzle.piece_index(&moves[index].piece)
                 });
-                let caption = caption(moves, number);
+                let caption = caption(moves, number, first_caption);
                 let rows = painter.rows(&position, moved).into_iter().map(|row| (painter.board_width(), row));
                 for (line, (width, text)) in
                     lines.iter_mut().zip([(caption.width(), caption)].into_iter().chain(rows))
@@ -68,8 +75,8 @@ impl<'a> Frames<'a> {
     }
 }
 
-fn caption(moves: &[Move], number: usize) -> String {
-    number.checked_sub(1).map_or("start".to_owned(), |index| format!("{number}. {}", moves[index]))
+fn caption(moves: &[Move], number: usize, first: &str) -> String {
+    number.checked_sub(1).map_or(first.to_owned(), |index| format!("{number}. {}", moves[index]))
 }
 
 /// As `a1` for piece `a` and door `1`, or `12>1` where that could be misread.

@@ -9,8 +9,8 @@ use crate::{Axis, BuildError, Builder, Cell, MAX_PIECES, Metric, Puzzle, Terrain
 pub(super) fn read(board: Json) -> Result<Puzzle, Fault> {
     let [name, blocks, size, escape, single_move] =
         board.fields(["name", "blocks", "boardSize", "escapePoint", "singleMove"])?;
-    let (rows, cols) = size.map_or(Ok((5, 4)), pair)?;
-    let (row, col) = escape.map_or(Ok((3, 1)), pair)?;
+    let (rows, cols) = size.map_or(Ok((5, 4)), Json::pair)?;
+    let (row, col) = escape.map_or(Ok((3, 1)), Json::pair)?;
     check_size(rows, cols).map_err(|error| size.unwrap_or(board).0.fault(error))?;
     let blocks =
         blocks.ok_or_else(|| board.0.malformed("the board has no `blocks`"))?.items("a list of blocks")?;
@@ -39,14 +39,6 @@ pub(super) fn read(board: Json) -> Result<Puzzle, Fault> {
     })
 }
 
-fn pair(value: Json) -> Result<(usize, usize), Fault> {
-    let expected = "two whole numbers, as in [3, 1]";
-    match value.numbers(expected)?[..] {
-        [first, second] => Ok((first, second)),
-        _ => Err(value.0.malformed(format!("this should be {expected}"))),
-    }
-}
-
 /// A block is labelled with its index.
 fn add_block(
     builder: Builder,
@@ -57,8 +49,8 @@ fn add_block(
     let [Some(shape), Some(position), directions] = block.fields(["shape", "position", "directions"])? else {
         return Err(block.0.malformed("a block needs a `shape` and a `position`"));
     };
-    let (height, width) = pair(shape)?;
-    let (top, left) = pair(position)?;
+    let (height, width) = shape.pair()?;
+    let (top, left) = position.pair()?;
     if height == 0 || width == 0 || top.saturating_add(height) > rows || left.saturating_add(width) > cols {
         return Err(block.0.malformed(format!("this block does not fit a board of {rows} by {cols}")));
     }

@@ -6,6 +6,7 @@ mod gnome;
 mod goal_text;
 pub(super) mod huarongdao;
 pub(super) mod jimslide;
+mod level;
 pub(super) mod lumi;
 mod movit;
 pub(super) mod native;
@@ -66,6 +67,7 @@ fn read_start(format: Format, request: Request) -> Result<Reading, Fault> {
         Format::RushHour => rush_hour::read(text, request.is_format_named),
         Format::Huarongdao => huarongdao::read(text),
         Format::BlocksJson => json(blocks_json::read),
+        Format::Level => json(level::read),
         Format::Tiles => read_tiles(request),
         Format::Gnome => titled(text, |text| plain(gnome::read(text))),
         Format::Arrows => titled(text, |text| plain(huarongdao::arrows::read(text))),

@@ -1,0 +1,69 @@
+// Installs the packed npm package in a new project, away from the checkout, and uses it as a game would.
+
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join, resolve } from "node:path";
+import { after, test } from "node:test";
+
+import { BINARY, SITE, host, launch } from "./support.js";
+
+const project = mkdtempSync(join(tmpdir(), "slidebox-package-"));
+const run = (program, ...args) => execFileSync(program, args, { cwd: project, encoding: "utf8" });
+const write = (name, text) => writeFileSync(join(project, name), text);
+const node = (script) => JSON.parse(run("node", "--input-type=module", "--eval", script));
+after(() => rmSync(project, { recursive: true }));
+
+write("package.json", '{"type": "module"}');
+run("npm", "install", "--offline", "--no-audit", "--no-fund", `./${run("npm", "pack", "--silent", resolve(SITE, "engine")).trim()}`);
+
+const GAME = `
+  const puzzle = slidebox.Puzzle.parse("1A9BF0C00");
+  const { length, moves } = slidebox.solve(puzzle);
+  const { next, moves_left } = slidebox.hint(puzzle.start.play(moves?.slice(0, 1) ?? []));
+  const answer = [length, moves_left, typeof next, slidebox.verify(puzzle, moves ?? []).solved];`;
+const ANSWER = [81, 80, "string", true];
+
+test("a game type-checks against it, and runs in Node", () => {
+  const script = `import * as slidebox from "slidebox";${GAME}\nconsole.log(JSON.stringify(answer));`;
+  write("game.ts", `${script}\n// @ts-expect-error\nslidebox.solve("1A9BF0C00");`);
+  run(resolve("node_modules/.bin/tsc"), "--strict", "--noEmit", "--module", "nodenext", "game.ts");
+  assert.deepEqual(node(script), ANSWER);
+});
+
+test("it runs in a page and in a worker", async (t) => {
+  const script = `const slidebox = await import("./node_modules/slidebox/browser.js");${GAME}`;
+  write("index.html", `<script type="module">${script}\nwindow.answers = [answer];
+    new Worker("worker.js", { type: "module" }).onmessage = ({ data }) => answers.push(data);</script>`);
+  write("worker.js", `${script}\npostMessage(answer);`);
+  const browser = await launch();
+  const { url, stop } = await host(project);
+  t.after(() => browser.close().then(stop));
+  const page = await browser.newPage();
+  await page.goto(url);
+  await page.waitForFunction(() => window.answers?.length === 2);
+  assert.deepEqual(await page.evaluate(() => window.answers), [ANSWER, ANSWER]);
+});
+
+test("limits are results, faults are errors, and progress can stop a search", () => {
+  const found = node(`import { Puzzle, solve, verify } from "slidebox";
+    const fault = (work) => { try { work(); } catch (error) { return error.message; } };
+    const large = Puzzle.builtin("climb-24");
+    const progress = ({ positions }) => { throw new Error(typeof positions); };
+    console.log(JSON.stringify([
+      solve(large, { timeout: 0.2 }).reason,
+      fault(() => solve(large, { progress })),
+      fault(() => Puzzle.parse("start:\\nab.\\nab")).slice(0, 6),
+      fault(() => large.start.play("?:U")).includes("illegal"),
+      verify(Puzzle.builtin("klotski"), "j:L b:D").illegal_move,
+      Puzzle.builtin("klotski").start.legal_moves().length,
+    ]));`);
+  assert.deepEqual(found, ["time", "number", "line 3", true, 2, 6]);
+});
+
+test("the script in the guide to designing gives a hint for each level of a pack", () => {
+  write("pack.jsonl", run(resolve(BINARY), "generate", "klotski", "--pack", "-n", "3", "--length", "10..39", "--json"));
+  write("play.js", readFileSync("../../docs/designing.md", "utf8").match(/```js\n(.*?)```/s)[1]);
+  assert.equal(run("node", "play.js").match(/^Level \d: play \S+:[UDLR]+, and \d\d moves solve it$/gm).length, 3);
+});
