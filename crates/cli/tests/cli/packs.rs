@@ -41,7 +41,7 @@ fn checked_lengths(arguments: &str) -> Vec<u64> {
 #[test]
 fn a_pack_rises_evenly_and_has_no_twins() {
     let drawn = checked_lengths("klotski -n 20 --length 10..89");
-    assert_eq!(Vec::from_iter(drawn.iter().map(|length| (length - 10) / 4)), Vec::from_iter(0..20));
+    assert!(drawn.iter().map(|length| (length - 10) / 4).eq(0..20), "{drawn:?}");
     let climbed = checked_lengths("rush-hour-51 --vary --minimal -n 12 --length 5..8");
     assert_eq!(climbed, [5, 5, 5, 6, 6, 6, 7, 7, 7, 8, 8, 8]);
 }

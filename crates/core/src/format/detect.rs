@@ -6,7 +6,7 @@
 
 use std::collections::BTreeMap;
 
-use serde::de::IgnoredAny;
+use serde_json::value::RawValue;
 
 use super::grid::{Grid, is_separator, numbers};
 use super::json::with_plain_spaces;
@@ -79,9 +79,8 @@ pub(super) fn json(value: &[u8]) -> Format {
     if !value.starts_with(b"{") {
         return Format::Movit;
     }
-    let text = String::from_utf8_lossy(value);
-    let keys: BTreeMap<String, IgnoredAny> =
-        serde_json::from_str(&with_plain_spaces(&text)).unwrap_or_default();
+    let text = with_plain_spaces(&String::from_utf8_lossy(value)).into_owned();
+    let keys: BTreeMap<String, &RawValue> = serde_json::from_str(&text).unwrap_or_default();
     let has = |wanted: &str| keys.keys().any(|key| key.eq_ignore_ascii_case(wanted));
     let is_ours = !has("blocks") && ["level", "pieces", "board", "status"].into_iter().any(has);
     if is_ours { Format::Level } else { Format::BlocksJson }

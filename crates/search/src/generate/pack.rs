@@ -130,8 +130,8 @@ mod tests {
 
     #[test]
     fn slots_are_spread_evenly_whether_levels_or_lengths_are_more() {
-        assert_eq!(Vec::from_iter(request(3, 10..=19).slots()), [10..=12, 13..=15, 16..=19]);
-        assert_eq!(Vec::from_iter(request(4, 5..=6).slots()), [5..=5, 5..=5, 6..=6, 6..=6]);
+        assert_eq!(request(3, 10..=19).slots().collect::<Vec<_>>(), [10..=12, 13..=15, 16..=19]);
+        assert_eq!(request(4, 5..=6).slots().collect::<Vec<_>>(), [5..=5, 5..=5, 6..=6, 6..=6]);
     }
 
     #[test]

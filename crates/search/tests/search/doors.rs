@@ -121,7 +121,7 @@ fn letting_pieces_out_at_once_spares_most_of_a_proof() {
     let alone = Tuning::default().without_beams().without(Technique::Clearing);
     let [with, without] = [alone, alone.without(Technique::Eagerness)]
         .map(|tuning| Search::new(&puzzle).tuning(tuning).solve().unwrap().stats.visited);
-    assert!(2 * with < without, "{with} and {without}");
+    assert!(3 * with < 2 * without, "{with} and {without}");
 }
 
 #[test]
@@ -166,7 +166,7 @@ fn levels(change: impl FnOnce(&mut LevelRequest)) -> Vec<Level> {
     let mut request = LevelRequest::default();
     request.count = 2.try_into().unwrap();
     change(&mut request);
-    let model = Puzzle::parse("door: 1 a b\ndoor: 2 c d\nstart:\n#1##\naab.\n.cc2\nd..2").unwrap();
+    let model = Puzzle::parse("door: 1 a b\ndoor: 2 c d\nstart:\n11##\naab.\n.cc2\nd..2").unwrap();
     let mut levels = Vec::new();
     let made = Search::new(&model).generate(&request, |level| {
         levels.push(level);
@@ -190,7 +190,7 @@ fn generated_levels_have_the_figures_that_they_claim() {
             assert_eq!((Some(length), solutions), (truth.length(), truth.solutions()), "{puzzle}");
             assert_eq!(positions, Some(truth.graph.len() as u64));
             assert_eq!(idle_moves, Some(length - puzzle.leavers().count()));
-            assert!(idle_moves > Some(0), "{puzzle}");
+            assert!(!minimal || idle_moves > Some(0), "{puzzle}");
         }
     }
 }

@@ -190,7 +190,7 @@ fn add_doors(
     for (mark, cells) in doors.into_iter().enumerate() {
         builder = builder.door(mark.to_string(), cells, labels.iter().filter(|_| rng.u8(..5) < 3));
     }
-    let puzzle = builder.build().ok()?;
+    let puzzle = builder.build().ok().filter(Puzzle::has_doors)?;
     let is_plain = puzzle.leavers().count() < 2 || Board::new(&puzzle).trapped_piece().is_some();
     (!is_plain || rng.u8(..60) == 0).then_some(puzzle)
 }

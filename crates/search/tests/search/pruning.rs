@@ -15,8 +15,9 @@ fn with_and_without<'a>(search: &Search<'a>, tuning: Tuning) -> [Search<'a>; 2] 
 
 fn assert_same_layers(puzzle: &Puzzle) {
     let search = Search::new(puzzle).layers(Layers::Sharded);
+    let depth = (2..12).find(|&depth| search.count(Some(depth)).unwrap().positions() > 2000).unwrap_or(12);
     let [with, without] =
-        with_and_without(&search, Tuning::default()).map(|it| it.count(Some(9)).unwrap().layers);
+        with_and_without(&search, Tuning::default()).map(|it| it.count(Some(depth)).unwrap().layers);
     assert_eq!(with, without, "{puzzle}");
 }
 

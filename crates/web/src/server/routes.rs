@@ -134,7 +134,7 @@ async fn search(
     spawn_blocking(move || {
         // A report that a slow reader has no room for is not worth waiting to send.
         let result = solver.answer(solver.limits, question, &game, client.has_gone, &|progress| {
-            drop(lines.try_send(progress))
+            drop(lines.try_send(progress));
         });
         drop(slot);
         lines.blocking_send(result).ok();
