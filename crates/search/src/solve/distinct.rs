@@ -120,7 +120,7 @@ impl DistinctSolutions {
 
     /// The index of the multiset that `last` adds to another, if that is new.
     fn meet(&mut self, parent: usize, last: Shift) -> Option<usize> {
-        let own = mix(mix(1 + (u64::from(last.from.0) << 32 | u64::from(last.to.0))));
+        let own = mix(mix(u64::from(last.from.0) << 32 | u64::from(last.to.0)));
         let prefix = Prefix { parent, last, hash: self.prefixes[parent].hash.wrapping_add(own) };
         let prefixes = &self.prefixes;
         let is_same =

@@ -33,6 +33,7 @@ pub struct Limits {
 /// Runs searches, and keeps their tables.
 pub struct Solver {
     /// Those that the server gives each search.
+    #[cfg_attr(target_family = "wasm", expect(dead_code, reason = "each request there brings its own"))]
     pub(crate) limits: Limits,
     cache: HeuristicCache,
     /// The last puzzle that a hint was asked for, with its hints if they fit.
