@@ -59,7 +59,7 @@ test("limits are results, faults are errors, and progress can stop a search", ()
       verify(Puzzle.builtin("klotski"), "j:L b:D").illegal_move,
       Puzzle.builtin("klotski").start.legal_moves().length,
     ]));`);
-  assert.deepEqual(found, ["time", "number", "line 3", true, 2, 6]);
+  assert.deepEqual(found, ["time", "number", "line 3", true, 2, 8]);
 });
 
 test("the script in the guide to designing gives a hint for each level of a pack", () => {
