@@ -10,6 +10,9 @@ use crate::tuning::Tuning;
 /// With a time limit, the head start is at most this much for each second of it.
 const HEAD_START_PER_SECOND: f64 = (1 << 22) as f64;
 
+/// Until the proof has done this many head starts, someone may well be waiting to take the first good answer.
+const EARLY_HEAD_STARTS: u64 = 8;
+
 /// How the search for some solution stands.
 #[derive(Clone, Copy)]
 pub struct Standing {
@@ -53,11 +56,13 @@ impl Effort {
     fn share(&self, Standing { upper, is_improving, .. }: Standing) -> f64 {
         let is_in_reach = upper.is_some_and(|upper| self.is_in_reach(upper));
         let pays = is_improving || upper.is_none();
+        let is_early = self.proof_work() / EARLY_HEAD_STARTS < self.head_start;
         // With a deadline that the proof will miss, the solution is the answer.
         match (self.has_deadline, is_in_reach) {
             (true, false) if pays => 12.0,
             (true, false) => 3.0,
             (true, true) => 0.5,
+            (false, false) if pays && is_early => 0.9,
             (false, false) if pays => 0.5,
             (false, _) => 0.05,
         }
