@@ -15,7 +15,7 @@ fn main() {
 }
 
 fn board(name: &str, metric: Metric) -> Puzzle {
-    let path = format!("{}/../boards/{name}.board", env!("CARGO_MANIFEST_DIR"));
+    let path = format!("{}/../crates/core/boards/{name}.board", env!("CARGO_MANIFEST_DIR"));
     let text = std::fs::read_to_string(path).expect("the board is in the repository");
     Puzzle::parse(&text).expect("the board is valid").with_metric(metric)
 }

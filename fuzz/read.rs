@@ -1,7 +1,7 @@
 //! No input may panic, and whatever is read must be written so that it reads back the same.
 //!
-//! `FORMAT` names the reader to fuzz, or `moves` for the notation of moves. Without it, formats are detected. What
-//! follows a `~` is a goal's text.
+//! `FORMAT` names the reader to fuzz, `red` or `pair` for those options, or `moves` for the notation of moves. Without it,
+//! formats are detected. What follows a `~` is a goal's text.
 #![no_main]
 
 use std::sync::LazyLock;
@@ -17,6 +17,8 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let boards = parts.fold(boards, BoardTexts::goal);
     match FORMAT.as_deref() {
         Some("moves") => read_moves(&String::from_utf8_lossy(bytes)),
+        Some("red") => read_boards(boards.red("R")),
+        Some("pair") => read_boards(boards.pair()),
         Some(name) => read_boards(boards.format(name.parse().expect("FORMAT names a format"))),
         None => read_boards(boards),
     }
@@ -41,4 +43,9 @@ fn read_moves(text: &str) {
     let moves: Vec<Move> = text.split_whitespace().filter_map(|word| puzzle.parse_move(word).ok()).collect();
     assert!(moves.iter().all(|played| played.to_string().parse().as_ref() == Ok(played)));
     puzzle.verify(&moves).ok();
+
+    let tiles = Puzzle::parse("1 2 3 / 4 0 5 / 6 7 8").expect("the board is valid");
+    if let Ok(moves) = tiles.parse_moves(text) {
+        assert!(tiles.verify(&moves).is_ok() || text.contains([':', 'U', 'D', 'L', 'R']));
+    }
 }

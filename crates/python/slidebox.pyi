@@ -58,6 +58,8 @@ class Puzzle:
         goal: _Source | None = None,
         blank_first: bool = False,
         snail: bool = False,
+        pair: bool = False,
+        red: str | None = None,
     ) -> Puzzle: ...
     @staticmethod
     def parse_all(
@@ -67,6 +69,8 @@ class Puzzle:
         goal: _Source | None = None,
         blank_first: bool = False,
         snail: bool = False,
+        pair: bool = False,
+        red: str | None = None,
     ) -> list[Puzzle]: ...
     @staticmethod
     def builtin(name: str) -> Puzzle: ...

@@ -119,7 +119,7 @@ impl Batch<'_> {
 
     pub fn run_one(&self, entry: &Entry, output: &mut Output, meter: &Meter) -> io::Result<Status> {
         let board = entry.parse(&self.input.rules);
-        output.note = board.as_ref().ok().and_then(|board| board.note.clone());
+        output.notes = board.as_ref().map(|board| board.notes.clone()).unwrap_or_default();
         match board {
             Ok(board) if meter.trial.is_some() => (self.job)(&board, output, meter),
             Ok(board) => interrupt::deferred(|| (self.job)(&board, output, meter)),
@@ -136,7 +136,9 @@ impl Batch<'_> {
             tally.meter.clear();
             self.run_one(&entry, output, &Meter::new(output.flags, self.engine))?
         };
-        tally.add(status, entry.offset);
+        let other_goals =
+            || entry.parse(&self.input.rules).map(|board| board.reachable_goals()).unwrap_or_default();
+        tally.add(status, entry.offset, other_goals);
         Ok(())
     }
 }

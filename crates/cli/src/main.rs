@@ -32,7 +32,7 @@ fn main() -> ExitCode {
         Err(usage) if usage.use_stderr() => usage.exit(),
         Err(help) => help.print().map(|()| Status::Complete),
     };
-    ExitCode::from(match status.and_then(|status| io::stdout().flush().map(|()| status)) {
+    let code = match status.and_then(|status| io::stdout().flush().map(|()| status)) {
         Ok(Status::Limit(Limit::Interrupt)) | Err(_) if interrupt::was_requested() => interrupt::exit_code(),
         Ok(status) => status.exit_code(),
         // The reader has all that it wanted.
@@ -43,7 +43,9 @@ fn main() -> ExitCode {
                 .ok();
             Status::Error.exit_code()
         }
-    })
+    };
+    interrupt::die_if_typed();
+    ExitCode::from(code)
 }
 
 fn run(cli: &Cli) -> io::Result<Status> {

@@ -49,6 +49,14 @@ impl Direction {
     /// Every direction, in sort order.
     pub const ALL: [Self; 4] = [Self::Up, Self::Down, Self::Left, Self::Right];
 
+    /// The way back.
+    #[doc(hidden)]
+    #[must_use]
+    pub const fn opposite(self) -> Self {
+        // They come in opposite pairs.
+        Self::ALL[self as usize ^ 1]
+    }
+
     /// The letter that stands for this direction in a move.
     pub const fn letter(self) -> char {
         match self {

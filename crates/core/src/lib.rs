@@ -28,6 +28,7 @@ mod puzzle;
 mod replay;
 #[doc(hidden)]
 pub mod text;
+mod tile_moves;
 
 pub use builder::{BuildError, Builder, MAX_CELLS, MAX_GOALS, MAX_PIECES};
 pub use door::Door;

@@ -4,6 +4,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use crate::text::printable;
+use crate::tile_moves::TileMovesError;
 use crate::{Axis, Direction, MAX_CELLS, Puzzle};
 
 /// One piece and the path that it takes, written `label:path`.
@@ -39,20 +40,18 @@ impl fmt::Display for Move {
 
 /// Text that is not a [`Move`].
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-pub struct ParseMoveError {
-    text: String,
-    /// Its place in a list, from 1.
-    number: Option<usize>,
-}
+#[error(transparent)]
+pub struct ParseMoveError(Cause);
 
-impl fmt::Display for ParseMoveError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if let Some(number) = self.number {
-            write!(f, "move {number}: ")?;
-        }
-        let text = printable(&self.text);
-        write!(f, "`{text}` is not a move; write a label, a colon and a path of U, D, L and R, as in `g:DL`")
-    }
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+enum Cause {
+    #[error("`{}` is not a move; write a label, a colon and a path of U, D, L and R, as in `g:DL`", printable(.0))]
+    NotAMove(String),
+    /// With its place in a list, from 1.
+    #[error("move {0}: {1}")]
+    InList(usize, Box<ParseMoveError>),
+    #[error(transparent)]
+    Tiles(TileMovesError),
 }
 
 impl FromStr for Move {
@@ -70,7 +69,7 @@ impl FromStr for Move {
                     path: path.chars().map(direction).collect::<Option<_>>()?,
                 })
             })
-            .ok_or_else(|| ParseMoveError { text: text.to_owned(), number: None })
+            .ok_or_else(|| ParseMoveError(Cause::NotAMove(text.to_owned())))
     }
 }
 
@@ -104,18 +103,26 @@ impl Puzzle {
         text.parse().or_else(|error| by_distance().ok_or(error))
     }
 
-    /// Reads moves that are separated by spaces or lines, each perhaps with a comma after it.
+    /// Reads moves that are separated by spaces or lines, each perhaps with a comma after it. Numbers such as `11.`
+    /// between them are passed over.
+    ///
+    /// On a board of tiles with one blank they may also be the tiles alone, or directions alone: `urdd`, `UP` or `L2U`.
+    /// Those are read as the blank's or as the tiles', whichever solves the puzzle, or else whichever is legal.
     ///
     /// ```
     /// let puzzle = slidebox_core::Puzzle::parse("ooBoAABoxooooCCo")?;
     /// assert_eq!(puzzle.parse_moves("C-1 , B:DD,\nA+2")?.len(), 3);
     /// assert!(puzzle.parse_moves("C-1 down").unwrap_err().to_string().starts_with("move 2: `down`"));
+    ///
+    /// let tiles = slidebox_core::Puzzle::parse("1 2 3 / 4 0 6 / 7 5 8")?;
+    /// assert_eq!(tiles.parse_moves("dr")?, tiles.parse_moves("5:U 8:L")?);
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     ///
     /// # Errors
     ///
-    /// For the first word that [`Self::parse_move`] rejects, with its number.
+    /// For the first word that [`Self::parse_move`] rejects, with its number. Directions alone are also an error
+    /// if no reading of them is legal, or if both are and neither solves the puzzle.
     pub fn parse_moves(&self, text: &str) -> Result<Vec<Move>, ParseMoveError> {
         let words = text.split_whitespace().map(|word| word.trim_end_matches(','));
         self.parse_words(words.filter(|word| !word.is_empty()))
@@ -124,9 +131,17 @@ impl Puzzle {
     /// As [`Self::parse_moves`], for words that are already apart.
     #[doc(hidden)]
     pub fn parse_words<'a>(&self, words: impl Iterator<Item = &'a str>) -> Result<Vec<Move>, ParseMoveError> {
-        let parse = |(number, word)| {
-            self.parse_move(word).map_err(|error| ParseMoveError { number: Some(number), ..error })
+        let is_number =
+            |word: &str| word.strip_suffix('.').is_some_and(|digits| digits.parse::<usize>().is_ok());
+        let words: Vec<_> = words.filter(|word| !is_number(word)).collect();
+        let parse = |(number, word): (usize, &&str)| {
+            self.parse_move(word).map_err(|error| ParseMoveError(Cause::InList(number, error.into())))
         };
-        (1..).zip(words).map(parse).collect()
+        (1..).zip(&words).map(parse).collect::<Result<_, _>>().or_else(|error| {
+            match self.parse_tile_moves(&words) {
+                Some(moves) => moves.map_err(|error| ParseMoveError(Cause::Tiles(error))),
+                None => Err(error),
+            }
+        })
     }
 }

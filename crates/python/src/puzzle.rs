@@ -65,17 +65,20 @@ impl Puzzle {
     /// Reads one board in any format, from text, bytes or a `pathlib.Path`.
     ///
     /// `format` is one of `formats()`, and is otherwise told by the content. `goal` is a second source, for formats
-    /// that keep the goal apart. `blank_first` and `snail` choose the goal of numbered tiles.
+    /// that keep the goal apart. `blank_first` and `snail` choose the goal of numbered tiles, and `pair` takes the
+    /// second of two grids or lines as the goal. `red` reads a grid as Rush Hour, and names its red car.
     #[staticmethod]
-    #[pyo3(signature = (source, *, format=None, goal=None, blank_first=false, snail=false))]
+    #[pyo3(signature = (source, *, format=None, goal=None, blank_first=false, snail=false, pair=false, red=None))]
     fn parse(
         source: &Bound<PyAny>,
         format: Option<String>,
         goal: Option<&Bound<PyAny>>,
         blank_first: bool,
         snail: bool,
+        pair: bool,
+        red: Option<String>,
     ) -> PyResult<Self> {
-        let mut texts = texts(source, format, goal, blank_first, snail)?;
+        let mut texts = ReadOptions { format, goal, blank_first, snail, pair, red }.texts(source)?;
         let first = texts.next().ok_or_else(|| fault(source, "there is no board here", 1, 1))?;
         let puzzle = read(source, goal, &first)?;
         texts.next().map_or(Ok(puzzle), |next| {
@@ -85,15 +88,17 @@ impl Puzzle {
 
     /// Reads every board of a source, as `parse` reads one.
     #[staticmethod]
-    #[pyo3(signature = (source, *, format=None, goal=None, blank_first=false, snail=false))]
+    #[pyo3(signature = (source, *, format=None, goal=None, blank_first=false, snail=false, pair=false, red=None))]
     fn parse_all(
         source: &Bound<PyAny>,
         format: Option<String>,
         goal: Option<&Bound<PyAny>>,
         blank_first: bool,
         snail: bool,
+        pair: bool,
+        red: Option<String>,
     ) -> PyResult<Vec<Self>> {
-        let texts = texts(source, format, goal, blank_first, snail)?;
+        let texts = ReadOptions { format, goal, blank_first, snail, pair, red }.texts(source)?;
         texts.map(|text| source.py().check_signals().and_then(|()| read(source, goal, &text))).collect()
     }
 
@@ -216,27 +221,37 @@ fn pairs(cells: &[Cell]) -> Cells {
     cells.iter().map(|cell| (cell.row, cell.col)).collect()
 }
 
-fn texts(
-    source: &Bound<PyAny>,
+/// The keywords of `parse`.
+struct ReadOptions<'a, 'py> {
     format: Option<String>,
-    goal: Option<&Bound<PyAny>>,
+    goal: Option<&'a Bound<'py, PyAny>>,
     blank_first: bool,
     snail: bool,
-) -> PyResult<BoardTexts<Box<dyn Read>>> {
-    for source in [Some(source), goal].into_iter().flatten() {
-        refuse_file_name(source)?;
-    }
-    let format = format.map(|name| name.parse().map_err(invalid)).transpose()?;
-    let mut texts = BoardTexts::new(open(source)?);
-    if let Some(format) = format {
-        texts = texts.format(format);
-    }
-    match (goal, blank_first, snail) {
-        (None, false, false) => Ok(texts),
-        (Some(goal), false, false) => Ok(texts.goal(open(goal)?)),
-        (None, true, false) => Ok(texts.blank_first()),
-        (None, false, true) => Ok(texts.snail()),
-        _ => Err(invalid("give only one of `goal`, `blank_first` and `snail`")),
+    pair: bool,
+    red: Option<String>,
+}
+
+impl<'py> ReadOptions<'_, 'py> {
+    fn texts(self, source: &Bound<'py, PyAny>) -> PyResult<BoardTexts<Box<dyn Read>>> {
+        for source in [Some(source), self.goal].into_iter().flatten() {
+            refuse_file_name(source)?;
+        }
+        let format = self.format.map(|name| name.parse().map_err(invalid)).transpose()?;
+        let mut texts = BoardTexts::new(open(source)?);
+        if let Some(format) = format {
+            texts = texts.format(format);
+        }
+        if let Some(label) = &self.red {
+            texts = texts.red(label);
+        }
+        match (self.goal, self.blank_first, self.snail, self.pair) {
+            (None, false, false, false) => Ok(texts),
+            (Some(goal), false, false, false) => Ok(texts.goal(open(goal)?)),
+            (None, true, false, false) => Ok(texts.blank_first()),
+            (None, false, true, false) => Ok(texts.snail()),
+            (None, false, false, true) => Ok(texts.pair()),
+            _ => Err(invalid("give only one of `goal`, `blank_first`, `snail` and `pair`")),
+        }
     }
 }
 

@@ -4,7 +4,7 @@ import { send } from "./transport.js";
 
 /**
  * @typedef {import("./player.js").Frame} Frame
- * @typedef {{board: string, format?: string, tile_goal?: string, metric?: string, shuffle?: boolean}} Source
+ * @typedef {{board: string, format?: string, tile_goal?: string, red?: string, pair?: boolean, metric?: string, shuffle?: boolean}} Source
  * @typedef {{text: string, svg: string, goals: string[], pieces: {label: string, centre: [number, number]}[],
  *   solvable: boolean, note: string, draft: import("./draft.js").Draft}} Board
  * @typedef {{state: {solved: boolean, played: string}, here: string, reach: string[][], film: Frame[], at: number,

@@ -75,7 +75,7 @@ function backToGame() {
 
 /** @param {string} board as a person has it, in any format */
 async function openText(board) {
-  const source = { board, format: element("format").value || undefined, tile_goal: element("tile-goal").value };
+  const source = { board, format: element("format").value || undefined, tile_goal: element("tile-goal").value, red: element("red").value.trim() || undefined, pair: element("pair").checked };
   try {
     if (isEditing()) editor.begin((await api.open(source)).draft);
     else await start(source);

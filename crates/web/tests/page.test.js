@@ -269,7 +269,7 @@ test("the HTML file plays offline, by keyboard and by scrubber", async (t) => {
   const folder = mkdtempSync(join(tmpdir(), "slidebox-"));
   t.after(() => rmSync(folder, { recursive: true }));
   const file = join(folder, "solution.html");
-  execFileSync(BINARY, ["solve", "-", "--output", file], { input: readFileSync("../../boards/klotski.board", "utf8").replace("name: Klotski", `name: ${NAME}`) });
+  execFileSync(BINARY, ["solve", "-", "--output", file], { input: readFileSync("../core/boards/klotski.board", "utf8").replace("name: Klotski", `name: ${NAME}`) });
   const page = await visit(t, browser, pathToFileURL(file).href);
   assert.deepEqual([await page.title(), await page.textContent("h1")], [NAME, NAME]);
   for (const [key, caption] of [["ArrowRight", /^1 of 81/], ["End", /solved$/], ["ArrowLeft", /^80 of/], ["Home", /^0 of/]]) {

@@ -35,6 +35,12 @@ pub struct RuleFlags {
     /// In the tiles format, make the goal a clockwise spiral
     #[arg(long, group = "other_goal")]
     snail: bool,
+    /// Take the second of two grids or lines as the goal of the first
+    #[arg(long, group = "other_goal")]
+    pair: bool,
+    /// Read a grid as Rush Hour, in which this car must reach the exit
+    #[arg(long, value_name = "LABEL")]
+    red: Option<String>,
     /// What costs 1: steps (one cell), slides (a straight line) or moves (any path) [default: the board's]
     #[arg(long)]
     metric: Option<Metric>,
@@ -45,11 +51,19 @@ pub struct RuleFlags {
 
 impl RuleFlags {
     pub fn reading<R: Read>(&self, texts: BoardTexts<R>) -> BoardTexts<R> {
-        let texts = self.format.into_iter().fold(texts, BoardTexts::format);
+        self.reading_built_in(self.format.into_iter().fold(texts, BoardTexts::format))
+    }
+
+    /// A built-in board is in our own format, whatever others on the command line are in.
+    pub fn reading_built_in<R: Read>(&self, mut texts: BoardTexts<R>) -> BoardTexts<R> {
+        if let Some(label) = &self.red {
+            texts = texts.red(label);
+        }
         match &self.goal_file {
             Some(file) => texts.goal(&*file.bytes),
             None if self.blank_first => texts.blank_first(),
             None if self.snail => texts.snail(),
+            None if self.pair => texts.pair(),
             None => texts,
         }
     }

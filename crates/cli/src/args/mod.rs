@@ -13,7 +13,7 @@ use std::ops::RangeInclusive;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use clap::{ArgGroup, Args, Parser, Subcommand};
+use clap::{ArgGroup, Args, Parser, Subcommand, ValueEnum};
 use clap_complete::Shell;
 
 pub use self::flags::{EngineFlags, OutputFlags, ResourceFlags, RuleFlags};
@@ -86,6 +86,9 @@ impl Command {
     /// The fields of its JSON that make the columns of its CSV, if it has any.
     pub fn columns(&self) -> Option<&'static str> {
         Some(match self {
+            Self::Solve(SolveArgs { directions: Some(_), .. }) => {
+                "name,status,metric,length,lower_bound,solutions,index,moves,visited,seconds,reason,message,note,directions"
+            }
             Self::Solve(_) => {
                 "name,status,metric,length,lower_bound,solutions,index,moves,visited,seconds,reason,message,note"
             }
@@ -162,10 +165,19 @@ pub struct SolveArgs {
     /// On a terminal, draw the board after every move, and not only as many as fit the screen
     #[arg(long, conflicts_with = "listing")]
     pub frames: bool,
+    /// For tiles with one blank: write a solution as the directions of the blank, or of the tiles
+    #[arg(long, value_enum, value_name = "WHOSE")]
+    pub directions: Option<Directions>,
     #[command(flatten)]
     pub input: BoardArgs,
     #[command(flatten)]
     pub engine: EngineFlags,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum Directions {
+    Blank,
+    Tiles,
 }
 
 #[derive(Args)]
@@ -195,7 +207,7 @@ pub struct ShowArgs {
 pub struct VerifyArgs {
     /// A file, a folder, `-` for standard input, the name of a built-in board, or a one-line board
     pub board: OsString,
-    /// Moves such as `j:L g:DL` or `A+2`, or a file or `-` that holds them or the output of `solve --json`, which
+    /// Moves such as `j:L g:DL`, `A+2` or for tiles `urdd`, or a file or `-` that holds them or the output of `solve --json`, which
     /// may follow more boards. Without any, BOARD is the output of `generate --json`, which has its own
     pub moves: Vec<OsString>,
     #[command(flatten)]

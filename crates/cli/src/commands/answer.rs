@@ -4,9 +4,10 @@ use std::iter::once;
 
 use serde::ser::SerializeStruct;
 use serde::{Deserialize, Serialize, Serializer};
-use slidebox_core::{Metric, Move, Puzzle};
+use slidebox_core::{Direction, Metric, Move, Puzzle};
 use slidebox_search::text::{claim, counted, grouped, length, stop_reason};
 
+use crate::args::Directions;
 use crate::input::Board;
 use crate::output::stats::Cost;
 use crate::output::status::{Status, as_text};
@@ -63,16 +64,39 @@ pub struct Answer<'a> {
     pub cost: Option<&'a Cost>,
 }
 
-/// The fields `length` and `moves`.
+/// The fields `length` and `moves`, and `directions` if those were asked for.
 #[derive(Clone, Copy)]
-pub struct Moves<'a>(pub &'a [Move]);
+pub struct Moves<'a> {
+    pub list: &'a [Move],
+    pub directions: Option<Directions>,
+}
+
+impl Moves<'_> {
+    fn letters(self) -> Option<String> {
+        let whose = self.directions?;
+        let letter = |&direction: &Direction| match whose {
+            Directions::Blank => direction.opposite().letter(),
+            Directions::Tiles => direction.letter(),
+        };
+        Some(self.list.iter().flat_map(|played| &played.path).map(letter).collect())
+    }
+
+    /// Directions are one word, as other solvers read them.
+    fn words(self) -> Vec<String> {
+        self.letters()
+            .map_or_else(|| self.list.iter().map(Move::to_string).collect(), |letters| vec![letters])
+    }
+}
 
 impl Serialize for Moves<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let moves = self.0.iter().map(JsonMove::from);
-        let mut fields = serializer.serialize_struct("Moves", 2)?;
-        fields.serialize_field("length", &self.0.len())?;
+        let moves = self.list.iter().map(JsonMove::from);
+        let mut fields = serializer.serialize_struct("Moves", 3)?;
+        fields.serialize_field("length", &self.list.len())?;
         fields.serialize_field("moves", &moves.collect::<Vec<_>>())?;
+        if let Some(letters) = self.letters() {
+            fields.serialize_field("directions", &letters)?;
+        }
         fields.end()
     }
 }
@@ -103,7 +127,7 @@ impl<'a> Answer<'a> {
 
     pub fn headline(&self) -> String {
         let mut clauses = vec![match (self.status, self.moves) {
-            (status, Some(Moves(moves))) => {
+            (status, Some(Moves { list: moves, .. })) => {
                 claim(status == Status::Optimal, &terminal::bold(&self.length(moves.len())))
             }
             (Status::Limit(limit), None) => stop_reason(limit),
@@ -128,7 +152,7 @@ impl<'a> Answer<'a> {
 impl Record for Answer<'_> {
     fn row(&self) -> Option<Row<'_>> {
         let facts = [
-            self.moves.map(|Moves(moves)| self.length(moves.len())),
+            self.moves.map(|Moves { list: moves, .. }| self.length(moves.len())),
             self.solutions.map(|count| counted(count, "way")),
             self.lower_bound
                 .filter(|&bound| bound > 0)
@@ -143,24 +167,25 @@ impl Record for Answer<'_> {
     }
 
     fn text(&self, page: Page) -> String {
-        let Some(Moves(moves)) = self.moves else { return self.headline() };
-        let words = moves.iter().map(Move::to_string);
+        let Some(moves) = self.moves else { return self.headline() };
+        let words = moves.words();
         if let Some(index) = self.index {
             // A list has one line for each solution, so that it can be cut and counted.
             let headline = if index == 1 { self.headline() } else { String::new() };
-            let words = words.collect::<Vec<_>>().join(" ");
-            return format!("{headline}{index}. {}: {words}\n", self.length(moves.len()));
+            return format!("{headline}{index}. {}: {}\n", self.length(moves.list.len()), words.join(" "));
         }
+        let rows = terminal::numbered(&words, page.width);
         match page.height {
-            Some(_) => terminal::wrapped(words, page.width) + &self.headline(),
-            None => self.headline() + &terminal::wrapped(words, page.width),
+            Some(_) => rows + &self.headline(),
+            None => self.headline() + &rows,
         }
     }
 
     /// A terminal gets the pictures that fit, and then the result, which stays in sight. A file gets it first.
     fn parts(&self, page: Page) -> impl Iterator<Item = String> {
         let text = self.text(page);
-        let Some(Moves(moves)) = self.moves.filter(|_| page.pictures && self.index.is_none()) else {
+        let Some(Moves { list: moves, .. }) = self.moves.filter(|_| page.pictures && self.index.is_none())
+        else {
             return Box::new(once(text)) as Box<dyn Iterator<Item = String>>;
         };
         let frames = Frames::new(self.puzzle, moves, page.width);

@@ -65,7 +65,7 @@ pub fn run(args: &GenerateArgs, output: &mut Output) -> io::Result<Status> {
 }
 
 fn generate(args: &GenerateArgs, board: &Board, output: &mut Output) -> io::Result<Status> {
-    output.note.clone_from(&board.note);
+    output.notes.clone_from(&board.notes);
     let mut request = LevelRequest::default();
     request.count = args.count;
     request.lengths.clone_from(&args.length);
@@ -133,7 +133,7 @@ impl<'a> Generated<'a> {
             status: Status::Optimal,
             metric: puzzle.metric(),
             index,
-            moves: Moves(solution.moves()),
+            moves: Moves { list: solution.moves(), directions: None },
             distinct: *distinct,
             idle_moves: *idle_moves,
             solutions: (*solutions != BigUint::ZERO).then(|| solutions.to_string()),
@@ -148,7 +148,7 @@ impl<'a> Generated<'a> {
 impl Record for Generated<'_> {
     fn text(&self, _: Page) -> String {
         let facts = [
-            Some(length(self.moves.0.len(), self.metric)),
+            Some(length(self.moves.list.len(), self.metric)),
             self.idle_moves.map(|idle| format!("{} of them let no piece out", grouped(idle))),
             self.solutions.as_ref().map(|count| counted(count, "shortest solution")),
             self.distinct.map(|count| format!("{} distinct", grouped(count))),

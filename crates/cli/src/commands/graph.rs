@@ -42,7 +42,7 @@ pub fn run(args: &GraphArgs, output: &mut Output) -> io::Result<Status> {
 }
 
 fn write(args: &GraphArgs, dialect: Dialect, board: &Board, output: &mut Output) -> io::Result<Status> {
-    output.note.clone_from(&board.note);
+    output.notes.clone_from(&board.notes);
     let mut file = match GraphFile::begin(&args.output, dialect, &board.name, &board.puzzle) {
         Ok(file) => file,
         Err(error) => return output.fail(&unwritable(&args.output, error)),

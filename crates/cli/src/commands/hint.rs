@@ -52,7 +52,7 @@ pub fn run(args: &HintArgs, output: &mut Output) -> io::Result<Status> {
         Ok(game) => game,
         Err(failure) => return output.fail(&failure),
     };
-    output.note.clone_from(&board.note);
+    output.notes.clone_from(&board.notes);
     let solved = Hint::solved(&board, played);
     if is_solved {
         return output.emit(&solved).map(|()| solved.status);

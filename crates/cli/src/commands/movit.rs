@@ -44,7 +44,7 @@ pub fn run(args: &MovitArgs, output: &mut Output) -> io::Result<Status> {
 }
 
 fn list(args: &MovitArgs, board: &Board, output: &mut Output) -> io::Result<Status> {
-    output.note.clone_from(&board.note);
+    output.notes.clone_from(&board.notes);
     let wanted = u64::try_from(args.find_n.unwrap_or(1))
         .ok()
         .filter(|&count| count > 0 && !args.find_all)

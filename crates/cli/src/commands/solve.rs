@@ -7,6 +7,7 @@ use std::ops::ControlFlow;
 use std::path::Path;
 use std::sync::PoisonError;
 
+use slidebox_core::Move;
 use slidebox_draw::{animation, sheet};
 use slidebox_search::text::{claim, length};
 use slidebox_search::{Limit, Outcome, Report, Search, Solution, Solutions, Stats};
@@ -32,6 +33,11 @@ pub fn run(
     output: &mut Output,
     meter: &Meter,
 ) -> io::Result<Status> {
+    if args.directions.is_some() && board.puzzle.blank().is_none() {
+        let cause =
+            "--directions needs single tiles and one blank; otherwise a direction does not say what moves";
+        return output.fail(&Failure::about(&board.name, cause));
+    }
     let mut job = Job { args, board, booklet, meter, output };
     match with_search(board, &args.engine, meter, |search| job.run(&search)) {
         Ok((status, spent)) => {
@@ -72,6 +78,10 @@ impl<'a> Job<'a> {
         }
     }
 
+    fn moves<'b>(&self, list: &'b [Move]) -> Moves<'b> {
+        Moves { list, directions: self.args.directions }
+    }
+
     /// How many solutions to list, if a list was asked for.
     fn wanted(&self) -> Option<u64> {
         self.args.first.map(NonZeroU64::get).or(self.args.all.then_some(u64::MAX))
@@ -103,7 +113,7 @@ impl<'a> Job<'a> {
                     Some(limit @ (Limit::Disk | Limit::Peer)) => (Status::Limit(limit), None),
                     _ => (Status::Feasible, reason.as_deref()),
                 };
-                answer.moves = Some(Moves(solution.moves()));
+                answer.moves = Some(self.moves(solution.moves()));
                 answer.lower_bound = Some(*lower_bound);
             }
             Outcome::Stopped { limit, lower_bound, .. } => {
@@ -118,7 +128,7 @@ impl<'a> Job<'a> {
     fn shortest(&mut self, solution: &Solution, count: Option<&str>, cost: &Cost) -> io::Result<Status> {
         let answer = Answer::new(self.board, Status::Optimal);
         self.emit(&Answer {
-            moves: Some(Moves(solution.moves())),
+            moves: Some(self.moves(solution.moves())),
             solutions: count,
             cost: Some(cost),
             ..answer
@@ -136,7 +146,7 @@ impl<'a> Job<'a> {
                     Answer { message, cost: Some(cost), ..Answer::new(self.board, Status::Limit(limit)) };
                 self.emit(&Answer {
                     lower_bound: Some(first.length()),
-                    moves: Some(Moves(first.moves())),
+                    moves: Some(self.moves(first.moves())),
                     ..stopped
                 })
             }
@@ -182,7 +192,7 @@ impl<'a> Job<'a> {
                 Ok(Some(solution)) => {
                     self.output.emit(&Answer {
                         index: Some(index),
-                        moves: Some(Moves(solution.moves())),
+                        moves: Some(self.moves(solution.moves())),
                         ..common
                     })?;
                 }
@@ -225,8 +235,11 @@ impl<'a> Job<'a> {
         let mut written = Ok(Status::Optimal);
         let endings = search.endings(|solution, _| {
             listed += 1;
-            written =
-                self.emit(&Answer { index: Some(listed), moves: Some(Moves(solution.moves())), ..common });
+            written = self.emit(&Answer {
+                index: Some(listed),
+                moves: Some(self.moves(solution.moves())),
+                ..common
+            });
             if written.is_err() || self.wanted() == Some(listed) {
                 ControlFlow::Break(())
             } else {
@@ -252,7 +265,7 @@ impl<'a> Job<'a> {
     fn emit(&mut self, answer: &Answer<'_>) -> io::Result<Status> {
         self.meter.clear();
         let answer = Answer { draws_all: self.args.frames, is_distinct: self.args.distinct, ..*answer };
-        let moves = answer.moves.map_or(&[][..], |Moves(moves)| moves);
+        let moves = answer.moves.map_or(&[][..], |moves| moves.list);
         let summary = &claim(answer.status == Status::Optimal, &length(moves.len(), answer.metric));
         if let Some(booklet) = self.booklet {
             booklet.lock().unwrap_or_else(PoisonError::into_inner).push(Entry {

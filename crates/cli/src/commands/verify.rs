@@ -125,7 +125,7 @@ fn check_all(
 }
 
 fn check(board: &Board, attempts: &Attempts, output: &mut Output) -> io::Result<Status> {
-    output.note.clone_from(&board.note);
+    output.notes.clone_from(&board.notes);
     attempts.iter().try_fold(Status::Feasible, |worst, moves| {
         let verdict = judge(board, moves);
         output.emit(&verdict).map(|()| worst.worst(verdict.status))

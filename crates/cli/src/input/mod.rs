@@ -10,7 +10,7 @@ use std::sync::Arc;
 use same_file::Handle;
 use slidebox_core::text::{nearest, printable};
 use slidebox_core::{
-    BoardText, BoardTexts, Format, ParseError, Puzzle, ReadOption, Reading, TileGoal, builtin,
+    BoardText, BoardTexts, Format, Note, ParseError, Puzzle, ReadOption, Reading, TileGoal, builtin,
 };
 use slidebox_search::text::obstruction;
 use walkdir::WalkDir;
@@ -25,7 +25,7 @@ pub struct Board {
     pub format: Format,
     pub puzzle: Puzzle,
     /// What was assumed in reading it.
-    pub note: Option<String>,
+    pub notes: Vec<Note>,
     other_goals: Vec<(TileGoal, bool)>,
 }
 
@@ -37,6 +37,11 @@ impl Board {
             self.other_goals.iter().map(|&(goal, is_reachable)| advice::other_goal(goal, is_reachable)),
         );
         Some(sentences.join(" "))
+    }
+
+    /// For tiles that cannot reach their goal, the usual ones that they can.
+    pub fn reachable_goals(&self) -> Vec<TileGoal> {
+        self.other_goals.iter().filter(|(_, is_reachable)| *is_reachable).map(|&(goal, _)| goal).collect()
     }
 }
 
@@ -67,7 +72,7 @@ impl Entry {
             notes.retain(|note| note.options().any(|option| matches!(option, ReadOption::Format(_))));
             other_goals.clear();
         }
-        Ok(Board { name, format, puzzle, note: advice::notes(&notes), other_goals })
+        Ok(Board { name, format, puzzle, notes, other_goals })
     }
 
     /// Whether it is in a format of one board a line.
@@ -190,7 +195,7 @@ pub fn open(argument: &OsStr) -> io::Result<Reader> {
 fn texts(argument: &OsStr, rules: &RuleFlags) -> Result<BoardTexts<Reader>, String> {
     let name = argument.to_string_lossy().into_owned();
     if let Some(text) = builtin::text(&name).filter(|_| !Path::new(argument).is_file()) {
-        return Ok(BoardTexts::new(Box::new(text.as_bytes())));
+        return Ok(rules.reading_built_in(BoardTexts::new(Box::new(text.as_bytes()))));
     }
     let reader = match open(argument) {
         Ok(reader) => reader,
@@ -211,7 +216,11 @@ fn is_a_board(argument: &str, rules: &RuleFlags) -> bool {
     let Some(text) = rules.reading(BoardTexts::new(argument.as_bytes())).next() else { return false };
     match text.format() {
         Some(Format::RushHour) if rules.format.is_none() || text.parse().is_ok() => true,
-        _ if argument.contains(['/', '\\']) => false,
+        // The parts of a short path can be of one length, with a `.` among them.
+        Some(Format::Board) if argument.contains('/') => {
+            !argument.starts_with("./") && text.parse().is_ok_and(|puzzle| puzzle.rows() > 2)
+        }
+        _ if argument.contains(['/', '\\']) => text.parse().is_ok(),
         Some(Format::Huarongdao) => rules.format.is_some() || argument.len() >= 6,
         Some(Format::RushHour | Format::Tiles) => true,
         _ => argument.matches(':').count() > 1 || argument.contains(':') && text.parse().is_ok(),

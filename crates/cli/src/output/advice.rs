@@ -14,16 +14,25 @@ pub fn with_flag(error: &ParseError) -> String {
 }
 
 pub fn other_goal(goal: TileGoal, is_reachable: bool) -> String {
-    let goal = match goal {
+    let can = if is_reachable { "can" } else { "cannot" };
+    format!("The goal {} {can} be reached.", described(goal))
+}
+
+/// For a list in which no board can reach its goal, and every board can reach each of `goals`.
+pub fn goals_of_list(goals: &[TileGoal]) -> String {
+    let goals: Vec<_> = goals.iter().map(|&goal| described(goal)).collect();
+    format!("None of these boards can reach its goal, and all can reach the goal {}.", goals.join(" or "))
+}
+
+fn described(goal: TileGoal) -> &'static str {
+    match goal {
         TileGoal::BlankLast => "with the blank last (the default)",
         TileGoal::BlankFirst => "with the blank first (--blank-first)",
         TileGoal::Snail => "in a spiral (--snail)",
-    };
-    let can = if is_reachable { "can" } else { "cannot" };
-    format!("The goal {goal} {can} be reached.")
+    }
 }
 
-fn flag(option: ReadOption) -> String {
+pub fn flag(option: ReadOption) -> String {
     match option {
         ReadOption::Format(format) => format!("--format {format}"),
         ReadOption::AnyFormat => "--format".to_owned(),
@@ -31,6 +40,8 @@ fn flag(option: ReadOption) -> String {
         ReadOption::Snail => "--snail".to_owned(),
         ReadOption::GoalText => "--goal-file".to_owned(),
         ReadOption::Goal => "--goal".to_owned(),
+        ReadOption::Red => "--red".to_owned(),
+        ReadOption::Pair => "--pair".to_owned(),
         _ => option.to_string(),
     }
 }

@@ -11,11 +11,11 @@ pub mod status;
 pub mod tally;
 pub mod terminal;
 
-use std::collections::BTreeSet;
 use std::io::{self, IsTerminal, Write};
 
 use anstream::AutoStream;
 use serde::Serialize;
+use slidebox_core::{Note, ReadOption};
 
 use self::failure::Failure;
 use self::status::Status;
@@ -51,7 +51,7 @@ struct Noted<'a, R> {
     #[serde(flatten)]
     record: &'a R,
     #[serde(skip_serializing_if = "Option::is_none")]
-    note: Option<&'a str>,
+    note: Option<String>,
 }
 
 /// What the text of a record may use.
@@ -78,7 +78,7 @@ impl Page {
 pub struct Transcript {
     results: String,
     diagnostics: String,
-    notes: BTreeSet<String>,
+    notes: Vec<Note>,
 }
 
 impl Transcript {
@@ -93,9 +93,9 @@ pub struct Output {
     /// Whether results are left out, because another process prints them.
     pub is_muted: bool,
     /// What was assumed in reading the board at hand. JSON has it in each result.
-    pub note: Option<String>,
+    pub notes: Vec<Note>,
     /// Those of all boards so far, which text gives once, at the end.
-    notes: BTreeSet<String>,
+    kept_notes: Vec<Note>,
     is_table: bool,
     /// Those of the CSV, if that is what is written.
     columns: Option<&'static str>,
@@ -126,21 +126,31 @@ impl Output {
     }
 
     pub fn into_transcript(self) -> Transcript {
-        Transcript { notes: self.notes, ..self.transcript.unwrap_or_default() }
+        Transcript { notes: self.kept_notes, ..self.transcript.unwrap_or_default() }
     }
 
     pub fn play(&mut self, transcript: &Transcript) -> io::Result<()> {
         self.write(&transcript.results)?;
         self.remark(&transcript.diagnostics);
-        self.notes.extend(transcript.notes.iter().cloned());
+        self.keep(transcript.notes.iter().cloned());
         Ok(())
     }
 
     pub fn print_notes(&mut self) {
-        for note in std::mem::take(&mut self.notes) {
-            let words = ["note:"].into_iter().chain(note.split(' ')).map(str::to_owned);
-            self.remark(&terminal::wrapped(words, Page::new(self.flags).width));
+        for note in std::mem::take(&mut self.kept_notes) {
+            self.print_note(&note.worded(advice::flag));
         }
+    }
+
+    /// Says which goal a list of tile puzzles has, in place of the note on what each was taken to have.
+    pub fn settle_tile_goal(&mut self, finding: &str) {
+        self.kept_notes.retain(|note| note.options().all(|option| option != ReadOption::BlankFirst));
+        self.print_note(finding);
+    }
+
+    fn print_note(&mut self, text: &str) {
+        let words = ["note:"].into_iter().chain(text.split(' ')).map(str::to_owned);
+        self.remark(&terminal::wrapped(words, Page::new(self.flags).width));
     }
 
     /// From here on, text has a row for each result.
@@ -177,8 +187,8 @@ impl Output {
             record.warning().into_iter().for_each(|warning| self.remark(&format!("{warning}\n")));
             return Ok(());
         }
-        self.keep_note();
-        let noted = Noted { record, note: self.note.as_deref() };
+        self.keep_notes();
+        let noted = Noted { record, note: advice::notes(&self.notes) };
         match (self.columns, self.is_table.then(|| record.row()).flatten()) {
             _ if self.flags.json => self.write(&(serde_json::to_string(&noted)? + "\n")),
             (Some(columns), _) => self.write(&csv::row(columns, &serde_json::to_value(&noted)?)),
@@ -203,13 +213,22 @@ impl Output {
         if self.is_table || !self.is_text() {
             self.emit(failure)?;
         }
-        self.keep_note();
+        self.keep_notes();
         Ok(Status::Error)
     }
 
-    fn keep_note(&mut self) {
+    fn keep_notes(&mut self) {
         if self.is_text() {
-            self.notes.extend(self.note.take());
+            let notes = std::mem::take(&mut self.notes);
+            self.keep(notes);
+        }
+    }
+
+    fn keep(&mut self, notes: impl IntoIterator<Item = Note>) {
+        for note in notes {
+            if !self.kept_notes.contains(&note) {
+                self.kept_notes.push(note);
+            }
         }
     }
 

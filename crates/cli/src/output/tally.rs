@@ -3,12 +3,13 @@
 use std::collections::BTreeMap;
 use std::io::{self, Write};
 
+use slidebox_core::TileGoal;
 use slidebox_search::Limit;
 use slidebox_search::text::{counted, duration, grouped, rate};
 
-use super::Output;
 use super::meter::Meter;
 use super::status::Status;
+use super::{Output, advice};
 use crate::interrupt;
 
 pub struct Tally {
@@ -17,15 +18,29 @@ pub struct Tally {
     boards: u64,
     by_status: BTreeMap<&'static str, u64>,
     worst: Status,
+    /// The other goals that every board so far can reach, if none of them can reach its own.
+    other_goals: Option<Vec<TileGoal>>,
 }
 
 impl Tally {
     pub fn new(meter: Meter, input_bytes: u64) -> Self {
-        Self { meter, input_bytes, boards: 0, by_status: BTreeMap::new(), worst: Status::Complete }
+        Self {
+            meter,
+            input_bytes,
+            boards: 0,
+            by_status: BTreeMap::new(),
+            worst: Status::Complete,
+            other_goals: None,
+        }
     }
 
-    /// Counts a board that ends `offset` bytes into the input.
-    pub fn add(&mut self, status: Status, offset: u64) {
+    /// Counts a board that ends `offset` bytes into the input, and that can reach `other_goals` but not its own.
+    pub fn add(&mut self, status: Status, offset: u64, other_goals: impl FnOnce() -> Vec<TileGoal>) {
+        let known = self.other_goals.take();
+        let is_open = status == Status::Unsolvable && known.as_ref().is_none_or(|goals| !goals.is_empty());
+        let mut goals = if is_open { other_goals() } else { Vec::new() };
+        goals.retain(|goal| known.as_ref().is_none_or(|known| known.contains(goal)));
+        self.other_goals = Some(goals);
         self.worst = self.worst.worst(status);
         *self.by_status.entry(status.word()).or_default() += 1;
         self.boards += 1;
@@ -33,8 +48,11 @@ impl Tally {
     }
 
     /// Prints the summary, and gives the status of the whole.
-    pub fn finish(&self, output: &Output) -> Status {
+    pub fn finish(&self, output: &mut Output) -> Status {
         self.meter.clear();
+        if let Some(goals) = self.other_goals.as_ref().filter(|goals| !goals.is_empty()) {
+            output.settle_tile_goal(&advice::goals_of_list(goals));
+        }
         if !output.flags.quiet {
             let time = self.meter.elapsed();
             let boards = counted(self.boards, "board");

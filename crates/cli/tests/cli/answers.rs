@@ -6,7 +6,7 @@ use std::fs;
 use crate::support::{pipe, run};
 
 fn check_quick_rows(job: &str) {
-    let rows: Vec<Vec<&str>> = include_str!("../../../../boards/answers.tsv")
+    let rows: Vec<Vec<&str>> = include_str!("../../../core/boards/answers.tsv")
         .lines()
         .filter(|line| !line.starts_with('#'))
         .map(|line| line.split('\t').collect::<Vec<_>>())
@@ -58,7 +58,7 @@ fn quick_counts_are_right() {
 
 #[test]
 fn every_board_file_is_built_in() {
-    let files = fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../../boards")).unwrap();
+    let files = fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../core/boards")).unwrap();
     let files: BTreeSet<_> = files
         .filter_map(|file| Some(file.unwrap().file_name().to_str()?.strip_suffix(".board")?.to_owned()))
         .collect();

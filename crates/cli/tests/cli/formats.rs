@@ -5,8 +5,7 @@ use serde_json::json;
 use crate::support::{file, pipe, run};
 
 const CARD: &str = "AA...O\nP..Q.O\nPXXQ.O\nP..Q..\nB...CC\nB.RRR.";
-const BLANK_FIRST_LIST: &str =
-    "1 1 0 2 3 4 5 6 7 8 9 10 11 12 13 14 15\n2 4 1 2 3 0 5 6 7 8 9 10 11 12 13 14 15";
+const BLANK_FIRST_LIST: &str = "1 1 0 2 3 4 5 6 7 8 9 10 11 12 13 14 15\n2 4 1 2 3 0 5 6 7 8 9 10 11 12 13 14 15\n3 1 0 2 3 4 5 6 7 8 9 10 11 12 13 14 15";
 
 #[test]
 fn the_red_car_of_a_card_is_xx() {
@@ -27,7 +26,11 @@ fn a_list_of_tiles_says_once_that_another_goal_can_be_reached() {
     assert_eq!(line["status"], "unsolvable");
     assert!(line["note"].as_str().unwrap().contains("--blank-first"));
     assert!(line["message"].as_str().unwrap().contains("(--blank-first) can be reached"), "{line}");
-    assert_eq!(pipe(BLANK_FIRST_LIST, "solve -").stderr.matches("--blank-first").count(), 1);
+    for (flags, times) in [("", 1), ("--json", 1), ("--blank-first", 0)] {
+        let stderr = pipe(BLANK_FIRST_LIST, &format!("solve - {flags}")).stderr.replace('\n', " ");
+        assert_eq!(stderr.matches("--blank-first").count(), times, "{stderr}");
+        assert_eq!(stderr.matches("all can reach the goal with the blank first").count(), times);
+    }
     let solved = pipe(BLANK_FIRST_LIST, "solve - --blank-first --json").lines();
     assert!(solved.iter().all(|line| line["length"] == 1 && line.get("note").is_none()));
 }
@@ -99,4 +102,68 @@ fn advice_names_the_flag() {
         message("1 0 2\n3 4 5\n6 8 7")
             .contains("The goal with the blank first (--blank-first) cannot be reached.")
     );
+}
+
+#[test]
+fn every_example_in_the_table_of_formats_works_as_shown() {
+    let rows =
+        include_str!("../../../../docs/formats.md").lines().skip_while(|line| !line.starts_with("|---"));
+    let mut examples = 0;
+    for row in rows.skip(1).take_while(|line| line.starts_with('|')) {
+        let cells: Vec<_> = row.split(" | ").collect();
+        let format = cells[2].split('`').nth(1).unwrap();
+        for example in cells[0].split('`').skip(1).step_by(2) {
+            for text in [example, &example.replace(" / ", "\n")] {
+                assert_eq!(pipe(text, "show - --json").json()["format"], format, "{text}");
+            }
+            examples += 1;
+        }
+    }
+    assert!(examples > 15);
+}
+
+#[test]
+fn a_board_without_floor_says_so() {
+    let answer = pipe("start:\n1 2\n0 3\ngoal:\n1 2\n3 0", "solve - --json").json();
+    assert!(answer["message"].as_str().unwrap().contains("no floor"));
+    assert!(answer["note"].as_str().unwrap().contains("`0` was read as a piece"));
+}
+
+#[test]
+fn flags_name_the_red_car_and_pair_two_lines() {
+    let card = CARD.replace('X', "Z");
+    assert!(pipe(&card, "count - --json").json()["note"].as_str().unwrap().contains("--red"));
+    assert_eq!(pipe(&card, "solve - --red Z --json").json()["length"], 8);
+    assert_eq!(pipe("123405678\n123045678", "solve - --pair --json").json()["length"], 1);
+}
+
+#[test]
+fn a_built_in_board_heeds_a_goal_file() {
+    let goal = file("klotski.goal", "....\n....\n....\n....\n.i..");
+    assert_eq!(run(&format!("solve klotski --json --goal-file {goal}")).json()["length"], 1);
+}
+
+#[test]
+fn directions_are_written_and_read_back() {
+    for (whose, letters) in [("blank", "DR"), ("tiles", "UL")] {
+        assert_eq!(
+            run(&format!("solve 123/406/758 --directions {whose} --json")).json()["directions"],
+            letters
+        );
+        assert!(
+            run(&format!("solve 123/406/758 --directions {whose} -q"))
+                .stdout
+                .ends_with(&format!("\n{letters}\n"))
+        );
+        assert_eq!(run(&format!("verify 123/406/758 {letters} --json")).json()["solved"], true);
+    }
+    assert_eq!(run("solve klotski --directions blank").code, 2);
+}
+
+#[test]
+fn a_long_solution_is_numbered_and_still_replays() {
+    let text = run("solve klotski -q").stdout;
+    let moves = text.split_once('\n').unwrap().1;
+    assert!(moves.starts_with(" 1. ") && moves.contains("\n81. "), "{moves}");
+    assert_eq!(pipe(moves, "verify klotski - --json").json()["length"], 81);
 }

@@ -66,7 +66,8 @@ fn searches_are_few_and_stop_when_their_clients_go() {
     let ask = |route: &str, board: &str| {
         server.send(route, "Host: localhost", &json!({"board": board}).to_string())
     };
-    let endless = [(); 2].map(|()| ask("POST /api/solve", include_str!("../../../../boards/climb-24.board")));
+    let endless =
+        [(); 2].map(|()| ask("POST /api/solve", include_str!("../../../core/boards/climb-24.board")));
     assert_eq!((endless[0].0, endless[1].0, ask("POST /api/hint", "1A9BF0C00").0), (200, 200, 429));
     drop(endless);
     let mut tries = (0..3000).map(|_| {

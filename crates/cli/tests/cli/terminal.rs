@@ -1,21 +1,23 @@
 //! What a terminal shows.
 
 use std::fs::File;
-use std::io::Read;
+use std::io::{BufRead, BufReader, Read, Write};
 use std::os::fd::FromRawFd;
+use std::os::unix::process::ExitStatusExt;
 use std::process::Stdio;
 use std::ptr::null_mut;
 
+use crate::limits::ENDLESS_LIST;
 use crate::support::command;
 
-/// The lines that a terminal of this size is sent.
-fn screen(arguments: &str, (ws_col, ws_row): (u16, u16)) -> Vec<String> {
+/// The two ends of a terminal of this size.
+fn terminal((ws_col, ws_row): (u16, u16)) -> [File; 2] {
     let mut ends = [0; 2];
     let mut size = libc::winsize { ws_row, ws_col, ws_xpixel: 0, ws_ypixel: 0 };
     // SAFETY: The pointers are valid or may be null, and nothing else owns the new descriptors. It gains a
     // terminal, which the standard library cannot open.
     #[expect(unsafe_code)]
-    let [mut master, slave] = unsafe {
+    unsafe {
         assert_eq!(
             libc::openpty(&raw mut ends[0], &raw mut ends[1], null_mut(), null_mut(), &raw mut size),
             0
@@ -24,7 +26,12 @@ fn screen(arguments: &str, (ws_col, ws_row): (u16, u16)) -> Vec<String> {
             libc::fcntl(end, libc::F_SETFD, libc::FD_CLOEXEC);
             File::from_raw_fd(end)
         })
-    };
+    }
+}
+
+/// The lines that a terminal of this size is sent.
+fn screen(arguments: &str, size: (u16, u16)) -> Vec<String> {
+    let [mut master, slave] = terminal(size);
     let mut child = command(env!("CARGO_BIN_EXE_slidebox"))
         .args(arguments.split_whitespace())
         .env("NO_COLOR", "1")
@@ -58,4 +65,22 @@ fn tables_have_headings_and_fit_the_screen() {
         assert!(lines[0].starts_with(heading), "{}", lines[0]);
         assert!(lines.iter().all(|line| line.chars().count() <= 80), "{lines:?}");
     }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn ctrl_c_is_reported_and_then_died_of_so_that_a_shell_stops_its_loop() {
+    let [mut keyboard, slave] = terminal((80, 24));
+    let mut child = command("setsid")
+        .args(["--ctty", env!("CARGO_BIN_EXE_slidebox")])
+        .args(ENDLESS_LIST.split_whitespace())
+        .stdin(slave)
+        .spawn()
+        .unwrap();
+    let mut lines = BufReader::new(child.stdout.take().unwrap()).lines().map(Result::unwrap);
+    // Once a line is out, the handler is in place.
+    lines.next().unwrap();
+    keyboard.write_all(b"\x03").unwrap();
+    assert!(lines.last().unwrap().contains(r#""reason":"interrupt""#));
+    assert_eq!(child.wait().unwrap().signal(), Some(libc::SIGINT));
 }

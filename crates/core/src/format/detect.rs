@@ -10,7 +10,7 @@ use serde_json::value::RawValue;
 
 use super::grid::{Grid, is_separator, numbers};
 use super::json::with_plain_spaces;
-use super::readers::{drexel, huarongdao, jimslide, lumi, native, rectangles, rush_hour, tiles};
+use super::readers::{Request, drexel, huarongdao, jimslide, lumi, native, rectangles, rush_hour, tiles};
 use super::title::without_title;
 use super::token::{Fault, Token};
 use super::{Format, ParseErrorKind, quoted};
@@ -25,7 +25,9 @@ pub(super) fn is_plain_from(first: &str) -> bool {
 /// and that has `rows` once its comments are gone.
 pub(super) fn board_a_line(lines: &[String], body: &[String], rows: &[&str]) -> Option<Format> {
     let first = rows.first().copied().unwrap_or_default();
-    let is_wall = |line: &String| line.starts_with('#') && line.len() == first.len() && !line.contains(' ');
+    let is_wall = |line: &String| {
+        line.starts_with('#') && line.len() == first.len() && !line.contains(char::is_whitespace)
+    };
     if lines.iter().any(is_wall) || body.iter().any(|line| native::is_entry(line)) {
         None
     } else if rush_hour::is_line(first) || most(rows, rush_hour::is_line) {
@@ -56,7 +58,9 @@ fn most(rows: &[&str], is_one: fn(&str) -> bool) -> bool {
 fn could_be_grid(lines: &[&str]) -> bool {
     let is_narrow =
         lines.len() > 1 && lines.iter().all(|line| line.len() == lines[0].len() && line.len() <= 6);
+    let is_a_tile = |line: &str| line.len() <= 3 && line.parse::<i16>().is_ok();
     is_narrow
+        || lines.len() > 1 && most(lines, is_a_tile)
         || lines.iter().any(|line| line.contains('.'))
         || tiles::looks_like(Token::whole(&lines.join("\n")))
 }
@@ -86,28 +90,31 @@ pub(super) fn json(value: &[u8]) -> Format {
     if is_ours { Format::Level } else { Format::BlocksJson }
 }
 
-/// The format of `text`, whose goal may be in a second text.
-pub(super) fn drawing(text: Token, goal: Option<Token>) -> Result<Format, Fault> {
+/// The format of a board that the stream has not settled.
+pub(super) fn drawing(request: Request) -> Result<Format, Fault> {
+    let text = request.text;
     if text.lines().any(|line| native::is_entry(line.text)) {
         return Ok(Format::Board);
     }
     let body = without_title(text).1;
     Ok(if jimslide::looks_like(text) {
         Format::JimSlide
-    } else if rush_hour::looks_like(text) {
+    } else if rush_hour::looks_like(text) || request.exit.is_some() && rush_hour::count_cars(text).is_some() {
         Format::RushHour
-    } else if tiles::has_size(body) {
+    } else if tiles::has_size(text) {
         Format::Tiles
     } else if drexel::looks_like(body) {
         Format::Drexel
     } else if rectangles::looks_like(body) {
-        rectangles::tell_apart(body, goal)?
+        rectangles::tell_apart(body, request.goal_text())?
     } else if huarongdao::is_drawing(text) {
         Format::Huarongdao
     } else {
         match by_marks(body) {
             Ok(format @ (Format::Arrows | Format::Tiles)) => format,
-            _ if goal.is_some_and(|goal| lumi::looks_like(body, without_title(goal).1)) => Format::Lumi,
+            _ if request.goal_apart().is_some_and(|goal| lumi::looks_like(body, without_title(goal).1)) => {
+                Format::Lumi
+            }
             format => format?,
         }
     })

@@ -78,8 +78,12 @@ impl ParseError {
     /// The option that would help, if one would. [`Self::cause`] then ends by asking for it, so that a front end can
     /// go on with its own name for it.
     pub fn option(&self) -> Option<ReadOption> {
-        matches!(self.0.kind, ParseErrorKind::Ambiguous(..) | ParseErrorKind::NoFloor)
-            .then_some(ReadOption::AnyFormat)
+        use ParseErrorKind::{Ambiguous, NoFloor, NoGrid, NoRectangle, NoRedCar};
+        match self.0.kind {
+            Ambiguous(..) | NoFloor | NoGrid | NoRectangle { .. } => Some(ReadOption::AnyFormat),
+            NoRedCar => Some(ReadOption::Red),
+            _ => None,
+        }
     }
 
     /// The line of the file, from 1.
@@ -124,6 +128,17 @@ pub(super) enum ParseErrorKind {
         "this is no known format, and as a bare grid it has no floor; write floor as `.`, or name its format"
     )]
     NoFloor,
+    #[error(
+        "this is no known format; draw the board with a mark for each cell and `.` for floor, or name its format"
+    )]
+    NoGrid,
+    #[error(
+        "this is no known format, and as a grid this row's width is {found} but the first row's is {expected}; \
+         draw every cell, with `.` for floor, or name its format"
+    )]
+    NoRectangle { expected: usize, found: usize },
+    #[error("the board has no red car; label it `A` or `X`, or name it")]
+    NoRedCar,
     #[error("{0}")]
     Malformed(String),
     #[error("a second board starts here, where only one is expected")]

@@ -117,6 +117,15 @@ impl<'a> Grid<'a> {
         self.cells().filter(move |(_, token)| token.text == mark).map(|(cell, _)| cell)
     }
 
+    /// Those cells, from the first of them.
+    pub fn shape(&self, mark: &str) -> Vec<(usize, isize)> {
+        let cells: Vec<_> = self.marked(mark).collect();
+        cells
+            .iter()
+            .map(|cell| (cell.row - cells[0].row, cell.col as isize - cells[0].col as isize))
+            .collect()
+    }
+
     pub fn cells(&self) -> impl Iterator<Item = (Cell, Token<'a>)> {
         (self.rows.iter().enumerate()).flat_map(|(row, tokens)| {
             tokens.iter().enumerate().map(move |(col, &token)| (Cell::new(row, col), token))

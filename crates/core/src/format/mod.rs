@@ -1,14 +1,19 @@
 //! Boards as text.
 //!
-//! `stream` cuts input into single boards by its `layout`, `detect` says which format each is in, and one of
-//! `readers` finds its parts and where they were written. The builder judges them.
+//! `stream` cuts input into single boards by its `layout`. `frame`, `one_line` and `pair` then take the steps that serve
+//! every format, `detect` says which one a board is in, and one of `readers` finds its parts and where they were
+//! written. The builder judges them.
 
 mod detect;
 mod error;
+mod frame;
 mod grid;
 mod json;
 mod layout;
+mod list;
 mod note;
+mod one_line;
+mod pair;
 mod picture;
 mod quoted;
 mod readers;

@@ -20,6 +20,10 @@ pub enum ReadOption {
     GoalText,
     /// A goal in place of the text's, as by [`Builder::goal`](crate::Builder::goal).
     Goal,
+    /// [`BoardTexts::red`](super::BoardTexts::red).
+    Red,
+    /// [`BoardTexts::pair`](super::BoardTexts::pair).
+    Pair,
 }
 
 /// Plain words, for a front end that has no name of its own for it.
@@ -32,6 +36,8 @@ impl fmt::Display for ReadOption {
             Self::Snail => formatter.write_str("the snail option"),
             Self::GoalText => formatter.write_str("the goal-text option"),
             Self::Goal => formatter.write_str("a goal of your own"),
+            Self::Red => formatter.write_str("the red option"),
+            Self::Pair => formatter.write_str("the pair option"),
         }
     }
 }

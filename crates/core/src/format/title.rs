@@ -12,6 +12,15 @@ use super::{Reading, quoted};
 /// The most lines of words above a grid.
 const MOST_LINES: usize = 32;
 
+/// Words that a title or a comment would use to change a format's usual rules.
+const WORDS_OF_RULES: [&str; 7] = ["goal", "target", "red", "exit", "blank", "snail", "spiral"];
+
+/// Whether words that a reader passes over may be meant to change the goal.
+pub(super) fn speaks_of_rules(text: Token) -> bool {
+    let mut words = text.split(|mark| !mark.is_alphabetic());
+    words.any(|word| WORDS_OF_RULES.iter().any(|known| word.text.eq_ignore_ascii_case(known)))
+}
+
 /// Whether `line` reads as words, above a board whose next line is `below`.
 pub(super) fn is_prose(line: &str, below: &str) -> bool {
     let words = |text: &str| -> Vec<String> {
@@ -94,5 +103,5 @@ pub(super) fn entitle(reading: Reading, title: Option<Token>) -> Result<Reading,
 
 /// Floor that is drawn as spaces, or walls among the marks, can make a row look like words.
 fn could_be_picture(line: &str) -> bool {
-    line.contains("  ") || line.trim_start_matches('#').ends_with(['#', 'X'])
+    line.split(char::is_whitespace).any(str::is_empty) || line.trim_start_matches('#').ends_with(['#', 'X'])
 }

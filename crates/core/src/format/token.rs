@@ -68,6 +68,34 @@ impl<'a> Token<'a> {
         self.part(rest.split_once('\n').map_or(&rest[rest.len()..], |(_, below)| below))
     }
 
+    /// The text before one of its parts.
+    pub fn before(self, part: Self) -> Self {
+        self.part(&self.text[..part.offset - self.offset])
+    }
+
+    /// The text from one of its parts on.
+    pub fn from(self, part: Self) -> Self {
+        self.part(&self.text[part.offset - self.offset..])
+    }
+
+    /// The text after one of its parts.
+    pub fn after(self, part: Self) -> Self {
+        self.part(&self.from(part).text[part.len..])
+    }
+
+    pub fn is_before(self, other: Self) -> bool {
+        self.offset < other.offset
+    }
+
+    /// Its words such as `4x3`, each with its two numbers.
+    pub fn sizes(self) -> impl Iterator<Item = (Self, usize, usize)> {
+        let side = |text: &str| text.parse::<u16>().ok().map(usize::from).filter(|&side| side > 0);
+        self.split(|mark| !mark.is_alphanumeric() && mark != '×').filter_map(move |word| {
+            let (first, second) = word.text.split_once(['x', 'X', '×'])?;
+            Some((word, side(first)?, side(second)?))
+        })
+    }
+
     /// How many characters come before one of its parts, on that part's line.
     pub fn column_of(self, part: Self) -> usize {
         self.text[..part.offset - self.offset].chars().rev().take_while(|&mark| mark != '\n').count()

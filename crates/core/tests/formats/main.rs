@@ -4,3 +4,4 @@ mod goals;
 mod levels;
 mod round_trips;
 mod samples;
+mod typed;

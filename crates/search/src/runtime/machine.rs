@@ -16,10 +16,15 @@ const OVERHEAD: u64 = 32 << 20;
 pub fn default_memory() -> u64 {
     let mut system = System::new();
     system.refresh_memory_specifics(MemoryRefreshKind::nothing().with_ram());
-    let free = Some(system.available_memory()).filter(|&bytes| bytes > 0).unwrap_or(ASSUMED_MEMORY);
+    let free = unused(system.total_memory(), system.used_memory(), system.available_memory());
     let membership = fs::read_to_string("/proc/self/cgroup").unwrap_or_default();
     let free = cgroup_headroom(&membership, Path::new("/sys/fs/cgroup")).map_or(free, |room| room.min(free));
     within_process_limits(safe_share(free))
+}
+
+/// What macOS calls available includes the active pages of other programs, which it would have to compress or swap.
+fn unused(total: u64, used: u64, available: u64) -> u64 {
+    if available == 0 { ASSUMED_MEMORY } else { available.min(total.saturating_sub(used)) }
 }
 
 fn safe_share(free: u64) -> u64 {
@@ -79,6 +84,13 @@ mod tests {
             fs::write(path, text).unwrap();
         }
         root
+    }
+
+    #[test]
+    fn the_pages_of_other_programs_are_not_free() {
+        assert_eq!(unused(16, 11, 13), 5);
+        assert_eq!(unused(16, 11, 4), 4);
+        assert_eq!(unused(0, 0, 0), ASSUMED_MEMORY);
     }
 
     #[test]

@@ -26,7 +26,7 @@ pub fn least_depth(space: &Space) -> usize {
     distance.max((!space.is_finished(&space.start())).into()) as usize
 }
 
-/// Why there is no solution, if walls or parity show that.
+/// Why there is no solution, if the walls, the floor or parity show that.
 pub fn obstruction(board: &Board) -> Option<String> {
     if let Some(piece) = board.trapped_piece().filter(|_| board.puzzle.has_doors()) {
         let label = board.puzzle.pieces()[piece].label();
@@ -37,6 +37,9 @@ pub fn obstruction(board: &Board) -> Option<String> {
     let reason = match &board.finish {
         Finish::Goal(goals) if goals.iter().all(|goal| parity_forbids(board, goal)) => {
             "Parity rules it out: only half of all orders of the tiles can reach a given goal."
+        }
+        _ if board.puzzle.is_full() && !board.puzzle.start().is_solved(&board.puzzle) => {
+            "Nothing can move, because the board has no floor."
         }
         finish
             if matches!(finish, Finish::Never)

@@ -10,7 +10,7 @@ use crate::anytime::assert_solves;
 use crate::board;
 
 fn bench_board(name: &str) -> Puzzle {
-    board(&format!("../benches/boards/{name}"))
+    board(&format!("../../../benches/boards/{name}"))
 }
 
 /// What beams find with this many millions of units of work, with the technique and without it.

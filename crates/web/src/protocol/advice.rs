@@ -4,7 +4,7 @@ use slidebox_core::{Note, ParseError, ReadOption};
 
 /// The sentences that tell the page's user of these notes.
 pub fn notes_for_page(notes: &[Note]) -> Vec<String> {
-    let mut controls: Vec<_> = notes.iter().flat_map(Note::options).filter_map(control).collect();
+    let mut controls: Vec<_> = notes.iter().flat_map(Note::options).map(control).collect();
     controls.sort_unstable();
     controls.dedup();
     let assumptions = notes.iter().map(|note| format!("{}.", note.assumption()));
@@ -12,7 +12,7 @@ pub fn notes_for_page(notes: &[Note]) -> Vec<String> {
 }
 
 pub fn error_for_page(error: &ParseError) -> String {
-    match error.option().and_then(control) {
+    match error.option().map(control) {
         Some(control) => format!("{error}. {control}"),
         None => format!("{error}."),
     }
@@ -21,6 +21,7 @@ pub fn error_for_page(error: &ParseError) -> String {
 pub fn error_for_program(error: &ParseError) -> String {
     match error.option() {
         Some(ReadOption::AnyFormat) => format!("{error} with the field `format`"),
+        Some(ReadOption::Red) => format!("{error} with the field `red`"),
         _ => error.to_string(),
     }
 }
@@ -31,16 +32,15 @@ pub fn field(option: ReadOption) -> String {
         ReadOption::Format(format) => format!("`format: \"{format}\"`"),
         ReadOption::BlankFirst => "`tile_goal: \"blank-first\"`".to_owned(),
         ReadOption::Snail => "`tile_goal: \"snail\"`".to_owned(),
+        ReadOption::Red => "`red`".to_owned(),
+        ReadOption::Pair => "`pair: true`".to_owned(),
         _ => option.to_string(),
     }
 }
 
-fn control(option: ReadOption) -> Option<&'static str> {
+fn control(option: ReadOption) -> &'static str {
     match option {
-        ReadOption::Goal | ReadOption::GoalText => Some("Edit lets you set the goal."),
-        ReadOption::Format(_) | ReadOption::AnyFormat | ReadOption::BlankFirst | ReadOption::Snail => {
-            Some("The lists under “Open or paste” choose another reading.")
-        }
-        _ => None,
+        ReadOption::Goal | ReadOption::GoalText => "Edit lets you set the goal.",
+        _ => "The choices under “Open or paste” give another reading.",
     }
 }

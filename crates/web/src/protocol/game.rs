@@ -17,6 +17,9 @@ struct Request {
     metric: Option<String>,
     /// `blank-first` or `snail`, for tiles.
     tile_goal: Option<String>,
+    red: Option<String>,
+    #[serde(default)]
+    pair: bool,
     #[serde(default)]
     moves: Vec<String>,
 }
@@ -51,6 +54,12 @@ impl Game {
         let mut boards = BoardTexts::new(request.board.as_bytes());
         if let Some(name) = &request.format {
             boards = boards.format(name.parse().map_err(text)?);
+        }
+        if let Some(label) = &request.red {
+            boards = boards.red(label);
+        }
+        if request.pair {
+            boards = boards.pair();
         }
         let mut boards = match request.tile_goal.as_deref() {
             Some("blank-first") => boards.blank_first(),

@@ -2,11 +2,13 @@
 
 mod chart;
 mod frames;
+mod numbered;
 mod table;
 
 use anstyle::Style;
 pub use chart::chart;
 pub use frames::Frames;
+pub use numbered::numbered;
 pub use table::Row;
 use unicode_width::UnicodeWidthStr;
 

@@ -15,38 +15,139 @@ pub(super) mod rush_hour;
 pub(super) mod tiles;
 
 use self::tiles::TileGoal;
+use super::frame::Exit;
 use super::json::{Json, with_plain_spaces};
-use super::title::{entitle, titled, without_title};
+use super::title::{entitle, speaks_of_rules, titled, without_title};
 use super::token::{Fault, Token};
-use super::{Format, ReadOption, Reading};
-use crate::Puzzle;
+use super::{Format, ParseErrorKind, ReadOption, Reading};
+use crate::{Puzzle, Terrain};
+
+/// Fewer straight pieces than this are not taken for a sign of Rush Hour.
+const FEWEST_CARS: usize = 2;
 
 /// A board's text, and all else that is known of it.
 #[derive(Clone, Copy)]
 pub(super) struct Request<'a> {
     pub text: Token<'a>,
-    pub goal: Option<Token<'a>>,
+    pub goal: Option<Goal<'a>>,
     pub tile_goal: Option<TileGoal>,
-    pub has_index: Option<bool>,
+    pub red: Option<&'a str>,
+    /// The one that its frame had.
+    pub exit: Option<&'a Exit>,
+    pub context: Context,
     /// If so, there is no need to mention another.
     pub is_format_named: bool,
 }
 
+/// The pieces where they must end, written as the board is.
+#[derive(Clone, Copy)]
+pub(super) struct Goal<'a> {
+    pub text: Token<'a>,
+    pub place: GoalPlace,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum GoalPlace {
+    /// In a second text.
+    Apart,
+    /// In the board's own, as a heading or the user said.
+    Stated,
+    /// In a second grid that nothing names.
+    Guessed,
+}
+
+/// What the lines around a board show.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Context {
+    /// Whether a number comes before each line's tiles, if the first lines show that.
+    pub has_index: Option<bool>,
+    /// Whether its section is in two halves, which were not taken as a start and a goal.
+    pub is_one_of_two: bool,
+    pub is_below_words_of_rules: bool,
+}
+
+impl<'a> Request<'a> {
+    pub fn goal_text(self) -> Option<Token<'a>> {
+        self.goal.map(|goal| goal.text)
+    }
+
+    pub fn goal_apart(self) -> Option<Token<'a>> {
+        self.goal.filter(|goal| goal.place == GoalPlace::Apart).map(|goal| goal.text)
+    }
+}
+
 pub(super) fn read(format: Format, request: Request) -> Result<Reading, Fault> {
+    if request.red.is_some() && (format != Format::RushHour || native::has_own_keys(request.text)) {
+        let cause = "a red car was named, and this is not a plain grid, line or table of cars";
+        return Err(request.text.first_line().malformed(cause));
+    }
     let reading = read_start(format, request)?;
-    let Some(goal) = request.goal else { return Ok(reading) };
-    let arrangement =
-        || read_start(format, Request { text: goal, goal: None, ..request }).map(|it| it.puzzle);
-    let puzzle = match format {
-        Format::Corners | Format::Sizes | Format::Lumi => return Ok(reading),
-        Format::Tiles => goal_text::by_label(&reading.puzzle, &arrangement()?, goal)?,
+    let puzzle = match request.goal_text() {
+        Some(goal) => with_goal(&reading.puzzle, format, Request { text: goal, goal: None, ..request })?,
+        None => return Ok(with_what_was_passed_over(reading, format, request)),
+    };
+    Ok(with_what_was_passed_over(Reading { puzzle, ..reading }, format, request))
+}
+
+/// `request` is for the goal's text.
+fn with_goal(puzzle: &Puzzle, format: Format, request: Request) -> Result<Puzzle, Fault> {
+    let goal = request.text;
+    let arrangement = || read_start(format, request).map(|it| it.puzzle);
+    match format {
+        // Their readers take the goal themselves.
+        Format::Corners | Format::Sizes | Format::Lumi => Ok(puzzle.clone()),
+        Format::Tiles => goal_text::by_label(puzzle, &arrangement()?, goal),
         Format::Huarongdao | Format::Arrows => {
             let places = arrangement()?.pieces.into_iter().map(|piece| (goal.first_line(), piece.cells));
-            goal_text::by_shape(&reading.puzzle, places)?
+            goal_text::by_shape(puzzle, places)
         }
-        _ => native::read_goals(&reading.puzzle, goal)?,
-    };
-    Ok(Reading { puzzle, ..reading })
+        _ => native::read_goals(puzzle, goal),
+    }
+}
+
+/// Notes each part of the input, and each option, that could have changed the answer and did not.
+fn with_what_was_passed_over(reading: Reading, format: Format, request: Request) -> Reading {
+    let has_usual_goal =
+        matches!(format, Format::Tiles | Format::RushHour | Format::Huarongdao | Format::Arrows)
+            && request.goal.is_none()
+            && request.tile_goal.is_none()
+            && request.red.is_none();
+    let words = request.text.before(without_title(request.text).1);
+    let comments = request.text.lines().filter_map(|line| Some(line.split_once('#')?.1));
+    let has_words_of_rules =
+        request.context.is_below_words_of_rules || comments.chain([words]).any(speaks_of_rules);
+    let is_split = request.context.is_one_of_two;
+    reading
+        .noting_if(
+            has_usual_goal && has_words_of_rules,
+            "Words beside the board speak of its rules, and were passed over",
+            &[(ReadOption::GoalText, "gives another goal")],
+        )
+        .noting_if(
+            request.tile_goal.is_some() && format != Format::Tiles,
+            "This board is not in the tiles format, so its goal stays as it is",
+            &[],
+        )
+        .noting_if(
+            request.exit.is_some() && format != Format::RushHour && request.goal.is_none(),
+            "The exit that is drawn beside the grid was passed over",
+            &[(ReadOption::Goal, "says where a piece must end")],
+        )
+        .noting_if(
+            request.goal.is_some_and(|goal| goal.place == GoalPlace::Guessed),
+            "The second grid was taken as the goal; a line of `---` above it makes it a board of its own",
+            &[],
+        )
+        .noting_if(
+            is_split && format == Format::Tiles && request.text.lines().nth(1).is_none(),
+            "The two lines were read as two boards",
+            &[(ReadOption::Pair, "makes the second the goal")],
+        )
+        .noting_if(
+            is_split && format == Format::Board && request.goal.is_none(),
+            "The rows on both sides of the blank line were read as one grid",
+            &[(ReadOption::Pair, "makes the lower ones the goal")],
+        )
 }
 
 fn read_start(format: Format, request: Request) -> Result<Reading, Fault> {
@@ -59,38 +160,67 @@ fn read_start(format: Format, request: Request) -> Result<Reading, Fault> {
         text.lines().any(|line| native::is_entry(line.text))
             || without_title(text).1.lines().any(|line| line.text.contains(':'))
     };
+    let unknown = |fault: Fault| if request.is_format_named { fault } else { as_unknown_format(fault) };
     match format {
-        Format::Board if has_keys() => plain(native::read(text)),
-        Format::Board => read_bare(request),
+        Format::Board if has_keys() => native::read(text).map(noting_lack_of_floor),
+        Format::Board => read_bare(request).map_err(unknown),
         Format::Movit if text.text.starts_with('[') => json(movit::read_json),
         Format::Movit => titled(text, |text| plain(movit::read_picture(text))),
-        Format::RushHour => rush_hour::read(text, request.is_format_named),
+        Format::RushHour => rush_hour::read(request),
         Format::Huarongdao => huarongdao::read(text),
         Format::BlocksJson => json(blocks_json::read),
         Format::Level => json(level::read),
-        Format::Tiles => read_tiles(request),
+        Format::Tiles => read_tiles(request).map_err(unknown),
         Format::Gnome => titled(text, |text| plain(gnome::read(text))),
         Format::Arrows => titled(text, |text| plain(huarongdao::arrows::read(text))),
         Format::Drexel => titled(text, drexel::read),
-        Format::Corners | Format::Sizes => titled(text, |text| rectangles::read(format, text, request.goal)),
+        Format::Corners | Format::Sizes => {
+            titled(text, |text| rectangles::read(format, text, request.goal_text()))
+        }
         Format::JimSlide => plain(jimslide::read(text)),
-        Format::Lumi => titled(text, |text| lumi::read(text, request.goal, request.is_format_named)),
+        Format::Lumi => titled(text, |text| lumi::read(text, request.goal_text(), request.is_format_named)),
     }
 }
 
-fn read_bare(Request { text, goal, is_format_named, .. }: Request) -> Result<Reading, Fault> {
+/// Nearly any text is taken for a bare grid or for tiles, so one that makes no rectangle is most likely neither.
+fn as_unknown_format(fault: Fault) -> Fault {
+    let kind = match fault.kind {
+        ParseErrorKind::RaggedRow { expected, found } => ParseErrorKind::NoRectangle { expected, found },
+        ParseErrorKind::MixedSpacing => ParseErrorKind::NoGrid,
+        kind => kind,
+    };
+    Fault { kind, ..fault }
+}
+
+fn noting_lack_of_floor(puzzle: Puzzle) -> Reading {
+    let blank = ["0", "_", "-", "x", "X", "o"].into_iter().find(|label| puzzle.piece_index(label).is_some());
+    let assumption = match blank {
+        Some(label) => {
+            format!("`{label}` was read as a piece, so the board has no floor; write floor as `.`")
+        }
+        None => "The board has no floor; write floor as `.`".to_owned(),
+    };
+    let is_full = puzzle.is_full();
+    Reading::of(puzzle).noting_if(is_full, &assumption, &[])
+}
+
+fn read_bare(request: Request) -> Result<Reading, Fault> {
+    let Request { text, is_format_named, .. } = request;
     let title = without_title(text).0;
     let puzzle = native::read_bare(text)?;
-    let has_terrain = puzzle.terrain.iter().any(|&terrain| terrain != crate::Terrain::Floor);
-    let could_be_cars = !is_format_named && goal.is_none() && rush_hour::read(text, true).is_ok();
+    let has_terrain = puzzle.terrain.iter().any(|&terrain| terrain != Terrain::Floor);
+    let could_be_cars = !is_format_named && rush_hour::count_cars(text) >= Some(FEWEST_CARS);
     let reading = Reading::of(puzzle)
         .noting_if(
             could_be_cars,
             "The pieces were taken to move both ways",
-            &[(ReadOption::Format(Format::RushHour), "reads them as cars")],
+            &[
+                (ReadOption::Format(Format::RushHour), "reads them as cars"),
+                (ReadOption::Red, "names the red one"),
+            ],
         )
         .noting_if(
-            !is_format_named && goal.is_some() && has_terrain,
+            !is_format_named && request.goal_apart().is_some() && has_terrain,
             "`#` was read as wall and `=` as a gate",
             &[(ReadOption::Format(Format::Lumi), "reads them as pieces")],
         );

@@ -1,7 +1,7 @@
 //! Cuts a stream into boards, in memory that does not grow with the stream.
 //!
 //! A stream is a series of *sections*, divided by lines of `---` or by the ends of Markdown fences. The
-//! first lines of a section decide whether it holds one drawing, a board a line, or JSON.
+//! first lines of a section decide whether it holds one drawing, a list of boards, or JSON.
 
 mod json;
 mod source;
@@ -14,19 +14,18 @@ use self::source::Source;
 pub use self::text::BoardText;
 use self::text::Preferences;
 use super::grid::is_separator;
-use super::layout::{self, Layout, Lines, uncommented};
+use super::layout::{self, Layout, List, PREVIEW_LINES, uncommented};
+use super::readers::Context;
 use super::readers::tiles::TileGoal;
 use super::token::{has_content, trim};
 use super::{Format, MAX_BOARD_BYTES, ParseError, ParseErrorKind, detect};
 
-/// The most lines that are looked at to tell a section's layout.
-const PREVIEW_LINES: usize = 16;
-/// The most comments among them that are not counted.
+/// The most comments that are not counted among the lines that tell a section's layout.
 const MOST_COMMENTS: usize = 200;
 
 enum State {
     BetweenSections,
-    InLines(Lines),
+    InList(List),
     InJson(JsonCutter),
 }
 
@@ -132,6 +131,20 @@ impl<R: Read> BoardTexts<R> {
         self
     }
 
+    /// Reads every board as Rush Hour, in which the car with this label must reach the exit.
+    #[must_use]
+    pub fn red(mut self, label: &str) -> Self {
+        self.preferences.red = Some(label.into());
+        self
+    }
+
+    /// Takes the second half of each board's text as its goal, and in a list every second board.
+    #[must_use]
+    pub fn pair(mut self) -> Self {
+        self.preferences.is_paired = true;
+        self
+    }
+
     /// Takes the next line. An overlong one is cut just past the limit, and is the last.
     fn take_line(&mut self) -> Option<(Line, Vec<u8>)> {
         let len = self.source.line_len(0, MAX_BOARD_BYTES);
@@ -170,7 +183,7 @@ impl<R: Read> BoardTexts<R> {
                 }
             }
         }
-        layout::layout(&lines, self.preferences.format)
+        layout::layout(&lines, self.preferences.named_format(), self.preferences.is_paired)
     }
 
     fn skip_line(&mut self) {
@@ -193,32 +206,54 @@ impl<R: Read> BoardTexts<R> {
         is_drawn.then(|| self.board(text, start, None))
     }
 
-    fn next_line(&mut self, lines: Lines) -> Option<BoardText> {
-        loop {
-            let start = (self.source.line, 0);
-            match self.take_line()? {
+    fn is_at_end_of_section(&mut self) -> bool {
+        let len = self.source.line_len(0, MAX_BOARD_BYTES);
+        len == 0 || matches!(classify(&self.source.ahead()[..len], self.is_in_fence), Line::Break)
+    }
+
+    /// The last board of a section may be cut short, for its reader to say so.
+    fn next_in_list(&mut self, list: List) -> Option<BoardText> {
+        let mut start = self.source.line;
+        let mut text = String::new();
+        let mut rows = 0;
+        while rows == 0 || rows < list.height && text.len() <= MAX_BOARD_BYTES && !self.is_at_end_of_section()
+        {
+            let number = self.source.line;
+            let row = match self.take_line()? {
                 (Line::Break, _) => return None,
-                (Line::Content, bytes) => {
-                    let mut board = BoardText {
-                        has_index: lines.has_index,
-                        ..self.board(bytes, start, Some(lines.format))
-                    };
-                    let Ok(text) = &mut board.text else { return Some(board) };
-                    text.truncate(uncommented(text).len());
-                    // A spreadsheet writes an empty row as its commas.
-                    if !trim(text).chars().all(is_separator) {
-                        return Some(board);
+                (Line::Blank | Line::OpeningFence, _) => String::new(),
+                (Line::Content, bytes) => match decoded(bytes, number) {
+                    Ok(line) => uncommented(&line).to_owned(),
+                    Err(error) => {
+                        return Some(BoardText {
+                            text: Err(error),
+                            ..self.board(Vec::new(), (number, 0), Some(list.format))
+                        });
                     }
-                }
-                (Line::Blank | Line::OpeningFence, _) => {}
+                },
+            };
+            // A spreadsheet writes an empty row as its commas.
+            let is_row = !trim(&row).chars().all(is_separator);
+            if rows == 0 {
+                start = number;
+            } else {
+                text.push('\n');
+            }
+            if is_row {
+                text += &row;
+                rows += 1;
             }
         }
+        Some(BoardText {
+            context: list.context,
+            ..self.board(text.into_bytes(), (start, 0), Some(list.format))
+        })
     }
 
     fn board(&self, bytes: Vec<u8>, start: (usize, usize), format: Option<Format>) -> BoardText {
         let text = decoded(bytes, start.0);
         let preferences = self.preferences.clone();
-        BoardText { text, start, end: self.source.offset, format, has_index: None, preferences }
+        BoardText { text, start, end: self.source.offset, format, context: Context::default(), preferences }
     }
 
     fn failure(&self, line: usize, kind: ParseErrorKind) -> BoardText {
@@ -228,9 +263,7 @@ impl<R: Read> BoardTexts<R> {
     fn next_board(&mut self) -> Option<BoardText> {
         loop {
             let board = match std::mem::replace(&mut self.state, State::BetweenSections) {
-                State::InLines(lines) => {
-                    self.next_line(lines).inspect(|_| self.state = State::InLines(lines))
-                }
+                State::InList(list) => self.next_in_list(list).inspect(|_| self.state = State::InList(list)),
                 State::InJson(mut cutter) => {
                     self.next_value(&mut cutter).inspect(|_| self.state = State::InJson(cutter))
                 }
@@ -238,7 +271,7 @@ impl<R: Read> BoardTexts<R> {
                     self.source.peek()?;
                     let (state, heading) = match self.preview() {
                         Layout::Drawing => (State::BetweenSections, 0),
-                        Layout::Lines(lines, heading) => (State::InLines(lines), heading),
+                        Layout::List(list, heading) => (State::InList(list), heading),
                         Layout::Json(heading) => (State::InJson(JsonCutter::default()), heading),
                     };
                     (0..heading).for_each(|_| self.skip_line());

@@ -4,10 +4,12 @@ use std::borrow::Cow;
 use std::sync::Arc;
 
 use crate::Puzzle;
+use crate::format::one_line::with_rows_on_lines;
+use crate::format::pair::{self, Halves, Pair};
 use crate::format::readers::tiles::TileGoal;
-use crate::format::readers::{Request, native};
+use crate::format::readers::{Context, Goal, GoalPlace, Request, native};
 use crate::format::token::{Fault, Token};
-use crate::format::{Format, ParseError, ParseErrorKind, Reading, detect, readers};
+use crate::format::{Format, ParseError, ParseErrorKind, Reading, detect, frame, readers};
 
 /// What the user said about the input.
 #[derive(Clone, Debug, Default)]
@@ -15,6 +17,15 @@ pub(in crate::format) struct Preferences {
     pub format: Option<Format>,
     pub tile_goal: Option<TileGoal>,
     pub goal: Option<Result<Arc<str>, ParseError>>,
+    pub red: Option<Arc<str>>,
+    pub is_paired: bool,
+}
+
+impl Preferences {
+    /// A red car makes any grid Rush Hour.
+    pub fn named_format(&self) -> Option<Format> {
+        self.format.or(self.red.as_ref().map(|_| Format::RushHour))
+    }
 }
 
 /// One board of a stream, not yet parsed, or the reason that its text could not be had.
@@ -26,8 +37,7 @@ pub struct BoardText {
     pub(super) end: u64,
     /// The format that the stream has settled on, if it has.
     pub(super) format: Option<Format>,
-    /// See [`Lines`](crate::format::layout::Lines).
-    pub(super) has_index: Option<bool>,
+    pub(super) context: Context,
     pub(super) preferences: Preferences,
 }
 
@@ -48,9 +58,9 @@ impl BoardText {
     }
 
     fn try_format(&self) -> Result<Format, ParseError> {
-        match self.preferences.format.or(self.format) {
+        match self.preferences.named_format().or(self.format) {
             Some(format) => Ok(format),
-            None => self.with_request(|request| detect::drawing(request.text, request.goal), None),
+            None => self.with_request(detect::drawing, None),
         }
     }
 
@@ -76,12 +86,11 @@ impl BoardText {
     /// As for [`Self::parse`].
     pub fn read(&self) -> Result<Reading, ParseError> {
         let format = self.try_format()?;
-        let guess =
-            Some(format).filter(|&format| self.preferences.format.is_none() && format != Format::Board);
-        self.with_request(|request| readers::read(format, request), guess)
+        let is_guessed = self.preferences.named_format().is_none() && format != Format::Board;
+        self.with_request(|request| readers::read(format, request), is_guessed.then_some(format))
     }
 
-    /// Runs `work` on the texts, and finds the line and column of its fault.
+    /// Takes the steps that serve every family of formats, runs `work`, and finds the line and column of its fault.
     fn with_request<T>(
         &self,
         work: impl FnOnce(Request) -> Result<T, Fault>,
@@ -89,27 +98,76 @@ impl BoardText {
     ) -> Result<T, ParseError> {
         let text = self.text.as_ref().map_err(Clone::clone)?;
         let goal = self.preferences.goal.clone().transpose()?;
-        let rows = if self.format.is_none() { native::with_rows_on_lines(text) } else { Cow::from(text) };
+        let named = self.preferences.named_format();
+        let could_be_framed = self.format.is_none()
+            && matches!(named, None | Some(Format::Board | Format::RushHour | Format::Tiles))
+            && !native::has_own_keys(Token::whole(text));
+        let unframed = if could_be_framed { frame::take_off(text) } else { None };
+        let text = unframed.as_ref().map_or(text, |unframed| &unframed.text);
+        let rows = if self.format.is_none() { with_rows_on_lines(text) } else { Cow::from(text) };
         let whole = Token::whole(&rows);
         let request = Request {
             text: whole,
-            goal: goal.as_deref().map(|goal| whole.followed_by(goal)),
+            goal: goal.as_deref().map(|goal| Goal { text: whole.followed_by(goal), place: GoalPlace::Apart }),
             tile_goal: self.preferences.tile_goal,
-            has_index: self.has_index,
-            is_format_named: self.preferences.format.is_some(),
+            red: self.preferences.red.as_deref(),
+            exit: unframed.as_ref().and_then(|unframed| unframed.exit.as_ref()),
+            context: self.context,
+            is_format_named: named.is_some(),
         };
-        let find_zero = |text: Token| {
-            text.text.find('\0').map(|at| text.part(&text.text[at..=at]).fault(ParseErrorKind::NotText))
-        };
-        let zero = find_zero(whole).or_else(|| request.goal.and_then(find_zero));
-        zero.map_or_else(|| work(request), Err).map_err(|Fault { kind, bytes }| {
-            match (bytes.start.checked_sub(text.len() + 1), &goal) {
-                (Some(start), Some(goal)) => {
-                    ParseError::new(Fault { kind, bytes: start..start + bytes.len() }, goal, (1, 0), guess)
-                        .in_goal()
-                }
-                _ => ParseError::new(Fault { kind, bytes }, text, self.start, guess),
+        let result = refuse_zeros(request).and_then(|()| self.with_own_goal(request)).and_then(work);
+        result.map_err(|Fault { kind, bytes }| match (bytes.start.checked_sub(text.len() + 1), &goal) {
+            (Some(start), Some(goal)) => {
+                ParseError::new(Fault { kind, bytes: start..start + bytes.len() }, goal, (1, 0), guess)
+                    .in_goal()
             }
+            _ => ParseError::new(Fault { kind, bytes }, text, self.start, guess),
         })
     }
+
+    /// Takes a goal out of the request's text, if it has one. A goal that the user gave comes before it.
+    fn with_own_goal<'a>(&self, request: Request<'a>) -> Result<Request<'a>, Fault> {
+        let text = request.text;
+        let is_paired = self.preferences.is_paired;
+        let is_given = request.goal.is_some() || request.tile_goal.is_some();
+        let with = |Pair { start, goal }, place| {
+            let own = Goal { text: goal, place };
+            Request { text: start, goal: if is_given { request.goal } else { Some(own) }, ..request }
+        };
+        if self.format.is_some() && !is_paired {
+            let cause = "this line gives a goal; put it with its start, between lines of `---`";
+            return if pair::is_named_goal(text) { Err(text.malformed(cause)) } else { Ok(request) };
+        }
+        if let Some(pair) = pair::under_headings(text)? {
+            return Ok(with(pair, GoalPlace::Stated));
+        }
+        let Some(halves) = Halves::of(text) else {
+            let is_lacking = is_paired && !native::has_own_keys(text);
+            let cause = "the goal should follow the start, and this has no second half";
+            return if is_lacking { Err(text.first_line().malformed(cause)) } else { Ok(request) };
+        };
+        let is_plain = match self.preferences.named_format() {
+            None => halves.are_tiles() || halves.are_start_and_goal(),
+            Some(Format::Tiles) => halves.are_tiles(),
+            Some(Format::RushHour) => halves.are_start_and_goal(),
+            Some(_) => false,
+        };
+        Ok(if is_paired {
+            with(halves.pair, GoalPlace::Stated)
+        } else if is_plain && !is_given {
+            with(halves.pair, GoalPlace::Guessed)
+        } else {
+            Request { context: Context { is_one_of_two: halves.is_set_off, ..request.context }, ..request }
+        })
+    }
+}
+
+/// UTF-16 without its byte-order mark is valid UTF-8, full of zeros.
+fn refuse_zeros(request: Request) -> Result<(), Fault> {
+    for text in [Some(request.text), request.goal_text()].into_iter().flatten() {
+        if let Some(at) = text.text.find('\0') {
+            return Err(text.part(&text.text[at..=at]).fault(ParseErrorKind::NotText));
+        }
+    }
+    Ok(())
 }

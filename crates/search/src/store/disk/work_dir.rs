@@ -233,6 +233,7 @@ fn open_lock(folder: &Path) -> io::Result<File> {
     if cfg!(unix) {
         File::open(folder)
     } else {
-        File::options().append(true).create(true).open(folder.join("slidebox.lock"))
+        // Windows locks only a file that may be read or written, and appending is neither.
+        File::options().read(true).write(true).create(true).truncate(false).open(folder.join("slidebox.lock"))
     }
 }

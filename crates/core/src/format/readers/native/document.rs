@@ -33,6 +33,15 @@ pub fn is_entry(line: &str) -> bool {
     Entry::from_line(Token::whole(line)).is_some_and(|entry| !entry.key.is_empty())
 }
 
+/// Whether the text is in this format beyond doubt. Others also write `goal:`, and `start:` with tiles after it.
+pub fn has_own_keys(text: Token) -> bool {
+    text.lines().filter_map(Entry::from_line).any(|entry| match entry.key {
+        "" | "goal" => false,
+        "start" => entry.value.is_blank(),
+        _ => true,
+    })
+}
+
 /// Known keys, each given once unless it may repeat.
 pub(super) struct Document<'a>(Vec<Entry<'a>>);
 

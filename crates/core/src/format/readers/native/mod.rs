@@ -3,11 +3,10 @@
 mod document;
 mod write;
 
-use std::borrow::Cow;
 use std::collections::HashSet;
 
 use self::document::Document;
-pub use self::document::is_entry;
+pub use self::document::{has_own_keys, is_entry};
 use crate::format::ParseErrorKind;
 use crate::format::grid::{Grid, Mark};
 use crate::format::title::without_title;
@@ -39,10 +38,12 @@ pub(super) fn read_bare(text: Token) -> Result<Puzzle, Fault> {
         return Err(title.fault(ParseErrorKind::TitleOrRow));
     }
     let grid = Grid::drawn(rest)?;
-    if grid.find(".").or(grid.find("=")).is_none() {
+    let has_dots = grid.find(".").or(grid.find("=")).is_some();
+    if !has_dots && !grid.cells().any(|(_, cell)| cell.is_blank()) {
         return Err(grid.place.fault(ParseErrorKind::NoFloor));
     }
-    grid.build(grid.builder(meaning))
+    // Rows in quotes may leave their floor blank.
+    grid.build(grid.builder(|text| meaning(if text.trim().is_empty() && !has_dots { "." } else { text })))
 }
 
 /// Gives `puzzle` the goals of a second text: a bare grid, or grids under `goal:`.
@@ -58,26 +59,6 @@ pub(super) fn read_goals(puzzle: &Puzzle, text: Token) -> Result<Puzzle, Fault> 
     }
     let builder = add_goals(puzzle.to_builder().without_objective(), (puzzle.rows, puzzle.cols), &grids)?;
     builder.build().map_err(|error| text.first_line().fault(error))
-}
-
-/// `text`, with a line for each row if it is one line that has `:` between them, as the nodes of a graph do.
-pub fn with_rows_on_lines(text: &str) -> Cow<'_, str> {
-    let mut lines = without_title(Token::whole(text)).1.lines();
-    let is_rows = |line: Token| {
-        let rows = line.text.split(':').collect::<Vec<_>>();
-        let width = |row: &str| row.chars().count();
-        !is_entry(line.text)
-            && !line.text.contains(": ")
-            && rows.iter().all(|row| !row.is_empty() && !row.starts_with("//"))
-            && (rows.len() > 2
-                || rows.len() == 2 && (width(rows[0]) == width(rows[1]) || rows[0].contains(' ')))
-    };
-    match (lines.next(), lines.next()) {
-        (Some(line), None) if is_rows(line) => {
-            text.replacen(line.text, &line.text.replace(':', "\n"), 1).into()
-        }
-        _ => text.into(),
-    }
 }
 
 fn goal_grids<'a>(document: &Document<'a>) -> Result<Vec<Grid<'a>>, Fault> {
@@ -99,12 +80,6 @@ fn add_goals(builder: Builder, start: (usize, usize), goals: &[Grid]) -> Result<
             Ok(pieces.into_iter().fold(builder.or(), |it, (label, cells)| it.goal_on(label, cells)))
         }
     })
-}
-
-/// The cells of a label, from its first.
-fn shape(grid: &Grid, label: &str) -> Vec<(usize, isize)> {
-    let cells: Vec<_> = grid.marked(label).collect();
-    cells.iter().map(|cell| (cell.row - cells[0].row, cell.col as isize - cells[0].col as isize)).collect()
 }
 
 struct Board<'a> {
@@ -187,7 +162,7 @@ impl<'a> Board<'a> {
                 .or_else(|| last_mention(&["hero", "door", "horizontal", "vertical", "alike"], label)),
             BuildError::ConflictingLocks(label) => last_mention(&["horizontal", "vertical"], label),
             BuildError::GoalShape(label) => goals
-                .filter(|goal| shape(goal, label) != shape(&self.start, label))
+                .filter(|goal| goal.shape(label) != self.start.shape(label))
                 .find_map(|goal| goal.find(label)),
             BuildError::GoalOnWall { label, cell } => {
                 goals.filter_map(|goal| goal.at(*cell)).find(|it| it.text == label)

@@ -25,7 +25,7 @@ pub(super) fn looks_like(text: Token) -> bool {
         && lines.any(|line| line.text.contains(['P', 'K']))
 }
 
-pub(super) fn read(text: Token) -> Result<Puzzle, Fault> {
+pub(super) fn read(text: Token, red: Option<&str>) -> Result<Puzzle, Fault> {
     let mut lines = text.uncommented_lines();
     let size = lines.next().unwrap_or(text);
     let [height, width] = numbers(size).unwrap_or_default();
@@ -60,17 +60,16 @@ pub(super) fn read(text: Token) -> Result<Puzzle, Fault> {
             .malformed(format!("the grid should be {height} by {width}, as this line says, with one exit")));
     }
     let cars = cars::in_grid(&grid, meaning)?;
-    let red = cars
-        .iter()
-        .find(|car| car.label.text == "P")
-        .ok_or_else(|| size.malformed("the board has no car `P`"))?;
+    let red = cars::named(&cars, red.unwrap_or("P"), size)?;
     let builder = cars::with_rules(grid.builder(meaning), grid.size(), &cars, (red, exit))?;
     let is_in_line = match exit {
         Direction::Left | Direction::Right => row == red.cells[0].row,
         Direction::Up | Direction::Down => text.column_of(mark) == text.column_of(red.label),
     };
     if !is_in_line {
-        return Err(mark.malformed("the exit `K` should be in line with the car `P`"));
+        return Err(
+            mark.malformed(format!("the exit `K` should be in line with the car `{}`", red.label.text))
+        );
     }
     grid.build(builder)
 }

@@ -26,6 +26,12 @@ pub(super) fn in_grid<'a>(grid: &Grid<'a>, meaning: fn(&'a str) -> Mark<'a>) -> 
     grid.pieces(meaning).into_iter().map(car).collect()
 }
 
+/// The red car, whose label is known. `place` stands for the board.
+pub(super) fn named<'a, 'b>(cars: &'b [Car<'a>], label: &str, place: Token) -> Result<&'b Car<'a>, Fault> {
+    let car = cars.iter().find(|car| car.label.text == label);
+    car.ok_or_else(|| place.malformed(format!("the board has no red car `{label}`")))
+}
+
 /// Adds the rules to a board of this size that has the `cars` on it.
 pub(super) fn with_rules(
     builder: Builder,

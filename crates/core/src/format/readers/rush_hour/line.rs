@@ -1,8 +1,9 @@
 //! A square board on one line: alone, among the numbers of a database, or as `BOARD/60` at the end of a link.
 
-use super::square::{self, CARD};
+use super::rows::{self, CARD};
 use crate::MAX_CELLS;
 use crate::format::grid::{Grid, is_separator};
+use crate::format::readers::Request;
 use crate::format::token::{Fault, Token};
 use crate::format::{ParseErrorKind, Reading};
 
@@ -34,15 +35,24 @@ pub fn is_line(line: &str) -> bool {
         && strays(|mark| matches!(mark, 'A'..='Z' | 'o' | 'x' | '.')) <= 1;
     let has_red_car = board
         .get(2 * CARD..3 * CARD)
-        .is_some_and(|row| ["AA", "XX", "xx", "rr"].iter().any(|car| row.contains(car)));
+        .is_some_and(|row| ["AA", "XX", "xx", "RR", "rr", "**"].iter().any(|car| row.contains(car)));
     let is_card = board.len() == CARD * CARD
         && has_red_car
         && board.contains(['.', '-', 'o', '_'])
-        && strays(|mark| mark.is_ascii_alphanumeric() || ".-_".contains(mark)) == 0;
+        && strays(|mark| mark.is_ascii_alphanumeric() || ".-_*".contains(mark)) == 0;
     (is_of_database || is_card) && rest.next().is_none_or(|word| is_number(word) || is_fuel(word))
 }
 
-pub(super) fn read(line: Token) -> Result<Reading, Fault> {
+/// Whether it has a word that is longer than a row usually is, and no frame.
+pub fn could_be_line(line: &str) -> bool {
+    !line.contains(['|', '│'])
+        && split(Token::whole(line)).is_some_and(|(board, _)| {
+            let count = board.characters().count();
+            count == 9 || count >= 16
+        })
+}
+
+pub(super) fn read(line: Token, request: Request) -> Result<Reading, Fault> {
     let unknown = |place: Token| place.malformed("a line should be a board, or `moves board positions`");
     let (board, mut rest) = split(line).ok_or_else(|| unknown(line))?;
     match rest.find(|&word| !is_number(word)) {
@@ -60,5 +70,5 @@ pub(super) fn read(line: Token) -> Result<Reading, Fault> {
         )));
     }
     let cells: Vec<_> = board.characters().collect();
-    square::read(&Grid::of(board, cells.chunks(side).map(<[_]>::to_vec).collect())?, board.text)
+    rows::read(&Grid::of(board, cells.chunks(side).map(<[_]>::to_vec).collect())?, board.text, request)
 }

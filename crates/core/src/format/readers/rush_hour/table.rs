@@ -20,7 +20,7 @@ pub(super) fn looks_like(text: Token) -> bool {
     text.lines().any(|line| is_header(&line))
 }
 
-pub(super) fn read(text: Token) -> Result<Puzzle, Fault> {
+pub(super) fn read(text: Token, red: Option<&str>) -> Result<Puzzle, Fault> {
     let mut headers = text.lines().filter(is_header);
     let header = headers.next().unwrap_or(text);
     if let Some(second) = headers.next() {
@@ -32,7 +32,9 @@ pub(super) fn read(text: Token) -> Result<Puzzle, Fault> {
         let mut builder = ReaderBuilder::new();
         builder.has_headers(false).delimiter(delimiter).trim(Trim::All);
         let record = builder.from_reader(line.text.as_bytes()).into_records().next().transpose();
-        record.map(Option::unwrap_or_default).map_err(|error| line.malformed(error.to_string()))
+        let record = record.map_err(|error| line.malformed(error.to_string()))?.unwrap_or_default();
+        // After a space, the library takes quotes for part of the field.
+        Ok::<StringRecord, Fault>(record.iter().map(|field| field.trim_matches('"')).collect())
     };
     let names = record(header)?;
     let mut columns = [0; COLUMNS.len()];
@@ -50,11 +52,9 @@ pub(super) fn read(text: Token) -> Result<Puzzle, Fault> {
 
     let side =
         cars.iter().flat_map(|car| &car.cells).map(|cell| cell.row.max(cell.col) + 1).max().unwrap_or(0);
-    let red = cars
-        .iter()
-        .find(|car| car.label.text == "X")
-        .or_else(|| cars.iter().find(|car| car.label.text == "x"));
-    let red = red.ok_or_else(|| header.malformed("the table has no red car `X`"))?;
+    let is_in_lower_case =
+        cars.iter().all(|car| car.label.text != "X") && cars.iter().any(|car| car.label.text == "x");
+    let red = cars::named(&cars, red.unwrap_or(if is_in_lower_case { "x" } else { "X" }), header)?;
     let builder = cars.iter().fold(Puzzle::builder(side, side), |builder, car| {
         builder.piece_on(car.label.text, car.cells.clone())
     });

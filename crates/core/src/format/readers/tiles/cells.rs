@@ -1,57 +1,78 @@
-//! Finds the cells of a tile puzzle among brackets, sizes, indices and lengths.
+//! Finds the cells of a tile puzzle among sizes, indices and lengths.
 
 use crate::MAX_CELLS;
-use crate::format::grid::{is_separator, numbers};
+use crate::format::grid::{DELIMITERS, numbers};
+use crate::format::list::{self, Rows};
+use crate::format::title::without_title;
 use crate::format::token::{Fault, Token};
 
-const OPENING: [char; 3] = ['[', '(', '{'];
-const CLOSING: [char; 3] = [']', ')', '}'];
 /// The most numbers on a line that are not its tiles.
 const MOST_EXTRAS: usize = 4;
+/// A shorter column of numbers is as likely a board of that shape.
+const FEWEST_IN_A_COLUMN: usize = 9;
 
-pub(super) type Rows<'a> = Vec<Vec<Token<'a>>>;
+fn is_blank(cell: Token) -> bool {
+    let is_run_of = |mark| cell.text.chars().all(|own| own == mark);
+    ['.', '_', '-', 'x', 'X'].into_iter().any(is_run_of) || matches!(cell.text, "-1" | "None" | "null")
+}
 
-/// A tile's number, or 0 for the blank.
-pub(super) fn tile(token: Token) -> Option<usize> {
-    match token.text {
-        "." | "_" | "-" | "x" | "X" | "None" | "null" => Some(0),
-        text => token.number().filter(|_| text.starts_with(|mark: char| mark.is_ascii_digit())),
-    }
+fn number(cell: Token) -> Option<usize> {
+    cell.number().filter(|_| cell.text.starts_with(|mark: char| mark.is_ascii_digit()))
+}
+
+/// The number on the first tile: 0 where the blank is `-1` and there is such a tile, and otherwise 1.
+pub(super) fn first_number(cells: &[Token]) -> usize {
+    let has_zero = cells.iter().any(|&cell| number(cell) == Some(0));
+    usize::from(!has_zero || cells.iter().all(|cell| cell.text != "-1"))
+}
+
+/// Each tile's place in order, from 1, or 0 for the blank.
+pub(super) fn ranks(cells: &[Token]) -> Vec<Option<usize>> {
+    let shift = 1 - first_number(cells);
+    cells
+        .iter()
+        .map(|&cell| if is_blank(cell) { Some(0) } else { number(cell)?.checked_add(shift) })
+        .collect()
 }
 
 pub(super) fn is_permutation(cells: &[Token]) -> bool {
-    let mut tiles: Vec<_> = cells.iter().map(|&cell| tile(cell)).collect();
-    tiles.sort_unstable();
-    cells.len() >= 4 && tiles.into_iter().eq((0..cells.len()).map(Some))
+    let mut ranks = ranks(cells);
+    ranks.sort_unstable();
+    cells.len() >= 4 && ranks.into_iter().eq((0..cells.len()).map(Some))
 }
 
-pub(super) fn words(text: Token<'_>) -> impl Iterator<Item = Token<'_>> {
-    text.split(|mark| {
-        is_separator(mark) || OPENING.contains(&mark) || CLOSING.contains(&mark) || "'\"|:".contains(mark)
-    })
-}
-
-/// A row is a line, or in a program's list what a bracket closes. One of a single word has a digit for each cell.
+/// The cells of each row. A tile a line is one row, and a row of a single word has a digit for each cell.
 pub(super) fn rows<'a>(lines: impl Iterator<Item = Token<'a>>) -> Rows<'a> {
-    let mut rows = vec![Vec::new()];
-    let mut is_list = false;
-    for line in lines.take(4 * MAX_CELLS) {
-        let value =
-            line.split_once('=').map(|(_, value)| value).filter(|value| value.text.starts_with(OPENING));
-        let line = value.unwrap_or(line);
-        is_list |= line.text.starts_with(OPENING);
-        for part in line.text.split_inclusive(|mark| is_list && CLOSING.contains(&mark)).take(4 * MAX_CELLS) {
-            rows.last_mut()
-                .into_iter()
-                .for_each(|row| row.extend(words(line.part(part)).take(2 * MAX_CELLS)));
-            rows.extend((!is_list || part.ends_with(CLOSING)).then(Vec::new));
-        }
+    let lines: Vec<_> = lines.take(4 * MAX_CELLS).collect();
+    let mut rows = list::rows(lines.iter().copied());
+    let cells = rows.concat();
+    if rows.len() == cells.len() && cells.len() >= FEWEST_IN_A_COLUMN && is_permutation(&cells) {
+        return vec![cells];
     }
-    rows.retain(|row| !row.is_empty());
+    if !ranks(&cells).contains(&Some(0))
+        && let Some(rows) = with_empty_field(&lines)
+    {
+        return rows;
+    }
     for row in rows.iter_mut().filter(|row| row.len() == 1) {
         *row = row[0].characters().take(MAX_CELLS + 1).collect();
     }
     rows
+}
+
+/// The rows of a spreadsheet in which the blank is left empty. Each may end with a delimiter.
+fn with_empty_field<'a>(lines: &[Token<'a>]) -> Option<Rows<'a>> {
+    let cut = |delimiter: char, is_closed: bool| -> Rows<'a> {
+        let fields = |line: &Token<'a>| {
+            let text = line.text.strip_suffix(delimiter).filter(|_| is_closed).unwrap_or(line.text);
+            let fields = text.split(delimiter).take(MAX_CELLS + 1);
+            fields.map(|field| line.part(field.trim().trim_matches('"'))).collect()
+        };
+        lines.iter().map(fields).collect()
+    };
+    let delimiters = DELIMITERS.into_iter().chain(['\t']);
+    let mut readings = delimiters.flat_map(|delimiter| [cut(delimiter, false), cut(delimiter, true)]);
+    readings.find(|rows| is_permutation(&rows.concat()) && rows.iter().all(|row| row.len() == rows[0].len()))
 }
 
 /// The rows below a line that gives their size. Such a file may have comments anywhere.
@@ -70,8 +91,35 @@ pub(super) fn below_size(text: Token<'_>) -> Option<Rows<'_>> {
         _ => return None,
     };
     let is_listed = rows.len() == 1 && cells.len().is_multiple_of(width);
-    let is_whole = cells.iter().filter_map(|&cell| tile(cell)).count() + 1 >= cells.len();
-    is_whole.then(|| if is_listed { cells.chunks(width).map(<[_]>::to_vec).collect() } else { rows })
+    let is_whole = ranks(&cells).into_iter().flatten().count() + 1 >= cells.len();
+    is_whole.then(|| if is_listed { folded(&cells, width) } else { rows })
+}
+
+/// Tiles that come after a size such as `4x3`, with the width first.
+pub(super) struct WithSize<'a> {
+    pub size: Token<'a>,
+    pub rows: Rows<'a>,
+    /// Whether it is `4x3:1,2,...`, which is always that way round, or the rows show which way it is.
+    pub is_certain: bool,
+}
+
+/// `None` unless the title or the first line has a size that is meant for the tiles.
+pub(super) fn after_size(text: Token<'_>) -> Option<Result<WithSize<'_>, Fault>> {
+    let body = without_title(text).1;
+    let head = text.before(text.after_line(body.first_line()));
+    let (size, width, height) = head.sizes().next()?;
+    let after = text.after(size);
+    let rest = if size.is_before(body) { body } else { after };
+    let rows = rows(rest.lines());
+    let cells = rows.concat();
+    let is_id = after.text.starts_with(':') && !size.is_before(body);
+    if cells.len() != width * height {
+        let cause = format!("this size calls for {} numbers, and {} follow", width * height, cells.len());
+        return (is_id && ranks(&cells).iter().all(Option::is_some)).then(|| Err(size.malformed(cause)));
+    }
+    let is_certain = is_id || rows.len() > 1 || width == height;
+    let rows = if rows.len() == 1 { folded(&cells, width) } else { rows };
+    is_permutation(&cells).then_some(Ok(WithSize { size, rows, is_certain }))
 }
 
 /// The square of tiles in a line, after an index if it has one. A length and other figures may follow.
@@ -81,17 +129,20 @@ pub(super) fn square<'a, 'b>(line: &'b [Token<'a>], has_index: bool) -> Option<&
     let extras = line.len() - cells.len();
     let fits = extras == 0
         || cells.len() >= 9 && extras <= MOST_EXTRAS && after.iter().all(|it| it.number::<u64>().is_some());
-    (fits && !cells.is_empty()).then_some(cells)
+    let has_size = has_index && line[0].sizes().any(|(_, width, height)| width != height);
+    (fits && !has_size && !cells.is_empty()).then_some(cells)
 }
 
 /// Cuts one line into rows. `has_index` is what other lines of its file have shown.
 pub(super) fn fold<'a>(place: Token, line: &[Token<'a>], has_index: Option<bool>) -> Result<Rows<'a>, Fault> {
     let valid = |has_index| square(line, has_index).filter(|cells| is_permutation(cells));
+    let extras = line.len() - line.len().isqrt().pow(2);
     let cells = match (has_index, valid(false), valid(true)) {
-        _ if line.len().isqrt().pow(2) == line.len() => square(line, false),
-        (Some(has_index), ..) => square(line, has_index),
+        _ if extras == 0 => square(line, false),
         // These may well be the rows of an oblong.
-        _ if is_permutation(line) => None,
+        (None, ..) if is_permutation(line) => None,
+        (Some(false), ..) if extras > 1 && is_permutation(line) => None,
+        (Some(has_index), ..) => square(line, has_index),
         (None, Some(_), Some(_)) => {
             return Err(
                 place.malformed("the first number could be an index, or the last a length; remove that one")
@@ -103,5 +154,9 @@ pub(super) fn fold<'a>(place: Token, line: &[Token<'a>], has_index: Option<bool>
         place
             .malformed(format!("{} numbers on one line do not make a square; write them in rows", line.len()))
     };
-    cells.map(|cells| cells.chunks(cells.len().isqrt()).map(<[_]>::to_vec).collect()).ok_or_else(unsquare)
+    cells.map(|cells| folded(cells, cells.len().isqrt())).ok_or_else(unsquare)
+}
+
+fn folded<'a>(cells: &[Token<'a>], width: usize) -> Rows<'a> {
+    cells.chunks(width).map(<[_]>::to_vec).collect()
 }

@@ -1,4 +1,4 @@
-//! The numbers of an n-puzzle: in rows, in a program's lists or, for a square, on one line.
+//! The numbers of an n-puzzle: in rows, in a program's lists, after a size or, for a square, on one line.
 
 mod cells;
 mod goal;
@@ -6,27 +6,30 @@ mod goal;
 use std::cmp::Ordering;
 use std::collections::BTreeSet;
 
-use self::cells::{below_size, fold, is_permutation, rows, square, tile, words};
+use self::cells::{
+    WithSize, after_size, below_size, first_number, fold, is_permutation, ranks, rows, square,
+};
 pub use self::goal::TileGoal;
 use super::Request;
 use crate::format::grid::Grid;
-use crate::format::title::titled;
+use crate::format::list::{OPENING, words};
+use crate::format::title::{titled, without_title};
 use crate::format::token::{Fault, Token};
 use crate::format::{ReadOption, Reading};
 use crate::{Cell, Metric, Puzzle};
 
-/// How the generator of the 42 schools opens a file. Their goal is a spiral.
-const SNAIL_HEADING: &str = "# This puzzle is";
+/// How the generator of the 42 schools opens a file, after a `#`. Their goal is a spiral.
+const SNAIL_HEADING: [&str; 3] = ["this", "puzzle", "is"];
 
 /// Whether nearly all the cells are numbers, and nearly all different. Digits with nothing between them must all be.
 pub fn looks_like(text: Token) -> bool {
     let rows = rows(text.lines());
     let cells = rows.concat();
-    let distinct: BTreeSet<_> = cells.iter().filter_map(|&cell| tile(cell)).collect();
-    if text.lines().all(|line| words(line).nth(1).is_none()) && !text.text.contains(['[', '(', '{']) {
+    let distinct: BTreeSet<_> = ranks(&cells).into_iter().flatten().collect();
+    if text.lines().all(|line| words(line).nth(1).is_none()) && !text.text.contains(OPENING) {
         return is_permutation(&cells)
             && rows[0].len() > 1
-            && (rows.len() > 1 || matches!(cells.len(), 4 | 6 | 8 | 9));
+            && (text.lines().nth(1).is_some() || matches!(cells.len(), 4 | 6 | 8 | 9));
     }
     cells.len() > rows.len()
         && cells.len() >= 4
@@ -34,19 +37,36 @@ pub fn looks_like(text: Token) -> bool {
         && distinct.len() >= 3
 }
 
-/// Whether a line with the size comes first.
+/// Whether the size comes first, below any title or in it.
 pub fn has_size(text: Token) -> bool {
-    below_size(text).is_some()
+    after_size(text).is_some() || below_size(without_title(text).1).is_some()
+}
+
+/// Whether the text has each tile once.
+pub fn is_puzzle(text: Token) -> bool {
+    let body = without_title(text).1;
+    is_permutation(&below_size(body).unwrap_or_else(|| rows(body.lines())).concat())
 }
 
 /// Whether the line is a puzzle by itself.
 pub fn is_whole(line: &str) -> bool {
-    match &rows([Token::whole(line)].into_iter())[..] {
-        [line] => {
-            [false, true].into_iter().filter_map(|has_index| square(line, has_index)).any(is_permutation)
-        }
+    let line = Token::whole(line);
+    let has_square =
+        |cells| [false, true].into_iter().filter_map(|index| square(cells, index)).any(is_permutation);
+    match &rows([line].into_iter())[..] {
+        _ if after_size(line).is_some() => true,
+        [cells] => has_square(cells),
         rows => is_permutation(&rows.concat()),
     }
+}
+
+/// The side of the square puzzle that these lines begin with, if they do.
+pub fn side_of_first(lines: &[&str]) -> Option<usize> {
+    let width = |line: &&str| rows([Token::whole(line)].into_iter()).concat().len();
+    let side = width(lines.first()?);
+    let first = lines.get(..side)?;
+    let is_even = lines.iter().take(side + 1).all(|line| width(line) == side);
+    (is_even && is_whole(&first.join("/"))).then_some(side)
 }
 
 /// Whether more of these lines are puzzles with an index before them than without.
@@ -57,52 +77,70 @@ pub fn have_index(lines: &[&str]) -> Option<bool> {
     Some(votes(true).cmp(&votes(false))).filter(|order| order.is_ne()).map(Ordering::is_gt)
 }
 
-pub(super) fn read(
-    Request { text: whole, goal: goal_text, tile_goal, has_index, .. }: Request,
-) -> Result<Reading, Fault> {
-    titled(whole, |text| {
+pub(super) fn read(request: Request) -> Result<Reading, Fault> {
+    let with_size = after_size(request.text).transpose()?;
+    titled(request.text, |text| {
         let place = text.first_line();
-        let sized = below_size(text);
-        let has_size = sized.is_some();
-        let rows = sized.unwrap_or_else(|| rows(text.lines()));
-        let grid =
-            Grid::of(place, if let [line] = &rows[..] { fold(place, line, has_index)? } else { rows })?;
-        let start = start(&grid)?;
-        let size = grid.size();
-
-        let is_snail = has_size && whole.lines().any(|line| line.text.starts_with(SNAIL_HEADING));
-        let stated = tile_goal.or(is_snail.then_some(TileGoal::Snail));
-        let goal = stated.unwrap_or(TileGoal::BlankLast);
-        let places = start.iter().zip(goal.homes(size)).enumerate().skip(1);
-        let builder = places.fold(Puzzle::builder(size.0, size.1), |builder, (tile, (&cell, home))| {
-            builder.piece_on(tile.to_string(), [cell]).goal(tile.to_string(), home)
-        });
-        let reading = Reading::of(grid.build(builder.metric(Metric::Steps))?);
-        if goal_text.is_some() || size.0.min(size.1) < 2 {
-            return Ok(reading);
+        if let Some(WithSize { size, rows, is_certain }) = with_size {
+            let assumption =
+                format!("`{}` was taken to give the width first; rows would say otherwise", size.text);
+            return Ok(describe(&Grid::of(place, rows)?, request, false)?.noting_if(
+                !is_certain,
+                &assumption,
+                &[],
+            ));
         }
-        let other_goals =
-            if goal.is_reachable(&start, size) { Vec::new() } else { goal.others(&start, size) };
-        let is_in_doubt =
-            !other_goals.is_empty() || has_size || TileGoal::BlankFirst.is_reachable(&start, size);
-        Ok(Reading { other_goals, ..reading }.noting_if(
-            stated.is_none() && is_in_doubt,
-            "The goal was taken to have the blank last",
-            &[(ReadOption::BlankFirst, "puts it first"), (ReadOption::Snail, "makes a spiral")],
-        ))
+        let below_size = below_size(text);
+        let has_size = below_size.is_some();
+        let rows = below_size.unwrap_or_else(|| rows(text.lines()));
+        let rows = if let [line] = &rows[..] { fold(place, line, request.context.has_index)? } else { rows };
+        describe(&Grid::of(place, rows)?, request, has_size)
     })
 }
 
+/// Files that have a line for the size come from courses with different goals.
+fn describe(grid: &Grid, request: Request, has_size_line: bool) -> Result<Reading, Fault> {
+    let cells = grid.rows.concat();
+    let start = start(grid, &cells)?;
+    let size = grid.size();
+
+    let is_snail = has_size_line && request.text.lines().any(is_snail_heading);
+    let stated = request.tile_goal.or(is_snail.then_some(TileGoal::Snail));
+    let goal = stated.unwrap_or(TileGoal::BlankLast);
+    let mut builder = Puzzle::builder(size.0, size.1).metric(Metric::Steps);
+    for (number, (&cell, home)) in (first_number(&cells)..).zip(start.iter().zip(goal.homes(size)).skip(1)) {
+        builder = builder.piece_on(number.to_string(), [cell]).goal(number.to_string(), home);
+    }
+    let reading = Reading::of(grid.build(builder)?);
+    if request.goal.is_some() || size.0.min(size.1) < 2 {
+        return Ok(reading);
+    }
+    let other_goals = if goal.is_reachable(&start, size) { Vec::new() } else { goal.others(&start, size) };
+    let is_in_doubt =
+        !other_goals.is_empty() || has_size_line || TileGoal::BlankFirst.is_reachable(&start, size);
+    Ok(Reading { other_goals, ..reading }.noting_if(
+        stated.is_none() && is_in_doubt,
+        "The goal was taken to have the blank last",
+        &[(ReadOption::BlankFirst, "puts it first"), (ReadOption::Snail, "makes a spiral")],
+    ))
+}
+
+fn is_snail_heading(line: Token) -> bool {
+    let words = line.text.strip_prefix('#').unwrap_or_default().split_whitespace();
+    words.take(SNAIL_HEADING.len()).map(str::to_lowercase).eq(SNAIL_HEADING)
+}
+
 /// The cell of the blank, and then of each tile.
-fn start(grid: &Grid) -> Result<Vec<Cell>, Fault> {
-    let mut cells = vec![None; grid.cells().count()];
-    let last = cells.len() - 1;
-    for (cell, token) in grid.cells() {
+fn start(grid: &Grid, cells: &[Token]) -> Result<Vec<Cell>, Fault> {
+    let mut start = vec![None; cells.len()];
+    let first = first_number(cells);
+    let last = (first + cells.len()).saturating_sub(2);
+    for ((cell, token), rank) in grid.cells().zip(ranks(cells)) {
         let expected =
-            || token.malformed(format!("a cell should be a number from 1 to {last}, or the blank"));
-        if tile(token).and_then(|tile| cells.get_mut(tile)).ok_or_else(expected)?.replace(cell).is_some() {
+            || token.malformed(format!("a cell should be a number from {first} to {last}, or the blank"));
+        if rank.and_then(|rank| start.get_mut(rank)).ok_or_else(expected)?.replace(cell).is_some() {
             return Err(token.malformed("each tile, and the blank, should appear once; this is a repeat"));
         }
     }
-    Ok(cells.into_iter().flatten().collect())
+    Ok(start.into_iter().flatten().collect())
 }

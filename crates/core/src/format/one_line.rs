@@ -1,0 +1,35 @@
+//! A grid on one line, with `:` between its rows as the nodes of a graph have it, or `/` as people do.
+
+use std::borrow::Cow;
+
+use super::readers::native;
+use super::title::without_title;
+use super::token::Token;
+
+/// `text`, with a line for each row if it is one such line. Every byte keeps its place.
+pub(super) fn with_rows_on_lines(text: &str) -> Cow<'_, str> {
+    let mut lines = without_title(Token::whole(text)).1.lines();
+    let (Some(line), None) = (lines.next(), lines.next()) else { return text.into() };
+    match [':', '/'].into_iter().find(|&divider| divides_rows(divider, line.text)) {
+        Some(divider) => text.replacen(line.text, &line.text.replace(divider, "\n"), 1).into(),
+        None => text.into(),
+    }
+}
+
+fn divides_rows(divider: char, line: &str) -> bool {
+    let rows: Vec<_> = line.split(divider).collect();
+    let width = |row: &str| row.trim().chars().count();
+    let are_rows = match rows[..] {
+        [_] => false,
+        [first, second] if divider == ':' => {
+            width(first) == width(second) || first.contains(char::is_whitespace)
+        }
+        [first, second] => width(first) == width(second) && width(first) > 1,
+        _ => true,
+    };
+    let has_key = line.split(':').skip(1).any(|value| value.starts_with(char::is_whitespace));
+    are_rows
+        && !has_key
+        && !native::is_entry(line)
+        && rows.iter().all(|row| !row.is_empty() && !row.starts_with("//"))
+}
