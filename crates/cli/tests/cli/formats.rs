@@ -124,7 +124,7 @@ fn every_example_in_the_table_of_formats_works_as_shown() {
 
 #[test]
 fn a_board_without_floor_says_so() {
-    let answer = pipe("start:\n1 2\n0 3\ngoal:\n1 2\n3 0", "solve - --json").json();
+    let answer = pipe("start:\naa\n0b\ngoal:\n..\naa", "solve - --json").json();
     assert!(answer["message"].as_str().unwrap().contains("no floor"));
     assert!(answer["note"].as_str().unwrap().contains("`0` was read as a piece"));
 }

@@ -128,7 +128,8 @@ fn by_marks(text: Token) -> Result<Format, Fault> {
     let count = |wanted: &str| marks().filter(|&mark| wanted.contains(mark)).count();
     if count("#") > 0 && count("*") > 0 {
         // Both read `.`, but only GNOME has floor that is blank, and only it marks the goal with as many.
-        let could_be_bare = !is_quoted && Grid::new(text, &lines).is_ok();
+        let could_be_bare =
+            !is_quoted && Grid::new(text, &lines).is_ok_and(|grid| grid.stray_punctuation().is_none());
         match (count(".") == count("*"), could_be_bare) {
             (true, true) => {
                 return Err(text.first_line().fault(ParseErrorKind::Ambiguous(Format::Gnome, Format::Board)));

@@ -266,7 +266,11 @@ fn without_arrow(text: &str) -> Option<Unframed> {
     }
     let ends = ARROWS.into_iter().flat_map(|arrow| {
         let blank = " ".repeat(arrow.chars().count());
-        let right = line.text.strip_suffix(arrow).map(|row| (Direction::Right, row.to_owned()));
+        let unworded = ["exit", "Exit", "EXIT"].into_iter().find_map(|word| line.text.strip_suffix(word));
+        let right = unworded
+            .map_or(line.text, str::trim_end)
+            .strip_suffix(arrow)
+            .map(|row| (Direction::Right, row.to_owned()));
         let left = line.text.strip_prefix(arrow).map(|row| (Direction::Left, blank + row));
         right.into_iter().chain(left)
     });

@@ -112,6 +112,13 @@ impl<'a> Grid<'a> {
         self.rows.iter().flatten().copied().find(|token| token.text == label)
     }
 
+    /// A cell with a comma or a bracket stuck to it, which shows that the text is a list and no drawing.
+    pub fn stray_punctuation(&self) -> Option<Token<'a>> {
+        let is_stuck =
+            |cell: &Token| cell.text.contains([',', ';', '[', ']']) && cell.characters().nth(1).is_some();
+        self.rows.iter().flatten().copied().find(is_stuck)
+    }
+
     /// The cells that are drawn with `mark`.
     pub fn marked(&self, mark: &str) -> impl Iterator<Item = Cell> {
         self.cells().filter(move |(_, token)| token.text == mark).map(|(cell, _)| cell)

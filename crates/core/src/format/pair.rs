@@ -1,14 +1,15 @@
 //! Finds a goal that is written in the same text as its start: under a heading, or as a second grid.
 
 use super::grid::{Grid, numbers};
+use super::list::OPENING;
 use super::readers::{native, tiles};
 use super::title::{is_prose, without_title};
 use super::token::{Fault, Token};
 use crate::{MAX_CELLS, Terrain};
 
-const START_WORDS: [&str; 9] =
-    ["starting", "start", "initial", "init", "begin", "current", "input", "puzzle", "board"];
-const GOAL_WORDS: [&str; 5] = ["goal", "target", "final", "solved", "end"];
+const START_WORDS: [&str; 10] =
+    ["starting", "start", "initial", "init", "begin", "current", "input", "puzzle", "board", "from"];
+const GOAL_WORDS: [&str; 6] = ["goal", "target", "final", "solved", "end", "to"];
 /// What may follow either.
 const NOUNS: [&str; 9] =
     ["", "state", "board", "position", "configuration", "grid", "puzzle", "node", "matrix"];
@@ -34,6 +35,11 @@ impl<'a> Heading<'a> {
         let name = parts.map_or(line.text, |(name, _)| name);
         let value = parts.map(|(_, value)| line.part(value.trim())).filter(|value| !value.is_blank());
         let is_comment = name.starts_with(['#', '%']) && value.is_some();
+        // A declaration may have a type before its name, and sizes after it.
+        let is_declaration = value.is_some_and(|value| value.text.starts_with(OPENING));
+        let declared = name.split('[').next().and_then(|name| name.split_whitespace().last());
+        let name =
+            declared.filter(|name| is_declaration && !NOUNS.contains(&&*name.to_lowercase())).unwrap_or(name);
         if is_comment || name.contains(|mark: char| mark == '.' || mark.is_ascii_digit()) {
             return None;
         }
@@ -69,11 +75,16 @@ pub(super) fn is_named_goal(line: Token) -> bool {
 /// The two parts of a text in which the goal has a heading.
 pub(super) fn under_headings(text: Token<'_>) -> Result<Option<Pair<'_>>, Fault> {
     let (goals, starts): (Vec<_>, Vec<_>) = text.lines().filter_map(Heading::of).partition(|it| it.is_goal);
-    let Some(&goal) = goals.first().filter(|_| !native::has_own_keys(text)) else { return Ok(None) };
+    let Some(&goal) = goals.first().filter(|_| !native::has_other_keys(text)) else { return Ok(None) };
     let pair = match starts.last() {
-        Some(&start) => Some(between(text, start, goal)?),
-        None => around(text, goal),
+        Some(&start) => between(text, start, goal).map(Some),
+        None => Ok(around(text, goal)),
     };
+    // Under our own `start:`, tiles whose blank is not `.` would have no floor.
+    let are_tiles = |pair: &Pair| {
+        tiles::is_puzzle(pair.start) && pair.start.lines().all(|row| !row.text.contains(['.', '=']))
+    };
+    let pair = if native::has_own_keys(text) { pair.ok().flatten().filter(are_tiles) } else { pair? };
     match goals.get(1) {
         Some(second) if pair.is_some() => {
             Err(second.line.malformed("a second goal starts here; put `---` between two boards"))
@@ -116,7 +127,7 @@ fn is_words(line: Token) -> bool {
     is_prose(line.text, ".") && !tiles::is_whole(line.text)
 }
 
-/// A text cut at its middle row. A title, and any odd line such as a size, go with the first half.
+/// A text cut at its middle row. A title and a size go with the first half.
 pub(super) struct Halves<'a> {
     pub pair: Pair<'a>,
     rows: usize,
@@ -132,6 +143,10 @@ impl<'a> Halves<'a> {
         let lines: Vec<_> = without_title(text).1.lines().take(4 * MAX_CELLS).collect();
         let rows = lines.len() / 2;
         let middle = lines.len() - rows;
+        let is_size = |line: Token| numbers::<1>(line).is_some() || numbers::<2>(line).is_some();
+        if middle > rows && !is_size(lines[0]) {
+            return None;
+        }
         let pair = Pair { start: text.before(*lines.get(middle)?), goal: text.from(lines[middle]) };
         let gap = |below: usize| text.before(lines[below]).from(lines[below - 1]).text.matches('\n').count();
         let is_set_off = middle == rows && rows > 1 && (1..lines.len()).any(|below| gap(below) < gap(middle));

@@ -137,7 +137,7 @@ fn habits(text: &str, is_drawn: bool) -> Vec<Vec<u8>> {
         format!("My first level\n{text}"),
         format!("# Level 7: hard\n\n```\n{text}\n```"),
     ];
-    for separator in [" ", "\t", ",", ";"].into_iter().filter(|_| is_drawn) {
+    for separator in [" ", "\t", ",", ", ", ";"].into_iter().filter(|_| is_drawn) {
         texts.push(each_line(&|line| line.chars().map(String::from).collect::<Vec<_>>().join(separator)));
     }
     let utf16 =

@@ -12,8 +12,11 @@ pub(super) fn read(board: Json) -> Result<Puzzle, Fault> {
     let (rows, cols) = size.map_or(Ok((5, 4)), Json::pair)?;
     let (row, col) = escape.map_or(Ok((3, 1)), Json::pair)?;
     check_size(rows, cols).map_err(|error| size.unwrap_or(board).0.fault(error))?;
-    let blocks =
-        blocks.ok_or_else(|| board.0.malformed("the board has no `blocks`"))?.items("a list of blocks")?;
+    let blocks = blocks
+        .ok_or_else(|| {
+            board.0.malformed("this is no known format; a board in JSON has `blocks` or `pieces`")
+        })?
+        .items("a list of blocks")?;
     if !(1..=MAX_PIECES).contains(&blocks.len()) {
         return Err(board.0.fault(BuildError::PieceCount(blocks.len())));
     }

@@ -156,13 +156,15 @@ fn read_start(format: Format, request: Request) -> Result<Reading, Fault> {
     let json = |read: fn(Json) -> Result<Puzzle, Fault>| {
         plain(read(Json::new(Token::whole(&with_plain_spaces(text.text)))?))
     };
-    let has_keys = || {
-        text.lines().any(|line| native::is_entry(line.text))
-            || without_title(text).1.lines().any(|line| line.text.contains(':'))
-    };
+    let has_known_keys = || text.lines().any(|line| native::is_entry(line.text));
+    let has_colons = || without_title(text).1.lines().any(|line| line.text.contains(':'));
     let unknown = |fault: Fault| if request.is_format_named { fault } else { as_unknown_format(fault) };
     match format {
-        Format::Board if has_keys() => native::read(text).map(noting_lack_of_floor),
+        Format::Board if has_known_keys() => native::read(text).map(noting_lack_of_floor),
+        Format::Board if has_colons() => plain(native::read(text)).map_err(|fault| {
+            let could_be_ours = request.is_format_named || native::has_misspelt_key(text);
+            if could_be_ours { fault } else { Fault { kind: ParseErrorKind::NoGrid, ..fault } }
+        }),
         Format::Board => read_bare(request).map_err(unknown),
         Format::Movit if text.text.starts_with('[') => json(movit::read_json),
         Format::Movit => titled(text, |text| plain(movit::read_picture(text))),
@@ -187,6 +189,7 @@ fn as_unknown_format(fault: Fault) -> Fault {
     let kind = match fault.kind {
         ParseErrorKind::RaggedRow { expected, found } => ParseErrorKind::NoRectangle { expected, found },
         ParseErrorKind::MixedSpacing => ParseErrorKind::NoGrid,
+
         kind => kind,
     };
     Fault { kind, ..fault }

@@ -138,6 +138,9 @@ impl BoardText {
             let cause = "this line gives a goal; put it with its start, between lines of `---`";
             return if pair::is_named_goal(text) { Err(text.malformed(cause)) } else { Ok(request) };
         }
+        if self.preferences.format == Some(Format::Board) && native::has_own_keys(text) {
+            return Ok(request);
+        }
         if let Some(pair) = pair::under_headings(text)? {
             return Ok(with(pair, GoalPlace::Stated));
         }

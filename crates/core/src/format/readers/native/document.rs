@@ -33,13 +33,22 @@ pub fn is_entry(line: &str) -> bool {
     Entry::from_line(Token::whole(line)).is_some_and(|entry| !entry.key.is_empty())
 }
 
-/// Whether the text is in this format beyond doubt. Others also write `goal:`, and `start:` with tiles after it.
+/// Whether the text has a key that only this format has. Others also write `start:` and `goal:`.
+pub fn has_other_keys(text: Token) -> bool {
+    text.lines().filter_map(Entry::from_line).any(|entry| !entry.key.is_empty() && !entry.is_grid())
+}
+
+/// Whether it has such a key, or a `start:` with its rows below it.
 pub fn has_own_keys(text: Token) -> bool {
-    text.lines().filter_map(Entry::from_line).any(|entry| match entry.key {
-        "" | "goal" => false,
-        "start" => entry.value.is_blank(),
-        _ => true,
-    })
+    let mut entries = text.lines().filter_map(Entry::from_line);
+    entries.any(|entry| entry.key == "start" && entry.value.is_blank()) || has_other_keys(text)
+}
+
+/// Whether a key is one slip away from one of ours.
+pub fn has_misspelt_key(text: Token) -> bool {
+    let is_near =
+        |word: &str| KEYS.iter().any(|key| strsim::damerau_levenshtein(&word.to_lowercase(), key) <= 1);
+    text.lines().filter_map(Entry::from_line).any(|entry| is_near(entry.place.text))
 }
 
 /// Known keys, each given once unless it may repeat.

@@ -6,7 +6,7 @@ mod write;
 use std::collections::HashSet;
 
 use self::document::Document;
-pub use self::document::{has_own_keys, is_entry};
+pub use self::document::{has_misspelt_key, has_other_keys, has_own_keys, is_entry};
 use crate::format::ParseErrorKind;
 use crate::format::grid::{Grid, Mark};
 use crate::format::title::without_title;
@@ -38,6 +38,9 @@ pub(super) fn read_bare(text: Token) -> Result<Puzzle, Fault> {
         return Err(title.fault(ParseErrorKind::TitleOrRow));
     }
     let grid = Grid::drawn(rest)?;
+    if let Some(cell) = grid.stray_punctuation() {
+        return Err(cell.fault(ParseErrorKind::NoGrid));
+    }
     let has_dots = grid.find(".").or(grid.find("=")).is_some();
     if !has_dots && !grid.cells().any(|(_, cell)| cell.is_blank()) {
         return Err(grid.place.fault(ParseErrorKind::NoFloor));

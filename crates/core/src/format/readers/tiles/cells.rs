@@ -4,7 +4,7 @@ use crate::MAX_CELLS;
 use crate::format::grid::{DELIMITERS, numbers};
 use crate::format::list::{self, Rows};
 use crate::format::title::without_title;
-use crate::format::token::{Fault, Token};
+use crate::format::token::{Fault, Token, has_content, trim};
 
 /// The most numbers on a line that are not its tiles.
 const MOST_EXTRAS: usize = 4;
@@ -43,16 +43,10 @@ pub(super) fn is_permutation(cells: &[Token]) -> bool {
 
 /// The cells of each row. A tile a line is one row, and a row of a single word has a digit for each cell.
 pub(super) fn rows<'a>(lines: impl Iterator<Item = Token<'a>>) -> Rows<'a> {
-    let lines: Vec<_> = lines.take(4 * MAX_CELLS).collect();
-    let mut rows = list::rows(lines.iter().copied());
+    let mut rows = list::rows(lines);
     let cells = rows.concat();
     if rows.len() == cells.len() && cells.len() >= FEWEST_IN_A_COLUMN && is_permutation(&cells) {
         return vec![cells];
-    }
-    if !ranks(&cells).contains(&Some(0))
-        && let Some(rows) = with_empty_field(&lines)
-    {
-        return rows;
     }
     for row in rows.iter_mut().filter(|row| row.len() == 1) {
         *row = row[0].characters().take(MAX_CELLS + 1).collect();
@@ -60,11 +54,21 @@ pub(super) fn rows<'a>(lines: impl Iterator<Item = Token<'a>>) -> Rows<'a> {
     rows
 }
 
-/// The rows of a spreadsheet in which the blank is left empty. Each may end with a delimiter.
-fn with_empty_field<'a>(lines: &[Token<'a>]) -> Option<Rows<'a>> {
+/// As [`rows`], for a whole text. That may be a spreadsheet in which the blank is left empty.
+pub(super) fn rows_of(text: Token<'_>) -> Rows<'_> {
+    let rows = rows(text.lines());
+    if ranks(&rows.concat()).contains(&Some(0)) { rows } else { with_empty_field(text).unwrap_or(rows) }
+}
+
+/// Each row may end with a delimiter.
+fn with_empty_field<'a>(text: Token<'a>) -> Option<Rows<'a>> {
+    // A tab at either end of a line may be beside the blank.
+    let lines = text.raw_lines().filter(|line| has_content(trim(line.text)));
+    let lines: Vec<_> = lines.take(MAX_CELLS).collect();
     let cut = |delimiter: char, is_closed: bool| -> Rows<'a> {
         let fields = |line: &Token<'a>| {
-            let text = line.text.strip_suffix(delimiter).filter(|_| is_closed).unwrap_or(line.text);
+            let text =
+                line.text.trim_end().strip_suffix(delimiter).filter(|_| is_closed).unwrap_or(line.text);
             let fields = text.split(delimiter).take(MAX_CELLS + 1);
             fields.map(|field| line.part(field.trim().trim_matches('"'))).collect()
         };

@@ -7,7 +7,7 @@ use std::cmp::Ordering;
 use std::collections::BTreeSet;
 
 use self::cells::{
-    WithSize, after_size, below_size, first_number, fold, is_permutation, ranks, rows, square,
+    WithSize, after_size, below_size, first_number, fold, is_permutation, ranks, rows, rows_of, square,
 };
 pub use self::goal::TileGoal;
 use super::Request;
@@ -23,7 +23,7 @@ const SNAIL_HEADING: [&str; 3] = ["this", "puzzle", "is"];
 
 /// Whether nearly all the cells are numbers, and nearly all different. Digits with nothing between them must all be.
 pub fn looks_like(text: Token) -> bool {
-    let rows = rows(text.lines());
+    let rows = rows_of(text);
     let cells = rows.concat();
     let distinct: BTreeSet<_> = ranks(&cells).into_iter().flatten().collect();
     if text.lines().all(|line| words(line).nth(1).is_none()) && !text.text.contains(OPENING) {
@@ -45,7 +45,7 @@ pub fn has_size(text: Token) -> bool {
 /// Whether the text has each tile once.
 pub fn is_puzzle(text: Token) -> bool {
     let body = without_title(text).1;
-    is_permutation(&below_size(body).unwrap_or_else(|| rows(body.lines())).concat())
+    is_permutation(&below_size(body).unwrap_or_else(|| rows_of(body)).concat())
 }
 
 /// Whether the line is a puzzle by itself.
@@ -92,9 +92,23 @@ pub(super) fn read(request: Request) -> Result<Reading, Fault> {
         }
         let below_size = below_size(text);
         let has_size = below_size.is_some();
-        let rows = below_size.unwrap_or_else(|| rows(text.lines()));
-        let rows = if let [line] = &rows[..] { fold(place, line, request.context.has_index)? } else { rows };
-        describe(&Grid::of(place, rows)?, request, has_size)
+        let rows = below_size.unwrap_or_else(|| rows_of(text));
+        let written = rows.iter().flatten().count();
+        let has_index = request.context.has_index;
+        let grid =
+            Grid::of(place, if let [line] = &rows[..] { fold(place, line, has_index)? } else { rows })?;
+        let (height, width) = grid.size();
+        Ok(describe(&grid, request, has_size)?
+            .noting_if(
+                written > height * width && has_index.is_none(),
+                "The numbers beside the tiles were taken for an index or a length, and passed over",
+                &[],
+            )
+            .noting_if(
+                has_size && height != width && text.uncommented_lines().count() != height + 1,
+                "The size was taken to give the height first; rows would say otherwise",
+                &[],
+            ))
     })
 }
 
