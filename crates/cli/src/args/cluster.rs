@@ -6,19 +6,20 @@ use std::time::Duration;
 use clap::Args;
 use slidebox_search::Search;
 
-use super::units;
+use super::{ADVANCED, units};
 
 #[derive(Args, Default)]
-#[command(next_help_heading = "Cluster")]
 pub struct ClusterFlags {
     /// Share the search among the processes in this file, one host:port a line; the network must be trusted
     #[arg(long, value_name = "FILE", requires = "rank", value_parser = read_hosts)]
+    #[arg(help_heading = ADVANCED, hide_short_help = true)]
     hosts: Option<Hosts>,
     /// This process's place in that file, from 0; rank 0 prints the result
-    #[arg(long, value_name = "N", requires = "hosts")]
+    #[arg(long, value_name = "N", requires = "hosts", help_heading = ADVANCED, hide_short_help = true)]
     rank: Option<usize>,
     /// Wait this long for a process to arrive, or for one that falls silent [default: 60s]
     #[arg(long, value_name = "TIME", requires = "hosts", value_parser = units::parse_duration)]
+    #[arg(help_heading = ADVANCED, hide_short_help = true)]
     peer_timeout: Option<Duration>,
 }
 

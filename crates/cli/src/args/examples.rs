@@ -6,6 +6,11 @@ Examples:
   slidebox count klotski --metric steps
   slidebox solve klotski --json | slidebox verify klotski -";
 
+pub const SOLVE_IN_BRIEF: &str = "\
+Examples:
+  slidebox solve klotski
+  slidebox solve climb-24 --timeout 10";
+
 pub const SOLVE: &str = "\
 Examples:
   slidebox solve klotski --metric steps

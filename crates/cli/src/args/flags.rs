@@ -14,38 +14,42 @@ use slidebox_search::{Algorithm, HeuristicCache, Layers, Search, default_memory,
 
 use super::cluster::ClusterFlags;
 use super::goal::{GoalFile, GoalFlag, with_goal};
-use super::units;
+use super::{ADVANCED, READING, units};
 
 #[derive(Args, Clone, Default)]
-#[command(next_help_heading = "Board")]
 pub struct RuleFlags {
     /// board, rush-hour, tiles, huarongdao, arrows, gnome, movit, blocks-json, drexel, corners, sizes, jimslide, level or
     /// lumi [default: told by the content]
-    #[arg(long)]
+    #[arg(long, help_heading = READING, hide_short_help = true)]
     pub format: Option<Format>,
-    /// Replace the goal: the piece's bounding box must reach this cell, counted from 0, with * for any; may repeat
+    /// Give a piece a goal, in place of the board's
+    ///
+    /// The top left of its bounding box must reach this cell, counted from 0, with * for any. It may repeat.
     #[arg(long, value_name = "LABEL@ROW,COL", allow_hyphen_values = true)]
     goal: Vec<GoalFlag>,
     /// Take the goal from this file, written as the board is
     #[arg(long, value_name = "FILE", value_parser = GoalFile::read, group = "other_goal", conflicts_with = "goal")]
+    #[arg(help_heading = READING, hide_short_help = true)]
     pub goal_file: Option<GoalFile>,
     /// In the tiles format, put the blank first in the goal rather than last
-    #[arg(long, group = "other_goal")]
+    #[arg(long, group = "other_goal", help_heading = READING, hide_short_help = true)]
     blank_first: bool,
     /// In the tiles format, make the goal a clockwise spiral
-    #[arg(long, group = "other_goal")]
+    #[arg(long, group = "other_goal", help_heading = READING, hide_short_help = true)]
     snail: bool,
     /// Take the second of two grids or lines as the goal of the first
-    #[arg(long, group = "other_goal")]
+    #[arg(long, group = "other_goal", help_heading = READING, hide_short_help = true)]
     pair: bool,
     /// Read a grid as Rush Hour, in which this car must reach the exit
-    #[arg(long, value_name = "LABEL")]
+    #[arg(long, value_name = "LABEL", help_heading = READING, hide_short_help = true)]
     red: Option<String>,
-    /// What costs 1: steps (one cell), slides (a straight line) or moves (any path) [default: the board's]
+    /// What costs 1: steps, slides or moves
+    ///
+    /// A step is one cell, a slide a straight line, and a move any path [default: the board's]
     #[arg(long)]
     metric: Option<Metric>,
     /// The most cells that one slide may cover [default: the board's]
-    #[arg(long, value_name = "N")]
+    #[arg(long, value_name = "N", help_heading = READING, hide_short_help = true)]
     max_slide: Option<NonZeroUsize>,
 }
 
@@ -88,16 +92,16 @@ impl RuleFlags {
 
 // The flags of `solve` and `count`.
 #[derive(Args, Default)]
-#[command(next_help_heading = "Search")]
 pub struct EngineFlags {
     /// How to solve; a count is always breadth-first
     #[arg(long, value_parser = algorithm_parser(), default_value_t)]
+    #[arg(help_heading = ADVANCED, hide_short_help = true)]
     algorithm: Algorithm,
     /// With --algorithm beam: keep this many positions a layer [default: widen while that pays]
-    #[arg(long, value_name = "N")]
+    #[arg(long, value_name = "N", help_heading = ADVANCED, hide_short_help = true)]
     width: Option<NonZeroUsize>,
     /// Save the search in this folder as it goes, and carry on from what is there
-    #[arg(long, value_name = "DIR")]
+    #[arg(long, value_name = "DIR", help_heading = ADVANCED, hide_short_help = true)]
     pub work_dir: Option<PathBuf>,
     #[command(flatten)]
     pub resources: ResourceFlags,
@@ -110,25 +114,26 @@ pub struct EngineFlags {
 
 // Those of them that any search can use.
 #[derive(Args, Clone, Copy, Default)]
-#[command(next_help_heading = "Search")]
 pub struct ResourceFlags {
     /// Threads to search on [default: one a core]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    #[arg(hide_short_help = true)]
     threads: Option<u16>,
     /// Put layers on disk rather than use more memory than this, as in 500MB or 2GiB [default: most of what is free]
-    #[arg(long, value_name = "SIZE", value_parser = units::parse_memory)]
+    #[arg(long, value_name = "SIZE", value_parser = units::parse_memory, hide_short_help = true)]
     pub memory: Option<u64>,
     /// Stop rather than use more disk space than this; 0 for none [default: most of what is free]
     #[arg(long, value_name = "SIZE", value_parser = units::parse_size)]
+    #[arg(help_heading = ADVANCED, hide_short_help = true)]
     disk: Option<u64>,
-    /// Stop each board after this long, as in 30, 500ms, 5m or 2h
+    /// Stop each board after 30, 500ms, 5m or 2h
     #[arg(long, value_name = "TIME", value_parser = units::parse_duration)]
     pub timeout: Option<Duration>,
     /// How to store layers; the answers are the same
-    #[arg(long, value_enum, default_value_t)]
+    #[arg(long, value_enum, default_value_t, help_heading = ADVANCED, hide_short_help = true)]
     layers: LayersFlag,
     /// Search a position and its mirror image separately; the answers are the same
-    #[arg(long)]
+    #[arg(long, help_heading = ADVANCED, hide_short_help = true)]
     no_symmetry: bool,
     /// Switch a heuristic or an anytime method off, for benchmarks
     #[arg(long, hide = true, value_name = "TECHNIQUES", value_parser = Tuning::without_named)]
@@ -204,19 +209,18 @@ impl EngineFlags {
 }
 
 #[derive(Args, Clone, Copy, Default)]
-#[command(next_help_heading = "Output")]
 #[expect(clippy::struct_excessive_bools, reason = "each is a flag")]
 pub struct OutputFlags {
     /// Write JSON Lines: one object a line
     #[arg(long, global = true)]
     pub json: bool,
     /// Write a table for a spreadsheet: one row a result
-    #[arg(long, global = true, conflicts_with = "json")]
+    #[arg(long, global = true, conflicts_with = "json", hide_short_help = true)]
     pub csv: bool,
     /// Leave out pictures, charts and progress
     #[arg(short, long, global = true)]
     pub quiet: bool,
     /// Say where the search's time and memory went
-    #[arg(long, global = true)]
+    #[arg(long, global = true, help_heading = ADVANCED, hide_short_help = true)]
     pub stats: bool,
 }

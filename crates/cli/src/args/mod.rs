@@ -18,6 +18,10 @@ use clap_complete::Shell;
 
 pub use self::flags::{EngineFlags, OutputFlags, ResourceFlags, RuleFlags};
 
+/// The headings of the flags that `-h` leaves out.
+const READING: &str = "Reading the board";
+const ADVANCED: &str = "Advanced";
+
 /// A fast, exact solver for sliding-block puzzles.
 #[derive(Parser)]
 #[command(version, after_help = examples::OVERVIEW)]
@@ -31,7 +35,7 @@ pub struct Cli {
 #[derive(Subcommand)]
 pub enum Command {
     /// Find a shortest solution, or all of them
-    #[command(after_help = examples::SOLVE)]
+    #[command(after_help = examples::SOLVE_IN_BRIEF, after_long_help = examples::SOLVE)]
     Solve(SolveArgs),
     /// Count the reachable positions, layer by layer
     #[command(after_help = examples::COUNT)]
@@ -129,7 +133,7 @@ impl Command {
 
 #[derive(Args)]
 pub struct BoardArgs {
-    /// A file, a folder, `-` for standard input, the name of a built-in board, or a one-line board
+    /// A file, a folder, `-`, a built-in board's name, or a one-line board
     #[arg(required = true, value_name = "BOARD")]
     pub boards: Vec<OsString>,
     #[command(flatten)]
@@ -147,26 +151,27 @@ pub struct SolveArgs {
     #[arg(short = 'n', value_name = "N", group = "listing")]
     pub first: Option<NonZeroU64>,
     /// Also say how many shortest solutions there are
-    #[arg(long)]
+    #[arg(long, hide_short_help = true)]
     pub count_solutions: bool,
     /// With --all, -n or --count-solutions: take solutions that are the same moves in another order as one
-    #[arg(long, requires = "several", conflicts_with = "endings")]
+    #[arg(long, requires = "several", conflicts_with = "endings", hide_short_help = true)]
     pub distinct: bool,
     /// With --all or -n: list a shortest solution for each last position, shortest first
     #[arg(long, requires = "listing", conflicts_with_all = ["count_solutions", "work_dir", "hosts"])]
+    #[arg(hide_short_help = true)]
     pub endings: bool,
-    /// Also write the solution as an animated picture (.svg) or a page that plays it (.html)
+    /// Also write an animation (.svg) or a player (.html)
     #[arg(short, long, value_name = "FILE", conflicts_with = "listing")]
     #[arg(value_parser = |path: &str| ending_in(path, &["svg", "html"]))]
     pub output: Option<PathBuf>,
     /// Make that file pages of numbered frames, to print; with .html and several boards, a booklet of them all
-    #[arg(long, requires = "output")]
+    #[arg(long, requires = "output", hide_short_help = true)]
     pub sheet: bool,
     /// On a terminal, draw the board after every move, and not only as many as fit the screen
-    #[arg(long, conflicts_with = "listing")]
+    #[arg(long, conflicts_with = "listing", hide_short_help = true)]
     pub frames: bool,
     /// For tiles with one blank: write a solution as the directions of the blank, or of the tiles
-    #[arg(long, value_enum, value_name = "WHOSE")]
+    #[arg(long, value_enum, value_name = "WHOSE", hide_short_help = true)]
     pub directions: Option<Directions>,
     #[command(flatten)]
     pub input: BoardArgs,

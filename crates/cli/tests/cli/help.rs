@@ -1,6 +1,6 @@
 //! The help, the man page and the completions.
 
-use crate::support::{pipe, run};
+use crate::support::{command, finish, pipe, run};
 
 #[test]
 fn every_example_in_the_help_succeeds() {
@@ -37,4 +37,15 @@ fn commands_offer_only_the_flags_that_work() {
     }
     let refused = run("solve klotski --endings -n 2 --work-dir unused");
     assert!(refused.code == 2 && refused.stderr.contains("--endings"), "{}", refused.stderr);
+}
+
+#[test]
+fn the_short_help_fits_a_screen_and_the_long_ends_with_what_few_need() {
+    let short = finish(
+        command(env!("CARGO_BIN_EXE_slidebox")).args(["solve", "-h"]).env("COLUMNS", "80").spawn().unwrap(),
+    );
+    assert!(short.stdout.lines().count() <= 24, "{}", short.stdout);
+    let long = run("solve --help").stdout;
+    let (common, advanced) = long.split_once("Advanced:").unwrap();
+    assert!(common.contains("--red") && common.contains("--json") && advanced.contains("--hosts"));
 }
