@@ -4,12 +4,13 @@ import { send } from "./transport.js";
 
 /**
  * @typedef {import("./player.js").Frame} Frame
- * @typedef {{board: string, format?: string, tile_goal?: string, red?: string, pair?: boolean, metric?: string, shuffle?: boolean}} Source
- * @typedef {{text: string, svg: string, goals: string[], pieces: {label: string, centre: [number, number]}[],
+ * @typedef {{board: string, format?: string, tile_goal?: string, red?: string, pair?: boolean, metric?: string, shuffle?: boolean,
+ *   level?: number}} Source
+ * @typedef {{text: string, svg: string, goals: string[], labels: string[], alike: string[][],
  *   solvable: boolean, note: string, draft: import("./draft.js").Draft}} Board
  * @typedef {{state: {solved: boolean, played: string}, here: string, reach: string[][], film: Frame[], at: number,
  *   solves: boolean}} Position `here` is a board that starts there, and `reach` has the paths open to each piece
- * @typedef {{status: string, message: string, film?: Frame[], piece?: number, path?: string}} Result
+ * @typedef {{status: string, message: string, moves?: string[], next?: string, moves_left?: number}} Result
  * @typedef {{progress: string, best?: Result}} Progress
  */
 
@@ -34,14 +35,23 @@ export function open(source) {
 }
 
 /**
+ * @param {Source} source
+ * @returns {Promise<(string | null)[]>} the name of each board in it
+ */
+export function levels(source) {
+  return ask("/page/levels", source);
+}
+
+/**
  * Fails if a move is illegal.
  * @param {string} board
  * @param {string[]} moves
- * @param {string[]} ahead
+ * @param {string[]} [ahead]
+ * @param {string[]} [solution] the rest of it lies ahead if nothing else does, and the moves end on it
  * @returns {Promise<Position>}
  */
-export function position(board, moves, ahead) {
-  return ask("/page/position", { board, moves, ahead });
+export function position(board, moves, ahead, solution) {
+  return ask("/page/position", { board, moves, ahead, solution });
 }
 
 /**

@@ -1,37 +1,41 @@
-// The page: one game, an editor that may stand in front of it, and the address that holds them.
+// The page: one game, an editor that may stand in front of it, and the entries of the browser's history that hold them.
 
+import * as address from "./address.js";
 import * as api from "./api.js";
-import { element, on, report, say } from "./dom.js";
+import { element, on, onPick, report, say } from "./dom.js";
 import { Editor } from "./editor.js";
+import { enableOpening, forgetLevels, save } from "./files.js";
 import { Game } from "./game.js";
 import * as link from "./link.js";
-import { abandonUnlessAt, cancel, search } from "./search.js";
+import { cancel, cancelIfLeft, search } from "./search.js";
 
 /** Of the draft that an entry of the browser's history holds. */
 const DRAFT_VERSION = 1;
-const MOST_FILE_BYTES = 1 << 20;
 
 /** @type {Game} */
 let game;
 /** Counts the boards that were asked for, so that a slow one does not replace a later one. */
 let requests = 0;
-const editor = new Editor((draft) => history.replaceState({ version: DRAFT_VERSION, draft }, ""));
+/** What to say once the editor has gone. */
+let farewell = "";
+const editor = new Editor((draft) => address.replace({ fragment: fragment(), state: { ...address.current().state, draft } }));
 const isEditing = () => !element("editing").hidden;
+const fragment = () => link.write(game.link());
 
 /**
- * Begins a game. Unless it only `replaces` the last, the browser's Back button leads to that.
+ * Begins a game. Unless it only `replaces` what is shown, the browser's Back button leads to that.
  * @param {api.Source} source
- * @param {{moves?: string[], ahead?: string[], replaces?: boolean, id?: string}} [options]
+ * @param {Partial<link.Link> & {replaces?: boolean, id?: string}} [options]
  */
-async function start(source, { moves = [], ahead = [], replaces = false, id = "" } = {}) {
+async function start(source, { moves = [], ahead = [], solution = null, replaces = false, id = "" } = {}) {
   const own = ++requests;
   const board = await api.open(source);
-  const position = await api.position(board.text, moves, ahead);
+  const position = await api.position(board.text, moves, ahead, solution?.moves);
+  await cancel();
   if (own !== requests) return;
-  abandonUnlessAt(null);
-  if (!replaces) history.pushState(null, "");
   game?.close();
-  game = new Game(board, position, () => queueMicrotask(remember));
+  game = new Game(board, position, solution, () => queueMicrotask(remember));
+  (replaces ? address.replace : address.push)({ fragment: fragment(), state: null });
   element("metric").value = board.draft.metric;
   element("boards").value = id;
   element("note").textContent = board.note;
@@ -41,9 +45,8 @@ async function start(source, { moves = [], ahead = [], replaces = false, id = ""
 }
 
 function remember() {
-  abandonUnlessAt(game);
-  // Browsers limit how often an address may change.
-  if (!game.player.timer) history.replaceState(isEditing() ? history.state : null, "", link.write(game.link()));
+  cancelIfLeft();
+  if (!isEditing()) address.replace({ fragment: fragment(), state: null });
 }
 
 /** @param {boolean} isShown */
@@ -51,60 +54,71 @@ function showEditor(isShown) {
   for (const part of document.querySelectorAll("[data-view]")) {
     if (part instanceof HTMLElement) part.hidden = (part.dataset.view === "editor") !== isShown;
   }
-  element("name").textContent = isShown ? "Draw your puzzle" : game.board.draft.name || "Untitled";
+  element("name").textContent = isShown ? "Your puzzle" : game.board.draft.name || "Untitled";
   document.title = `${element("name").textContent} · Slidebox`;
-  if (!isShown) return;
-  abandonUnlessAt(null);
-  game.player.pause();
-  scrollTo(0, 0);
+  if (isShown) scrollTo(0, 0);
+}
+
+/**
+ * The editor gets an entry of its own, so that Back leads to the game.
+ * @param {import("./draft.js").Draft} draft
+ */
+async function edit(draft) {
+  game.hold();
+  await cancel();
+  await game.settled();
+  if (!isEditing()) address.push({ fragment: fragment(), state: { version: DRAFT_VERSION, draft, followsGame: true } });
+  showDraft(draft);
 }
 
 /** @param {import("./draft.js").Draft} draft */
-function edit(draft) {
+function showDraft(draft) {
   showEditor(true);
   editor.begin(draft);
   element("canvas").focus({ preventScroll: true });
 }
 
-function backToGame() {
-  showEditor(false);
-  remember();
-  game.player.seek(game.player.at);
-  element("solve").focus();
-}
-
-/** @param {string} board as a person has it, in any format */
-async function openText(board) {
-  const source = { board, format: element("format").value || undefined, tile_goal: element("tile-goal").value, red: element("red").value.trim() || undefined, pair: element("pair").checked };
-  try {
-    if (isEditing()) editor.begin((await api.open(source)).draft);
-    else await start(source);
-    element("open-fault").textContent = "";
-    scrollTo(0, 0);
-  } catch (error) {
-    element("open-fault").textContent = `That board cannot be read: ${/** @type {Error} */ (error).message}`;
-  }
+/** @param {string} [words] */
+async function leaveEditor(words = "") {
+  farewell = words;
+  if (address.current().state?.followsGame) return history.back();
+  address.replace({ fragment: fragment(), state: null });
+  await restore();
 }
 
 /** Shows what the address holds. */
 async function restore() {
-  const state = history.state;
+  const entry = address.current();
   try {
-    const saved = link.read(location.hash);
-    await (saved ? start({ board: saved.board }, { ...saved, replaces: true }) : pick("klotski", true));
+    const saved = link.read(entry.fragment);
+    if (game && entry.fragment === fragment()) resume();
+    else await (saved ? start({ board: saved.board }, { ...saved, replaces: true }) : pick("klotski", true));
   } catch (error) {
     if (!game) await pick("klotski");
     say(`This link cannot be opened: ${/** @type {Error} */ (error).message}`, "error");
   }
-  if (state?.version === DRAFT_VERSION) edit(state.draft);
+  if (entry.state?.version !== DRAFT_VERSION) return;
+  address.replace({ fragment: fragment(), state: entry.state });
+  showDraft(entry.state.draft);
+}
+
+function resume() {
+  showEditor(false);
+  game.player.show(game.player.at);
+  game.describe();
+  element("status").append(farewell && ` ${farewell}`);
+  farewell = "";
+  element("solve").focus({ preventScroll: true });
 }
 
 /**
  * @param {string} id
  * @param {boolean} [replaces]
  */
-function pick(id, replaces) {
-  return start({ board: boards.find((entry) => entry.id === id)?.text ?? "", shuffle: true }, { id, replaces });
+async function pick(id, replaces) {
+  await start({ board: boards.find((entry) => entry.id === id)?.text ?? "", shuffle: true }, { id, replaces });
+  forgetLevels();
+  scrollTo(0, 0);
 }
 
 on("solve", "click", () => search("solve", game));
@@ -114,55 +128,37 @@ on("undo", "click", () => game.enqueue(async () => game.player.step(-1)));
 on("metric", "change", async () => {
   const metric = element("metric").value;
   element("metric").value = game.board.draft.metric;
+  game.hold();
+  await cancel();
   await game.settled();
   await start({ board: game.board.text, metric }, { ...game.link(), replaces: true, id: element("boards").value });
 });
-on("boards", "change", () => pick(element("boards").value).then(() => scrollTo(0, 0)));
+onPick("boards", (id) => pick(id));
 on("share", "click", async () => {
   game.hold();
-  const address = new URL(link.write(game.link()), location.href).href;
-  await navigator.clipboard?.writeText(address);
+  await game.settled();
+  await navigator.clipboard?.writeText(new URL(fragment(), location.href).href);
   say(navigator.clipboard ? "The link to this position is copied." : "The address of this page is the link to this position.");
 });
 
 on("new", "click", async () => edit(await editor.template("klotski")));
 on("edit", "click", () => edit(game.board.draft));
-on("discard", "click", async () => {
-  backToGame();
-  await game.settled();
-  if (editor.at > 0) say("To get the drawing back, press Edit and then Undo.");
-});
+on("discard", "click", () => leaveEditor(editor.at > 0 ? "To get the drawing back, press Edit and then Undo." : ""));
 on("done", "click", async () => {
   const board = await editor.check();
-  if (board === game.board.text) return backToGame();
+  if (board === game.board.text) return leaveEditor();
   if (!board) return element("status").scrollIntoView({ block: "nearest" });
-  history.replaceState(null, "");
-  await start({ board });
+  await start({ board }, { replaces: address.current().state?.followsGame });
   scrollTo(0, 0);
   element("solve").focus({ preventScroll: true });
 });
 
-on("load", "click", () => openText(element("text").value));
-on("choose-file", "click", () => element("file").click());
-on("file", "change", async () => {
-  const file = element("file").files?.[0];
-  if (file && file.size > MOST_FILE_BYTES) element("open-fault").textContent = "That file is too large to be a board.";
-  // Unlike `text`, a file reader heeds a byte-order mark.
-  else if (file) Object.assign(new FileReader(), { onload: onFileRead }).readAsText(file);
-  element("file").value = "";
-});
+enableOpening(async (source) => (isEditing() ? editor.begin((await api.open(source)).draft) : start(source)));
 on("save", "click", async () => {
-  const [text, name] = isEditing() ? [await editor.check(), editor.draft.name] : [game.board.text, game.board.draft.name];
-  if (!text) return element("status").scrollIntoView({ block: "nearest" });
-  const href = URL.createObjectURL(new Blob([text], { type: "application/octet-stream" }));
-  Object.assign(document.createElement("a"), { href, download: `${name || "puzzle"}.board` }).click();
-  URL.revokeObjectURL(href);
+  const text = isEditing() ? await editor.check() : game.board.text;
+  if (text) save(text, (isEditing() ? editor.draft : game.board.draft).name);
+  else element("status").scrollIntoView({ block: "nearest" });
 });
-
-/** @param {ProgressEvent<FileReader>} event */
-function onFileRead({ target }) {
-  openText((element("text").value = `${target?.result}`));
-}
 
 const boards = await api.builtIn().catch((error) => (report(error), []));
 element("boards").append(...boards.map(({ id, name }) => new Option(name, id)));

@@ -1,10 +1,12 @@
 // The editor's grid: it shows a draft, and turns the mouse, touches and keys into strokes.
 
-import { DOOR, plus } from "./draft.js";
+import { DOOR, minus, plus, target } from "./draft.js";
 
 /**
  * @typedef {import("./draft.js").Cell} Cell
- * @typedef {(trail: Cell[] | null, isOver: boolean) => void} OnStroke hears the cells so far, or null if it is called off
+ * @typedef {{trail: Cell[], cutsCorners: boolean}} Stroke the cells that it has crossed, each beside the last, and
+ *   whether it has turned anywhere without going through the middle of the cell
+ * @typedef {(stroke: Stroke | null, isOver: boolean) => void} OnStroke hears the stroke so far, or null if it is called off
  */
 
 /** @type {Record<string, Cell | undefined>} */
@@ -13,7 +15,11 @@ const SIDES = /** @type {Cell[]} */ (Object.values(KEYS));
 /** @type {Record<string, string | undefined>} */
 const LOCKS = { horizontal: "↔", vertical: "↕" };
 /** A finger that runs this many pixels above or below the grid is scrolling. */
-const RUN_OFF = 56;
+const RUN_OFF = 32;
+/** A stroke is in another cell once it is this far into it, so that a wobble does not count. */
+const SLACK = 0.25;
+/** It has gone through the middle of a cell if it came this near. */
+const MIDDLE = 0.4;
 
 export class Canvas {
   /**
@@ -30,6 +36,8 @@ export class Canvas {
     this.cursor = [0, 0];
     /** @type {Cell[] | null} */
     this.trail = null;
+    /** @type {Set<string>} the cells whose middles the stroke has gone through */
+    this.middles = new Set();
     grid.onpointerdown = (event) => this.press(event);
     grid.onkeydown = (event) => this.type(event);
     grid.onblur = () => this.end(true);
@@ -57,14 +65,14 @@ export class Canvas {
       if (isDoor) this.colour([cell], [kind.slice(DOOR.length)], colours);
     }
     const hasDoors = terrain.some(([, kind]) => kind.startsWith(DOOR));
-    for (const { label, cells, axis, goals, doors = [] } of pieces) {
+    for (const piece of pieces) {
+      const { label, cells, axis, doors = [] } = piece;
       if (hasDoors || doors.length > 0) this.colour(cells, doors, colours);
-      const travel = goals[goal];
-      this.outline(cells, "--edges", travel || label === hero ? ["piece", "aimed"] : ["piece"]);
+      const home = target(piece, goal);
+      this.outline(cells, "--edges", home.length > 0 || label === hero ? ["piece", "aimed"] : ["piece"]);
       cells.forEach((cell) => this.at(cell)?.setAttribute("data-label", label + (LOCKS[axis] ?? "")));
-      const target = travel ? cells.map((cell) => plus(cell, travel)) : [];
-      this.outline(target, "--goal-edges", ["goal"]);
-      target.slice(0, 1).forEach((cell) => this.at(cell)?.setAttribute("data-goal", label));
+      this.outline(home, "--goal-edges", ["goal"]);
+      home.slice(0, 1).forEach((cell) => this.at(cell)?.setAttribute("data-goal", label));
     }
     faults.forEach((cell) => this.at(cell)?.classList.add("fault"));
     this.point(this.cursor);
@@ -114,7 +122,11 @@ export class Canvas {
   /** @param {PointerEvent} event */
   pointAt({ clientX, clientY }) {
     const { left, top, width, height } = this.grid.children[0].getBoundingClientRect();
-    this.point([(clientY - top) / height, (clientX - left) / width]);
+    const place = [(clientY - top) / height, (clientX - left) / width];
+    const fromMiddle = () => place.map((part, axis) => part - this.cursor[axis] - 0.5);
+    const slack = this.trail ? SLACK : 0;
+    this.point(fromMiddle().map((far, axis) => place[axis] - Math.max(-slack, Math.min(slack, far))));
+    if (Math.hypot(...fromMiddle()) < MIDDLE) this.middles.add(`${this.cursor}`);
   }
 
   /** @param {PointerEvent} event */
@@ -149,6 +161,7 @@ export class Canvas {
     const step = KEYS[event.key];
     if (step) {
       this.point(plus(this.cursor, step));
+      this.middles.add(`${this.cursor}`);
       this.extend();
     } else if (event.key === "Escape") {
       this.end(false);
@@ -164,23 +177,35 @@ export class Canvas {
   }
 
   begin() {
-    this.onstroke((this.trail = [this.cursor]), false);
+    this.trail = [this.cursor];
+    this.middles.clear();
+    this.onstroke(this.stroke(), false);
+  }
+
+  /** @returns {Stroke | null} */
+  stroke() {
+    const { trail } = this;
+    if (!trail) return null;
+    const turns = trail.slice(1, -1).filter((_, index) => minus(trail[index + 2], trail[index]).every(Boolean));
+    return { trail, cutsCorners: turns.some((cell) => !this.middles.has(`${cell}`)) };
   }
 
   /** Joins the stroke to the cursor, through every cell between. */
   extend() {
-    const [trail, length] = [this.trail ?? [], this.trail?.length];
+    /** @type {Cell[]} */
+    const trail = this.trail ?? [];
+    const { length } = trail;
     for (let last = trail.at(-1); last && `${last}` !== `${this.cursor}`; last = trail.at(-1)) {
       const [down, across] = [this.cursor[0] - last[0], this.cursor[1] - last[1]];
       trail.push(plus(last, Math.abs(down) > Math.abs(across) ? [Math.sign(down), 0] : [0, Math.sign(across)]));
     }
-    if (this.trail && trail.length !== length) this.onstroke(trail, false);
+    if (this.trail && trail.length !== length) this.onstroke(this.stroke(), false);
   }
 
   /** @param {boolean} isKept */
   end(isKept) {
-    const trail = this.trail;
+    const stroke = this.stroke();
     this.trail = null;
-    if (trail) this.onstroke(isKept ? trail : null, true);
+    if (stroke) this.onstroke(isKept ? stroke : null, true);
   }
 }

@@ -30,3 +30,18 @@ export function report(error) {
 export function on(id, event, work) {
   element(id).addEventListener(event, (event) => (async () => work(event))().catch(report));
 }
+
+/**
+ * Runs `work` on the choice from a list. A key would choose at once while the list is shut, so it opens it instead.
+ * @param {string} id
+ * @param {(value: string) => unknown} work
+ */
+export function onPick(id, work) {
+  on(id, "change", () => work(element(id).value));
+  element(id).addEventListener("keydown", (event) => {
+    const chooses = /^(\S|Arrow\w+|Page\w+|Home|End)$/.test(event.key) && !event.altKey && !event.ctrlKey && !event.metaKey;
+    if (!chooses) return;
+    event.preventDefault();
+    element(id).showPicker?.();
+  });
+}

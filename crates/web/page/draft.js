@@ -1,139 +1,143 @@
-// A board that is being drawn, and what each tool does to it. Whether it obeys the rules is for the engine to say.
+// A board that is being drawn. Whether it obeys the rules is for the engine to say.
 
 /**
  * @typedef {[number, number]} Cell a row and a column
  * @typedef {{label: string, cells: Cell[], axis: string, goals: (Cell | null)[], doors?: string[]}} Piece for each goal
  *   that has the piece, the rows and columns that it must travel; and the marks of its doors
- * @typedef {{name: string, source: string, metric: string, max_slide: number | null, rows: number, cols: number,
- *   terrain: [Cell, string][], pieces: Piece[], goals: number, hero: string | null, match_shape: boolean,
- *   alike: string[][], marks?: [string, string][]}} Draft `marks` are those that a door may have, each with its colour
- * @typedef {{goal: number, door: string, locksNew: boolean}} Settings the goal and the door that are being drawn, and whether new pieces are cars
- * @typedef {(draft: Draft, trail: Cell[], settings: Settings) => void} Tool changes a draft by one stroke
+ * @typedef {object} Draft
+ * @property {string} name
+ * @property {string} source
+ * @property {string} metric
+ * @property {number | null} max_slide
+ * @property {number} rows
+ * @property {number} cols
+ * @property {[Cell, string][]} terrain
+ * @property {Piece[]} pieces
+ * @property {number} goals
+ * @property {string | null} hero
+ * @property {boolean} match_shape
+ * @property {string[][]} alike
+ * @property {[string, string][]} [marks] those that a door may have, each with its colour
+ * @property {boolean} [cars] whether every straight piece is locked lengthwise, or while there is none, is to be
+ * @property {Piece[]} [relabelled] pieces as they were before they got another label
  */
 
 const LETTERS = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ";
 /** The terrain of a door is called this, and then its mark. */
 export const DOOR = "door ";
-const AXES = ["free", "horizontal", "vertical"];
 
 /** @type {(a: Cell, b: Cell) => Cell} */
 export const plus = (a, b) => [a[0] + b[0], a[1] + b[1]];
 /** @type {(a: Cell, b: Cell) => Cell} */
-const minus = (a, b) => [a[0] - b[0], a[1] - b[1]];
+export const minus = (a, b) => [a[0] - b[0], a[1] - b[1]];
 /** @type {(cells: Cell[], cell: Cell) => boolean} */
-const has = (cells, [row, col]) => cells.some((other) => other[0] === row && other[1] === col);
+export const has = (cells, [row, col]) => cells.some((other) => other[0] === row && other[1] === col);
 /** @type {(draft: Draft, cell: Cell) => boolean} */
-const isInside = ({ rows, cols }, [row, col]) => row >= 0 && row < rows && col >= 0 && col < cols;
+export const isInside = ({ rows, cols }, [row, col]) => row >= 0 && row < rows && col >= 0 && col < cols;
 /** @type {(draft: Draft, cell: Cell) => Piece | undefined} */
 export const pieceAt = ({ pieces }, cell) => pieces.find(({ cells }) => has(cells, cell));
+/** @type {(cells: Cell[]) => Cell} the top left of their bounding box */
+const corner = (cells) => [Math.min(...cells.map(([row]) => row)), Math.min(...cells.map(([, col]) => col))];
+/** @type {(piece: Piece) => string} */
+const shape = ({ cells }) => `${cells.map((cell) => `${minus(cell, corner(cells))}`).sort()}`;
 
-/** @type {Record<string, Tool>} */
-export const TOOLS = {
-  /** A stroke that begins on a piece extends it, or moves it if it is a car. Any other makes a new one. */
-  piece(draft, trail, settings) {
-    const { locksNew } = settings;
-    if (locksNew && (pieceAt(draft, trail[0])?.cells.length ?? 0) > 1) return TOOLS.move(draft, trail, settings);
-    const piece = pieceAt(draft, trail[0]) ?? { label: newLabel(draft), cells: [], axis: "free", goals: [] };
-    const [isNew, added] = [piece.cells.length === 0, trail.filter((cell, index) => !has([...piece.cells, ...trail.slice(0, index)], cell))];
-    takeFromPieces(draft, added);
-    draft.terrain = draft.terrain.filter(([cell, kind]) => kind === "gate" || !has(added, cell));
-    piece.cells.push(...added);
-    if (isNew) draft.pieces.push(piece);
-    if (isNew && draft.terrain.some(([, kind]) => kind === DOOR + settings.door)) Object.assign(piece, { doors: [settings.door] });
-    if (locksNew && added.length > 0) {
-      const [isRow, isColumn] = [0, 1].map((axis) => piece.cells.every((cell) => cell[axis] === piece.cells[0][axis]));
-      piece.axis = isRow === isColumn ? "free" : isRow ? "horizontal" : "vertical";
-    }
-  },
+/**
+ * @param {Piece} piece
+ * @param {number} goal
+ * @returns {Cell[]} the cells that it must cover, if any
+ */
+export function target({ cells, goals }, goal) {
+  const travel = goals[goal];
+  return travel ? cells.map((cell) => plus(cell, travel)) : [];
+}
 
-  /** A piece goes as far as it fits, and changes places with one of its own shape. */
-  move(draft, trail) {
-    const piece = pieceAt(draft, trail[0]);
-    for (const by of trail.map((cell) => minus(cell, trail[0])).reverse()) {
-      const cells = piece?.cells.map((cell) => plus(cell, by)) ?? [];
-      const [other, ...more] = draft.pieces.filter((other) => other !== piece && other.cells.some((cell) => has(cells, cell)));
-      const swaps = other?.cells.length === cells.length && other.cells.every((cell) => has(cells, cell)) && !other.cells.some((cell) => has(piece?.cells ?? [], cell));
-      if (!piece || !cells.every((cell) => isInside(draft, cell)) || (other && !swaps) || more.length > 0) continue;
-      if (other) shift(other, minus([0, 0], by));
-      return shift(piece, by);
-    }
-  },
-
-  /** It takes a cell's piece, or else its terrain. */
-  erase(draft, trail) {
-    draft.terrain = draft.terrain.filter(([cell]) => !has(trail, cell) || pieceAt(draft, cell));
-    takeFromPieces(draft, trail);
-  },
-
-  /** A piece is dragged to where it must end. A tap means where it stands, or takes its goal away. */
-  goal(draft, trail, { goal }) {
-    const piece = pieceAt(draft, trail[0]);
-    const travel = trail.map((cell) => minus(cell, trail[0])).findLast((by) => piece?.cells.every((cell) => isInside(draft, plus(cell, by))));
-    if (piece) piece.goals[goal] = trail.length === 1 && piece.goals[goal] ? null : (travel ?? null);
-  },
-
-  lock(draft, [cell]) {
-    const piece = pieceAt(draft, cell);
-    if (piece) piece.axis = AXES[(AXES.indexOf(piece.axis) + 1) % AXES.length];
-  },
-
-  hero(draft, [cell]) {
-    const piece = pieceAt(draft, cell);
-    if (piece) draft.hero = draft.hero === piece.label ? null : piece.label;
-  },
-
-  /** A stroke that begins on a piece gives it the door, or takes that away. Any other draws the door. */
-  door(draft, trail, { door }) {
-    const piece = pieceAt(draft, trail[0]);
-    if (!piece) return lay(draft, trail, DOOR + door);
-    const others = piece.doors?.filter((mark) => mark !== door) ?? [];
-    piece.doors = piece.doors?.includes(door) ? others : [...others, door].sort();
-  },
-
-  wall: (draft, trail) => lay(draft, trail, "wall"),
-  gate: (draft, trail) => lay(draft, trail, "gate"),
-  exit: (draft, trail) => lay(draft, trail, "exit"),
-};
+/**
+ * @param {Piece} piece
+ * @returns {string} the axis that it lies along, or `free` if it is no straight line
+ */
+export function lengthwise({ cells }) {
+  const [isRow, isColumn] = [0, 1].map((axis) => cells.every((cell) => cell[axis] === cells[0][axis]));
+  if (isRow === isColumn) return "free";
+  return isRow ? "horizontal" : "vertical";
+}
 
 /**
  * @param {Draft} draft
+ * @param {boolean} areCars
+ */
+export function setCars(draft, areCars) {
+  draft.cars = areCars;
+  for (const piece of draft.pieces) piece.axis = areCars ? lengthwise(piece) : "free";
+}
+
+/**
+ * Makes a draft hold only what is shown: it drops what lies outside the grid, and says truly whether its pieces are cars.
+ * @param {Draft} draft
+ */
+export function settle(draft) {
+  draft.terrain = draft.terrain.filter(([cell]) => isInside(draft, cell));
+  takeFromPieces(draft, draft.pieces.flatMap(({ cells }) => cells).filter((cell) => !isInside(draft, cell)));
+  const straight = draft.pieces.filter((piece) => lengthwise(piece) !== "free");
+  draft.cars = straight.length > 0 ? straight.every((piece) => piece.axis === lengthwise(piece)) : (draft.cars ?? false);
+}
+
+/**
+ * A goal belongs to its label, so a tile that is given another's number is given its home too.
+ * @param {Draft} draft
+ * @param {Piece} piece
  * @param {string} label
- * @param {string} newLabel
  */
-export function rename(draft, label, newLabel) {
-  const renamed = (/** @type {string} */ own) => (own === label ? newLabel : own);
-  draft.pieces.forEach((piece) => (piece.label = renamed(piece.label)));
-  Object.assign(draft, { hero: draft.hero && renamed(draft.hero), alike: draft.alike.map((group) => group.map(renamed)) });
+export function relabel(draft, piece, label) {
+  const old = structuredClone(piece);
+  const hasGoal = (/** @type {Piece} */ { goals }) => goals.some(Boolean);
+  const known = [...draft.pieces, ...(draft.relabelled ?? [])];
+  const namesake = known.find((other) => other.label === label && hasGoal(other) && shape(other) === shape(piece));
+  if (namesake && hasGoal(piece)) {
+    const apart = minus(corner(namesake.cells), corner(piece.cells));
+    piece.goals = namesake.goals.map((travel) => travel && plus(travel, apart));
+  }
+  piece.label = label;
+  draft.relabelled = [old, ...(draft.relabelled ?? []).filter((other) => other.label !== old.label)];
+  if (draft.pieces.some((other) => other.label === old.label)) return;
+  const renamed = (/** @type {string} */ own) => (own === old.label ? label : own);
+  draft.hero &&= renamed(draft.hero);
+  draft.alike = draft.alike.map((group) => group.map(renamed));
 }
 
 /**
- * What lies inside the grid. The draft keeps the rest, in case the grid grows again.
  * @param {Draft} draft
- * @returns {Draft}
+ * @returns {string[] | null} the labels in reading order with 0 for the blank, if it is tiles and one blank
  */
-export function cropped(draft) {
-  const copy = structuredClone(draft);
-  copy.terrain = copy.terrain.filter(([cell]) => isInside(copy, cell));
-  takeFromPieces(copy, copy.pieces.flatMap(({ cells }) => cells).filter((cell) => !isInside(copy, cell)));
-  return copy;
+export function tileOrder(draft) {
+  const { rows, cols, terrain, pieces } = draft;
+  const areTiles = pieces.length > 2 && pieces.every(({ cells, label }) => cells.length === 1 && label !== "0");
+  if (!areTiles || terrain.length > 0 || pieces.length !== rows * cols - 1) return null;
+  return Array.from({ length: rows * cols }, (_, index) => pieceAt(draft, [Math.floor(index / cols), index % cols])?.label ?? "0");
+}
+
+/**
+ * Puts tiles in the order that was typed, and leaves their goals where they are.
+ * @param {Draft} draft
+ * @param {string} text
+ */
+export function arrangeTiles(draft, text) {
+  const words = text.split(/[\s,;/]+/).filter(Boolean);
+  const labels = (words.length === 1 ? [...words[0]] : words).map((label) => (/^[._-]$/.test(label) ? "0" : label));
+  const wanted = tileOrder(draft) ?? [];
+  const missing = wanted.find((label) => !labels.includes(label));
+  if (missing) throw new Error(`${missing === "0" ? "The blank, 0," : `Tile ${missing}`} is missing from what you typed.`);
+  if (labels.length !== wanted.length) throw new Error(`Type each of the ${wanted.length - 1} tiles once, and 0 for the blank.`);
+  for (const piece of draft.pieces) {
+    const index = labels.indexOf(piece.label);
+    shift(piece, minus([Math.floor(index / draft.cols), index % draft.cols], piece.cells[0]));
+  }
 }
 
 /**
  * @param {Draft} draft
  * @param {Cell[]} cells
- * @param {string} kind
  */
-function lay(draft, cells, kind) {
-  if (kind !== "gate") takeFromPieces(draft, cells);
-  draft.terrain = draft.terrain.filter(([cell]) => !has(cells, cell));
-  cells.forEach((cell, index) => has(cells.slice(0, index), cell) || draft.terrain.push([cell, kind]));
-}
-
-/**
- * @param {Draft} draft
- * @param {Cell[]} cells
- */
-function takeFromPieces(draft, cells) {
+export function takeFromPieces(draft, cells) {
   draft.pieces.forEach((piece) => (piece.cells = piece.cells.filter((cell) => !has(cells, cell))));
   const gone = draft.pieces.filter((piece) => piece.cells.length === 0).map(({ label }) => label);
   draft.pieces = draft.pieces.filter((piece) => piece.cells.length > 0);
@@ -146,7 +150,7 @@ function takeFromPieces(draft, cells) {
  * @param {Piece} piece
  * @param {Cell} by
  */
-function shift(piece, by) {
+export function shift(piece, by) {
   piece.cells = piece.cells.map((cell) => plus(cell, by));
   piece.goals = piece.goals.map((goal) => goal && minus(goal, by));
 }
@@ -155,7 +159,7 @@ function shift(piece, by) {
  * @param {Draft} draft
  * @returns {string}
  */
-function newLabel({ pieces, terrain }) {
+export function newLabel({ pieces, terrain }) {
   const numbers = Array.from({ length: pieces.length + 1 }, (_, number) => `${number + 1}`);
   const isNumbered = pieces.length > 0 && pieces.every(({ label }) => /^\d+$/.test(label));
   const isFree = (/** @type {string} */ label) => pieces.every((piece) => piece.label !== label) && terrain.every(([, kind]) => kind !== DOOR + label);

@@ -2,18 +2,20 @@
 
 import * as api from "./api.js";
 import { Canvas } from "./canvas.js";
-import { element, on, report, say } from "./dom.js";
-import { DOOR, TOOLS, cropped, pieceAt, rename } from "./draft.js";
+import { element, on, onPick, report, say } from "./dom.js";
+import { DOOR, arrangeTiles, lengthwise, pieceAt, relabel, setCars, settle, tileOrder } from "./draft.js";
+import { TEMPLATES } from "./templates.js";
+import { TOOLS } from "./tools.js";
 
 /** @typedef {import("./draft.js").Draft} Draft */
 
 /** @type {Record<string, string>} */
 const ADVICE = {
-  piece: "Each stroke draws a piece. Begin on a piece to extend it; to shift it, choose Move.",
+  piece: "Drag from corner to corner, or trace a shape. Begin on a piece to extend it.",
   car: "Each stroke draws a car. Drag a car to put it elsewhere.",
   move: "Drag a piece to another place. Two of one shape change places.",
-  erase: "Rub out pieces, walls, gates, exits and doors.",
-  goal: "Drag a piece to where it must end. Tap it if it must end where it is, or to take its goal away.",
+  erase: "Rub out goals, pieces, walls, gates, exits and doors.",
+  goal: "Drag a piece, or its goal, to where it must end. A tap adds or removes a goal.",
   lock: "Tap a piece to let it slide only sideways, only up and down, or freely.",
   wall: "Draw walls, which stop every piece.",
   gate: "Draw gates, which only a piece with a goal may cross.",
@@ -22,24 +24,6 @@ const ADVICE = {
   door: "Draw the door's cells. Tap a piece to give it this door, or to take it away.",
   label: "Tap a piece to give it another label.",
   scroll: "The board is safe from your fingers until you choose another tool.",
-};
-
-const tiles = (/** @type {number} */ side) => ({
-  board: Array.from({ length: side * side }, (_, index) => (index + 1) % (side * side)).join(" "),
-  format: "tiles",
-});
-
-/** @type {Record<string, api.Source & {tool?: string}>} */
-const TEMPLATES = {
-  klotski: { board: "name: My Klotski\nstart:\n.aa.\n.aa.\n....\n....\n....\ngoal:\n....\n....\n....\n.aa.\n.aa." },
-  "rush-hour": {
-    board: "name: My Rush Hour\nmetric: slides\nhorizontal: X\nstart:\n......\n......\nXX....\n......\n......\n......\ngoal:\n......\n......\n....XX\n......\n......\n......",
-  },
-  "tiles-3": { ...tiles(3), tool: "move" },
-  "tiles-4": { ...tiles(4), tool: "move" },
-  "tiles-5": { ...tiles(5), tool: "move" },
-  doors: { board: "name: My doors\ndoor: 1 a\ndoor: 2\ndoor: 3\nstart:\n##11####\n#aa....#\n#......2\n3......2\n3......#\n#......#\n########" },
-  empty: { board: "name: My board\nstart:\na....\n.....\n.....\n.....\n....." },
 };
 
 const tool = () => element("tools").querySelector(":checked")?.getAttribute("value") ?? "piece";
@@ -56,7 +40,7 @@ export class Editor {
   constructor(onchange) {
     this.onchange = onchange;
     const gesture = () => (tool() === "scroll" ? "none" : ["lock", "hero", "label"].includes(tool()) ? "tap" : "drag");
-    this.canvas = new Canvas(element("canvas"), (trail, isOver) => this.stroke(trail, isOver), gesture);
+    this.canvas = new Canvas(element("canvas"), (stroke, isOver) => this.stroke(stroke, isOver), gesture);
 
     /** @type {Record<string, (draft: Draft, field: HTMLInputElement) => unknown>} */
     const fields = {
@@ -67,21 +51,22 @@ export class Editor {
       "draft-metric": (draft, { value }) => (draft.metric = value),
       "max-slide": (draft, { value }) => (draft.max_slide = value ? side("max-slide") : null),
       "match-shape": (draft, { checked }) => (draft.match_shape = checked),
+      cars: (draft, { checked }) => setCars(draft, checked),
+      order: (draft, { value }) => arrangeTiles(draft, value),
       alike: (draft, { value }) => (draft.alike = value.split(";").map((group) => group.split(/[\s,]+/).filter(Boolean))),
       "which-goal": (draft, { value }) => (draft.goals = Math.max(draft.goals, (this.goal = Number(value)) + 1)),
     };
     for (const [id, set] of Object.entries(fields)) on(id, "change", () => this.change((draft) => set(draft, element(id))));
-    for (const id of ["tools", "locks-new", "which-door"]) on(id, "change", () => this.show());
+    for (const id of ["tools", "which-door"]) on(id, "change", () => this.show());
     on("undo-edit", "click", () => this.travel(-1));
     on("redo-edit", "click", () => this.travel(1));
-    on("template", "change", async () => {
-      const name = element("template").value;
+    onPick("template", async (name) => {
       element("template").value = "";
       this.begin(await this.template(name));
     });
     document.addEventListener("keydown", (event) => {
       const key = (event.ctrlKey || event.metaKey) && event.key.toLowerCase();
-      if (element("editing").hidden || (event.target instanceof Element && event.target.matches("input[type=text]"))) return;
+      if (element("editing").hidden || (event.target instanceof Element && event.target.matches("textarea, input[type=text], input[type=number]"))) return;
       if (key === "z" || key === "y") this.travel(key === "z" && !event.shiftKey ? -1 : 1);
     });
   }
@@ -97,7 +82,7 @@ export class Editor {
   async template(name) {
     const { draft } = await api.open(TEMPLATES[name]);
     element(`tool-${TEMPLATES[name].tool ?? "piece"}`).checked = true;
-    return { ...draft, name: draft.name || "My tiles", pieces: name === "empty" ? [] : draft.pieces };
+    return TEMPLATES[name].isEmpty ? { ...draft, pieces: [] } : draft;
   }
 
   /**
@@ -106,8 +91,7 @@ export class Editor {
    */
   begin(draft) {
     this.goal = 0;
-    element("locks-new").checked = draft.pieces.length > 0 && draft.pieces.every(({ axis }) => axis !== "free");
-    this.record(draft);
+    this.record(structuredClone(draft));
   }
 
   /** @param {(draft: Draft) => unknown} edit */
@@ -119,6 +103,7 @@ export class Editor {
 
   /** @param {Draft} draft */
   record(draft) {
+    settle(draft);
     if (JSON.stringify(draft) !== JSON.stringify(this.draft)) {
       this.history = [...this.history.slice(0, this.at + 1), draft];
       this.at = this.history.length - 1;
@@ -133,11 +118,13 @@ export class Editor {
   }
 
   /** @type {import("./canvas.js").OnStroke} */
-  stroke(trail, isOver) {
-    const [draft, label] = [structuredClone(this.draft), trail && pieceAt(this.draft, trail[0])?.label];
-    if (trail) TOOLS[tool()]?.(draft, trail, { goal: this.goal, door: element("which-door").value, locksNew: element("locks-new").checked });
-    if (!isOver) return this.canvas.draw(cropped(draft), this.goal, []);
-    if (tool() === "label" && label) rename(draft, label, prompt(`A new label for piece ${label}`, label)?.trim() || label);
+  stroke(stroke, isOver) {
+    const draft = structuredClone(this.draft);
+    if (stroke) TOOLS[tool()]?.(draft, stroke, { goal: this.goal, door: element("which-door").value });
+    if (!isOver) return this.canvas.draw(draft, this.goal, []);
+    const tapped = stroke && tool() === "label" && pieceAt(draft, stroke.trail[0]);
+    const label = tapped && prompt(`A new label for piece ${tapped.label}`, tapped.label)?.trim();
+    if (tapped && label && label !== tapped.label) relabel(draft, tapped, label);
     this.record(draft);
   }
 
@@ -148,15 +135,18 @@ export class Editor {
     element("which-goal").replaceChildren(...goals);
     const alike = draft.alike.map((group) => group.join(" ")).filter(Boolean).join("; ");
     const { rows, cols, name: title, source, metric, max_slide: maxSlide } = draft;
-    const values = { rows, cols, title, source, alike, "draft-metric": metric, "max-slide": maxSlide ?? "", "which-goal": this.goal };
+    const order = tileOrder(draft)?.join(" ") ?? "";
+    const values = { rows, cols, title, source, alike, order, "draft-metric": metric, "max-slide": maxSlide ?? "", "which-goal": this.goal };
     for (const [id, value] of Object.entries(values)) element(id).value = `${value}`;
     this.showDoors();
+    element("tiles").hidden = !order;
+    element("cars").checked = draft.cars ?? false;
     element("match-shape").checked = draft.match_shape;
     element("undo-edit").ariaDisabled = `${this.at === 0}`;
     element("redo-edit").ariaDisabled = `${this.at === this.history.length - 1}`;
     element("canvas").classList.toggle("scrolls", tool() === "scroll");
-    element("advice").textContent = ADVICE[tool() === "piece" && element("locks-new").checked ? "car" : tool()];
-    this.canvas.draw(cropped(draft), this.goal, []);
+    element("advice").textContent = ADVICE[tool() === "piece" && draft.cars ? "car" : tool()];
+    this.canvas.draw(draft, this.goal, []);
     this.onchange(draft);
     this.check().catch(report);
   }
@@ -175,10 +165,13 @@ export class Editor {
   /** @returns {Promise<string | undefined>} the text of the board, or nothing if it has a fault, which is shown */
   async check() {
     const draft = this.draft;
-    const { text, solvable, fault, cells } = await api.build(cropped(draft));
+    const { text, solvable, fault, cells } = await api.build(draft);
     if (draft === this.draft && !element("editing").hidden) {
-      if (cells && !this.canvas.trail) this.canvas.draw(cropped(draft), this.goal, cells);
-      say(fault ?? (solvable ? "Press Done when it looks like your puzzle." : "To solve it, give a piece a goal."), fault && draft.pieces.length > 0 ? "error" : "");
+      if (cells && !this.canvas.trail) this.canvas.draw(draft, this.goal, cells);
+      const free = draft.cars && draft.pieces.find((piece) => lengthwise(piece) === "free" && piece.axis === "free");
+      if (fault) say(fault, draft.pieces.length > 0 ? "error" : "");
+      else if (free) say(`Piece ${free.label} is not a straight car, so it slides both ways.`);
+      else say(solvable ? "Press Done when it matches your puzzle." : "To solve it, give a piece a goal.");
     }
     return text;
   }

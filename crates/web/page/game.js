@@ -1,41 +1,35 @@
 // A board and one line of moves on it: those played, and any that lie ahead. Playing, undoing and watching a
 // solution all move along that line, and it changes only once the engine has accepted the change.
+//
+// The solution is kept apart from the line. A player may leave it, and it lies ahead again wherever they rejoin it.
 
 import * as api from "./api.js";
 import { element, report, say } from "./dom.js";
 import { enableHand } from "./hand.js";
 import { Player } from "./player.js";
 
-const SVG = "http://www.w3.org/2000/svg";
+/** @typedef {import("./link.js").Solution} Solution */
 
 export class Game {
   /**
    * @param {api.Board} board
    * @param {api.Position} position
-   * @param {() => void} onchange hears of every change to the line or the place on it
+   * @param {Solution | null} solution
+   * @param {() => void} onchange hears of every change to the line, the place on it, or the solution
    */
-  constructor(board, position, onchange) {
+  constructor(board, position, solution, onchange) {
     this.board = board;
     this.onchange = onchange;
     /** The last that the engine described. */
     this.position = position;
-    /** What is known of the solution that lies ahead. */
-    this.claim = "";
+    this.solution = solution;
     /** @type {Promise<unknown>} changes are made in turn */
     this.queue = Promise.resolve();
     this.isClosed = false;
 
-    // The engine has escaped all the text in its pictures.
-    element("stage").innerHTML = board.svg;
-    element("goal-pictures").innerHTML = board.goals.join("");
-    element("goals").hidden = board.goals.length === 0;
-    element("goal-caption").textContent = board.draft.goals > 1 ? `Any of ${board.draft.goals} goals` : "Goal";
-    element("stage").firstElementChild?.setAttribute("role", "group");
+    showPictures(board);
     this.player = new Player(element("stage"), element("controls"), [], () => this.moved());
     this.player.pieces.forEach((piece, index) => enableHand(this, piece, index));
-    this.arrow = document.createElementNS(SVG, "path");
-    this.arrow.classList.add("arrow");
-    this.player.pieces[0].parentElement?.append(this.arrow);
     this.adopt(position);
   }
 
@@ -46,8 +40,9 @@ export class Game {
 
   /** @returns {import("./link.js").Link} */
   link() {
-    const moves = this.player.film.map(({ text }) => text);
-    return { board: this.board.text, moves: moves.slice(0, this.player.at), ahead: moves.slice(this.player.at) };
+    const { film, at } = this.player;
+    const line = film.map(({ text }) => text);
+    return { board: this.board.text, moves: line.slice(0, at), ahead: line.slice(at), solution: this.solution };
   }
 
   /** @returns {api.Position | null} where the player stands, if the engine has described it */
@@ -61,6 +56,14 @@ export class Game {
    */
   settled() {
     return this.enqueue(() => this.refresh());
+  }
+
+  /** @returns {{length: number, isShortest: boolean} | null} what lies ahead, if a search in this metric found it */
+  foundAhead() {
+    const { ahead, solution } = this.link();
+    if (!this.player.solves || ahead.length === 0 || solution?.metric !== this.board.draft.metric) return null;
+    if (`${solution.moves.slice(-ahead.length)}` !== `${ahead}`) return null;
+    return { length: ahead.length, isShortest: ahead.length <= solution.proven };
   }
 
   /**
@@ -84,16 +87,11 @@ export class Game {
   move(index, choose) {
     this.hold();
     const work = async () => {
-      const [path, { label }] = [choose((await this.refresh()).reach[index]), this.board.pieces[index]];
-      if (!path) {
-        this.player.show(this.player.at);
-        return say(`Piece ${label} cannot go that way.`);
-      }
-      const [{ moves, ahead }, played] = [this.link(), `${label}:${path}`];
-      // One who follows the solution by hand keeps it, even a step at a time.
-      const isOnTheWay = ahead[0]?.startsWith(played);
-      const rest = isOnTheWay ? [`${label}:${ahead[0].slice(played.length)}`, ...ahead.slice(1)].filter((move) => !move.endsWith(":")) : [];
-      this.adopt(await api.position(this.board.text, [...moves, played], rest), isOnTheWay ? this.claim : "");
+      const path = choose((await this.refresh()).reach[index]);
+      const label = this.board.labels[index];
+      if (path) return this.adopt(await this.ask([...this.link().moves, `${label}:${path}`]));
+      this.player.show(this.player.at);
+      say(`Piece ${label} cannot go that way.`);
     };
     this.enqueue(work).catch((error) => {
       this.player.show(this.player.at);
@@ -101,26 +99,28 @@ export class Game {
     });
   }
 
-  /**
-   * Puts a solution, or a hint, ahead of the player.
-   * @param {string[]} ahead
-   * @param {string} claim
-   */
-  async offer(ahead, claim) {
-    await this.enqueue(async () => this.adopt(await api.position(this.board.text, this.link().moves, ahead), claim));
+  /** @param {Solution} solution */
+  keep(solution) {
+    this.solution = solution;
+    if (!this.isClosed) this.onchange();
   }
 
-  /** @param {{piece: number, stops: [number, number][]} | undefined} move */
-  point(move) {
-    this.player.pieces.forEach((piece, index) => piece.classList.toggle("is-hinted", index === move?.piece));
-    if (!move) return this.arrow.removeAttribute("d");
-    const centre = this.board.pieces[move.piece].centre;
-    const points = move.stops.map(([x, y]) => [centre[0] + x, centre[1] + y]);
-    // It starts clear of the label.
-    points[0] = points[0].map((part, axis) => part + (points[1][axis] - part) / 3);
-    const [[lastX, lastY], [x, y]] = points.slice(-2);
-    const [across, down] = [10 * Math.sign(x - lastX), 10 * Math.sign(y - lastY)];
-    this.arrow.setAttribute("d", `M${points.join("L")}M${x - across - down},${y - down - across}L${x},${y}L${x - across + down},${y - down + across}`);
+  /**
+   * Puts a move ahead of the player, or else the solution.
+   * @param {string} [next]
+   */
+  async offer(next) {
+    await this.enqueue(async () => this.adopt(await this.ask(this.link().moves, next ? [next] : [])));
+    if (next) this.player.point();
+  }
+
+  /**
+   * @param {string[]} moves
+   * @param {string[]} [ahead] or else the rest of the solution, if the moves end on it
+   * @returns {Promise<api.Position>}
+   */
+  ask(moves, ahead = []) {
+    return api.position(this.board.text, moves, ahead, this.solution?.moves);
   }
 
   /**
@@ -134,46 +134,69 @@ export class Game {
     return result;
   }
 
-  /**
-   * @param {api.Position} position
-   * @param {string} [claim]
-   */
-  adopt(position, claim = "") {
+  /** @param {api.Position} position */
+  adopt(position) {
     if (this.isClosed) return;
-    Object.assign(this, { position, claim });
+    this.position = position;
+    if (position.solves && position.film.length > 0) this.solution ??= { moves: position.film.map(({ text }) => text), metric: "", proven: 0 };
+    element("controls").hidden = position.film.length === 0;
     this.player.load(position.film, position.at, position.solves);
-    this.draw();
+    this.onchange();
     this.describe();
   }
 
   moved() {
-    this.draw();
-    if (!this.player.timer) this.settled().then(() => this.describe(), report);
+    this.onchange();
+    if (this.player.timer) this.describe();
+    else this.settled().then(() => this.describe(), report);
   }
 
   /** @returns {Promise<api.Position>} */
   async refresh() {
-    while (!this.here()) {
-      const at = this.player.at;
+    while (!this.here() && !this.isClosed) {
+      const { at, solves } = this.player;
+      const position = await (solves ? api.position(this.board.text, this.link().moves) : this.ask(this.link().moves));
+      const hasRejoined = !solves && position.solves && at === this.player.at && !this.player.timer;
+      if (hasRejoined) this.adopt(position);
       // The line stays as it is, though the engine would join two moves of one piece.
-      this.position = { ...(await api.position(this.board.text, this.link().moves, [])), at };
+      else this.position = { ...position, at };
     }
     return this.position;
   }
 
-  draw() {
-    const { film, at, solves, timer } = this.player;
-    this.point(solves && !timer ? film[at] : undefined);
-    element("controls").hidden = film.length === 0;
-    this.onchange();
+  /**
+   * @param {{length: number, isShortest: boolean}} way
+   * @returns {string}
+   */
+  claim({ length, isShortest }) {
+    const unit = length === 1 ? this.board.draft.metric.slice(0, -1) : this.board.draft.metric;
+    return `${length.toLocaleString("en")} ${unit}, ${isShortest ? "the fewest possible" : "not proven shortest"}`;
   }
 
-  describe() {
-    const { solved, played } = this.position.state;
+  /** @param {string} [preface] */
+  describe(preface = "") {
+    const { at, film, solves } = this.player;
+    const state = this.here()?.state;
+    const found = this.foundAhead();
     if (this.isClosed) return;
-    if (solved) say(this.player.at > 0 ? `Solved in ${played}.` : "This board starts solved.", "success");
-    else if (this.claim) say(this.claim);
-    else if (this.player.at > 0) say(`${played} so far.`);
+    if (found) return say(`${preface}${at > 0 ? `After move ${at}: ` : ""}${this.claim(found)}.`);
+    if (!state) return say("");
+    if (state.solved) return say(at > 0 ? `Solved in ${state.played}.` : "This board starts solved.", "success");
+    const soFar = at > 0 ? `${state.played} so far. ` : "";
+    if (solves) say(`${soFar}The way ahead takes ${this.claim({ length: film.length - at, isShortest: false })}; Solve looks for the shortest.`);
+    else if (soFar) say(this.solution ? `${soFar}Undo leads back to the solution.` : soFar.trim());
     else say(this.board.solvable ? "Drag a piece to play, or press Solve." : "This board has no goal. Press Edit to give it one.");
   }
+}
+
+/** @param {api.Board} board */
+function showPictures({ svg, goals, alike, draft }) {
+  // The engine has escaped all the text in its pictures.
+  element("stage").innerHTML = svg;
+  element("stage").firstElementChild?.setAttribute("role", "group");
+  element("goal-pictures").innerHTML = goals.join("");
+  element("goals").hidden = goals.length === 0;
+  element("goal-caption").textContent = draft.goals > 1 ? `Any of ${draft.goals} goals` : "Goal";
+  const groups = alike.map((labels) => new Intl.ListFormat("en-GB").format(labels));
+  element("likeness").textContent = groups.length > 0 ? `Alike, and so free to swap places in the goal: ${groups.join("; ")}.` : "";
 }

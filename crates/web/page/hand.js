@@ -10,13 +10,11 @@ const STEPS = { U: [0, -CELL], D: [0, CELL], L: [-CELL, 0], R: [CELL, 0] };
 const KEYS = { ArrowUp: "U", ArrowDown: "D", ArrowLeft: "L", ArrowRight: "R" };
 
 /**
- * @param {[number, number]} from
  * @param {string} path
- * @returns {[number, number][]} where a piece is before and after each step
+ * @returns {[number, number]} how far it takes a piece
  */
-export function stops(from, path) {
-  let [x, y] = from;
-  return [from, ...[...path].map((letter) => /** @type {[number, number]} */ ([(x += STEPS[letter][0]), (y += STEPS[letter][1])]))];
+function travel(path) {
+  return [...path].reduce(([x, y], letter) => [x + STEPS[letter][0], y + STEPS[letter][1]], [0, 0]);
 }
 
 /**
@@ -34,7 +32,7 @@ export function enableHand(game, piece, index) {
     event.preventDefault();
     game.move(index, (open) => open.find((path) => path === letter));
   };
-  Object.assign(piece, { tabIndex: 0, role: "button", ariaLabel: `Piece ${game.board.pieces[index].label}; the arrow keys move it` });
+  Object.assign(piece, { tabIndex: 0, role: "button", ariaLabel: `Piece ${game.board.labels[index]}; the arrow keys move it` });
 }
 
 /**
@@ -48,7 +46,7 @@ function drag(game, piece, index, grab) {
   let [x, y] = [0, 0];
   /** @type {(open: string[]) => {path: string, end: [number, number]}} */
   const nearest = (open) => {
-    const ends = ["", ...open].map((path) => ({ path, end: stops([0, 0], path)[path.length] }));
+    const ends = ["", ...open].map((path) => ({ path, end: travel(path) }));
     const distance = (/** @type {{end: number[]}} */ { end }) => Math.hypot(end[0] - x, end[1] - y);
     return ends.reduce((best, next) => (distance(next) < distance(best) ? next : best));
   };

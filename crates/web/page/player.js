@@ -2,12 +2,14 @@
 
 /**
  * One move: the piece's index, its distance from its start before and after each step, that distance once it is out if it
- * leaves, and how it is written.
- * @typedef {{piece: number, stops: [number, number][], out: [number, number] | null, text: string}} Frame
+ * leaves, how it is written and said, and the path of its arrow.
+ * @typedef {{piece: number, stops: [number, number][], out: [number, number] | null, text: string, words: string,
+ *   arrow: string}} Frame
  */
 
 const STEP_MS = 170;
 const PAUSE_MS = 130;
+const COPIED_MS = 1500;
 
 /**
  * @param {[number, number]} offset
@@ -20,7 +22,7 @@ export function translation([x, y]) {
 export class Player {
   /**
    * @param {HTMLElement} stage holds the board
-   * @param {HTMLElement} controls gets the buttons and the scrubber
+   * @param {HTMLElement} controls gets the buttons, the scrubber and the list of moves
    * @param {Frame[]} film
    * @param {() => void} [onchange] hears that the viewer has moved along the film, or paused it
    */
@@ -43,10 +45,15 @@ export class Player {
     this.toggle = button("Play", () => this.playOrPause());
     this.toggle.className = "primary";
     const buttons = [button("Start", () => this.seek(0)), button("Back", () => this.step(-1)), this.toggle, button("Next", () => this.step(1)), button("End", () => this.seek(this.film.length))];
+    this.list = document.createElement("ol");
+    const copy = button("Copy the moves", () => this.copy(copy));
     controls.className = "player";
-    controls.replaceChildren(this.scrubber, ...buttons, this.caption);
+    controls.replaceChildren(this.caption, this.scrubber, ...buttons, this.list, copy);
+    this.arrow = document.createElementNS("http://www.w3.org/2000/svg", "path");
+    this.arrow.classList.add("arrow");
+    this.pieces[0].parentElement?.append(this.arrow);
     document.addEventListener("keydown", (event) => this.press(event), { signal: this.listening.signal });
-    this.show(0);
+    this.load(film, 0, true);
   }
 
   /**
@@ -58,7 +65,25 @@ export class Player {
   load(film, at, solves) {
     this.pause();
     Object.assign(this, { film, solves });
+    this.list.replaceChildren();
+    film.forEach(({ words }, index) => {
+      const move = button(words, () => this.seek(index));
+      // The arrow keys go through the list.
+      move.tabIndex = -1;
+      this.list.appendChild(document.createElement("li")).append(move);
+    });
     this.show(at);
+  }
+
+  /** @param {HTMLButtonElement} source */
+  async copy(source) {
+    // Only a secure page has a clipboard.
+    if (!navigator.clipboard) return getSelection()?.selectAllChildren(this.list);
+    await navigator.clipboard.writeText(this.film.map(({ words }, index) => `${index + 1}. ${words}\n`).join(""));
+    const label = source.textContent;
+    source.textContent = "Copied";
+    source.disabled = true;
+    setTimeout(() => Object.assign(source, { textContent: label, disabled: false }), COPIED_MS);
   }
 
   /** Stops for good. */
@@ -93,6 +118,7 @@ export class Player {
     const tick = () => {
       if (this.at === this.film.length) return this.seek(this.at);
       this.timer = window.setTimeout(tick, this.glide(1) + PAUSE_MS);
+      this.point(false);
       this.onchange();
     };
     tick();
@@ -147,8 +173,24 @@ export class Player {
       Object.assign(this.pieces[piece].style, { transform: translation(stops[stops.length - 1]), visibility: out ? "hidden" : "" });
     }
     Object.assign(this.scrubber, { max: `${this.film.length}`, valueAsNumber: at });
-    const last = at > 0 ? ` · ${this.film[at - 1].text}` : "";
-    this.caption.value = `${at} of ${this.film.length}${last}${this.solves && at === this.film.length ? " · solved" : ""}`;
+    const next = this.film[at] ? ` · next: ${this.film[at].words}` : "";
+    this.caption.value = `${at} of ${this.film.length}${next || (this.solves ? " · solved" : "")}`;
+    this.point(this.solves);
+    this.list.querySelector("[aria-current]")?.removeAttribute("aria-current");
+    const item = this.list.children[at];
+    item?.setAttribute("aria-current", "step");
+    // `scrollIntoView` would scroll the page too.
+    if (item instanceof HTMLElement) this.list.scrollTop = item.offsetTop - item.offsetHeight;
+  }
+
+  /**
+   * Shows the arrow of the next move, or none.
+   * @param {boolean} [isShown]
+   */
+  point(isShown = true) {
+    const next = isShown ? this.film[this.at] : undefined;
+    this.pieces.forEach((piece, index) => piece.classList.toggle("is-hinted", index === next?.piece));
+    this.arrow.setAttribute("d", next?.arrow ?? "");
   }
 }
 

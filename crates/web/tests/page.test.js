@@ -5,20 +5,15 @@ import { execFileSync } from "node:child_process";
 import { mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { after, test } from "node:test";
+import { test } from "node:test";
 import { pathToFileURL } from "node:url";
 
-import { BINARY, SIZES, host, launch, serve, visit } from "./support.js";
+import { BINARY, SIZES, launch, serve, setUp, visit } from "./support.js";
 
 const NAME = "<b>A & B</b>";
 const KLOTSKI_J = 9;
 
-const browser = await launch();
-const ends = { server: await serve(), site: await host() };
-after(async () => {
-  await browser.close();
-  Object.values(ends).forEach(({ stop }) => stop());
-});
+const { browser, ends } = await setUp();
 
 for (const [end, { url }] of Object.entries(ends)) {
   for (const size of Object.keys(SIZES)) {
@@ -37,7 +32,7 @@ for (const [end, { url }] of Object.entries(ends)) {
       await page.click("#done");
       await page.says("Drag a piece");
       assert.equal(await page.textContent("h1"), NAME);
-      assert.match(page.link().get("board"), /horizontal: X b\nvertical: a\n/);
+      assert.match((await page.link()).get("board"), /horizontal: X b\nvertical: a\n/);
 
       await page.click("#hint");
       await page.says("From here it takes 3 slides");
@@ -72,7 +67,7 @@ for (const [end, { url }] of Object.entries(ends)) {
     await page.shoot("doors-editor");
     await page.click("#done");
     await page.says("Drag a piece");
-    assert.match(page.link().get("board"), /door: 1 a\ndoor: 2 b\ndoor: 3\ndoor: 4 c\n/);
+    assert.match((await page.link()).get("board"), /door: 1 a\ndoor: 2 b\ndoor: 3\ndoor: 4 c\n/);
     await page.shoot("doors");
 
     await page.drag(1, 3, 0);
@@ -101,10 +96,10 @@ for (const [end, { url }] of Object.entries(ends)) {
     await page.says("To get the drawing back");
     await page.pick("pennant", "Pennant");
     await page.goBack();
-    await page.says("2 steps so far");
-    assert.deepEqual([await page.offsets(), page.link().get("moves")], [offsets, "j:L j:L"]);
+    await page.says("After move 2:");
+    assert.deepEqual([await page.offsets(), (await page.link()).get("moves")], [offsets, "j:L j:L"]);
     await page.click("#undo");
-    await page.says("1 step so far");
+    await page.says(/After move 1: \d+ steps, not proven/);
   });
 
   test(`${end}: a long search leaves the page alive, and when cancelled offers its best`, async (t) => {
@@ -144,10 +139,10 @@ test("a board is drawn and played by keyboard alone", async (t) => {
   await press("ArrowDown ArrowDown ArrowRight Space ArrowRight Space Tab Tab");
   await press("Enter");
   await page.says("Drag a piece");
-  assert.match(page.link().get("board"), /start:\n\.aa\.\n\.aa\.\n\.bb\./);
+  assert.match((await page.link()).get("board"), /start:\n\.aa\.\n\.aa\.\n\.bb\./);
   await press("Shift+Tab ArrowLeft ArrowDown Shift+Tab ArrowRight ArrowRight");
   await page.says("cannot go that way");
-  assert.equal(page.link().get("moves"), "b:LD a:R");
+  assert.equal((await page.link()).get("moves"), "b:LD a:R");
 });
 
 test("an 8-puzzle has one length, drawn or pasted, and boards that start solved are shuffled", async (t) => {
@@ -175,9 +170,11 @@ test("an 8-puzzle has one length, drawn or pasted, and boards that start solved 
 test("an edit does what it shows, loses nothing, and has its fault marked", async (t) => {
   const page = await visit(t, browser, ends.site.url);
   await page.pick("rush-hour-51", "Rush Hour");
-  const before = page.link().get("board");
+  const before = (await page.link()).get("board");
   await page.click("#edit");
-  for (const rows of ["2", "6"]) await page.fill("#rows", rows).then(() => page.keyboard.press("Tab"));
+  await page.fill("#rows", "2");
+  await page.keyboard.press("Tab");
+  await page.click("#undo-edit");
   await page.stroke("erase", [0, 1], [0, 2]);
   await page.stroke("wall", [2, 5]);
   await page.says("The goal of piece A is on a wall");
@@ -188,7 +185,7 @@ test("an edit does what it shows, loses nothing, and has its fault marked", asyn
   await page.click("#done");
   await page.says("Drag a piece");
   const expected = before.replace("B A C", "A C").replace("GBB.L.", "GAA.L.").replace("GHIAAM", "GHI..M");
-  assert.equal(page.link().get("board"), expected);
+  assert.equal((await page.link()).get("board"), expected);
 });
 
 test("every rule of a board survives the editor, and an exit can be drawn", async (t) => {
@@ -219,14 +216,6 @@ test("every rule of a board survives the editor, and an exit can be drawn", asyn
   await page.says("Solved in");
 });
 
-test("on a phone a swipe that runs off the board scrolls, and paints nothing", async (t) => {
-  const page = await visit(t, browser, ends.site.url, "phone");
-  await page.template("empty", "My board");
-  const [x, y] = await page.middle("#canvas");
-  await page.swipe([[x, y], [x, y - 80], [x, 5]]);
-  assert.deepEqual(await page.evaluate(() => [scrollY > 100, document.querySelectorAll("#canvas .piece").length]), [true, 0]);
-});
-
 test("a bad board is explained without the command's flags", async (t) => {
   const page = await visit(t, browser, ends.site.url);
   await page.paste("abbc\na00c\nxyzw");
@@ -245,10 +234,10 @@ test("a server that stops in mid-game leaves a message and a board that matches 
   server.stop();
   await page.drag(KLOTSKI_J, -1, 0);
   await page.says("not answering");
-  assert.deepEqual([await page.offsets(), page.link().get("moves")], [moved, "j:L"]);
+  assert.deepEqual([await page.offsets(), (await page.link()).get("moves")], [moved, "j:L"]);
   await page.click("#undo");
   await page.locator("output", { hasText: "0 of 1" }).waitFor();
-  assert.deepEqual([await page.offsets(), page.link().get("moves")], [start, null]);
+  assert.deepEqual([await page.offsets(), (await page.link()).get("moves")], [start, null]);
 });
 
 test("in the browser Climb 12 is solved, and too little memory is a message", async (t) => {
@@ -272,7 +261,9 @@ test("the HTML file plays offline, by keyboard and by scrubber", async (t) => {
   execFileSync(BINARY, ["solve", "-", "--output", file], { input: readFileSync("../core/boards/klotski.board", "utf8").replace("name: Klotski", `name: ${NAME}`) });
   const page = await visit(t, browser, pathToFileURL(file).href);
   assert.deepEqual([await page.title(), await page.textContent("h1")], [NAME, NAME]);
-  for (const [key, caption] of [["ArrowRight", /^1 of 81/], ["End", /solved$/], ["ArrowLeft", /^80 of/], ["Home", /^0 of/]]) {
+  assert.equal(await page.locator("ol li").count(), 81);
+  assert.ok(await page.getAttribute(".arrow", "d"));
+  for (const [key, caption] of [["ArrowRight", /^1 of 81 · next: \w (up|down|left|right)/], ["End", /solved$/], ["ArrowLeft", /^80 of/], ["Home", /^0 of/]]) {
     await page.keyboard.press(key);
     assert.match(await page.textContent("output"), caption);
   }

@@ -6,6 +6,7 @@ import { once } from "node:events";
 import { readFile } from "node:fs/promises";
 import { createServer } from "node:http";
 import { extname, join } from "node:path";
+import { after } from "node:test";
 
 import { chromium } from "playwright-core";
 
@@ -19,6 +20,17 @@ export const SIZES = {
 };
 
 export const launch = (args = []) => chromium.launch({ executablePath: process.env.CHROMIUM ?? "/usr/bin/chromium", args });
+
+/** A browser and both back ends, for all the tests of a file. */
+export async function setUp(launcher = launch) {
+  const browser = await launcher();
+  const ends = { server: await serve(), site: await host() };
+  after(async () => {
+    await browser.close();
+    Object.values(ends).forEach(({ stop }) => stop());
+  });
+  return { browser, ends };
+}
 
 export async function serve() {
   const server = spawn(BINARY, ["serve", "--port", "0", "--json"], { stdio: ["ignore", "pipe", "inherit"] });
@@ -75,12 +87,23 @@ export async function visit(test, browser, url, size = "desktop", prepare = () =
     swipe,
     says: (text) =>
       page.locator("#status", { hasText: text }).waitFor().catch(async () => assert.fail(`wanted ${text}, got: ${await page.textContent("#status")}`)),
-    /** Draws through cells, given as rows and columns. */
+    press: (name) => page.getByRole("button", { name, exact: true }).click(),
+    shows: (caption) => page.locator("output", { hasText: caption }).waitFor(),
+    /** The editor's grid as rows of labels, or with `goal` of the dashed goals. */
+    drawing: (kind = "piece") =>
+      page.$eval("#canvas", (grid, kind) => {
+        const marks = [...grid.children].map(({ classList, dataset }) => (!classList.contains(kind) ? "." : kind === "goal" ? "*" : dataset.label.replace(/[↔↕]/, "")));
+        const cols = Number(grid.style.getPropertyValue("--cols"));
+        return marks.map((mark, index) => (index > 0 && index % cols === 0 ? `/${mark}` : mark)).join("");
+      }, kind),
+    isInSight: (selector) => page.$eval(selector, (part) => part.getBoundingClientRect().top >= 0 && part.getBoundingClientRect().bottom <= innerHeight),
+    open: (text) => page.setInputFiles("#file", { name: "my.txt", mimeType: "text/plain", buffer: Buffer.from(text) }),
+    /** Draws through cells, given as rows and columns. A fraction is off the middle. */
     async stroke(tool, ...cells) {
       await page.check(`#tool-${tool}`);
       await toTop();
-      const cols = Number(await page.inputValue("#cols"));
-      await swipe(await Promise.all(cells.map(([row, col]) => middle(`#canvas div:nth-child(${row * cols + col + 1})`))));
+      const { x, y, width, height } = await page.locator("#canvas div").first().boundingBox();
+      await swipe(cells.map(([row, col]) => [x + (col + 0.5) * width, y + (row + 0.5) * height]));
     },
     async drag(piece, across, down) {
       await toTop();
@@ -95,6 +118,7 @@ export async function visit(test, browser, url, size = "desktop", prepare = () =
     },
     async template(name, title) {
       await page.click("#new");
+      await page.locator("#canvas").waitFor();
       await page.selectOption("#template", name);
       await page.waitForFunction((title) => document.getElementById("title").value === title, title);
     },
@@ -102,7 +126,11 @@ export async function visit(test, browser, url, size = "desktop", prepare = () =
       await page.selectOption("#boards", id);
       await page.locator("h1", { hasText: name }).waitFor();
     },
-    link: () => new URLSearchParams(new URL(page.url()).hash.slice(1)),
+    /** The address may lag behind many quick changes. */
+    async link() {
+      const fragment = await page.evaluate(async () => (await import("./address.js")).current().fragment);
+      return new URLSearchParams(fragment.slice(1));
+    },
     offsets: () => page.$$eval("#stage [data-piece]", (pieces) => pieces.map(({ style }) => style.transform)),
     async shoot(name) {
       assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), SIZES[size].viewport.width);

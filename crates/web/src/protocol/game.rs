@@ -2,15 +2,18 @@
 
 use serde::Deserialize;
 use serde_json::{Value, json};
-use slidebox_core::{BoardTexts, Format, Move, Note, ParseError, Position, Puzzle, Reading, Replay, Terrain};
+use slidebox_core::{
+    BoardText, BoardTexts, Format, Move, Note, ParseError, Position, Puzzle, Reading, Replay, Terrain,
+};
 use slidebox_draw::{Scene, grid};
 
 use super::{advice, text};
 
 const MOST_STEPS: usize = 20_000;
+pub(super) const NO_BOARD: &str = "there is no board here";
 
 #[derive(Deserialize)]
-struct Request {
+pub(super) struct Request {
     /// The text of a board, in any format.
     board: String,
     format: Option<String>,
@@ -22,6 +25,37 @@ struct Request {
     pair: bool,
     #[serde(default)]
     moves: Vec<String>,
+}
+
+impl Request {
+    pub(super) fn boards(&self) -> Result<BoardTexts<&[u8]>, String> {
+        let mut boards = BoardTexts::new(self.board.as_bytes());
+        if let Some(name) = &self.format {
+            boards = boards.format(name.parse().map_err(text)?);
+        }
+        if let Some(label) = &self.red {
+            boards = boards.red(label);
+        }
+        if self.pair {
+            boards = boards.pair();
+        }
+        Ok(match self.tile_goal.as_deref() {
+            Some("blank-first") => boards.blank_first(),
+            Some("snail") => boards.snail(),
+            _ => boards,
+        })
+    }
+
+    fn only_board(&self) -> Result<BoardText, String> {
+        let mut boards = self.boards()?;
+        let board = boards.next().ok_or(NO_BOARD)?;
+        match boards.next() {
+            Some(next) if board.read().is_ok() => {
+                Err(format!("line {}: a second board starts here; send one at a time", next.line()))
+            }
+            _ => Ok(board),
+        }
+    }
 }
 
 /// A puzzle, and where some legal moves have led.
@@ -37,40 +71,21 @@ pub struct Game {
 
 impl Game {
     pub fn read(body: &[u8]) -> Result<Self, String> {
-        Self::read_wording(body, advice::error_for_program)
-    }
-
-    /// As [`Self::read`], with `word` to say what is wrong with the board.
-    pub(super) fn read_wording(body: &[u8], word: fn(&ParseError) -> String) -> Result<Self, String> {
         let request: Request = serde_json::from_slice(body).map_err(text)?;
-        let game = Self::at_start(&request, word)?;
+        let game = Self::at_start(&request, &request.only_board()?, advice::error_for_program)?;
         let moves = read_moves(&request.moves)?;
         let replay = game.puzzle.verify(&moves).map_err(text)?;
         let length = replay.length(game.puzzle.metric());
         Ok(Self { position: replay.position().clone(), moves, length, ..game })
     }
 
-    fn at_start(request: &Request, word: fn(&ParseError) -> String) -> Result<Self, String> {
-        let mut boards = BoardTexts::new(request.board.as_bytes());
-        if let Some(name) = &request.format {
-            boards = boards.format(name.parse().map_err(text)?);
-        }
-        if let Some(label) = &request.red {
-            boards = boards.red(label);
-        }
-        if request.pair {
-            boards = boards.pair();
-        }
-        let mut boards = match request.tile_goal.as_deref() {
-            Some("blank-first") => boards.blank_first(),
-            Some("snail") => boards.snail(),
-            _ => boards,
-        };
-        let board = boards.next().ok_or("there is no board here")?;
+    /// `word` says what is wrong with the board.
+    pub(super) fn at_start(
+        request: &Request,
+        board: &BoardText,
+        word: fn(&ParseError) -> String,
+    ) -> Result<Self, String> {
         let Reading { mut puzzle, notes, .. } = board.read().map_err(|error| word(&error))?;
-        if let Some(next) = boards.next() {
-            return Err(format!("line {}: a second board starts here; paste one at a time", next.line()));
-        }
         if let Some(metric) = &request.metric {
             puzzle = puzzle.with_metric(metric.parse().map_err(text)?);
         }
@@ -124,7 +139,7 @@ impl Game {
 /// Here an illegal move is an answer, and no fault of the request.
 pub fn verify(body: &[u8]) -> Result<Value, String> {
     let request: Request = serde_json::from_slice(body).map_err(text)?;
-    let Game { puzzle, .. } = Game::at_start(&request, advice::error_for_program)?;
+    let Game { puzzle, .. } = Game::at_start(&request, &request.only_board()?, advice::error_for_program)?;
     let replay = puzzle.verify(&read_moves(&request.moves)?);
     let illegal = replay.as_ref().err();
     Ok(json!({

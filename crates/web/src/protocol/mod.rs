@@ -2,15 +2,16 @@
 
 mod advice;
 mod draft;
+mod film;
 mod game;
 mod opening;
 mod position;
 mod solver;
 
 use serde_json::{Value, json};
-use slidebox_core::{Move, Puzzle, builtin};
-use slidebox_draw::Scene;
+use slidebox_core::builtin;
 
+pub use self::film::film;
 pub use self::game::Game;
 #[cfg(target_family = "wasm")]
 pub use self::solver::Limits;
@@ -20,10 +21,11 @@ pub use self::solver::{Question, Solver};
 pub type Quick = fn(&[u8]) -> Result<Value, String>;
 
 /// Those answers, by route. The routes under `/page/` change with the page.
-pub const QUICK: [(&str, Quick); 6] = [
+pub const QUICK: [(&str, Quick); 7] = [
     ("/api/show", |body| Ok(Game::read(body)?.show())),
     ("/api/play", |body| Ok(Game::read(body)?.play())),
     ("/api/verify", game::verify),
+    ("/page/levels", opening::levels),
     ("/page/open", opening::open),
     ("/page/position", position::describe),
     ("/page/build", draft::build),
@@ -32,12 +34,6 @@ pub const QUICK: [(&str, Quick); 6] = [
 pub fn boards() -> Value {
     let name = |id| builtin::puzzle(id)?.name().map(str::to_owned);
     builtin::names().map(|id| json!({"id": id, "name": name(id), "text": builtin::text(id)})).collect()
-}
-
-/// What the player in a page needs to show a solution.
-pub fn film(puzzle: &Puzzle, moves: &[Move]) -> Value {
-    let frames = Scene::new(puzzle).glides(moves).into_iter().zip(moves);
-    frames.map(|(glide, played)| json!({"piece": glide.piece, "stops": glide.stops, "leaves": glide.out.is_some(), "out": glide.out, "text": played.to_string()})).collect()
 }
 
 pub fn error(message: &str) -> Value {

@@ -1,12 +1,15 @@
 //! All that the page needs of a board before the first move: its pictures, its text, and a draft to edit.
 
+use std::collections::BTreeSet;
+
 use serde::Deserialize;
 use serde_json::{Value, json};
-use slidebox_core::{Move, Puzzle};
-use slidebox_draw::{Scene, centre};
+use slidebox_core::{Move, Piece, Puzzle};
+use slidebox_draw::Scene;
 use slidebox_search::text::obstruction;
 
 use super::draft::Draft;
+use super::game::{self, NO_BOARD};
 use super::{Game, advice, text};
 
 /// Enough to make a puzzle of a solved board, and few enough for a quick proof.
@@ -18,18 +21,28 @@ struct Request {
     /// Makes a board that starts solved start somewhere else.
     #[serde(default)]
     shuffle: bool,
+    /// Which of the text's boards to open, from 0.
+    #[serde(default)]
+    level: usize,
+}
+
+/// The name of each board in a text, where it has one and can be read.
+pub fn levels(body: &[u8]) -> Result<Value, String> {
+    let source: game::Request = serde_json::from_slice(body).map_err(text)?;
+    Ok(source.boards()?.map(|board| board.parse().ok()?.name().map(str::to_owned)).collect())
 }
 
 pub fn open(body: &[u8]) -> Result<Value, String> {
-    let Game { puzzle, notes, .. } = Game::read_wording(body, advice::error_for_page)?;
-    let Request { shuffle } = serde_json::from_slice(body).map_err(text)?;
+    let source: game::Request = serde_json::from_slice(body).map_err(text)?;
+    let Request { shuffle, level } = serde_json::from_slice(body).map_err(text)?;
+    let board = source.boards()?.nth(level).ok_or(NO_BOARD)?;
+    let Game { puzzle, notes, .. } = Game::at_start(&source, &board, advice::error_for_page)?;
     let puzzle = &if shuffle && puzzle.start().is_solved(&puzzle) { shuffled(&puzzle) } else { puzzle };
     let scene = Scene::new(puzzle);
     // The board itself shows a goal of one piece.
     let shows_goals = puzzle.goals().iter().any(|targets| targets.len() > 1);
     let goals = puzzle.goals().iter().filter(|_| shows_goals).take(MOST_GOAL_PICTURES);
-    let pieces =
-        puzzle.pieces().iter().map(|piece| json!({"label": piece.label(), "centre": centre(piece.cells())}));
+    let labels: Vec<_> = puzzle.pieces().iter().map(Piece::label).collect();
     let mut sentences = advice::notes_for_page(&notes);
     sentences
         .extend(puzzle.objective().and_then(|_| obstruction(puzzle)).map(|reason| reason.replace('`', "")));
@@ -37,11 +50,22 @@ pub fn open(body: &[u8]) -> Result<Value, String> {
         "text": puzzle.to_string(),
         "svg": scene.standalone(),
         "goals": goals.map(|targets| scene.goal(targets)).collect::<Vec<_>>(),
-        "pieces": pieces.collect::<Vec<_>>(),
+        "labels": labels,
+        "alike": alike(puzzle),
         "solvable": puzzle.objective().is_some(),
         "note": sentences.join(" "),
         "draft": Draft::of(puzzle),
     }))
+}
+
+/// The labels of each group of pieces that may take one another's places in a goal.
+fn alike(puzzle: &Puzzle) -> Vec<Vec<&str>> {
+    let pieces = puzzle.pieces();
+    let classes: BTreeSet<_> =
+        puzzle.goals().iter().flatten().map(|target| pieces[target.piece].class()).collect();
+    let labels =
+        |class| pieces.iter().filter(|piece| piece.class() == class).map(Piece::label).collect::<Vec<_>>();
+    classes.into_iter().map(labels).filter(|group| group.len() > 1).collect()
 }
 
 /// The end of a random walk, which is the same every time.

@@ -38,8 +38,8 @@ macro_rules! assets {
 
 const ASSETS: &[(&str, &str, &str)] = assets! {
     STYLE: "app.css", "player.css";
-    SCRIPT: "api.js", "app.js", "canvas.js", "dom.js", "draft.js", "editor.js", "game.js", "hand.js", "link.js",
-        "player.js", "search.js", "transport.js";
+    SCRIPT: "address.js", "api.js", "app.js", "canvas.js", "dom.js", "draft.js", "editor.js", "files.js", "game.js",
+        "hand.js", "link.js", "player.js", "search.js", "templates.js", "tools.js", "transport.js";
 };
 const INDEX: (&str, &str, &str) = ("/", "text/html; charset=utf-8", include_str!("../../page/index.html"));
 

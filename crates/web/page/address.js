@@ -1,0 +1,81 @@
+// The entry of the browser's history that holds what is shown. Browsers throw if a page changes it too often, Safari after
+// 100 times in as many as 30 seconds, so changes beyond a burst wait their turn. Meanwhile the tab's storage has them.
+
+/** @typedef {{fragment: string, state: any}} Entry */
+
+const BURST = 20;
+const INTERVAL_MS = 500;
+const STORAGE_KEY = "slidebox-unwritten-1";
+
+/** @type {Entry | null} */
+let unwritten = null;
+/** The changes that still count against the burst. */
+let recent = 0;
+
+/** @returns {Entry} */
+function written() {
+  return { fragment: location.hash, state: history.state };
+}
+
+/** @returns {Entry} what the entry should hold, which after a reload may be more than the browser was told */
+export function current() {
+  if (unwritten) return unwritten;
+  const stored = JSON.parse(withStorage((storage) => storage.getItem(STORAGE_KEY)) ?? "null");
+  return stored?.over === JSON.stringify(written()) ? stored.entry : written();
+}
+
+/** @param {Entry} entry */
+export function replace(entry) {
+  unwritten = entry;
+  if (recent < BURST) flush();
+  else withStorage((storage) => storage.setItem(STORAGE_KEY, JSON.stringify({ over: JSON.stringify(written()), entry })));
+}
+
+/**
+ * Back then leads to the last entry.
+ * @param {Entry} entry
+ */
+export function push({ fragment, state }) {
+  flush();
+  count();
+  history.pushState(state, "", fragment);
+}
+
+function flush() {
+  const entry = unwritten;
+  forget();
+  if (!entry || JSON.stringify(entry) === JSON.stringify(written())) return;
+  count();
+  history.replaceState(entry.state, "", entry.fragment);
+}
+
+function forget() {
+  unwritten = null;
+  withStorage((storage) => storage.removeItem(STORAGE_KEY));
+}
+
+function count() {
+  if (recent++ === 0) setTimeout(relax, INTERVAL_MS);
+}
+
+function relax() {
+  if (--recent > 0) setTimeout(relax, INTERVAL_MS);
+  if (unwritten && recent < BURST) flush();
+}
+
+/**
+ * Storage may be switched off, or full.
+ * @template T
+ * @param {(storage: Storage) => T} work
+ * @returns {T | undefined}
+ */
+function withStorage(work) {
+  try {
+    return work(sessionStorage);
+  } catch {
+    return undefined;
+  }
+}
+
+// What was meant for one entry must not be written over another.
+addEventListener("popstate", forget);
