@@ -1,11 +1,12 @@
 // The entry of the browser's history that holds what is shown. Browsers throw if a page changes it too often, Safari after
-// 100 times in as many as 30 seconds, so changes beyond a burst wait their turn. Meanwhile the tab's storage has them.
+// 100 times in as many as 30 seconds, so changes beyond a burst wait their turn. The tab's storage has the latest at once,
+// under an `id` that the entry's state has too, so that a reload finds it.
 
 /** @typedef {{fragment: string, state: any}} Entry */
 
 const BURST = 20;
 const INTERVAL_MS = 500;
-const STORAGE_KEY = "slidebox-unwritten-1";
+const STORAGE_KEY = "slidebox-entry-1";
 
 /** @type {Entry | null} */
 let unwritten = null;
@@ -21,14 +22,18 @@ function written() {
 export function current() {
   if (unwritten) return unwritten;
   const stored = JSON.parse(withStorage((storage) => storage.getItem(STORAGE_KEY)) ?? "null");
-  return stored?.over === JSON.stringify(written()) ? stored.entry : written();
+  return stored && stored.state.id === history.state?.id ? stored : written();
 }
 
 /** @param {Entry} entry */
-export function replace(entry) {
-  unwritten = entry;
+export function replace({ fragment, state }) {
+  unwritten = { fragment, state: { ...state, id: history.state?.id ?? Math.random() } };
+  withStorage((storage) => {
+    // If there is no room for it, an older one must not stand in.
+    storage.removeItem(STORAGE_KEY);
+    storage.setItem(STORAGE_KEY, JSON.stringify(unwritten));
+  });
   if (recent < BURST) flush();
-  else withStorage((storage) => storage.setItem(STORAGE_KEY, JSON.stringify({ over: JSON.stringify(written()), entry })));
 }
 
 /**
@@ -38,20 +43,15 @@ export function replace(entry) {
 export function push({ fragment, state }) {
   flush();
   count();
-  history.pushState(state, "", fragment);
+  history.pushState({ ...state, id: Math.random() }, "", fragment);
 }
 
 function flush() {
   const entry = unwritten;
-  forget();
+  unwritten = null;
   if (!entry || JSON.stringify(entry) === JSON.stringify(written())) return;
   count();
   history.replaceState(entry.state, "", entry.fragment);
-}
-
-function forget() {
-  unwritten = null;
-  withStorage((storage) => storage.removeItem(STORAGE_KEY));
 }
 
 function count() {
@@ -78,4 +78,4 @@ function withStorage(work) {
 }
 
 // What was meant for one entry must not be written over another.
-addEventListener("popstate", forget);
+addEventListener("popstate", () => (unwritten = null));

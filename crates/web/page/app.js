@@ -4,16 +4,20 @@ import * as address from "./address.js";
 import * as api from "./api.js";
 import { element, on, onPick, report, say } from "./dom.js";
 import { Editor } from "./editor.js";
-import { enableOpening, forgetLevels, save } from "./files.js";
+import { enableOpening, save, showLevels } from "./files.js";
 import { Game } from "./game.js";
 import * as link from "./link.js";
 import { cancel, cancelIfLeft, search } from "./search.js";
+
+/** @typedef {import("./files.js").Pack} Pack */
 
 /** Of the draft that an entry of the browser's history holds. */
 const DRAFT_VERSION = 1;
 
 /** @type {Game} */
 let game;
+/** @type {Pack | null} the one that the game is a level of */
+let pack = null;
 /** Counts the boards that were asked for, so that a slow one does not replace a later one. */
 let requests = 0;
 /** What to say once the editor has gone. */
@@ -21,13 +25,14 @@ let farewell = "";
 const editor = new Editor((draft) => address.replace({ fragment: fragment(), state: { ...address.current().state, draft } }));
 const isEditing = () => !element("editing").hidden;
 const fragment = () => link.write(game.link());
+const gameEntry = () => ({ fragment: fragment(), state: { pack } });
 
 /**
  * Begins a game. Unless it only `replaces` what is shown, the browser's Back button leads to that.
  * @param {api.Source} source
- * @param {Partial<link.Link> & {replaces?: boolean, id?: string}} [options]
+ * @param {Partial<link.Link> & {replaces?: boolean, id?: string, levels?: Pack | null}} [options]
  */
-async function start(source, { moves = [], ahead = [], solution = null, replaces = false, id = "" } = {}) {
+async function start(source, { moves = [], ahead = [], solution = null, replaces = false, id = "", levels = null } = {}) {
   const own = ++requests;
   const board = await api.open(source);
   const position = await api.position(board.text, moves, ahead, solution?.moves);
@@ -35,7 +40,8 @@ async function start(source, { moves = [], ahead = [], solution = null, replaces
   if (own !== requests) return;
   game?.close();
   game = new Game(board, position, solution, () => queueMicrotask(remember));
-  (replaces ? address.replace : address.push)({ fragment: fragment(), state: null });
+  pack = levels;
+  (replaces ? address.replace : address.push)(gameEntry());
   element("metric").value = board.draft.metric;
   element("boards").value = id;
   element("note").textContent = board.note;
@@ -46,7 +52,7 @@ async function start(source, { moves = [], ahead = [], solution = null, replaces
 
 function remember() {
   cancelIfLeft();
-  if (!isEditing()) address.replace({ fragment: fragment(), state: null });
+  if (!isEditing()) address.replace(gameEntry());
 }
 
 /** @param {boolean} isShown */
@@ -56,6 +62,7 @@ function showEditor(isShown) {
   }
   element("name").textContent = isShown ? "Your puzzle" : game.board.draft.name || "Untitled";
   document.title = `${element("name").textContent} · Slidebox`;
+  showLevels(isShown ? null : pack);
   if (isShown) scrollTo(0, 0);
 }
 
@@ -67,7 +74,7 @@ async function edit(draft) {
   game.hold();
   await cancel();
   await game.settled();
-  if (!isEditing()) address.push({ fragment: fragment(), state: { version: DRAFT_VERSION, draft, followsGame: true } });
+  if (!isEditing()) address.push({ fragment: fragment(), state: { version: DRAFT_VERSION, draft, pack, followsGame: true } });
   showDraft(draft);
 }
 
@@ -81,8 +88,9 @@ function showDraft(draft) {
 /** @param {string} [words] */
 async function leaveEditor(words = "") {
   farewell = words;
+  editor.isUnfinished = false;
   if (address.current().state?.followsGame) return history.back();
-  address.replace({ fragment: fragment(), state: null });
+  address.replace(gameEntry());
   await restore();
 }
 
@@ -91,8 +99,9 @@ async function restore() {
   const entry = address.current();
   try {
     const saved = link.read(entry.fragment);
-    if (game && entry.fragment === fragment()) resume();
-    else await (saved ? start({ board: saved.board }, { ...saved, replaces: true }) : pick("klotski", true));
+    const levels = entry.state?.pack ?? null;
+    if (game && entry.fragment === fragment()) resume(levels);
+    else await (saved ? start({ board: saved.board }, { ...saved, levels, replaces: true }) : pick("klotski", true));
   } catch (error) {
     if (!game) await pick("klotski");
     say(`This link cannot be opened: ${/** @type {Error} */ (error).message}`, "error");
@@ -102,7 +111,9 @@ async function restore() {
   showDraft(entry.state.draft);
 }
 
-function resume() {
+/** @param {Pack | null} levels */
+function resume(levels) {
+  pack = levels;
   showEditor(false);
   game.player.show(game.player.at);
   game.describe();
@@ -117,7 +128,6 @@ function resume() {
  */
 async function pick(id, replaces) {
   await start({ board: boards.find((entry) => entry.id === id)?.text ?? "", shuffle: true }, { id, replaces });
-  forgetLevels();
   scrollTo(0, 0);
 }
 
@@ -131,7 +141,7 @@ on("metric", "change", async () => {
   game.hold();
   await cancel();
   await game.settled();
-  await start({ board: game.board.text, metric }, { ...game.link(), replaces: true, id: element("boards").value });
+  await start({ board: game.board.text, metric }, { ...game.link(), replaces: true, id: element("boards").value, levels: pack });
 });
 onPick("boards", (id) => pick(id));
 on("share", "click", async () => {
@@ -141,19 +151,26 @@ on("share", "click", async () => {
   say(navigator.clipboard ? "The link to this position is copied." : "The address of this page is the link to this position.");
 });
 
-on("new", "click", async () => edit(await editor.template("klotski")));
+on("new", "click", async () => edit(editor.isUnfinished ? editor.draft : await editor.template("klotski")));
 on("edit", "click", () => edit(game.board.draft));
 on("discard", "click", () => leaveEditor(editor.at > 0 ? "To get the drawing back, press Edit and then Undo." : ""));
 on("done", "click", async () => {
   const board = await editor.check();
   if (board === game.board.text) return leaveEditor();
   if (!board) return element("status").scrollIntoView({ block: "nearest" });
-  await start({ board }, { replaces: address.current().state?.followsGame });
+  const rules = (/** @type {string} */ text) => text.replace(/^(name|source): .*\n/gm, "");
+  const isOnlyRenamed = rules(board) === rules(game.board.text);
+  await start({ board }, { ...(isOnlyRenamed ? game.link() : {}), replaces: address.current().state?.followsGame });
+  editor.isUnfinished = false;
   scrollTo(0, 0);
   element("solve").focus({ preventScroll: true });
 });
 
-enableOpening(async (source) => (isEditing() ? editor.begin((await api.open(source)).draft) : start(source)));
+enableOpening(async (source, levels) => {
+  if (!isEditing()) return start(source, { levels });
+  editor.begin((await api.open(source)).draft);
+  showLevels(levels);
+});
 on("save", "click", async () => {
   const text = isEditing() ? await editor.check() : game.board.text;
   if (text) save(text, (isEditing() ? editor.draft : game.board.draft).name);

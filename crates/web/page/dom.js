@@ -24,7 +24,7 @@ export function report(error) {
 /**
  * Runs `work` on each event, and says so if it fails.
  * @param {string} id
- * @param {"click" | "change"} event
+ * @param {"click" | "change" | "input"} event
  * @param {(event: Event) => unknown} work
  */
 export function on(id, event, work) {

@@ -35,6 +35,10 @@ export class Editor {
   at = 0;
   /** The goal that is being drawn. */
   goal = 0;
+  /** Whether it has been changed, and neither used nor discarded. */
+  isUnfinished = false;
+  /** Why the tiles that were typed are not those of the draft. */
+  typingFault = "";
 
   /** @param {(draft: Draft) => void} onchange */
   constructor(onchange) {
@@ -52,12 +56,13 @@ export class Editor {
       "max-slide": (draft, { value }) => (draft.max_slide = value ? side("max-slide") : null),
       "match-shape": (draft, { checked }) => (draft.match_shape = checked),
       cars: (draft, { checked }) => setCars(draft, checked),
-      order: (draft, { value }) => arrangeTiles(draft, value),
       alike: (draft, { value }) => (draft.alike = value.split(";").map((group) => group.split(/[\s,]+/).filter(Boolean))),
       "which-goal": (draft, { value }) => (draft.goals = Math.max(draft.goals, (this.goal = Number(value)) + 1)),
     };
     for (const [id, set] of Object.entries(fields)) on(id, "change", () => this.change((draft) => set(draft, element(id))));
     for (const id of ["tools", "which-door"]) on(id, "change", () => this.show());
+    on("order", "input", () => this.type());
+    on("order", "change", () => this.check());
     on("undo-edit", "click", () => this.travel(-1));
     on("redo-edit", "click", () => this.travel(1));
     onPick("template", async (name) => {
@@ -91,7 +96,18 @@ export class Editor {
    */
   begin(draft) {
     this.goal = 0;
+    const { isUnfinished } = this;
     this.record(structuredClone(draft));
+    this.isUnfinished = isUnfinished;
+  }
+
+  /** The tiles follow their field whenever it holds them all. */
+  type() {
+    try {
+      this.change((draft) => arrangeTiles(draft, element("order").value));
+    } catch (error) {
+      this.typingFault = /** @type {Error} */ (error).message;
+    }
   }
 
   /** @param {(draft: Draft) => unknown} edit */
@@ -107,6 +123,7 @@ export class Editor {
     if (JSON.stringify(draft) !== JSON.stringify(this.draft)) {
       this.history = [...this.history.slice(0, this.at + 1), draft];
       this.at = this.history.length - 1;
+      this.isUnfinished = true;
     }
     this.show();
   }
@@ -136,9 +153,11 @@ export class Editor {
     const alike = draft.alike.map((group) => group.join(" ")).filter(Boolean).join("; ");
     const { rows, cols, name: title, source, metric, max_slide: maxSlide } = draft;
     const order = tileOrder(draft)?.join(" ") ?? "";
-    const values = { rows, cols, title, source, alike, order, "draft-metric": metric, "max-slide": maxSlide ?? "", "which-goal": this.goal };
+    const values = { rows, cols, title, source, alike, "draft-metric": metric, "max-slide": maxSlide ?? "", "which-goal": this.goal };
     for (const [id, value] of Object.entries(values)) element(id).value = `${value}`;
     this.showDoors();
+    this.typingFault = "";
+    if (document.activeElement !== element("order")) element("order").value = order;
     element("tiles").hidden = !order;
     element("cars").checked = draft.cars ?? false;
     element("match-shape").checked = draft.match_shape;
@@ -165,7 +184,8 @@ export class Editor {
   /** @returns {Promise<string | undefined>} the text of the board, or nothing if it has a fault, which is shown */
   async check() {
     const draft = this.draft;
-    const { text, solvable, fault, cells } = await api.build(draft);
+    const built = await api.build(draft);
+    const { text, solvable, fault, cells } = this.typingFault ? { ...built, text: undefined, fault: this.typingFault } : built;
     if (draft === this.draft && !element("editing").hidden) {
       if (cells && !this.canvas.trail) this.canvas.draw(draft, this.goal, cells);
       const free = draft.cars && draft.pieces.find((piece) => lengthwise(piece) === "free" && piece.axis === "free");

@@ -5,25 +5,33 @@ import { element, on, onPick } from "./dom.js";
 
 const MOST_FILE_BYTES = 1 << 20;
 
-/** @type {api.Source} the text whose levels are listed */
-let pack = { board: "" };
+/** @typedef {{source: api.Source, names: (string | null)[], level: number}} Pack a text of several boards, and the one that is shown */
 
-/** @param {(source: api.Source) => Promise<void>} open shows a board */
+/** @type {Pack | null} */
+let listed = null;
+
+/** @param {(source: api.Source, pack: Pack | null) => Promise<void>} open shows a board, and then its pack */
 export function enableOpening(open) {
-  /** @param {() => Promise<void>} work */
-  const showingFault = async (work) => {
+  /** @param {Pack} pack */
+  const openLevel = async (pack) => {
+    const isPack = pack.names.length > 1;
     try {
-      await work();
+      await open({ ...pack.source, level: pack.level }, isPack ? pack : null);
       element("open-fault").textContent = "";
       scrollTo(0, 0);
     } catch (error) {
-      showFault(`That board cannot be read: ${/** @type {Error} */ (error).message}`);
+      // Its other levels can still be chosen.
+      showLevels(isPack && pack.source !== listed?.source ? { ...pack, level: -1 } : listed);
+      showFault(`${isPack ? `Level ${pack.level + 1}` : "That board"} cannot be read: ${/** @type {Error} */ (error).message}`);
     }
   };
-  const openText = () => showingFault(async () => open(await listLevels()));
+  const openText = async () => {
+    const source = typedSource();
+    await openLevel({ source, names: await api.levels(source), level: 0 });
+  };
 
   on("load", "click", openText);
-  onPick("level", (level) => showingFault(() => open({ ...pack, level: Number(level) })));
+  onPick("level", (level) => listed && openLevel({ ...listed, level: Number(level) }));
   on("choose-file", "click", () => element("file").click());
   on("file", "change", async () => {
     const file = element("file").files?.[0];
@@ -31,6 +39,7 @@ export function enableOpening(open) {
     if (!file) return;
     if (file.size > MOST_FILE_BYTES) return showFault("That file is too large: the page opens up to 1 MiB.");
     const text = await read(file);
+    if (text.includes("\0")) return showFault("That file is not plain text. To copy a puzzle from a picture, press Draw your puzzle.");
     // The choices were made for another text.
     element("text").form?.reset();
     element("text").value = text;
@@ -38,8 +47,16 @@ export function enableOpening(open) {
   });
 }
 
-export function forgetLevels() {
-  element("pack").hidden = true;
+/** @param {Pack | null} pack */
+export function showLevels(pack) {
+  if (pack && pack.names !== listed?.names) {
+    const count = pack.names.length;
+    element("level").replaceChildren();
+    pack.names.forEach((name, level) => element("level").append(new Option(`${level + 1} of ${count}${name ? `: ${name}` : ""}`, `${level}`)));
+  }
+  listed = pack;
+  element("level").value = `${pack?.level}`;
+  element("pack").hidden = !pack;
 }
 
 /**
@@ -52,20 +69,15 @@ export function save(text, name) {
   URL.revokeObjectURL(href);
 }
 
-/** @returns {Promise<api.Source>} the text in the box, and how it is to be read */
-async function listLevels() {
-  const source = {
+/** @returns {api.Source} the text in the box, and how it is to be read */
+function typedSource() {
+  return {
     board: element("text").value,
     format: element("format").value || undefined,
     tile_goal: element("tile-goal").value,
     red: element("red").value.trim() || undefined,
     pair: element("pair").checked,
   };
-  const names = await api.levels(source);
-  pack = source;
-  element("level").replaceChildren(...names.map((name, level) => new Option(`${level + 1} of ${names.length}${name ? `: ${name}` : ""}`, `${level}`)));
-  element("pack").hidden = names.length < 2;
-  return source;
 }
 
 /** @param {string} text */

@@ -8,7 +8,11 @@ import { element, report, say } from "./dom.js";
 import { enableHand } from "./hand.js";
 import { Player } from "./player.js";
 
-/** @typedef {import("./link.js").Solution} Solution */
+/**
+ * @typedef {import("./link.js").Solution} Solution
+ * @typedef {{length: number, isShortest: boolean, isHalfway?: boolean}} Way from where the player stands to the end. If they
+ *   are halfway through its first move, the rest of that costs nothing.
+ */
 
 export class Game {
   /**
@@ -58,12 +62,15 @@ export class Game {
     return this.enqueue(() => this.refresh());
   }
 
-  /** @returns {{length: number, isShortest: boolean} | null} what lies ahead, if a search in this metric found it */
+  /** @returns {Way | null} what lies ahead, if a search in this metric found it */
   foundAhead() {
-    const { ahead, solution } = this.link();
+    const { moves, ahead, solution } = this.link();
     if (!this.player.solves || ahead.length === 0 || solution?.metric !== this.board.draft.metric) return null;
-    if (`${solution.moves.slice(-ahead.length)}` !== `${ahead}`) return null;
-    return { length: ahead.length, isShortest: ahead.length <= solution.proven };
+    const [next, ...rest] = solution.moves.slice(-ahead.length);
+    const path = ahead[0].slice(ahead[0].lastIndexOf(":") + 1);
+    const isHalfway = next !== ahead[0] && next === `${moves.at(-1)}${path}`;
+    if (`${rest}` !== `${ahead.slice(1)}` || (next !== ahead[0] && !isHalfway)) return null;
+    return { length: ahead.length, isShortest: ahead.length <= solution.proven, isHalfway };
   }
 
   /**
@@ -165,12 +172,15 @@ export class Game {
   }
 
   /**
-   * @param {{length: number, isShortest: boolean}} way
+   * @param {Way} way
+   * @param {string} [adjective]
    * @returns {string}
    */
-  claim({ length, isShortest }) {
-    const unit = length === 1 ? this.board.draft.metric.slice(0, -1) : this.board.draft.metric;
-    return `${length.toLocaleString("en")} ${unit}, ${isShortest ? "the fewest possible" : "not proven shortest"}`;
+  claim({ length, isShortest, isHalfway }, adjective = "") {
+    const count = isHalfway ? length - 1 : length;
+    const unit = count === 1 ? this.board.draft.metric.slice(0, -1) : this.board.draft.metric;
+    const parts = [isHalfway && "the rest of this move", count > 0 && `${count.toLocaleString("en")} ${adjective}${unit}`];
+    return `${parts.filter(Boolean).join(" and ")}, ${isShortest ? "the fewest possible" : "not proven shortest"}`;
   }
 
   /** @param {string} [preface] */
@@ -179,7 +189,7 @@ export class Game {
     const state = this.here()?.state;
     const found = this.foundAhead();
     if (this.isClosed) return;
-    if (found) return say(`${preface}${at > 0 ? `After move ${at}: ` : ""}${this.claim(found)}.`);
+    if (found) return say(`${preface}${at > 0 ? `After move ${at}: ${this.claim(found, "more ")}` : this.claim(found)}.`);
     if (!state) return say("");
     if (state.solved) return say(at > 0 ? `Solved in ${state.played}.` : "This board starts solved.", "success");
     const soFar = at > 0 ? `${state.played} so far. ` : "";

@@ -41,7 +41,7 @@ export async function search(kind, game) {
 /**
  * The hint is always the move that Next plays.
  * @param {Game} game
- * @param {{length: number, isShortest: boolean}} way
+ * @param {import("./game.js").Way} way
  */
 function sayHint(game, way) {
   say(`Move ${game.player.film[game.player.at].words}. From here it takes ${game.claim(way)}.`);

@@ -87,7 +87,9 @@ for (const [end, { url }] of Object.entries(ends)) {
     }
     assert.deepEqual(await page.$$eval("#canvas [data-goal]", (cells) => cells.map(({ dataset }) => dataset.goal).join("")), "12345678");
     await type(page, "#order", "8 6 7 2 5 4 3 0");
+    await page.click("#done");
     await page.says("Tile 1 is missing");
+    assert.ok(await page.isVisible("#canvas"));
     await type(page, "#order", "867254301");
     await page.shoot("order");
     await page.click("#done");
@@ -138,6 +140,9 @@ for (const [end, { url }] of Object.entries(ends)) {
     await page.locator("h1", { hasText: "Pennant" }).waitFor();
     await page.goForward();
     await page.locator("#canvas .piece").waitFor();
+    await page.goBack();
+    await page.click("#new");
+    await page.locator("#canvas .piece").waitFor();
     await page.click("#done");
     await page.locator("h1", { hasText: "My board" }).waitFor();
     await page.goBack();
@@ -173,14 +178,22 @@ for (const [end, { url }] of Object.entries(ends)) {
 
   test(`${end}: a file of several boards is a list of levels`, async (t) => {
     const page = await visit(t, browser, url, "phone");
-    await page.open(PACK);
+    await page.open(`${PACK}\n---\nstart:`);
     await page.locator("h1", { hasText: "One" }).waitFor();
-    assert.deepEqual(await page.locator("#level option").allTextContents(), ["1 of 3: One", "2 of 3: Two", "3 of 3: Three"]);
+    assert.deepEqual(await page.locator("#level option").allTextContents(), ["1 of 4: One", "2 of 4: Two", "3 of 4: Three", "4 of 4"]);
     assert.ok(await page.isInSight("#level"));
     await page.selectOption("#level", "2");
     await page.locator("h1", { hasText: "Three" }).waitFor();
     await page.shoot("pack");
     await page.pick("pennant", "Pennant");
     await page.locator("#level").waitFor({ state: "hidden" });
+    await page.goBack();
+    await page.reload();
+    await page.locator("h1", { hasText: "Three" }).waitFor();
+    await page.goBack();
+    await page.locator("h1", { hasText: "One" }).waitFor();
+    await page.selectOption("#level", "3");
+    await page.locator("#open-fault", { hasText: "Level 4 cannot be read" }).waitFor();
+    assert.equal(await page.inputValue("#level"), "0");
   });
 }

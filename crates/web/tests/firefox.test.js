@@ -26,9 +26,9 @@ for (const [end, { url }] of Object.entries(ends)) {
     await press("Next");
     await says("1 move so far");
     await press("Solve");
-    await says("After move 1: 80 moves, the fewest possible");
+    await says("After move 1: 80 more moves, the fewest possible");
     await page.reload();
-    await says("After move 1: 80 moves, the fewest possible");
+    await says("After move 1: 80 more moves, the fewest possible");
     await press("End");
     await says("Solved in 81 moves");
     assert.deepEqual(faults, []);

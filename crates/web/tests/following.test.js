@@ -51,7 +51,7 @@ for (const [end, { url }] of Object.entries(ends)) {
     await page.drag(C, 1, 0);
     await page.says("1 move so far");
     await page.drag(C, -1, 0);
-    await page.says("After move 1: 2 moves, the fewest possible");
+    await page.says("After move 1: 2 more moves, the fewest possible");
   });
 
   test(`${end}: Hint names the move that Next plays`, async (t) => {
@@ -69,9 +69,18 @@ for (const [end, { url }] of Object.entries(ends)) {
   test(`${end}: in steps, a drag of two cells goes two moves along the solution`, async (t) => {
     const page = await solvedLane(t, "phone", "steps");
     await page.drag(B, 0, 1);
-    await page.says("After move 1: 3 steps, the fewest possible");
+    await page.says("After move 1: 3 more steps, the fewest possible");
     await page.drag(A, 2, 0);
-    await page.says("After move 3: 1 step, the fewest possible");
+    await page.says("After move 3: 1 more step, the fewest possible");
+
+    await page.selectOption("#metric", "moves");
+    await page.says("The way ahead");
+    await page.press("Start");
+    await page.click("#solve");
+    await page.says(/^2 moves, the fewest/);
+    await page.press("Next");
+    await page.drag(A, 1, 0);
+    await page.says("After move 2: the rest of this move, the fewest possible");
   });
 
   test(`${end}: a reload during Play keeps the move`, async (t) => {
@@ -81,7 +90,7 @@ for (const [end, { url }] of Object.entries(ends)) {
     await page.press("Play");
     await page.shows(/^3 of 81/);
     await page.reload();
-    await page.says(/After move ([3-9]|\d\d): \d+ moves, the fewest possible/);
+    await page.says(/After move ([3-9]|\d\d): \d+ more moves, the fewest possible/);
   });
 
   test(`${end}: what is proven outlasts a reload and a link, and is not claimed in another metric`, async (t) => {
@@ -104,6 +113,10 @@ for (const [end, { url }] of Object.entries(ends)) {
     await page.click("#edit");
     await page.click("#discard");
     await page.says(/^[\d,]+ steps, not proven shortest/);
+    await page.click("#edit");
+    await page.fill("#title", "Renamed");
+    await page.click("#done");
+    await page.locator("h1", { hasText: "Renamed" }).waitFor();
     await page.reload();
     await page.says(/^[\d,]+ steps, not proven shortest/);
   });
@@ -158,7 +171,7 @@ for (const [end, { url }] of Object.entries(ends)) {
     };
     await hold("ArrowRight");
     await page.reload();
-    await page.says("After move 110: 6 steps, the fewest possible");
+    await page.says("After move 110: 6 more steps, the fewest possible");
     await hold("ArrowLeft");
     await page.pick("pennant", "Pennant");
     await page.goBack();

@@ -43,7 +43,7 @@ for (const [end, { url }] of Object.entries(ends)) {
       await page.reload();
       await page.says("1 slide so far");
       await page.dblclick("#solve");
-      await page.says("After move 1: 2 slides, the fewest possible");
+      await page.says("After move 1: 2 more slides, the fewest possible");
       await page.shoot("solution");
       await page.getByRole("button", { name: "Next" }).click();
       await page.drag(1, 3, 0);
@@ -74,7 +74,7 @@ for (const [end, { url }] of Object.entries(ends)) {
     await page.says("1 move so far");
     assert.ok(await page.locator('#stage [data-piece="1"]').isHidden());
     await page.click("#solve");
-    await page.says("After move 1: 2 moves, the fewest possible");
+    await page.says("After move 1: 2 more moves, the fewest possible");
     await page.shoot("doors-solution");
     await page.getByRole("button", { name: "End" }).click();
     await page.says("Solved in 3 moves");
@@ -99,7 +99,7 @@ for (const [end, { url }] of Object.entries(ends)) {
     await page.says("After move 2:");
     assert.deepEqual([await page.offsets(), (await page.link()).get("moves")], [offsets, "j:L j:L"]);
     await page.click("#undo");
-    await page.says(/After move 1: \d+ steps, not proven/);
+    await page.says(/After move 1: \d+ more steps, not proven/);
   });
 
   test(`${end}: a long search leaves the page alive, and when cancelled offers its best`, async (t) => {

@@ -27,9 +27,11 @@ fn divides_rows(divider: char, line: &str) -> bool {
         [first, second] => width(first) == width(second) && width(first) > 1,
         _ => true,
     };
-    let has_key = line.split(':').skip(1).any(|value| value.starts_with(char::is_whitespace));
+    let has_key = |text: &str| text.split(':').skip(1).any(|value| value.starts_with(char::is_whitespace));
+    // A lone key would make a title of the first row.
+    let has_lone_key = has_key(line) && !rows.iter().all(|row| has_key(row));
     are_rows
-        && !has_key
+        && !has_lone_key
         && !native::is_entry(line)
         && rows.iter().all(|row| !row.is_empty() && !row.starts_with("//"))
 }

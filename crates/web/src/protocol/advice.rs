@@ -7,15 +7,21 @@ pub fn notes_for_page(notes: &[Note]) -> Vec<String> {
     let mut controls: Vec<_> = notes.iter().flat_map(Note::options).map(control).collect();
     controls.sort_unstable();
     controls.dedup();
-    let assumptions = notes.iter().map(|note| format!("{}.", note.assumption()));
+    let assumptions = notes.iter().map(|note| with_quotes(&format!("{}.", note.assumption())));
     assumptions.chain(controls.into_iter().map(str::to_owned)).collect()
 }
 
 pub fn error_for_page(error: &ParseError) -> String {
-    match error.option().map(control) {
+    with_quotes(&match error.option().map(control) {
         Some(control) => format!("{error}. {control}"),
         None => format!("{error}."),
-    }
+    })
+}
+
+/// Messages set marks between backticks, which only a programmer reads as quotes.
+pub fn with_quotes(text: &str) -> String {
+    let mut quotes = ['“', '”'].into_iter().cycle();
+    text.chars().filter_map(|mark| if mark == '`' { quotes.next() } else { Some(mark) }).collect()
 }
 
 pub fn error_for_program(error: &ParseError) -> String {

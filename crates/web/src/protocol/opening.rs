@@ -44,8 +44,9 @@ pub fn open(body: &[u8]) -> Result<Value, String> {
     let goals = puzzle.goals().iter().filter(|_| shows_goals).take(MOST_GOAL_PICTURES);
     let labels: Vec<_> = puzzle.pieces().iter().map(Piece::label).collect();
     let mut sentences = advice::notes_for_page(&notes);
-    sentences
-        .extend(puzzle.objective().and_then(|_| obstruction(puzzle)).map(|reason| reason.replace('`', "")));
+    sentences.extend(
+        puzzle.objective().and_then(|_| obstruction(puzzle)).map(|reason| advice::with_quotes(&reason)),
+    );
     Ok(json!({
         "text": puzzle.to_string(),
         "svg": scene.standalone(),
