@@ -37,7 +37,11 @@ fn level(puzzle: &Puzzle) -> String {
     let has_goal = puzzle.targets().len() > 1;
     let room = if has_goal { SIDE * 3 / 5 } else { SIDE };
     let scale = (room as f64 / width as f64).min(SIDE as f64 / height as f64);
-    let mut drawn = format!("<g transform=\"scale({scale:.4})\">{}</g>", scene.with(&scene.pieces()));
+    // The labels go over the outline of the goal.
+    let pieces = 0..puzzle.pieces().len();
+    let shapes: String = pieces.clone().map(|index| scene.shape(index)).collect();
+    let labels: String = pieces.map(|index| scene.lettering(index)).collect();
+    let mut drawn = format!("<g transform=\"scale({scale:.4})\">{}</g>", scene.with_on_top(&shapes, &labels));
     if has_goal {
         let x = room + GAP / 2;
         let goal = scene.with(&scene.pieces_at(puzzle.targets()));

@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 use std::fmt;
+use std::num::NonZeroUsize;
 
 use serde::Deserialize;
 use serde::de::{Deserializer, MapAccess, Visitor};
@@ -68,6 +69,11 @@ impl<'a> Json<'a> {
         let numbers = self.get::<Vec<f64>>(expected)?.into_iter();
         let whole = numbers.map(|number| (number >= 0.0 && number.fract() == 0.0).then_some(number as usize));
         whole.collect::<Option<_>>().ok_or_else(|| self.0.malformed(format!("this should be {expected}")))
+    }
+
+    /// A spreadsheet or a script may have written it as `2.0`.
+    pub fn positive(self) -> Result<NonZeroUsize, Fault> {
+        self.0.number().ok_or_else(|| self.0.malformed("this should be a whole number from 1 up"))
     }
 
     pub fn pair(self) -> Result<(usize, usize), Fault> {

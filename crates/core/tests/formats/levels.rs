@@ -46,3 +46,9 @@ fn faults_are_named() {
         assert!(error.contains(cause), "{error}");
     }
 }
+
+#[test]
+fn whole_numbers_may_have_a_point() {
+    let level = STORED.lines().next().unwrap();
+    assert_eq!(Puzzle::parse(&level.replace(r#""rows":2"#, r#""rows":2.0"#)), Puzzle::parse(level));
+}

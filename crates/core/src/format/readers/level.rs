@@ -1,7 +1,5 @@
 //! A level as data: the `level` in the results of `generate`, `show` and `hint`, alone or within its result.
 
-use std::num::NonZeroUsize;
-
 use serde_json::{Map, Value, json};
 
 use crate::format::ParseErrorKind;
@@ -113,7 +111,7 @@ fn read_level(level: Json) -> Result<Puzzle, Fault> {
     let given = || KEYS.into_iter().zip(values).filter_map(|(key, value)| Some((key, value?)));
     let number = |wanted: &str| {
         let value = given().find(|&(key, _)| key == wanted);
-        value.map(|(_, value)| value.get::<NonZeroUsize>("a whole number from 1 up")).transpose()
+        value.map(|(_, value)| value.positive()).transpose()
     };
     if let Some(found) =
         number("version")?.map(|version| version.get() as u64).filter(|&found| found > VERSION)
@@ -141,7 +139,7 @@ fn apply(builder: Builder, key: &str, value: Json) -> Result<Builder, Fault> {
         "source" => builder.source(text()?),
         "hero" => builder.hero(text()?),
         "metric" => builder.metric(text()?.parse().map_err(|error| value.0.malformed(format!("{error}")))?),
-        "max_slide" => builder.max_slide(value.get("a whole number from 1 up")?),
+        "max_slide" => builder.max_slide(value.positive()?),
         "match" => match &*text()? {
             "label" => builder,
             "shape" => builder.match_shape(),
