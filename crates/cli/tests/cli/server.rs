@@ -82,7 +82,7 @@ fn searches_are_few_and_stop_when_their_clients_go() {
 #[test]
 fn advice_names_a_control_of_the_page_or_a_field_of_the_request() {
     let server = Server::start();
-    let lists = "The lists under “Open or paste” choose another reading.\"";
+    let lists = "The choices under “Open or paste” give another reading.\"";
     for (request, board, advice) in [
         ("POST /page/open", "1 0 2\n3 4 5\n6 7 8", format!("the blank last. {lists}")),
         ("POST /page/open", "ab\nab", format!("name its format. {lists}")),
