@@ -49,7 +49,7 @@ fn errors_name_the_place_and_the_cause() {
         ("start:/.\x1b", "2, column 2: `�` cannot be a label"),
         ("name: a\x1b[2J/start:/a.", "1, column 7: the name holds a control character"),
         ("  metirc: steps", "1, column 3: unknown key `metirc`; did you mean `metric`?"),
-        ("zzz: 1", "1, column 1: unknown key `zzz`; the keys are"),
+        ("zzz: 1\nstart:", "1, column 1: unknown key `zzz`; the keys are"),
         ("name: a/name: b", "2, column 1: `name` is given twice"),
         ("portals: 2/version: 2", "2, column 10: the board is in version 2"),
         ("version: one", "1, column 10: `version` takes a whole number"),
