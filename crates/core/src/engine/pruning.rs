@@ -15,7 +15,7 @@ use std::sync::Arc;
 use super::{Board, PlacementId, Reach, Shift};
 use crate::Cell;
 
-/// A move, by its number in a [`MoveOrder`]. Numbers ascend with rank, so a greater one lets more be skipped.
+/// A move, by its number in a `MoveOrder`. Numbers ascend with rank, so a greater one lets more be skipped.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct LastMove(pub u16);
 
