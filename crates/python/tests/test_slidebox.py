@@ -203,3 +203,10 @@ def test_the_stubs_and_the_docstrings_cover_the_module():
         members = public(vars(thing)) if isinstance(thing, type) else set()
         assert members == public(node.name for node in stubs[name].body if hasattr(node, "name")), name
         assert all(it.__doc__ for it in [thing, *(getattr(thing, member) for member in members)]), name
+
+
+def test_the_red_car_can_be_named_and_a_second_line_be_the_goal():
+    card = "AA...O\nP..Q.O\nPZZQ.O\nP..Q..\nB...CC\nB.RRR."
+    assert "red=" in slidebox.Puzzle.parse(card).note
+    assert slidebox.solve(slidebox.Puzzle.parse(card, red="Z")).length == 8
+    assert slidebox.solve(slidebox.Puzzle.parse("123405678\n123045678", pair=True)).length == 1
