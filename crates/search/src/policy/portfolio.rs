@@ -8,7 +8,7 @@ use crate::tuning::{Technique, Tuning};
 /// The turns in a round. It does not depend on the threads, and so neither do the solutions.
 pub const TURNS: usize = 4;
 /// A turn gets one part in this many of the work so far.
-const TURN_DIVISOR: u64 = 8;
+const TURN_DIVISOR: u64 = 4;
 /// A solution can compete if it is at most one part in this many longer than the incumbent.
 const MARGIN: usize = 6;
 /// Beams get less where a position has more moves than this.
@@ -53,6 +53,18 @@ impl Method {
     /// Whether it starts from a solution that there is already.
     pub fn improves(self) -> bool {
         matches!(self, Self::Branching | Self::Shortening)
+    }
+
+    /// The most beams that a turn divides its work among.
+    pub fn most_parts(self, has_solution: bool) -> u8 {
+        match self {
+            // Lengths vary so much that a few narrow beams can beat a wide one.
+            _ if has_solution => 4,
+            // Each try carries on from the last, so many short ones go furthest.
+            Self::Branching => 12,
+            // From the start, beams have so far been too narrow.
+            _ => 1,
+        }
     }
 }
 
@@ -133,6 +145,11 @@ impl Portfolio {
         self.first_turn.max(self.work() / TURN_DIVISOR)
     }
 
+    /// Whether another round is due. It overdraws `allowance` by all but one turn at most.
+    pub fn is_due(&self, allowance: u64) -> bool {
+        self.work() + self.turn_work() <= allowance
+    }
+
     /// The methods of the next round. `incumbent` is the length of the best solution so far.
     pub fn next_round(&mut self, incumbent: Option<usize>) -> Vec<Method> {
         let share = |method: Method| {
@@ -164,9 +181,9 @@ impl Portfolio {
             // The more moves a position has, the more of a beam goes to those that do not matter.
             let beams = (MANY_MOVES / self.traits.branching as f64).min(1.0);
             return match method {
-                Method::Direct => 4.0 * beams,
+                Method::Direct => 6.0 * beams,
                 Method::Novelty => 8.0 * beams,
-                Method::Branching if self.work() > 0 => 8.0 * beams,
+                Method::Branching if self.work() > 0 => 6.0 * beams,
                 Method::Counting => 1.0,
                 Method::Homing => 4.0,
                 Method::Branching | Method::Shortening => 0.0,
@@ -239,6 +256,14 @@ mod tests {
             turns(portfolio, Some(100), Method::Novelty)
         });
         assert!(near > far && far > 0, "{near} and {far}");
+    }
+
+    #[test]
+    fn a_round_waits_until_one_of_its_turns_is_paid_for() {
+        let mut portfolio = Portfolio::new(TIGHT, &Tuning::default());
+        portfolio.record(Method::Direct).work = 1 << 30;
+        assert!(!portfolio.is_due((1 << 30) + 1));
+        assert!(portfolio.is_due(1 << 31));
     }
 
     #[test]

@@ -156,9 +156,9 @@ impl<'a> Anytime<'a> {
         })
     }
 
-    /// Works until it has done `allowance` in all, or `goes_on` says no, or there is nothing more to find.
+    /// Works until it has done about `allowance` in all, or `goes_on` says no, or there is nothing more to find.
     pub fn run(&mut self, allowance: u64, goes_on: impl Fn(&Self) -> bool) -> Halting<()> {
-        while self.portfolio.work() < allowance && goes_on(self) {
+        while self.portfolio.is_due(allowance) && goes_on(self) {
             let is_over = self.bounds.are_closed() || self.stopped_by == Some(Limit::Width);
             if is_over || !self.run_round()? {
                 break;
@@ -191,7 +191,9 @@ impl<'a> Anytime<'a> {
 
     /// A turn, and the place in the pool of the solution that it is to improve.
     fn prepare(&mut self, method: Method) -> (Turn, Option<usize>) {
-        let mut turn = Turn::new(method, self.portfolio.turn_work(), self.rng.fork(), &self.experience);
+        let most_parts = method.most_parts(self.bounds.incumbent().is_some());
+        let allowance = self.portfolio.turn_work();
+        let mut turn = Turn::new(method, allowance, most_parts, self.rng.fork(), &self.experience);
         let origin = method.improves().then(|| self.pool.choose()).flatten();
         turn.best = origin.map(|index| self.pool.path(index).to_vec());
         if method == Method::Branching && origin.is_none() {

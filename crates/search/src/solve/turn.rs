@@ -19,8 +19,6 @@ use crate::{Limit, Solution};
 
 /// The beams of a round may take one part in this many of the budget. More would be taken from the proof.
 const BUDGET_SHARE: u64 = 2;
-/// A turn divides its work among at most this many direct beams.
-const MOST_PARTS: f32 = 12.0;
 /// A beam may go this many times as deep as the solution to beat, since a longer one may shorten to a better one.
 const OVERSHOOT: f64 = 1.2;
 /// One part in this many of a turn goes to each beam that shortens: in a turn for that, and on a new solution.
@@ -109,8 +107,14 @@ pub struct Turn {
 }
 
 impl Turn {
-    pub fn new(method: Method, allowance: u64, mut rng: Rng, experience: &Experience) -> Self {
-        let parts = log_uniform(&mut rng, 1.0, MOST_PARTS) as u64;
+    pub fn new(
+        method: Method,
+        allowance: u64,
+        most_parts: u8,
+        mut rng: Rng,
+        experience: &Experience,
+    ) -> Self {
+        let parts = log_uniform(&mut rng, 1.0, most_parts.into()) as u64;
         Self {
             method,
             allowance,
@@ -144,7 +148,6 @@ impl Turn {
                 Method::Homing => {
                     bring_home(context.space.board(), context.resources.stop, &mut self.rng, &mut self.work)?
                 }
-
                 Method::Branching => self.branch(context)?,
                 Method::Shortening => {
                     let path = self.best.clone().unwrap_or_default();
@@ -197,15 +200,16 @@ impl Turn {
             Method::Branching => self.rng.bool() && context.resources.tuning.uses(Technique::Novelty),
             method => method == Method::Novelty,
         };
-        // Lengths vary so much that on some boards many narrow beams beat one wide one.
         let work =
             self.work_left().min(self.allowance / if context.tiles.is_some() { 1 } else { self.parts });
         let family = &mut self.experience.families[usize::from(seeks_novelty)];
         let width = context.affordable(family.pace.width_for(work, percent_left))?;
-        let settings = if self.rng.f64() < 0.5 {
-            family.settings.mutated(&mut self.rng)
-        } else {
-            Direct::random(context.space.board(), seeks_novelty, &mut self.rng)
+        // The record drifts with luck and with width, so the standard settings keep their share.
+        let board = context.space.board();
+        let settings = match self.rng.u8(..3) {
+            0 => Direct::standard(board, seeks_novelty).mutated(&mut self.rng),
+            1 => family.settings.mutated(&mut self.rng),
+            _ => Direct::random(board, seeks_novelty, &mut self.rng),
         };
         let result = context.direct(settings, &prefix, width, max_depth)?;
         self.work += result.work;

@@ -9,19 +9,38 @@ use super::{Beam, BeamResult, Penalty, Weights, branching};
 use crate::error::Halting;
 use crate::store::Resources;
 
-const WEIGHTS: Weights = Weights {
-    step: 3.5,
-    lane: 0.3,
-    lane_decay: 0.6,
-    escape: 0.0,
-    hole: 0.25,
-    hole_decay: 0.87,
-    bulk: 0.6,
-    radius: 1,
-    least_areas: [3, 2],
+/// These suit tight boards, where the holes have to be gathered for each step.
+const PLAIN: Direct = Direct {
+    weights: Weights {
+        step: 4.0,
+        lane: 0.38,
+        lane_decay: 0.52,
+        escape: 0.0,
+        hole: 0.37,
+        hole_decay: 0.88,
+        bulk: 0.75,
+        radius: 1,
+        least_areas: [3, 2],
+    },
+    penalties: [Penalty::new(2.8, 0.7), Penalty::new(2.3, 1.2), Penalty::new(3.6, 0.02)],
+    novelty: Penalty::NONE,
+    seed: 0,
 };
-const PENALTIES: [Penalty; 3] = [Penalty::new(1.8, 0.4), Penalty::new(2.0, 0.5), Penalty::new(2.2, 0.02)];
-const NOVELTY: Penalty = Penalty::new(5.5, 0.3);
+/// Novelty spreads a beam by itself, so the other penalties are lighter.
+const SEEKING_NOVELTY: Direct = Direct {
+    weights: Weights {
+        step: 5.25,
+        lane: 0.3,
+        lane_decay: 0.6,
+        hole: 0.175,
+        hole_decay: 0.87,
+        bulk: 0.6,
+        ..PLAIN.weights
+    },
+    penalties: [Penalty::new(1.8, 0.4), Penalty::new(2.0, 0.5), Penalty::new(2.2, 0.02)],
+    novelty: Penalty::new(5.5, 0.3),
+    seed: 0,
+};
 /// A random weight is within this factor of the standard one, and a mutated weight within that of its parent.
 const SPREAD: f32 = 2.2;
 const MUTATION: f32 = 1.3;
@@ -31,7 +50,7 @@ const GREEDY_SHARE: f32 = 0.25;
 const CROWDING_SHARE: f64 = 0.15;
 const MOST_AIMED: usize = 9;
 /// The moves on offer along a stretch without progress. The more a board has at once, the sooner progress comes.
-const PATIENCE: usize = 2500;
+const PATIENCE: usize = 2000;
 const LEAST_PATIENCE: usize = 40;
 
 #[derive(Clone, Copy)]
@@ -44,16 +63,11 @@ pub struct Direct {
 
 impl Direct {
     pub fn standard(board: &Board, seeks_novelty: bool) -> Self {
-        let mut direct = Self { weights: WEIGHTS, penalties: PENALTIES, novelty: Penalty::NONE, seed: 0 };
+        let mut direct = if seeks_novelty { SEEKING_NOVELTY } else { PLAIN };
         // The more pieces the goal is about, the more their distances say.
         let aimed = board.goals().iter().map(Vec::len).max().unwrap_or(1).min(MOST_AIMED) as f32;
         direct.weights.step *= aimed.sqrt();
         direct.weights.hole /= aimed.sqrt();
-        if seeks_novelty {
-            direct.novelty = NOVELTY;
-            direct.weights.hole *= 0.7;
-            direct.weights.step *= 1.5;
-        }
         direct
     }
 
