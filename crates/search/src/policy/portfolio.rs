@@ -9,6 +9,7 @@ use crate::tuning::{Technique, Tuning};
 pub const TURNS: usize = 4;
 /// A turn gets one part in this many of the work so far.
 const TURN_DIVISOR: u64 = 4;
+const MOST_PARTS: u8 = 4;
 /// A solution can compete if it is at most one part in this many longer than the incumbent.
 const MARGIN: usize = 6;
 /// Beams get less where a position has more moves than this.
@@ -55,16 +56,10 @@ impl Method {
         matches!(self, Self::Branching | Self::Shortening)
     }
 
-    /// The most beams that a turn divides its work among.
+    /// The most beams that a turn divides its work among. Lengths vary so much that a few narrow beams can beat a
+    /// wide one, but until one has finished, those from the start have all been too narrow.
     pub fn most_parts(self, has_solution: bool) -> u8 {
-        match self {
-            // Lengths vary so much that a few narrow beams can beat a wide one.
-            _ if has_solution => 4,
-            // Each try carries on from the last, so many short ones go furthest.
-            Self::Branching => 12,
-            // From the start, beams have so far been too narrow.
-            _ => 1,
-        }
+        if has_solution || self == Self::Branching { MOST_PARTS } else { 1 }
     }
 }
 

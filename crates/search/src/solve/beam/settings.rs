@@ -50,8 +50,8 @@ const GREEDY_SHARE: f32 = 0.25;
 const CROWDING_SHARE: f64 = 0.15;
 const MOST_AIMED: usize = 9;
 /// The moves on offer along a stretch without progress. The more a board has at once, the sooner progress comes.
-const PATIENCE: usize = 2000;
-const LEAST_PATIENCE: usize = 40;
+const PATIENCE: usize = 3000;
+const LEAST_PATIENCE: usize = 80;
 
 #[derive(Clone, Copy)]
 pub struct Direct {
