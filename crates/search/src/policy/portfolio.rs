@@ -179,7 +179,7 @@ impl Portfolio {
                 Method::Direct => 6.0 * beams,
                 Method::Novelty => 8.0 * beams,
                 Method::Branching if self.work() > 0 => 6.0 * beams,
-                Method::Counting => 1.0,
+                Method::Counting => 2.0,
                 Method::Homing => 4.0,
                 Method::Branching | Method::Shortening => 0.0,
             };
