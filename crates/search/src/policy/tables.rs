@@ -8,6 +8,8 @@ use crate::tuning::{Technique, Tuning};
 const BYTES_PER_ENTRY: u64 = 2;
 /// The units of work that such an entry takes.
 const WORK_PER_ENTRY: u64 = 2;
+/// It takes that again for each this many moves that a position of the board has.
+const MOVES_PER_ENTRY: usize = 1000;
 /// Building may take one part in this many of the budget.
 const BUDGET_SHARE: u64 = 3;
 /// An entry of an occupancy database costs this many of the cheapest.
@@ -64,6 +66,12 @@ pub fn cost(tuning: &Tuning, work: Work, patterns_work: u64) -> u64 {
     } else {
         0
     }
+}
+
+/// How many times its [`cost`] a table takes on a board with this many moves at once. On a loose board an entry has
+/// hundreds of neighbours, and beams must not wait for a table that only looks cheap.
+pub fn cost_factor(branching: usize) -> u64 {
+    branching.div_ceil(MOVES_PER_ENTRY) as u64
 }
 
 /// Whether the pattern databases that were built for `patterns_work` are to be replaced.
@@ -139,6 +147,14 @@ mod tests {
 
     fn plan_for(tuning: &Tuning, puzzle: &Puzzle, work: u64, stock: &Stock) -> Plan {
         plan(tuning, &mut PatternSelector::new(&Space::new(puzzle)), Work { own: work, shared: work }, stock)
+    }
+
+    #[test]
+    fn the_first_tables_of_a_very_loose_board_outlast_the_head_start() {
+        let tuning = Tuning::default();
+        let one_layer = Work { own: 100_000, shared: 100_000 };
+        assert!(cost(&tuning, one_layer, 0) * cost_factor(10) < tuning.head_start);
+        assert!(cost(&tuning, one_layer, 0) * cost_factor(100_000) > tuning.head_start);
     }
 
     #[test]

@@ -18,7 +18,7 @@ use crate::heuristic::zero_aware::{self, SetRanks};
 use crate::heuristic::{Heuristic, HeuristicCache, moves_to_leave};
 use crate::policy::effort::{Effort, Standing};
 use crate::policy::increment::Increment;
-use crate::policy::tables::pays;
+use crate::policy::tables::{cost_factor, pays};
 use crate::store::{FLimit, Positions, Resources};
 use crate::tuning::Technique;
 use crate::{Algorithm, Layers, Limit};
@@ -254,7 +254,7 @@ impl Proof<'_, '_> {
     fn stronger(&mut self, visited: u64, is_pruning: bool) -> Halting<Option<Heuristic>> {
         let Some(tables) = &mut self.tables else { return Ok(None) };
         let Some(work) = tables.due(visited, is_pruning) else { return Ok(None) };
-        let cost = tables.cost(work);
+        let cost = tables.cost(work) * cost_factor(self.anytime.branching());
         self.give_way(cost)?;
         let is_needed = !self.is_answered();
         let Some(tables) = self.tables.as_mut().filter(|_| is_needed) else { return Ok(None) };
