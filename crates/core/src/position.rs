@@ -89,7 +89,7 @@ impl Position {
     }
 
     /// Whether the hero has stepped into an exit, or every piece that has a door has left.
-    pub fn hero_has_left(&self) -> bool {
+    fn is_over(&self) -> bool {
         self.places.iter().any(|place| matches!(place, Place::LastOut(_)))
     }
 
@@ -133,7 +133,7 @@ impl Position {
             let class = puzzle.pieces[target.piece].class;
             self.standing().any(|(piece, at)| puzzle.pieces[piece].class == class && at == target.anchor)
         };
-        self.hero_has_left() || puzzle.goals().iter().any(|targets| targets.iter().all(is_met))
+        self.is_over() || puzzle.goals().iter().any(|targets| targets.iter().all(is_met))
     }
 
     /// The form to compare or hash by: equal for positions that differ only in the labels of interchangeable pieces.
@@ -171,7 +171,7 @@ impl Position {
     pub fn legal_moves(&self, puzzle: &Puzzle) -> Vec<Move> {
         let mut mover = Mover { puzzle, piece: 0, occupants: self.occupants(puzzle) };
         let mut legal = Vec::new();
-        let is_over = self.hero_has_left();
+        let is_over = self.is_over();
         for (piece, anchor) in self.standing().filter(|_| !is_over) {
             mover.piece = piece;
             let paths = mover.paths(anchor).into_iter();
@@ -193,7 +193,7 @@ impl Position {
             return Err(IllegalMove::EmptyPath);
         }
         let mover = Mover { puzzle, piece, occupants: self.occupants(puzzle) };
-        let is_over = self.hero_has_left();
+        let is_over = self.is_over();
         let mut place = self.places[piece];
         for &direction in &played.path {
             place = match place {

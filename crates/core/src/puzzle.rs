@@ -28,9 +28,8 @@ pub struct Puzzle {
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Objective {
-    /// Every target is met at once. There is at least one, and they are in the order of their pieces.
-    Goal(Vec<Target>),
-    /// Any one of two or more goals is met. Each is as for [`Self::Goal`].
+    /// Any one of these goals is met, by meeting all its targets at once. There is at least one goal, and each has at
+    /// least one target, in the order of their pieces.
     AnyGoal(Vec<Vec<Target>>),
     /// The hero steps into an exit with a clear way out.
     Exit {
@@ -128,15 +127,9 @@ impl Puzzle {
     /// The targets of each goal, any one of which solves the puzzle; none if pieces must leave, or it has no objective.
     pub fn goals(&self) -> &[Vec<Target>] {
         match &self.objective {
-            Some(Objective::Goal(targets)) => std::slice::from_ref(targets),
             Some(Objective::AnyGoal(goals)) => goals,
             _ => &[],
         }
-    }
-
-    /// The targets of the first of [`Self::goals`], if there is one.
-    pub fn targets(&self) -> &[Target] {
-        self.goals().first().map_or(&[], |targets| targets)
     }
 
     /// The index of the hero, if the objective is an exit.

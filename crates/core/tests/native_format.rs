@@ -29,7 +29,7 @@ fn version_1_stays_readable() {
     );
     assert_eq!(puzzle.terrain(Cell::new(0, 0)), Terrain::Gate);
     assert_eq!(
-        puzzle.targets().iter().map(|it| it.anchor).collect::<Vec<_>>(),
+        puzzle.goals()[0].iter().map(|it| it.anchor).collect::<Vec<_>>(),
         [Cell::new(0, 2), Cell::new(2, 3)]
     );
 }

@@ -34,17 +34,17 @@ pub fn gallery<'a>(title: &'a str, levels: &'a [(&str, &Puzzle)]) -> impl Iterat
 fn level(puzzle: &Puzzle) -> String {
     let scene = Scene::new(puzzle);
     let (width, height) = scene.size();
-    let has_goal = puzzle.targets().len() > 1;
-    let room = if has_goal { SIDE * 3 / 5 } else { SIDE };
+    let beside = puzzle.goals().first().filter(|targets| targets.len() > 1);
+    let room = if beside.is_some() { SIDE * 3 / 5 } else { SIDE };
     let scale = (room as f64 / width as f64).min(SIDE as f64 / height as f64);
     // The labels go over the outline of the goal.
     let pieces = 0..puzzle.pieces().len();
     let shapes: String = pieces.clone().map(|index| scene.shape(index)).collect();
     let labels: String = pieces.map(|index| scene.lettering(index)).collect();
     let mut drawn = format!("<g transform=\"scale({scale:.4})\">{}</g>", scene.with_on_top(&shapes, &labels));
-    if has_goal {
+    if let Some(targets) = beside {
         let x = room + GAP / 2;
-        let goal = scene.with(&scene.pieces_at(puzzle.targets()));
+        let goal = scene.with(&scene.pieces_at(targets));
         let text = if puzzle.goals().len() > 1 { "One goal of several" } else { "Goal" };
         drawn += &caption(text, (x, 14), SIDE - x);
         write!(drawn, "<g transform=\"translate({x} {CAPTION}) scale({:.4})\">{goal}</g>", 0.6 * scale).ok();

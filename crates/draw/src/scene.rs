@@ -169,7 +169,7 @@ impl<'a> Scene<'a> {
         if pieces.len() == 1 || !pieces.iter().all(Piece::passes_gates) {
             return if piece.passes_gates() { GOAL_FILL } else { TINTS[piece.class() % TINTS.len()] };
         }
-        let target = self.puzzle.targets().iter().find(|target| target.piece == index);
+        let target = self.puzzle.goals().iter().flatten().find(|target| target.piece == index);
         TINTS[target.map_or(0, |target| target.anchor.row) % TINTS.len()]
     }
 

@@ -152,11 +152,7 @@ fn objective(puzzle: &Puzzle, mut goals: Vec<Goal>, hero: Option<String>) -> Res
                 let targets = targets(puzzle, goal)?;
                 distinct.extend(Some(targets).filter(|targets| !distinct.contains(targets)));
             }
-            Ok(Some(if distinct.len() == 1 {
-                Objective::Goal(distinct.concat())
-            } else {
-                Objective::AnyGoal(distinct)
-            }))
+            Ok(Some(Objective::AnyGoal(distinct)))
         }
     }
 }

@@ -208,7 +208,7 @@ impl Board {
         let class_of = |piece: usize| self.puzzle.pieces()[piece].class();
         match self.puzzle.objective() {
             None => Finish::Never,
-            Some(Objective::Goal(_) | Objective::AnyGoal(_)) => {
+            Some(Objective::AnyGoal(_)) => {
                 let locate = |targets: &Vec<Target>| {
                     let ids = targets.iter().map(|target| self.find(class_of(target.piece), target.anchor));
                     ids.collect::<Option<BTreeSet<_>>>().map(Vec::from_iter)

@@ -189,7 +189,7 @@ fn a_red_car_that_is_in_doubt_can_be_named() {
         let reading = only(texts(text).red("Z"));
         assert_eq!((unnamed(&reading), reading.note), (Puzzle::parse(&card("Z", "A")).unwrap(), None));
     }
-    assert_eq!(only(texts("zz.b.\n...b.").red("z")).puzzle.targets()[0].anchor.col, 3);
+    assert_eq!(only(texts("zz.b.\n...b.").red("z")).puzzle.goals()[0][0].anchor.col, 3);
     for (text, cause) in [(rows, "no red car `Y`"), ("start:\nYY.", "not a plain grid")] {
         assert!(all(texts(text).red("Y")).unwrap_err().cause().contains(cause));
     }

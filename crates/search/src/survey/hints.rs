@@ -38,7 +38,7 @@ pub struct Hints(Arc<Distances>);
 impl Hints {
     /// The hint for a position of the puzzle, without a search.
     pub fn at(&self, position: &Position) -> Hint {
-        if position.hero_has_left() {
+        if position.is_solved(&self.0.space.board().puzzle) {
             Hint::Solved
         } else {
             self.0.look_up(position).unwrap_or(Hint::Unsolvable)

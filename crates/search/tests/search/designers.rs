@@ -132,7 +132,7 @@ proptest! {
             prop_assert_eq!(replay.length(puzzle.metric()), 1);
             let position = replay.position().canonical(&puzzle);
             prop_assert_eq!(state_of(&puzzle, &position), state_of(&puzzle, replay.position()));
-            if position.hero_has_left() { exits += 1 } else { reached.push(state_of(&puzzle, &position)) }
+            if puzzle.hero().is_some_and(|hero| position.has_left(hero)) { exits += 1 } else { reached.push(state_of(&puzzle, &position)) }
         }
         reached.sort();
         let (expected, can_leave) = neighbours(&puzzle, &state_of(&puzzle, &puzzle.start()));

@@ -244,7 +244,7 @@ fn add_goal(rng: &mut Rng, mut builder: Builder, labels: &[String], draft: &Draf
         builder = builder.or();
         if draft.symmetric {
             let first = builder.clone().build().ok()?;
-            for target in first.targets() {
+            for target in first.goals().first().into_iter().flatten() {
                 let cells = first.pieces()[target.piece].cells_at(target.anchor)?;
                 let image = cells.iter().map(|cell| Cell { col: draft.cols - 1 - cell.col, ..*cell });
                 builder = builder.goal_on(first.pieces()[target.piece].label(), image);

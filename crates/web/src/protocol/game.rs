@@ -97,7 +97,7 @@ impl Game {
     pub fn show(&self) -> Value {
         let puzzle = &self.puzzle;
         let pieces = puzzle.pieces().iter().enumerate().map(|(index, piece)| {
-            let target = puzzle.targets().iter().find(|target| target.piece == index);
+            let target = puzzle.goals().iter().flatten().find(|target| target.piece == index);
             let shift = target.map(|target| {
                 [
                     target.anchor.row as i64 - piece.anchor().row as i64,

@@ -101,8 +101,8 @@ pub fn cost(board: &Board, classes: &[usize]) -> Option<u64> {
     let cells = board.floor.len();
     let pieces = classes.len();
     let sets = binomial(cells, pieces);
-    let is_aimed =
-        |class| board.puzzle.targets().iter().any(|it| board.puzzle.pieces()[it.piece].class() == class);
+    let targets = || board.puzzle.goals().iter().flatten();
+    let is_aimed = |class| targets().any(|it| board.puzzle.pieces()[it.piece].class() == class);
     let applies = board.puzzle.goals().len() == 1
         && matches!(board.finish, Finish::Goal(_))
         && cells <= 64
