@@ -165,6 +165,11 @@ impl<'a> Bfs<'a> {
         self.sizes.iter().sum()
     }
 
+    /// The neighbours that each position had, in the last sharded layer to be expanded.
+    pub fn branching(&self) -> f64 {
+        self.store.branching()
+    }
+
     /// See [`Store::is_dense`].
     pub fn is_dense(&self) -> bool {
         self.store.is_dense()

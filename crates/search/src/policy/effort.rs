@@ -2,13 +2,14 @@
 //!
 //! Work is counted, never timed, so a run repeats itself until a limit cuts it. The unit is what the level loop
 //! spends on one word of one neighbour's key, which is of the order of ten nanoseconds.
-
-use std::time::Duration;
+//!
+//! It matters whether there is a time limit, but never how long that is. So a run with more time does all that a run
+//! with less did, and cannot lose its answer.
 
 use crate::tuning::Tuning;
 
-/// With a time limit, the head start is at most this much for each second of it.
-const HEAD_START_PER_SECOND: f64 = (1 << 22) as f64;
+/// With a time limit, beams wait for only one part in this many of the head start, since the limit may be short.
+const DEADLINE_HEAD_START_PARTS: u64 = 16;
 
 /// Until the proof has done this many head starts, someone may well be waiting to take the first good answer.
 const EARLY_HEAD_STARTS: u64 = 8;
@@ -32,11 +33,8 @@ pub struct Effort {
 }
 
 impl Effort {
-    pub fn new(timeout: Option<Duration>, tuning: &Tuning) -> Self {
-        let by_deadline =
-            timeout.map_or(u64::MAX, |timeout| (timeout.as_secs_f64() * HEAD_START_PER_SECOND) as u64);
-        let head_start = tuning.head_start.min(by_deadline);
-        Self { has_deadline: timeout.is_some(), head_start, history: Vec::new(), allowance: 0 }
+    pub fn new(has_deadline: bool, tuning: &Tuning) -> Self {
+        Self { has_deadline, head_start: tuning.head_start, history: Vec::new(), allowance: 0 }
     }
 
     pub fn proof_work(&self) -> u64 {
@@ -47,12 +45,24 @@ impl Effort {
     pub fn grant(&mut self, work: u64, standing: Standing) -> u64 {
         let total = self.proof_work() + work;
         self.history.push((total, standing.lower));
-        let beyond_head_start = work.min(total.saturating_sub(self.head_start));
-        self.allowance += (self.share(standing) * beyond_head_start as f64) as u64;
+        let beyond = |head_start: u64| work.min(total.saturating_sub(head_start));
+        let late = beyond(self.head_start);
+        let early = beyond(self.head_start / DEADLINE_HEAD_START_PARTS) - late;
+        let granted = self.early_share(standing) * early as f64 + self.share(standing) * late as f64;
+        self.allowance += granted as u64;
         self.allowance
     }
 
-    /// The work that beams get for each unit of the proof's.
+    /// The work that beams get for each unit of the proof's, during the head start.
+    fn early_share(&self, standing: Standing) -> f64 {
+        match (self.has_deadline, standing.upper) {
+            (false, _) => 0.0,
+            (true, None) => 2.0,
+            (true, Some(_)) => 0.5,
+        }
+    }
+
+    /// The same after it.
     fn share(&self, Standing { upper, is_improving, .. }: Standing) -> f64 {
         let is_in_reach = upper.is_some_and(|upper| self.is_in_reach(upper));
         let pays = is_improving || upper.is_none();
@@ -76,6 +86,12 @@ impl Effort {
     }
 }
 
+/// The work of expanding a position with this many moves, on a board whose pieces leave by doors. Each neighbour is
+/// asked whether any piece can leave it, which costs far more than its key.
+pub fn work_with_doors(moves: f64, pieces: usize, width: usize) -> u64 {
+    (moves * (width * (1 + pieces / 2)) as f64).ceil() as u64
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -84,9 +100,9 @@ mod tests {
     const WORK: u64 = 1 << 30;
 
     /// The allowance once the head start is over and the proof has done `WORK`, over which its bound rose by 10.
-    fn allowance(timeout: Option<Duration>, standing: Standing) -> u64 {
+    fn allowance(has_deadline: bool, standing: Standing) -> u64 {
         let tuning = Tuning::default();
-        let mut effort = Effort::new(timeout, &tuning);
+        let mut effort = Effort::new(has_deadline, &tuning);
         let at_first = effort.grant(WORK / 4, Standing { lower: 0, ..UNSOLVED });
         effort.grant(WORK, standing) - at_first
     }
@@ -94,15 +110,15 @@ mod tests {
     #[test]
     fn a_short_proof_pays_for_no_beam() {
         let tuning = Tuning::default();
-        let mut effort = Effort::new(None, &tuning);
+        let mut effort = Effort::new(false, &tuning);
         assert_eq!(effort.grant(tuning.head_start, UNSOLVED), 0);
         assert!(effort.grant(1000, UNSOLVED) > 0);
     }
 
     #[test]
     fn beams_get_at_least_a_quarter_of_all_work_whatever_the_timeout() {
-        for timeout in [None, Some(Duration::from_secs(1)), Some(Duration::from_secs(86_400))] {
-            assert!(3 * allowance(timeout, UNSOLVED) >= WORK);
+        for has_deadline in [false, true] {
+            assert!(3 * allowance(has_deadline, UNSOLVED) >= WORK);
         }
     }
 
@@ -111,9 +127,9 @@ mod tests {
         let far = Standing { upper: Some(100), ..UNSOLVED };
         let near = Standing { upper: Some(15), ..UNSOLVED };
         let stalled = Standing { is_improving: false, ..far };
-        for timeout in [None, Some(Duration::from_secs(30))] {
-            assert!(allowance(timeout, near) < allowance(timeout, far));
-            assert!(allowance(timeout, stalled) < allowance(timeout, far));
+        for has_deadline in [false, true] {
+            assert!(allowance(has_deadline, near) < allowance(has_deadline, far));
+            assert!(allowance(has_deadline, stalled) < allowance(has_deadline, far));
         }
     }
 }

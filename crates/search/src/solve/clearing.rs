@@ -8,13 +8,10 @@ use std::sync::Arc;
 use slidebox_core::engine::{Expander, KeySlice, Keys, PlacementId, Shift, Space};
 use slidebox_core::{Metric, Move};
 
-use super::beam::branching;
 use crate::bfs::{Backtrace, Bfs, Paths};
 use crate::error::Halting;
+use crate::policy::effort::work_with_doors;
 use crate::store::{Problem, Resources, Tally};
-
-/// The units of work for each word of a neighbour's key, which includes asking whether a piece can leave it.
-const WORK_PER_WORD: u64 = 3;
 
 /// How far it has come.
 pub enum Verdict {
@@ -68,7 +65,6 @@ impl<'a> Clearing<'a> {
     /// Goes on for as long as its work in all is within `allowance`.
     pub fn run(&mut self, allowance: u64) -> Halting<Verdict> {
         let board = Arc::clone(self.space.board());
-        let work_per_position = WORK_PER_WORD * (branching(&self.space) * self.space.width()) as u64;
         loop {
             while let Some(&departure) = board.departures(&self.position).first() {
                 self.play(departure);
@@ -79,6 +75,8 @@ impl<'a> Clearing<'a> {
             }
             let mut bfs = self.stage.take().unwrap_or_else(|| self.begin_stage());
             while bfs.finished().is_empty() {
+                let work_per_position =
+                    work_with_doors(bfs.branching(), board.start.len(), self.space.width());
                 let work = self.work + bfs.frontier() * work_per_position;
                 if work > allowance {
                     self.stage = Some(bfs);

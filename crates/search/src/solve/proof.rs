@@ -16,7 +16,7 @@ use crate::error::Halting;
 use crate::heuristic::distances::Distances;
 use crate::heuristic::zero_aware::{self, SetRanks};
 use crate::heuristic::{Heuristic, HeuristicCache, moves_to_leave};
-use crate::policy::effort::{Effort, Standing};
+use crate::policy::effort::{Effort, Standing, work_with_doors};
 use crate::policy::increment::Increment;
 use crate::policy::tables::{cost_factor, pays};
 use crate::store::{FLimit, Positions, Resources};
@@ -81,7 +81,7 @@ impl Solver<'_> {
         let private = HeuristicCache::new();
         let shared = cache.filter(|_| is_reversible && !peers.is_cluster());
         let tables = has_tables.then(|| ProofTables::new(resources, space, shared.unwrap_or(&private)));
-        let effort = Effort::new(stop.timeout, tuning);
+        let effort = Effort::new(stop.timeout.is_some(), tuning);
         let mut proof = Proof {
             solver: self,
             anytime,
@@ -284,8 +284,13 @@ impl Proof<'_, '_> {
 /// About how many words of keys the next layer will take to generate. It goes by the moves of the start, since how
 /// many are pruned depends on timing.
 fn next_work(bfs: &Bfs, space: &Space, branching: usize) -> u64 {
+    let pieces = space.board().start.len();
+    if !space.board().is_reversible() {
+        // No move is pruned here, and there are more of them with each piece that leaves.
+        return bfs.frontier() * work_with_doors(bfs.branching(), pieces, space.width());
+    }
     // Finding the moves of many pieces costs something even where few can move.
-    let words = (branching / 2 + space.board().start.len() / 8) * space.width();
+    let words = (branching / 2 + pieces / 8) * space.width();
     // Reading the heuristic, and the layers of earlier passes, takes about as long again.
     let per_position = if bfs.is_pruning() { 2 * words } else { words };
     bfs.frontier() * if bfs.is_dense() { 1 } else { per_position as u64 }

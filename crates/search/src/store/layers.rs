@@ -90,6 +90,10 @@ impl<'a> Store<'a> {
         }
     }
 
+    pub fn branching(&self) -> f64 {
+        self.sharded.rounds.branching
+    }
+
     /// Whether positions are numbered, so that no key is made and no filter applies.
     pub fn is_dense(&self) -> bool {
         matches!(self.form, Form::Dense(_))

@@ -2,12 +2,15 @@
 
 use std::collections::BTreeSet;
 use std::ops::ControlFlow;
+use std::time::Duration;
 
 use fastrand::Rng;
 use proptest::prelude::*;
 use slidebox_core::{Cell, Metric, Puzzle, Terrain};
 use slidebox_search::tuning::{Technique, Tuning};
-use slidebox_search::{Algorithm, Error, GraphItem, GraphScope, Level, LevelRequest, Limit, Outcome, Search};
+use slidebox_search::{
+    Algorithm, Error, GraphItem, GraphScope, Level, LevelRequest, Limit, Outcome, Search, Solution,
+};
 
 use crate::anytime::assert_solves;
 use crate::generate::door_puzzles;
@@ -113,6 +116,23 @@ fn beams_shorten_what_clearing_finds() {
         report.outcome.solution().unwrap().length()
     });
     assert!(later < first, "{later} and {first}");
+}
+
+proptest! {
+    #![proptest_config(seeded(3))]
+
+    /// The clock may cut the shortest of these runs anywhere, and the claim still holds.
+    #[test]
+    fn more_time_or_work_never_loses_an_answer(seed: u64) {
+        let puzzle = crowded(10, seed);
+        let length = |milliseconds, effort| {
+            let search = Search::new(&puzzle).tuning(Tuning::default().without(Technique::Clearing));
+            let report = search.timeout(Duration::from_millis(milliseconds)).effort(effort).solve().unwrap();
+            report.outcome.solution().map_or(usize::MAX, Solution::length)
+        };
+        let lengths = [length(300, 2_000_000), length(3_600_000, 2_000_000), length(7_200_000, 3_000_000)];
+        prop_assert!(lengths.iter().rev().is_sorted() && lengths[2] < usize::MAX, "{:?}", lengths);
+    }
 }
 
 #[test]

@@ -48,7 +48,7 @@ pub struct Sharded<'a> {
     partition: Option<Partition<'a>>,
     /// Every layer so far. Those that a count has left behind are empty.
     pub(super) layers: Vec<Layer>,
-    rounds: Rounds<'a>,
+    pub(super) rounds: Rounds<'a>,
     /// The keys that have been expanded.
     pub(super) expanded: u64,
 }

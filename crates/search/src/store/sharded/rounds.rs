@@ -39,7 +39,7 @@ pub struct Rounds<'a> {
     /// How many of each are at work on this layer.
     active: usize,
     /// Neighbours for each key in the last layer expanded, which sizes the buckets for the next.
-    branching: f64,
+    pub branching: f64,
     /// The most that the neighbours of one key take, where that is large.
     neighbour_bytes: u64,
     /// Whether the buckets are so small that reading the known layers in every round would cost too much.
