@@ -79,7 +79,8 @@ pub enum Layers {
     Auto,
     /// Packed positions, split by hash. It suits every board.
     Sharded,
-    /// Numbered positions, wherever that applies: steps or slides, on at most 64 cells, in enough memory.
+    /// Numbered positions, wherever that applies: steps or slides, on at most 64 cells, in enough memory. Large
+    /// tables still wait until the search has cost as much as they will.
     Dense,
 }
 

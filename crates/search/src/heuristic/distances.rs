@@ -7,6 +7,8 @@
 use slidebox_core::engine::{Board, PlacementId, Reach};
 use smallvec::SmallVec;
 
+use crate::arrangements::Group;
+
 /// The distance of a placement that walls cut off.
 pub const UNREACHABLE: u16 = u16::MAX;
 
@@ -37,11 +39,8 @@ impl Distances {
 
     /// A guide for beams and plans.
     pub fn in_steps(board: &Board) -> Self {
-        Self::toward(board, &guiding_goals(board))
-    }
-
-    fn toward(board: &Board, goals: &[Vec<PlacementId>]) -> Self {
-        Self::new(board, goals, slides_to(board, &goals.concat(), 1, |_| true))
+        let goals = guiding_goals(board);
+        Self::new(board, &goals, slides_to(board, &goals.concat(), 1, |_| true))
     }
 
     /// Rows plus columns, straight through walls.
@@ -62,7 +61,9 @@ impl Distances {
         let mut quotas = Vec::new();
         let mut first = 0;
         for class in &board.classes {
-            let targets = goals.iter().map(|goal| goal.iter().filter(|id| class.has(**id)).count());
+            let before = |goal: &[PlacementId]| goal.partition_point(|&id| id < class.first());
+            let targets =
+                goals.iter().map(|goal| goal[before(goal)..].iter().take_while(|&&id| class.has(id)).count());
             let count =
                 if several_leave && class.has_door { class.pieces } else { targets.min().unwrap_or(0) };
             quotas.extend((count > 0).then_some(Quota { slots: first..first + class.pieces, count }));
@@ -121,9 +122,17 @@ fn guiding_goals(board: &Board) -> Vec<Vec<PlacementId>> {
     if goals.len() == 1 || !board.is_reversible() || goals.iter().all(is_like_first) {
         return goals;
     }
-    let remoteness = |goal: &Vec<_>| {
-        let distances = Distances::toward(board, std::slice::from_ref(goal));
-        (distances.is_cut_off(&start), distances.total(&start))
+    let from_start = slides_to(board, &start, 1, |_| true);
+    let groups = Group::all(board);
+    let mut group_of = vec![0; board.placements.len()];
+    for (index, group) in groups.iter().enumerate() {
+        group.placements.iter().for_each(|&id| group_of[id] = index);
+    }
+    let remoteness = |goal: &Vec<PlacementId>| {
+        let mut needed = vec![0; groups.len()];
+        goal.iter().for_each(|&id| needed[group_of[id]] += 1);
+        let is_cut_off = groups.iter().zip(needed).any(|(group, needed)| group.pieces < needed);
+        (is_cut_off, goal.iter().map(|&id| u32::from(from_start[id])).sum::<u32>())
     };
     goals.into_iter().min_by_key(remoteness).into_iter().collect()
 }
@@ -163,4 +172,19 @@ pub fn distances_from<I: Iterator<Item = usize>>(
         done += 1;
     }
     distances
+}
+
+#[cfg(test)]
+mod tests {
+    use slidebox_core::Puzzle;
+
+    use super::*;
+
+    #[test]
+    fn the_guiding_goal_is_the_nearest_that_walls_allow() {
+        let goals = ["....#ab.", "ab..#...", ".a.b#..."].map(|goal| format!("goal:\n{goal}\n")).concat();
+        let board = Board::new(&Puzzle::parse(&format!("match: shape\nstart:\n..ab#c..\n{goals}")).unwrap());
+        let cells = |goal: &Vec<PlacementId>| goal.iter().map(|&id| board[id].anchor.col).collect::<Vec<_>>();
+        assert_eq!(guiding_goals(&board).iter().map(cells).collect::<Vec<_>>(), [[1, 3]]);
+    }
 }

@@ -4,7 +4,7 @@ use std::num::NonZeroUsize;
 use std::time::Duration;
 
 use slidebox_core::{Metric, Puzzle};
-use slidebox_search::{Algorithm, Cancel, Error, Limit, Outcome, Search};
+use slidebox_search::{Algorithm, Cancel, Error, Layers, Limit, Outcome, Search};
 
 use crate::board;
 use crate::properties::replay;
@@ -45,6 +45,14 @@ fn progress_is_reported_and_can_cancel() {
     let count = search.count(None).unwrap();
     assert_eq!(count.stopped, Some(Limit::Interrupt));
     assert_eq!(count.layers, Search::new(&puzzle).count(Some(count.depth())).unwrap().layers);
+}
+
+#[test]
+fn dense_layers_build_no_large_tables_for_a_small_search() {
+    let ring = Puzzle::parse("start:\nabcd\ne##f\ng##h\nijk.\ngoal:\nabcd\ne##f\ng##h\nij.k").unwrap();
+    let count = Search::new(&ring).layers(Layers::Dense).count(None).unwrap();
+    assert_eq!(count.positions(), 12 * 11);
+    assert!(count.stats.peak_memory < 32 << 20, "{}", count.stats.peak_memory);
 }
 
 #[test]

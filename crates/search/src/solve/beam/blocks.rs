@@ -1,5 +1,6 @@
 //! The domain of any board: a position is the placements of its pieces, in order of class.
 
+use hashbrown::HashMap;
 use slidebox_core::engine::{LANES, Mover, PlacementId, Reach, Shift, Space};
 
 use super::{Beam, BeamResult, Domain, Evaluation, History, Node, Parents, wide_signature};
@@ -42,6 +43,8 @@ struct Blocks<'a, E> {
     goals: Vec<Vec<PlacementId>>,
     /// By placement, whether one of those has it.
     is_target: Vec<bool>,
+    /// By target, the indices of the goals that have it.
+    goals_with: HashMap<PlacementId, Vec<usize>>,
     seeks_novelty: bool,
 }
 
@@ -60,11 +63,15 @@ impl Beam {
         let ends_at_goal = finishing == Finishing::Ends && board.doorways().is_empty();
         let goals = if ends_at_goal { board.goals() } else { Vec::new() };
         let mut is_target = vec![false; board.placements.len()];
-        for &id in goals.iter().flatten() {
-            is_target[id] = true;
+        let mut goals_with = HashMap::<_, Vec<_>>::new();
+        for (index, goal) in goals.iter().enumerate() {
+            for &id in goal {
+                is_target[id] = true;
+                goals_with.entry(id).or_default().push(index);
+            }
         }
         let seeks_novelty = self.novelty.weight > 0.0;
-        let mut blocks = Blocks { space, evaluator, finishing, goals, is_target, seeks_novelty };
+        let mut blocks = Blocks { space, evaluator, finishing, goals, is_target, goals_with, seeks_novelty };
         let result = self.run(resources, &mut blocks, start)?;
         let mut end = start.to_vec();
         Shift::apply_all(&result.path, &mut end);
@@ -105,7 +112,7 @@ impl Rarest {
 impl<E: Evaluator> Blocks<'_, E> {
     fn meets_goal(&self, ids: &[PlacementId], shift: Shift) -> bool {
         let is_met = |id: &PlacementId| *id == shift.to || *id != shift.from && ids.contains(id);
-        self.goals.iter().any(|goal| goal.iter().all(is_met))
+        self.goals_with[&shift.to].iter().any(|&goal| self.goals[goal].iter().all(is_met))
     }
 }
 

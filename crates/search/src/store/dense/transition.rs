@@ -16,8 +16,10 @@ use crate::{Activity, Layers, Limit};
 
 /// Counting the arrangements may look at one partial fill of the board for this many positions expanded.
 const POSITIONS_PER_FILL: u64 = 32;
-/// The most fills that it may look at when dense layers are asked for.
-const MOST_FILLS: u64 = 1 << 22;
+/// Where dense layers are asked for, this many fills, and tables of this price, need not be paid for first. Larger
+/// ones must, since the start may reach very few of the arrangements.
+const FREE_FILLS: u64 = 1 << 18;
+const FREE_PRICE: u64 = 1 << 19;
 
 pub struct Transition {
     problem: Arc<Positions>,
@@ -70,7 +72,8 @@ impl Transition {
             && arrangements.count().saturating_sub(expanded) / 128 >= price
             && frontier >= 2 * cut.rows
             && left() / 8 >= price;
-        if !pays && !is_forced {
+        let is_granted = is_forced && price <= expanded.max(FREE_PRICE);
+        if !pays && !is_granted {
             return Ok(None);
         }
         let Stage::Counted(arrangements, cut) = mem::replace(&mut self.stage, Stage::Never) else {
@@ -97,15 +100,14 @@ impl Transition {
         let Resources { memory, monitor, layers, .. } = resources;
         let space = &self.problem.space;
         let is_forced = layers == Layers::Dense;
-        let fills = if is_forced { MOST_FILLS } else { expanded / POSITIONS_PER_FILL };
+        let fills = (expanded / POSITIONS_PER_FILL).max(if is_forced { FREE_FILLS } else { 0 });
         // A fill takes up to 128 bytes while its table grows.
         if let Some(geometry) = Geometry::new(space).filter(|_| is_forced || memory.is_within(fills * 128, 4))
         {
             let most_fills = fills.min(memory.limit() / 512) as usize;
             match catch_limit(Arrangements::with_cheapest_cut(space, geometry, memory, most_fills))? {
                 Ok((arrangements, cut)) => return Ok(Stage::Counted(Box::new(arrangements), cut)),
-                Err(_) if !is_forced => return Ok(Stage::CountAt(4 * expanded)),
-                Err(_) => {}
+                Err(_) => return Ok(Stage::CountAt(4 * expanded.max(fills * POSITIONS_PER_FILL))),
             }
         }
         if is_forced {

@@ -12,6 +12,8 @@ use crate::store::{Filter, Problem, Tally};
 
 /// All the workers' key sets together may take one part in this many of the budget.
 const KEY_SETS_SHARE: u64 = 6;
+/// A filter or a goal test can take microseconds for each word of a key.
+const WORDS_BETWEEN_POLLS: usize = 1 << 14;
 
 /// A shard of the layer being made.
 pub struct Target {
@@ -64,6 +66,7 @@ impl<'a> Deduplicator<'a> {
         while slices < expected / 256 && !storage.memory.is_within(bytes / slices, KEY_SETS_SHARE) {
             slices *= 2;
         }
+        let keys_between_polls = WORDS_BETWEEN_POLLS / set.width();
         let mut made = Vec::new();
         let mut selected = Nodes::new(set.width());
         let mut kept = Nodes::new(set.width());
@@ -81,10 +84,16 @@ impl<'a> Deduplicator<'a> {
             let mut fresh = set.fresh();
             if let Some(filter) = step.filter {
                 kept.clear();
-                filter.admit(*worker, step.depth, fresh, &mut kept)?;
+                for nodes in fresh.chunks(keys_between_polls) {
+                    stop.poll()?;
+                    filter.admit(*worker, step.depth, nodes, &mut kept)?;
+                }
                 fresh = kept.as_slice();
             }
-            step.problem.tally(fresh.keys, tally);
+            for keys in fresh.keys.chunks(keys_between_polls) {
+                stop.poll()?;
+                step.problem.tally(keys, tally);
+            }
             Run::store(*storage, fresh, &mut made)?;
         }
         shard.unexpanded.reserve_exact(made.len());
@@ -113,5 +122,51 @@ impl Slicer {
             }
         }
         selected.as_slice()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::atomic::AtomicUsize;
+    use std::sync::atomic::Ordering::Relaxed;
+
+    use slidebox_core::engine::{Expander, KeySlice, Keys};
+
+    use super::*;
+    use crate::Cancel;
+    use crate::runtime::Budget;
+    use crate::store::disk::Disk;
+
+    /// It cancels the search at the first keys that it is shown.
+    struct Impatient {
+        cancel: Cancel,
+        shown: AtomicUsize,
+    }
+
+    impl Problem for Impatient {
+        fn expander(&self) -> Box<dyn Expander> {
+            unreachable!("nothing is expanded")
+        }
+
+        fn tally(&self, keys: KeySlice, _: &mut Tally) {
+            self.cancel.cancel();
+            self.shown.fetch_add(keys.len(), Relaxed);
+        }
+    }
+
+    #[test]
+    fn a_stop_is_heard_within_a_large_shard() {
+        let problem = Impatient { cancel: Cancel::new(), shown: 0.into() };
+        let stop = Stop::new(problem.cancel.clone(), None, &|| ());
+        let storage = Storage { memory: &Budget::new(Some(1 << 30)), disk: &Disk::default() };
+        let mut keys = Keys::new(1);
+        (0..100_000).for_each(|key| keys.push(&[key]));
+        let targets = &[Mutex::new(Target { shard: Shard::EMPTY, spilled: Vec::new() })];
+        let step =
+            Step { problem: &problem, filter: None, depth: 1, targets, current: &Layer::empty(), known: &[] };
+        let done =
+            Deduplicator::new(0, 1, storage, &stop).deduplicate(&step, 0, &[Nodes::from(keys).as_slice()]);
+        assert!(done.is_err());
+        assert_eq!(problem.shown.into_inner(), WORDS_BETWEEN_POLLS);
     }
 }
