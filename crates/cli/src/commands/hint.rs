@@ -9,7 +9,8 @@ use slidebox_search::text::{claim, length, stop_reason};
 use slidebox_search::{Outcome, Report, Solution};
 
 use super::answer::JsonMove;
-use super::{verify, with_search};
+use super::verify::attempts::{for_one_board, moves_text};
+use super::with_search;
 use crate::args::HintArgs;
 use crate::input::{self, Board};
 use crate::interrupt;
@@ -76,12 +77,11 @@ fn play(args: &HintArgs) -> Result<(Board, usize, bool), Failure> {
         return Err(Failure::new("the board and the moves cannot both come from standard input"));
     }
     let mut board = input::only_board(&args.board, &args.rules)?;
-    let attempts =
-        verify::for_one_board(&board.puzzle, &verify::moves_text(&args.moves)?).map_err(Failure::new)?;
-    let [moves] = &attempts[..] else {
+    let attempts = for_one_board(&board.puzzle, &moves_text(&args.moves)?).map_err(Failure::new)?;
+    let [attempt] = &attempts[..] else {
         return Err(Failure::new("there are several lists of moves; give one"));
     };
-    let replay = board.puzzle.verify(moves).map_err(|error| Failure::about(&board.name, error))?;
+    let replay = board.puzzle.verify(&attempt.moves).map_err(|error| Failure::about(&board.name, error))?;
     let played = replay.length(board.puzzle.metric());
     board.puzzle = board.puzzle.starting_from(replay.position());
     Ok((board, played, replay.is_solved()))

@@ -4,6 +4,7 @@ use std::io::{self, Read};
 
 use serde::Deserialize;
 use serde::de::IgnoredAny;
+use serde_json::{Map, Value};
 
 use super::source::Source;
 use super::{BoardText, BoardTexts, Line, classify};
@@ -35,9 +36,25 @@ impl<R: Read> Read for Lookahead<'_, R> {
     }
 }
 
+/// Whether this is the status line that ends a short pack: it says how many levels were `listed`, and is none itself.
+fn closes_a_pack(text: &str) -> bool {
+    let has_such_keys = |keys: Map<String, Value>| {
+        ["status", "listed"].into_iter().all(|key| keys.contains_key(key))
+            && !["level", "board", "pieces", "blocks", "moves", "length"]
+                .into_iter()
+                .any(|key| keys.contains_key(key))
+    };
+    text.contains("\"listed\"") && serde_json::from_str(text).is_ok_and(has_such_keys)
+}
+
 impl<R: Read> BoardTexts<R> {
     /// The next board, or `None` at the end of the section.
     pub(super) fn next_value(&mut self, cutter: &mut JsonCutter) -> Option<BoardText> {
+        std::iter::from_fn(|| self.next_of_any_kind(cutter))
+            .find(|value| !value.text.as_deref().is_ok_and(closes_a_pack))
+    }
+
+    fn next_of_any_kind(&mut self, cutter: &mut JsonCutter) -> Option<BoardText> {
         if std::mem::take(&mut cutter.is_in_list) {
             match self.skip_space() {
                 Some(b']') => self.source.take(1),
