@@ -96,7 +96,7 @@ fn generate(args: &GenerateArgs, board: &Board, output: &mut Output) -> io::Resu
     let (status, cause) = match survey.answer {
         Ok(_) if listed == args.count.get() => (Status::Complete, String::new()),
         Ok(_) => (Status::Unsolvable, "no other arrangement of these pieces meets the request".to_owned()),
-        Err(Limit::Effort) => (
+        Err(Limit::Effort) if args.resources.timeout.is_none() => (
             Status::Limit(Limit::Effort),
             format!("{}; --timeout keeps it trying", stop_reason(Limit::Effort)),
         ),

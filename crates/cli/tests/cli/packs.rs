@@ -47,6 +47,16 @@ fn a_pack_rises_evenly_and_has_no_twins() {
 }
 
 #[test]
+fn a_timeout_keeps_a_drawn_pack_trying() {
+    let request = "klotski -n 100 --length 5..40";
+    assert_eq!(run(&format!("generate {request} --pack --json")).lines().pop().unwrap()["reason"], "effort");
+    let lengths = checked_lengths(&format!("{request} --timeout 60"));
+    assert!(lengths.iter().copied().eq((0..100).map(|slot| 5 + slot * 36 / 100)), "{lengths:?}");
+    let hopeless = run("generate klotski --pack -n 60 --length 80..93 --timeout 1 --json");
+    assert_eq!(hopeless.lines().pop().unwrap()["reason"], "time");
+}
+
+#[test]
 fn a_pack_says_which_lengths_it_lacks() {
     let short = run("generate klotski --pack -n 4 --length 61..140 --json");
     assert_eq!((short.code, &short.lines()[2]["unfilled"]), (1, &json!([[101, 140]])));

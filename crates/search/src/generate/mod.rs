@@ -17,11 +17,11 @@ use std::time::Duration;
 
 use num_bigint::BigUint;
 use slidebox_core::Puzzle;
-use slidebox_core::engine::Board;
+use slidebox_core::engine::{Board, mix};
 
 use self::climb::Climber;
 use self::jobs::run_jobs;
-use self::pack::Pack;
+use self::pack::{Admission, Pack};
 use self::prover::Prover;
 use self::selection::{Receiver, Selection};
 use crate::error::{Halt, Halting, catch_limit};
@@ -135,7 +135,7 @@ fn generate(search: &Search, request: &LevelRequest, receive: Receiver) -> Resul
     let default_time = (!search.has_timeout() && request.lengths.is_none()).then_some(DEFAULT_TIME);
     default_time.into_iter().fold(search.clone(), Search::timeout).answer(|resources, _| {
         let selection = &mut Selection::new(search.puzzle, request, resources.memory, receive);
-        let ended = survey(search, resources, request).and_then(|drawn| {
+        let ended = survey(search, resources, request, request.seed).and_then(|drawn| {
             resources.monitor.switch_to(Activity::Hunting);
             let cache = search.shared_cache();
             if request.pack {
@@ -145,7 +145,7 @@ fn generate(search: &Search, request: &LevelRequest, receive: Receiver) -> Resul
                 let mut pack = Pack::new(request);
                 let ended = match drawn {
                     Some(drawn) => {
-                        draw_pack(search.puzzle, request, &drawn, &Prover::new(resources, cache), &mut pack)
+                        draw_pack(search, request, drawn, &Prover::new(resources, cache), &mut pack)
                     }
                     None => climb_for_pack(search.puzzle, request, patience, resources, &cache, &mut pack),
                 };
@@ -167,7 +167,12 @@ fn generate(search: &Search, request: &LevelRequest, receive: Receiver) -> Resul
 }
 
 /// Enough arrangements to meet the request, if they can all be surveyed.
-fn survey(search: &Search, resources: Resources, request: &LevelRequest) -> Halting<Option<Drawn>> {
+fn survey(
+    search: &Search,
+    resources: Resources,
+    request: &LevelRequest,
+    seed: u64,
+) -> Halting<Option<Drawn>> {
     if request.vary || search.puzzle.has_doors() {
         return Ok(None);
     }
@@ -177,7 +182,7 @@ fn survey(search: &Search, resources: Resources, request: &LevelRequest) -> Halt
         Some(_) => Draw::AtRandom(most),
         None => Draw::Hardest(most),
     };
-    match catch_limit(search.sample_arrangements(resources, request.lengths.as_ref(), draw, request.seed))? {
+    match catch_limit(search.sample_arrangements(resources, request.lengths.as_ref(), draw, seed))? {
         Err(Limit::Memory) => Ok(None),
         drawn => Ok(Some(drawn?)),
     }
@@ -192,14 +197,42 @@ fn most_drawn(request: &LevelRequest) -> usize {
     }
 }
 
-/// The longest come first, since they are the fewest to choose from.
+/// Fills a pack from a draw. With a time limit it draws again, for as long as some arrangement has a length that
+/// is lacking.
 fn draw_pack(
-    puzzle: &Puzzle,
+    search: &Search,
     request: &LevelRequest,
-    drawn: &Drawn,
+    mut drawn: Drawn,
     prover: &Prover,
     pack: &mut Pack,
 ) -> Halting<()> {
+    let resources = prover.resources;
+    for round in 1.. {
+        // The levels at hand may be what keeps the lacking ones out.
+        let admission = if round == 1 { Admission::NoTwin } else { Admission::DisplacingOne };
+        let lengths = offer_drawn(search.puzzle, request, &drawn, admission, prover, pack)?;
+        if pack.open.iter().all(|slot| lengths.range(slot.clone()).next().is_none()) {
+            break;
+        }
+        if !search.has_timeout() {
+            return Err(Limit::Effort.into());
+        }
+        drop(drawn);
+        drawn = survey(search, resources, request, request.seed ^ mix(round))?.ok_or(Limit::Memory)?;
+        resources.monitor.switch_to(Activity::Hunting);
+    }
+    Ok(())
+}
+
+/// Offers the longest first, since they are the fewest to choose from. It returns all the lengths that were drawn.
+fn offer_drawn(
+    puzzle: &Puzzle,
+    request: &LevelRequest,
+    drawn: &Drawn,
+    admission: Admission,
+    prover: &Prover,
+    pack: &mut Pack,
+) -> Halting<BTreeSet<usize>> {
     let mut lengths = BTreeSet::new();
     for (position, length) in (0..).map_while(drawn) {
         prover.resources.stop.poll()?;
@@ -208,13 +241,11 @@ fn draw_pack(
             continue;
         }
         let level = puzzle.starting_from(&position);
-        if pack.wants(&level, length) && (!request.minimal || prover.is_minimal(&level, length)?) {
-            pack.offer(prover.measure(level, Some(u64::MAX))?);
+        if pack.wants(&level, length, admission) && (!request.minimal || prover.is_minimal(&level, length)?) {
+            pack.offer(prover.measure(level, Some(u64::MAX))?, admission);
         }
     }
-    // Other choices might have left room for a length that some arrangement has.
-    let could_fill = pack.open.iter().any(|slot| lengths.range(slot.clone()).next().is_some());
-    if could_fill { Err(Limit::Effort.into()) } else { Ok(()) }
+    Ok(lengths)
 }
 
 fn climb_for_pack(
@@ -250,7 +281,7 @@ fn climb_for_pack(
             fruitless += 1;
             // The levels of one climb are often twins, and the last is the hardest to come by.
             for level in levels.into_iter().rev() {
-                fruitless = if pack.offer(level) { 0 } else { fruitless };
+                fruitless = if pack.offer(level, Admission::NoTwin) { 0 } else { fruitless };
             }
             let is_over = number + 1 >= CLIMBS_PER_ROUND || pack.open.is_empty();
             Ok(if is_over { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })

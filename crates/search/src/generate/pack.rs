@@ -40,11 +40,24 @@ impl LevelRequest {
     }
 }
 
+/// Which levels of a lacking length a pack takes.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Admission {
+    NoTwin,
+    /// Also the twin of just one level, of other lengths, which then leaves. So the pack never shrinks.
+    DisplacingOne,
+}
+
 pub struct Pack {
     /// Ascending.
     pub open: Vec<RangeInclusive<usize>>,
-    levels: Vec<Level>,
-    /// Those of each level, turned and reflected in every way.
+    members: Vec<Member>,
+}
+
+struct Member {
+    level: Level,
+    slot: RangeInclusive<usize>,
+    /// Its own, turned and reflected in every way.
     layouts: Vec<Layout>,
 }
 
@@ -55,34 +68,51 @@ impl Pack {
     }
 
     pub fn new(request: &LevelRequest) -> Self {
-        Self { open: request.slots().collect(), levels: Vec::new(), layouts: Vec::new() }
+        Self { open: request.slots().collect(), members: Vec::new() }
     }
 
-    /// Whether a level of this length is wanted, and this one is no twin of another.
-    pub fn wants(&self, puzzle: &Puzzle, length: usize) -> bool {
-        let is_new = || {
-            let own = layout(puzzle, [false; 3]);
-            !self.layouts.iter().any(|other| are_twins(&own, other))
-        };
-        self.open.iter().any(|slot| slot.contains(&length)) && is_new()
+    /// Whether it would take this level, of this length.
+    pub fn wants(&self, puzzle: &Puzzle, length: usize, admission: Admission) -> bool {
+        if !self.open.iter().any(|slot| slot.contains(&length)) {
+            return false;
+        }
+        let mut twins = self.twins(puzzle);
+        twins.next().is_none_or(|twin| {
+            admission == Admission::DisplacingOne
+                && !self.members[twin].slot.contains(&length)
+                && twins.next().is_none()
+        })
     }
 
     /// Takes the level if it is wanted, and says whether it did.
-    pub fn offer(&mut self, level: Level) -> bool {
+    pub fn offer(&mut self, level: Level, admission: Admission) -> bool {
         let slot = self.open.iter().position(|slot| slot.contains(&level.length));
-        let Some(slot) = slot.filter(|_| self.wants(&level.puzzle, level.length)) else { return false };
-        self.open.remove(slot);
+        let Some(slot) = slot.filter(|_| self.wants(&level.puzzle, level.length, admission)) else {
+            return false;
+        };
+        let slot = self.open.remove(slot);
+        let twin = self.twins(&level.puzzle).next();
+        if let Some(twin) = twin {
+            self.open.push(self.members.remove(twin).slot);
+            self.open.sort_by_key(|slot| *slot.start());
+        }
         let images = if level.puzzle.rows() == level.puzzle.cols() { 8 } else { 4 };
-        self.layouts
-            .extend((0..images).map(|image| layout(&level.puzzle, [1, 2, 4].map(|bit| image & bit != 0))));
-        self.levels.push(level);
+        let layouts = (0..images).map(|image| layout(&level.puzzle, [1, 2, 4].map(|bit| image & bit != 0)));
+        self.members.push(Member { layouts: layouts.collect(), level, slot });
         true
+    }
+
+    /// The places of the members that are its twins.
+    fn twins(&self, puzzle: &Puzzle) -> impl Iterator<Item = usize> + use<'_> {
+        let own = layout(puzzle, [false; 3]);
+        (0..self.members.len())
+            .filter(move |&place| self.members[place].layouts.iter().any(|other| are_twins(&own, other)))
     }
 
     /// The shortest first.
     pub fn into_levels(mut self) -> Vec<Level> {
-        self.levels.sort_by_key(|level| level.length);
-        self.levels
+        self.members.sort_by_key(|member| member.level.length);
+        self.members.into_iter().map(|member| member.level).collect()
     }
 }
 
