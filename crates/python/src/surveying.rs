@@ -62,7 +62,7 @@ pub fn count(
     })
 }
 
-/// The graph of positions. For networkx: `G = networkx.Graph(graph.edges); G.add_nodes_from(graph.nodes)`.
+/// The graph of positions. `to_networkx()` gives it to networkx.
 #[pyclass(frozen, get_all, module = "slidebox")]
 pub struct Graph {
     /// "complete", "unsolvable" for the shortest solutions of a puzzle with none, or "limit".
@@ -71,11 +71,21 @@ pub struct Graph {
     reason: Option<String>,
     /// Each node's number, from 0 at the start, with its `board`, `depth`, `solved` and `to_goal`.
     nodes: Py<PyList>,
-    /// Pairs of those numbers.
+    /// Pairs of those numbers: a move from the first to the second, and unless `directed` the move back as well.
     edges: Py<PyList>,
+    /// Whether edges go one way, as they do where several pieces leave by doors. Each move is then an edge of its own.
+    directed: bool,
 }
 
-record!(Graph { status, reason, nodes, edges }, shows ["status", "reason"]);
+record!(Graph { status, reason, nodes, edges, directed }, shows ["status", "reason"], {
+    /// The graph as a `networkx.DiGraph` if it is `directed`, and otherwise as a `networkx.Graph`.
+    fn to_networkx<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
+        let graph = py.import("networkx")?.call_method0(if self.directed { "DiGraph" } else { "Graph" })?;
+        graph.call_method1("add_nodes_from", (&self.nodes,))?;
+        graph.call_method1("add_edges_from", (&self.edges,))?;
+        Ok(graph)
+    }
+});
 
 /// The reachable positions and the moves between them, or only those of shortest solutions. `memory` also caps
 /// the size of the result.
@@ -124,5 +134,6 @@ pub fn graph(
         listed.append((id, facts))?;
         py.check_signals()?;
     }
-    Ok(Graph { status, reason, nodes: listed.unbind(), edges: PyList::new(py, edges)?.unbind() })
+    let edges = PyList::new(py, edges)?.unbind();
+    Ok(Graph { status, reason, nodes: listed.unbind(), edges, directed: GraphItem::are_directed(puzzle) })
 }

@@ -36,15 +36,18 @@ pub struct GraphFile<'a> {
     out: NewFile,
     dialect: Dialect,
     puzzle: &'a Puzzle,
+    is_directed: bool,
     /// An edge list repeats its nodes' fields. These are the last node's, and all nodes' padded to one width.
     last: String,
     nodes: SpooledTempFile,
+    node_bytes: u64,
     width: usize,
 }
 
 impl<'a> GraphFile<'a> {
     pub fn begin(path: &Path, dialect: Dialect, name: &str, puzzle: &'a Puzzle) -> io::Result<Self> {
         let mut out = NewFile::create(path)?;
+        let is_directed = GraphItem::are_directed(puzzle);
         match dialect {
             Dialect::GraphMl => {
                 writeln!(
@@ -63,12 +66,14 @@ impl<'a> GraphFile<'a> {
                         "<key id=\"{key}\" for=\"{owner}\" attr.name=\"{key}\" attr.type=\"{kind}\"/>"
                     )?;
                 }
+                let edges = if is_directed { "directed" } else { "undirected" };
                 writeln!(
                     out,
-                    "<graph edgedefault=\"undirected\">\n<data key=\"name\">{}</data>",
+                    "<graph edgedefault=\"{edges}\">\n<data key=\"name\">{}</data>",
                     escaped(name)
                 )?;
             }
+            Dialect::Dot if is_directed => writeln!(out, "digraph {} {{", dot_string(name))?,
             Dialect::Dot => writeln!(out, "graph {} {{", dot_string(name))?,
             Dialect::Csv => writeln!(
                 out,
@@ -79,7 +84,11 @@ impl<'a> GraphFile<'a> {
         // Every position's board is as long as the start's, and the other fields are short.
         let width = csv::text(&one_line(puzzle, &puzzle.start())).len() + 48;
         let nodes = spooled_tempfile_in(NODES_IN_MEMORY, folder(path));
-        Ok(Self { out, dialect, puzzle, last: String::new(), nodes, width })
+        Ok(Self { out, dialect, puzzle, is_directed, last: String::new(), nodes, node_bytes: 0, width })
+    }
+
+    pub fn bytes_on_disk(&self) -> u64 {
+        self.out.bytes_on_disk() + if self.nodes.is_rolled() { self.node_bytes } else { 0 }
     }
 
     pub fn add(&mut self, item: &GraphItem) -> io::Result<()> {
@@ -127,6 +136,7 @@ impl<'a> GraphFile<'a> {
                 let mut padded = self.last.clone().into_bytes();
                 padded.resize(self.width, b' ');
                 self.nodes.seek(SeekFrom::End(0))?;
+                self.node_bytes += self.width as u64;
                 self.nodes.write_all(&padded)
             }
         }
@@ -135,14 +145,16 @@ impl<'a> GraphFile<'a> {
     fn edge(&mut self, source: u64, target: u64) -> io::Result<()> {
         match self.dialect {
             Dialect::GraphMl => writeln!(self.out, "<edge source=\"{source}\" target=\"{target}\"/>"),
+            Dialect::Dot if self.is_directed => writeln!(self.out, "{source} -> {target};"),
             Dialect::Dot => writeln!(self.out, "{source} -- {target};"),
             Dialect::Csv => {
+                // The later end of an edge is the last node.
                 let mut fields = vec![0; self.width];
-                self.nodes.seek(SeekFrom::Start(source * self.width as u64))?;
+                self.nodes.seek(SeekFrom::Start(source.min(target) * self.width as u64))?;
                 self.nodes.read_exact(&mut fields)?;
                 let fields = String::from_utf8_lossy(fields.trim_ascii_end());
-                let [one, other] =
-                    [&*fields, &self.last].map(|node| node.rsplit_once(',').unwrap_or_default());
+                let ends = if source < target { [&*fields, &*self.last] } else { [&*self.last, &*fields] };
+                let [one, other] = ends.map(|node| node.rsplit_once(',').unwrap_or_default());
                 writeln!(self.out, "{source},{target},{},{},{},{}", one.0, other.0, one.1, other.1)
             }
         }

@@ -12,6 +12,28 @@ fn a_solution_is_drawn_with_each_piece_marked_and_then_verified() {
 }
 
 #[test]
+fn a_graph_has_no_edge_by_which_a_piece_comes_back() {
+    let graph = |name: &str| {
+        let board = "door: 1 a\ndoor: 2 b\nstart:\n1a.b2";
+        assert_eq!(pipe(board, &format!("graph - --output {name} --json")).json()["directed"], true);
+        read(name)
+    };
+    assert!(graph("doors.graphml").contains(r#"edgedefault="directed""#));
+    let dot = graph("doors.dot");
+    assert!(dot.starts_with("digraph") && dot.contains("0 -> 1;") && !dot.contains("--"));
+
+    let table = graph("doors.csv");
+    let rows = table.lines().skip(1).map(|line| line.split('"').collect::<Vec<_>>());
+    let moves: Vec<_> = rows.map(|row| (row[1], row[3])).collect();
+    let pieces = |board: &str| board.matches(['a', 'b']).count();
+    assert!(moves.contains(&("1a.b2", "1..b2")));
+    for &(from, to) in &moves {
+        assert!(pieces(to) <= pieces(from));
+        assert_eq!(moves.contains(&(to, from)), pieces(to) == pieces(from), "{from} to {to}");
+    }
+}
+
+#[test]
 fn a_piece_that_fits_none_of_its_doors_is_named() {
     let answer = pipe("door: 1 a wide\nstart:\n# 1 #\n. a .\nwide wide .", "solve - --json").json();
     assert_eq!((&answer["status"], &answer["visited"]), (&"unsolvable".into(), &0.into()));

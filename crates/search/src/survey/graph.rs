@@ -3,8 +3,8 @@
 use std::ops::ControlFlow;
 
 use parking_lot::Mutex;
-use slidebox_core::Position;
 use slidebox_core::engine::{Key, Keys, Space};
+use slidebox_core::{Position, Puzzle};
 
 use super::hints::Distances;
 use crate::Algorithm;
@@ -28,7 +28,7 @@ pub enum GraphScope {
     Shortest,
 }
 
-/// A part of a graph. Each edge comes once, after both its nodes.
+/// A part of a graph. Each edge comes once, straight after the later of its nodes.
 #[derive(Clone, Debug)]
 pub enum GraphItem {
     /// A position.
@@ -46,8 +46,17 @@ pub enum GraphItem {
         /// Where the pieces stand. Interchangeable pieces take their labels in reading order.
         position: Position,
     },
-    /// A move between the nodes with these ids. The first is the smaller. It can be made either way, unless a piece leaves by it.
+    /// A move from the node with the first id to the node with the second. Unless edges
+    /// [are directed](Self::are_directed), it stands for the move back as well, and the first id is the smaller.
     Edge(u64, u64),
+}
+
+impl GraphItem {
+    /// Whether the edges of a puzzle's graphs go one way. They do if several pieces leave by doors, since none can
+    /// come back. Each move is then an edge of its own, so a move and the one that undoes it are two.
+    pub fn are_directed(puzzle: &Puzzle) -> bool {
+        puzzle.leavers().count() > 1
+    }
 }
 
 pub type Receiver<'a> = &'a mut dyn FnMut(GraphItem) -> ControlFlow<()>;
@@ -127,8 +136,7 @@ impl<'a> Sender<'a> {
             let to_goal = to_goal(key, depth);
             let is_solved = space.is_finished(key);
             let node = GraphItem::Node { id, depth, to_goal, is_solved, position };
-            let edges = self.adjacent(key).into_iter().filter(|&other| other < id);
-            let mut items = std::iter::once(node).chain(edges.map(|other| GraphItem::Edge(other, id)));
+            let mut items = std::iter::once(node).chain(self.edges(id, key));
             if items.try_for_each(&mut *self.receive).is_break() {
                 return Ok(ControlFlow::Break(()));
             }
@@ -139,8 +147,8 @@ impl<'a> Sender<'a> {
         Ok(ControlFlow::Continue(()))
     }
 
-    /// The ids of the nodes so far that a key of the last layer has an edge to.
-    fn adjacent(&self, key: &Key) -> Vec<u64> {
+    /// The edges between a node of the last layer and the nodes before it.
+    fn edges(&self, id: u64, key: &Key) -> Vec<GraphItem> {
         let board = self.space.board();
         let is_whole = self.scope == GraphScope::Reachable;
         let layers = &self.layers[..self.layers.len() - usize::from(!is_whole)];
@@ -150,15 +158,16 @@ impl<'a> Sender<'a> {
                 .rev()
                 .find_map(|(first_id, keys)| Some(first_id + keys.as_slice().binary_search(key)? as u64))
         };
-        let mut ids = Vec::new();
-        self.space.each_predecessor(key, &mut |_, before, _| ids.extend(id_of(before)));
+        let earlier = |key: &Key| id_of(key).filter(|&other| other < id);
+        let mut edges = Vec::new();
+        self.space.each_predecessor(key, &mut |_, before, _| {
+            edges.extend(earlier(before).map(|source| GraphItem::Edge(source, id)));
+        });
         if is_whole && !board.is_reversible() {
-            self.space.each_neighbour(key, &mut |shift, after, _| {
-                if board.is_gone(shift.to) {
-                    ids.extend(id_of(after));
-                }
+            self.space.each_neighbour(key, &mut |_, after, _| {
+                edges.extend(earlier(after).map(|target| GraphItem::Edge(id, target)));
             });
         }
-        ids
+        edges
     }
 }

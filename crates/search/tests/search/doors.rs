@@ -59,12 +59,17 @@ proptest! {
                     assert_eq!(to_goal, distances.get(&state).map(|moves| moves + 1), "{puzzle}");
                     nodes.push(state);
                 }
-                GraphItem::Edge(a, b) => edges.push(BTreeSet::from([a, b].map(|id| nodes[id as usize].clone()))),
+                GraphItem::Edge(a, b) => {
+                    edges.push([a, b].map(|id| nodes[id as usize].clone()));
+                    if !GraphItem::are_directed(&puzzle) {
+                        edges.push([b, a].map(|id| nodes[id as usize].clone()));
+                    }
+                }
             }
             ControlFlow::Continue(())
         });
         let pairs = truth.graph.iter().flat_map(|(from, all)| all.iter().map(move |to| [from.clone(), to.clone()]));
-        let expected: BTreeSet<_> = pairs.map(BTreeSet::from).collect();
+        let expected: BTreeSet<_> = pairs.collect();
         edges.sort();
         prop_assert_eq!((graph.unwrap().answer, nodes.len()), (Ok(()), truth.graph.len()));
         prop_assert_eq!(edges, Vec::from_iter(expected));
