@@ -90,16 +90,31 @@ impl RuleFlags {
     }
 }
 
-// The flags of `solve` and `count`.
-#[derive(Args, Default)]
-pub struct EngineFlags {
-    /// How to solve; a count is always breadth-first
+// How `solve` searches.
+#[derive(Args)]
+pub struct AlgorithmFlags {
+    /// How to solve
     #[arg(long, value_parser = algorithm_parser(), default_value_t)]
     #[arg(help_heading = ADVANCED, hide_short_help = true)]
     algorithm: Algorithm,
     /// With --algorithm beam: keep this many positions a layer [default: widen while that pays]
     #[arg(long, value_name = "N", help_heading = ADVANCED, hide_short_help = true)]
     width: Option<NonZeroUsize>,
+}
+
+impl AlgorithmFlags {
+    pub fn apply<'a>(&self, search: Search<'a>) -> Search<'a> {
+        let search = search.algorithm(self.algorithm);
+        match self.width {
+            Some(width) => search.width(width),
+            None => search,
+        }
+    }
+}
+
+// The flags of `solve` and `count`.
+#[derive(Args, Default)]
+pub struct EngineFlags {
     /// Save the search in this folder as it goes, and carry on from what is there
     #[arg(long, value_name = "DIR", help_heading = ADVANCED, hide_short_help = true)]
     pub work_dir: Option<PathBuf>,
@@ -125,7 +140,7 @@ pub struct ResourceFlags {
     /// Stop rather than use more disk space than this; 0 for none [default: most of what is free]
     #[arg(long, value_name = "SIZE", value_parser = units::parse_size)]
     #[arg(help_heading = ADVANCED, hide_short_help = true)]
-    disk: Option<u64>,
+    pub disk: Option<u64>,
     /// Stop each board after 30, 500ms, 5m or 2h
     #[arg(long, value_name = "TIME", value_parser = units::parse_duration)]
     pub timeout: Option<Duration>,
@@ -186,7 +201,7 @@ impl EngineFlags {
     }
 
     pub fn search<'a>(&self, puzzle: &'a Puzzle) -> Search<'a> {
-        let mut search = Search::new(puzzle).algorithm(self.algorithm);
+        let mut search = Search::new(puzzle);
         search = search.symmetry(!self.resources.no_symmetry).layers(match self.resources.layers {
             LayersFlag::Auto => Layers::Auto,
             LayersFlag::Sharded => Layers::Sharded,
@@ -194,7 +209,6 @@ impl EngineFlags {
         });
         let ResourceFlags { threads, memory, disk, timeout, without, .. } = self.resources;
         search = search.tuning(without.unwrap_or_default());
-        search = self.width.into_iter().fold(search, Search::width);
         search = threads
             .and_then(|count| NonZeroUsize::new(count.into()))
             .into_iter()

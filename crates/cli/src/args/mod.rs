@@ -16,7 +16,7 @@ use std::time::Duration;
 use clap::{ArgGroup, Args, Parser, Subcommand, ValueEnum};
 use clap_complete::Shell;
 
-pub use self::flags::{EngineFlags, OutputFlags, ResourceFlags, RuleFlags};
+pub use self::flags::{AlgorithmFlags, EngineFlags, OutputFlags, ResourceFlags, RuleFlags};
 
 /// The headings of the flags that `-h` leaves out.
 const READING: &str = "Reading the board";
@@ -175,6 +175,8 @@ pub struct SolveArgs {
     pub directions: Option<Directions>,
     #[command(flatten)]
     pub input: BoardArgs,
+    #[command(flatten)]
+    pub method: AlgorithmFlags,
     #[command(flatten)]
     pub engine: EngineFlags,
 }

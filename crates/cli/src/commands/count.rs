@@ -5,9 +5,10 @@ use std::path::Path;
 
 use serde::Serialize;
 use slidebox_core::Metric;
+use slidebox_search::Limit;
 use slidebox_search::text::{counted, grouped, length, stop_reason};
 
-use super::{emit_and_save, with_search};
+use super::{emit_and_save, may_hold_a_part, with_search};
 use crate::args::CountArgs;
 use crate::input::Board;
 use crate::output::failure::Failure;
@@ -61,7 +62,9 @@ pub fn run(args: &CountArgs, board: &Board, output: &mut Output, meter: &Meter) 
         );
         file::write(path, [plot]).map(|()| 1)
     };
-    let status = emit_and_save(&counted, counted.status, args.output.as_deref(), save, output)?;
+    let is_whole = matches!(count.stopped, None | Some(Limit::Depth));
+    let path = args.output.as_deref().filter(|path| is_whole || may_hold_a_part(path, output));
+    let status = emit_and_save(&counted, counted.status, path, save, output)?;
     stats::print(&count.stats, output);
     Ok(status)
 }

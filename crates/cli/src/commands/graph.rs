@@ -1,16 +1,18 @@
 //! `slidebox graph`
 
 use std::io;
+use std::ops::ControlFlow;
 
 use serde::Serialize;
 use slidebox_search::text::{counted, stop_reason};
-use slidebox_search::{GraphItem, GraphScope};
+use slidebox_search::{GraphItem, GraphScope, Limit};
 
 use super::{unwritable, while_written, with_search};
 use crate::args::GraphArgs;
 use crate::input::{self, Board};
 use crate::interrupt;
 use crate::output::failure::Failure;
+use crate::output::file::folder;
 use crate::output::graph_file::{Dialect, GraphFile};
 use crate::output::meter::Meter;
 use crate::output::stats::{self, Cost};
@@ -22,6 +24,7 @@ struct Written<'a> {
     name: &'a str,
     #[serde(flatten)]
     status: Status,
+    directed: bool,
     nodes: u64,
     edges: u64,
     #[serde(flatten)]
@@ -43,53 +46,67 @@ pub fn run(args: &GraphArgs, output: &mut Output) -> io::Result<Status> {
 
 fn write(args: &GraphArgs, dialect: Dialect, board: &Board, output: &mut Output) -> io::Result<Status> {
     output.notes.clone_from(&board.notes);
+    let directed = GraphItem::are_directed(&board.puzzle);
     let mut file = match GraphFile::begin(&args.output, dialect, &board.name, &board.puzzle) {
         Ok(file) => file,
         Err(error) => return output.fail(&unwritable(&args.output, error)),
     };
+    let room = room(args);
+    let mut is_full = false;
     let mut written = Ok(());
     let mut nodes = 0;
     let mut edges = 0;
     let scope = if args.shortest { GraphScope::Shortest } else { GraphScope::Reachable };
     let engine = &args.resources.into();
-    let survey = with_search(board, engine, &Meter::new(output.flags, engine), |search| {
+    let meter = &Meter::new(output.flags, engine);
+    let survey = with_search(board, engine, meter, |search| {
         search.graph(scope, |item| {
             *if matches!(item, GraphItem::Edge(..)) { &mut edges } else { &mut nodes } += 1;
             written = file.add(&item);
-            while_written(&written)
+            is_full = file.bytes_on_disk() + meter.bytes_on_disk() > room;
+            if is_full { ControlFlow::Break(()) } else { while_written(&written) }
         })
     });
     let survey = match survey {
         Ok(survey) => survey,
         Err(error) => return output.fail(&Failure::about(&board.name, error)),
     };
-    // A search that was stopped before its first node has nothing to put in the place of an old file.
-    if let Err(error) =
-        written.and_then(|()| if nodes > 0 || survey.answer.is_ok() { file.end() } else { Ok(()) })
-    {
+    let status = match survey.answer {
+        _ if is_full => Status::Limit(Limit::Disk),
+        Err(limit) => Status::Limit(limit),
+        Ok(()) if nodes == 0 => Status::Unsolvable,
+        Ok(()) => Status::Complete,
+    };
+    // Part of a graph looks like a whole one, so it is dropped.
+    if let Err(error) = written.and_then(|()| if status == Status::Complete { file.end() } else { Ok(()) }) {
         return output.fail(&unwritable(&args.output, error));
     }
-    let status = survey
-        .answer
-        .map_or_else(Status::Limit, |()| if nodes == 0 { Status::Unsolvable } else { Status::Complete });
     let cost = Cost::new(&survey.stats, output.flags);
-    output.emit(&Written { name: &board.name, status, nodes, edges, cost })?;
+    output.emit(&Written { name: &board.name, status, directed, nodes, edges, cost })?;
     stats::print(&survey.stats, output);
     Ok(status)
+}
+
+/// The disk space for the file and the search together. As for any search, the default is three quarters of what is free.
+fn room(args: &GraphArgs) -> u64 {
+    let safe_share = || fs4::available_space(folder(&args.output)).map_or(u64::MAX, |free| free / 4 * 3);
+    args.resources.disk.unwrap_or_else(safe_share)
 }
 
 impl Record for Written<'_> {
     fn text(&self, _: Page) -> String {
         let ending = match self.status {
-            Status::Limit(limit) => format!("; {}, so the graph is not whole", stop_reason(limit)),
-            Status::Unsolvable => "; there is no solution".to_owned(),
+            Status::Limit(limit) => {
+                format!("; {}, so the graph is not whole and no file was written", stop_reason(limit))
+            }
+            Status::Unsolvable => "; there is no solution, so no file was written".to_owned(),
             _ => String::new(),
         };
         format!(
             "{}: {} and {}{ending}\n",
             self.name,
             counted(self.nodes, "node"),
-            counted(self.edges, "edge")
+            counted(self.edges, if self.directed { "directed edge" } else { "edge" })
         )
     }
 }

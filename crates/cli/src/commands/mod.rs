@@ -151,6 +151,16 @@ fn emit_and_save(
     printed.map(|()| status)
 }
 
+/// Whether a result that is not whole may go to `path`. It never takes the place of a file, and says so.
+fn may_hold_a_part(path: &Path, output: &mut Output) -> bool {
+    let is_taken = path.is_file();
+    if is_taken && !output.is_muted {
+        let name = input::origin(path.as_os_str());
+        output.remark(&format!("{name} is left as it was, since this result is not whole.\n"));
+    }
+    !is_taken
+}
+
 fn is_page(path: &Path) -> bool {
     path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("html"))
 }

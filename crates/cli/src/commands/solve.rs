@@ -17,13 +17,13 @@ use super::answer::{Answer, Moves};
 use super::booklet::{Entries, Entry};
 use super::{emit_and_save, is_page, with_search};
 use crate::args::SolveArgs;
-use crate::input::{self, Board};
+use crate::input::Board;
 use crate::interrupt;
 use crate::output::failure::Failure;
 use crate::output::meter::Meter;
 use crate::output::stats::{self, Cost};
 use crate::output::status::{Status, advice};
-use crate::output::{Output, file};
+use crate::output::{Output, file, pages};
 
 /// With a `booklet`, the solution goes there and not into a file of its own.
 pub fn run(
@@ -39,7 +39,7 @@ pub fn run(
         return output.fail(&Failure::about(&board.name, cause));
     }
     let mut job = Job { args, board, booklet, meter, output };
-    match with_search(board, &args.engine, meter, |search| job.run(&search)) {
+    match with_search(board, &args.engine, meter, |search| job.run(&args.method.apply(search))) {
         Ok((status, spent)) => {
             meter.announce(spent.folder.as_deref());
             stats::print(&spent, output);
@@ -270,6 +270,7 @@ impl<'a> Job<'a> {
         if let Some(booklet) = self.booklet {
             booklet.lock().unwrap_or_else(PoisonError::into_inner).push(Entry {
                 name: answer.name.to_owned(),
+                status: answer.status,
                 summary: summary.clone(),
                 puzzle: answer.puzzle.clone(),
                 moves: answer.moves.map(|_| moves.to_vec()),
@@ -285,12 +286,7 @@ impl<'a> Job<'a> {
                 (true, true) => {
                     file::write(path, booklet(name, std::iter::empty(), sheet(name, summary, puzzle, moves)))
                 }
-                (true, false) => {
-                    let check = |page: &Path| {
-                        input::check_output(page, &self.args.input.boards, &self.args.input.rules)
-                    };
-                    return file::write_pages(path, sheet(name, summary, puzzle, moves), check);
-                }
+                (true, false) => return pages::write(path, sheet(name, summary, puzzle, moves)),
             }
             .map(|()| 1)
         };

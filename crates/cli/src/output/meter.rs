@@ -34,6 +34,7 @@ pub struct Meter {
     began: Instant,
     /// The levels that have been generated, and how many are wanted, if that is the work.
     levels: [AtomicU64; 2],
+    bytes_on_disk: AtomicU64,
     bar: Mutex<Option<ProgressBar>>,
 }
 
@@ -45,6 +46,7 @@ impl Meter {
             owes_notice: (!flags.quiet && engine.work_dir.is_none()).into(),
             began: Instant::now(),
             levels: Default::default(),
+            bytes_on_disk: AtomicU64::new(0),
             bar: Mutex::default(),
         }
     }
@@ -59,6 +61,11 @@ impl Meter {
         self.began.elapsed()
     }
 
+    /// The size of the search's files, at its last report.
+    pub fn bytes_on_disk(&self) -> u64 {
+        self.bytes_on_disk.load(Relaxed)
+    }
+
     /// Says, once, that layers are going to this folder.
     pub fn announce(&self, folder: Option<&Path>) {
         if let Some(folder) = folder.filter(|_| self.owes_notice.swap(false, Relaxed)) {
@@ -69,6 +76,7 @@ impl Meter {
     }
 
     pub fn searching(&self, progress: &Progress) {
+        self.bytes_on_disk.store(progress.disk, Relaxed);
         self.announce(progress.folder.as_deref());
         let [made, wanted] = self.levels.each_ref().map(|count| count.load(Relaxed));
         if wanted > 0 {

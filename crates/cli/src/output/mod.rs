@@ -6,6 +6,7 @@ pub mod failure;
 pub mod file;
 pub mod graph_file;
 pub mod meter;
+pub mod pages;
 pub mod stats;
 pub mod status;
 pub mod tally;

@@ -35,6 +35,9 @@ fn commands_offer_only_the_flags_that_work() {
         let help = run(&format!("{command} --help")).stdout;
         assert!(help.contains("--memory") && !help.contains("--work-dir") && !help.contains("--hosts"));
     }
+    for flag in ["--algorithm bfs", "--width 9"] {
+        assert!(run(&format!("count klotski {flag}")).stderr.contains("unexpected argument"), "{flag}");
+    }
     let refused = run("solve klotski --endings -n 2 --work-dir unused");
     assert!(refused.code == 2 && refused.stderr.contains("--endings"), "{}", refused.stderr);
 }
