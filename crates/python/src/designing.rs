@@ -74,8 +74,8 @@ pub struct Level {
     distinct: Option<u64>,
     /// With doors, how many moves of that solution let no piece out.
     idle_moves: Option<usize>,
-    /// How many shortest solutions it has. With doors they are counted only if its positions are, and this is otherwise 0.
-    solutions: BigUint,
+    /// How many shortest solutions it has. With doors they are counted only if its positions are.
+    solutions: Option<BigUint>,
     /// How many positions its start can reach, unless they were too many to count.
     positions: Option<u64>,
 }

@@ -6,7 +6,7 @@ use std::ops::RangeInclusive;
 use serde::Serialize;
 use slidebox_core::Metric;
 use slidebox_search::text::{counted, grouped, length, stop_reason};
-use slidebox_search::{BigUint, Level, LevelRequest, Limit};
+use slidebox_search::{Level, LevelRequest, Limit};
 
 use super::answer::Moves;
 use super::{comments, while_written, with_search};
@@ -136,7 +136,7 @@ impl<'a> Generated<'a> {
             moves: Moves { list: solution.moves(), directions: None },
             distinct: *distinct,
             idle_moves: *idle_moves,
-            solutions: (*solutions != BigUint::ZERO).then(|| solutions.to_string()),
+            solutions: solutions.as_ref().map(ToString::to_string),
             positions: *positions,
             pieces: puzzle.pieces().len(),
             board: puzzle.to_string(),

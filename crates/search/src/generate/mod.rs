@@ -82,8 +82,8 @@ pub struct Level {
     pub distinct: Option<u64>,
     /// With doors, how many moves of that solution let no piece out.
     pub idle_moves: Option<usize>,
-    /// How many shortest solutions it has. With doors they are counted only if its positions are, and this is otherwise 0.
-    pub solutions: BigUint,
+    /// How many shortest solutions it has. With doors they are counted only if its positions are.
+    pub solutions: Option<BigUint>,
     /// How many positions its start can reach, unless they were too many to count.
     pub positions: Option<u64>,
 }

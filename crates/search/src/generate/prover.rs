@@ -2,7 +2,6 @@
 
 use std::num::NonZeroUsize;
 
-use num_bigint::BigUint;
 use slidebox_core::{Piece, Puzzle};
 
 use super::mutation::{Draft, is_goal_piece, with_pieces};
@@ -62,7 +61,7 @@ impl<'a> Prover<'a> {
         Ok(Level {
             length: solution.length(),
             idle_moves: puzzle.has_doors().then(|| hardness(&puzzle, solution.length())),
-            solutions: all.as_ref().map_or(BigUint::ZERO, Solutions::count),
+            solutions: all.as_ref().map(Solutions::count),
             distinct: all.as_ref().and_then(Solutions::count_distinct_briefly),
             solution,
             positions,

@@ -92,8 +92,8 @@ fn check_level(
     assert!(request.vary || puzzle.pieces().len() == model.pieces().len());
     assert_eq!(plain_length(puzzle), Some(*length), "{puzzle}");
     if let Some(truth) = Truth::of(puzzle) {
-        let expected = (Some(*length), solutions, Some(truth.graph.len() as u64));
-        assert_eq!((truth.length(), &truth.solutions(), *positions), expected, "{puzzle}");
+        let expected = (Some(*length), solutions.as_ref(), Some(truth.graph.len() as u64));
+        assert_eq!((truth.length(), Some(&truth.solutions()), *positions), expected, "{puzzle}");
     }
     let named: Vec<_> =
         puzzle.goals().iter().flatten().map(|target| target.piece).chain(puzzle.hero()).collect();

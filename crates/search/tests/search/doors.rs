@@ -212,7 +212,7 @@ fn generated_levels_have_the_figures_that_they_claim() {
         for Level { puzzle, length, idle_moves, solutions, positions, .. } in made {
             let Some(truth) = Truth::of(&puzzle) else { continue };
             assert!((4..=9).contains(&length));
-            assert_eq!((Some(length), solutions), (truth.length(), truth.solutions()), "{puzzle}");
+            assert_eq!((Some(length), solutions), (truth.length(), Some(truth.solutions())), "{puzzle}");
             assert_eq!(positions, Some(truth.graph.len() as u64));
             assert_eq!(idle_moves, Some(length - puzzle.leavers().count()));
             assert!(!minimal || idle_moves > Some(0), "{puzzle}");
