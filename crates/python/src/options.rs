@@ -14,7 +14,7 @@ use slidebox_search::{Algorithm, Cancel, Error, HeuristicCache, Search};
 
 use crate::wording::invalid;
 
-const POLL: Duration = Duration::from_millis(50);
+pub const POLL: Duration = Duration::from_millis(50);
 const MOST_THREADS: NonZeroUsize = NonZeroUsize::new(1024).unwrap();
 
 /// Makes a search with the caller's settings.

@@ -132,6 +132,8 @@ record!(Hint { status, next, moves_left }, shows ["next", "moves_left"]);
 #[pyo3(signature = (position, **options))]
 pub fn hint(py: Python, position: &Position, options: Option<&Bound<PyDict>>) -> PyResult<Hint> {
     if position.solved() {
+        // A wrong keyword is wrong in every position.
+        Options::new(options)?;
         return Ok(Hint { status: "optimal".to_owned(), next: None, moves_left: Some(0) });
     }
     let Solution { status, moves, .. } = solve(py, &position.as_puzzle(), options)?;

@@ -32,6 +32,8 @@ const EXTENSIONS: [&str; 5] = ["board", "txt", "json", "jsonl", "csv"];
 type Cells = Vec<(usize, usize)>;
 /// The cells that pieces cover, by label.
 type Places = BTreeMap<String, Cells>;
+/// A puzzle as it is pickled: its board file and its note.
+type Parts = (String, Option<String>);
 
 /// A board, its pieces, and what it takes to solve it. `str` gives its board file.
 #[pyclass(frozen, eq, hash, module = "slidebox")]
@@ -174,7 +176,8 @@ impl Puzzle {
     #[pyo3(signature = (metric, max_slide=None))]
     fn with_metric(&self, metric: String, max_slide: Option<NonZeroUsize>) -> PyResult<Self> {
         let puzzle = slidebox_core::Puzzle::clone(&self.inner).with_metric(metric.parse().map_err(invalid)?);
-        Ok(if max_slide.is_some() { puzzle.with_max_slide(max_slide) } else { puzzle }.into())
+        let puzzle = if max_slide.is_some() { puzzle.with_max_slide(max_slide) } else { puzzle };
+        Ok(Self { inner: Arc::new(puzzle), note: self.note.clone() })
     }
 
     fn __str__(&self) -> String {
@@ -185,8 +188,14 @@ impl Puzzle {
         describe(this, &["name", "rows", "cols", "metric"])
     }
 
-    fn __reduce__<'py>(this: &Bound<'py, Self>) -> PyResult<(Bound<'py, PyAny>, (String,))> {
-        Ok((this.get_type().getattr("parse")?, (this.get().__str__(),)))
+    fn __reduce__<'py>(this: &Bound<'py, Self>) -> PyResult<(Bound<'py, PyAny>, Parts)> {
+        Ok((this.get_type().getattr("_restore")?, (this.get().__str__(), this.get().note.clone())))
+    }
+
+    #[staticmethod]
+    #[pyo3(name = "_restore")]
+    fn restore(text: &str, note: Option<String>) -> PyResult<Self> {
+        Ok(Self { inner: Arc::new(slidebox_core::Puzzle::parse(text).map_err(invalid)?), note })
     }
 
     #[pyo3(name = "_repr_svg_")]

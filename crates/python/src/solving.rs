@@ -1,15 +1,16 @@
 //! One shortest solution, all of them, or one for each of many puzzles.
 
+use std::sync::{Mutex, PoisonError};
 use std::time::Instant;
 
-use pyo3::exceptions::PyRuntimeWarning;
+use pyo3::exceptions::PyRuntimeError;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 use slidebox_core::Move;
 use slidebox_search::text::{claim, length};
 use slidebox_search::{BigUint, Limit, Outcome, Report};
 
-use crate::options::Options;
+use crate::options::{Options, POLL};
 use crate::puzzle::Puzzle;
 use crate::record::record;
 use crate::wording::{describe, invalid};
@@ -141,9 +142,9 @@ pub fn solve_batch(
 }
 
 /// An iterator over every shortest solution, each made when it is asked for.
-#[pyclass(module = "slidebox")]
+#[pyclass(frozen, module = "slidebox")]
 pub struct Solutions {
-    /// As for a `Solution`. Unless it is "optimal" there is nothing to list.
+    /// As for a `Solution`. If it is "limit", iterating raises `RuntimeError`.
     #[pyo3(get)]
     status: String,
     /// The limit that was reached.
@@ -153,7 +154,7 @@ pub struct Solutions {
     #[pyo3(get)]
     total: Option<BigUint>,
     first: Solution,
-    rest: Box<dyn Iterator<Item = slidebox_search::Solution> + Send + Sync>,
+    rest: Mutex<Box<dyn Iterator<Item = slidebox_search::Solution> + Send>>,
 }
 
 #[pymethods]
@@ -162,15 +163,16 @@ impl Solutions {
         this
     }
 
-    fn __next__(&mut self, py: Python) -> PyResult<Option<Solution>> {
+    fn __next__(&self, py: Python) -> PyResult<Option<Solution>> {
         if self.total.is_none() {
-            let message =
-                c"a limit was reached, so no solutions are listed; that does not show that there are none";
-            PyErr::warn(py, &py.get_type::<PyRuntimeWarning>(), message, 1)?;
+            return Err(PyRuntimeError::new_err(
+                "a limit was reached before the solutions were known; raise it, or use `solve` for the best so far",
+            ));
         }
         // `list` of billions would otherwise never hear Ctrl-C.
         py.check_signals()?;
-        Ok(self.rest.next().map(|next| self.first.with(py, &next)))
+        let next = py.detach(|| self.rest.lock().unwrap_or_else(PoisonError::into_inner).next());
+        Ok(next.map(|next| self.first.with(py, &next)))
     }
 
     fn __repr__(this: &Bound<Self>) -> PyResult<String> {
@@ -199,19 +201,19 @@ pub fn solutions(
         reason: first.reason.clone(),
         total: None,
         first,
-        rest: Box::new(std::iter::empty()),
+        rest: Mutex::new(Box::new(std::iter::empty())),
     };
     match report.outcome {
-        Outcome::Optimal(all) if distinct => match count_distinct(py, &all, &options, began)? {
+        Outcome::Optimal(all) if distinct => match py.detach(|| count_distinct(&all, &options, began))? {
             Ok(total) => {
                 listing.total = Some(total.into());
-                listing.rest = Box::new(all.distinct());
+                listing.rest = Mutex::new(Box::new(all.distinct()));
             }
             Err(limit) => listing.reason = Some(limit.to_string()),
         },
         Outcome::Optimal(all) => {
-            listing.total = Some(all.count());
-            listing.rest = Box::new(all.into_iter());
+            listing.total = Some(py.detach(|| all.count()));
+            listing.rest = Mutex::new(Box::new(all.into_iter()));
         }
         Outcome::Unsolvable => listing.total = Some(BigUint::ZERO),
         _ => {}
@@ -222,17 +224,20 @@ pub fn solutions(
     Ok(listing)
 }
 
-/// It has what is left of the limits of a search that `began` then.
+/// It has what is left of the limits of a search that `began` then. It takes the GIL only to hear of signals.
 fn count_distinct(
-    py: Python,
     all: &slidebox_search::Solutions,
     options: &Options,
     began: Instant,
 ) -> PyResult<Result<u64, Limit>> {
     let budget = options.budget();
     let mut signal = Ok(());
+    let mut polled = Instant::now();
     let count = all.distinct().try_count(&mut |bytes| {
-        signal = py.check_signals();
+        if polled.elapsed() >= POLL {
+            Python::attach(|py| signal = py.check_signals());
+            polled = Instant::now();
+        }
         if signal.is_err() {
             Err(Limit::Interrupt)
         } else if options.timeout.is_some_and(|timeout| began.elapsed() >= timeout) {

@@ -7,6 +7,7 @@ import pickle
 import re
 import signal
 import threading
+import time
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -60,6 +61,12 @@ def test_a_reading_can_be_chosen():
     assert slidebox.solve(Puzzle.parse("2 2\n1 1 0 0", format="sizes", goal="1 1 1 1"), metric="steps").length == 2
 
 
+def test_the_note_stays_with_its_puzzle():
+    puzzle = Puzzle.parse("1 0 2\n3 4 5\n6 7 8")
+    assert puzzle.note
+    assert puzzle.with_metric("moves").note == pickle.loads(pickle.dumps(puzzle)).note == puzzle.note
+
+
 def test_bad_input_names_the_place_and_the_cause(tmp_path):
     with pytest.raises(slidebox.BoardError, match="line 3, column 1: this row's width") as fault:
         Puzzle.parse("start:\nab.\nab")
@@ -74,6 +81,7 @@ def test_bad_input_names_the_place_and_the_cause(tmp_path):
         (ValueError, "metric: ", lambda: slidebox.solve(KLOTSKI, metric="leaps")),
         (ValueError, "timeout: ", lambda: slidebox.solve(KLOTSKI, timeout=-1)),
         (TypeError, "time_out: ", lambda: slidebox.solve(KLOTSKI, time_out=1)),
+        (TypeError, "time_out: ", lambda: slidebox.hint(Puzzle.parse("start:\na.\ngoal:\na.").start, time_out=1)),
         (ValueError, "move 1, `b:U`, is illegal", lambda: Puzzle.builtin("klotski").start.play("b:U")),
     ]:
         with pytest.raises(error, match=words):
@@ -84,8 +92,9 @@ def test_a_limit_is_a_result():
     for search in (slidebox.count, slidebox.hints, slidebox.graph, slidebox.solutions):
         stopped = search(ENDLESS, timeout=0.05)
         assert (stopped.status, stopped.reason) == ("limit", "time")
-    with pytest.warns(RuntimeWarning, match="does not show"):
-        assert list(stopped) == []
+    with pytest.raises(RuntimeError, match="a limit was reached"):
+        list(stopped)
+    assert list(slidebox.solutions(Puzzle.builtin("no-way-out"))) == []
     assert slidebox.graph(ENDLESS, memory="8MB").reason == "memory"
     assert slidebox.solve(Puzzle.builtin("no-way-out")).status == "unsolvable"
 
@@ -104,6 +113,18 @@ def test_a_search_lets_other_threads_run_and_stops_on_ctrl_c():
     threading.Thread(target=lambda: started.wait() and _thread.interrupt_main()).start()
     with pytest.raises(KeyboardInterrupt):
         slidebox.count(ENDLESS, progress=lambda _: started.set())
+
+
+def test_counting_distinct_solutions_lets_other_threads_run():
+    # The search is over at once, and each of its 8 trillion solutions is distinct.
+    floor = "\n".join(["." * 24] * 24)
+    field = Puzzle.parse(f"start:\na{floor[1:]}\ngoal:\n{floor[:-1]}a")
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+    began = time.monotonic()
+    threading.Timer(0.2, _thread.interrupt_main).start()
+    with pytest.raises(KeyboardInterrupt):
+        slidebox.solutions(field, metric="steps", distinct=True, timeout=10)
+    assert time.monotonic() - began < 10
 
 
 def test_an_exception_in_the_callback_stops_the_search():
@@ -146,6 +167,11 @@ def test_a_level_with_doors_is_read_played_and_solved():
     assert slidebox.solve(puzzle).moves == ["a:L", "b:LL"]
     level = slidebox.generate(Puzzle.builtin("doors-1"), length=(7, 8))[0]
     assert level.idle_moves == level.length - 5
+
+
+def test_solutions_that_were_not_counted_are_none():
+    level = slidebox.generate(Puzzle.builtin("doors-1"), length=(7, 8))[0]
+    assert (level.positions, level.solutions) == (None, None)
 
 
 def test_results_and_positions_survive_pickling():
