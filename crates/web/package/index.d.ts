@@ -34,8 +34,26 @@ export interface Progress {
   best_length: number | null;
 }
 
+/** How moves are counted, in place of the puzzle's own way. */
+export interface Counting {
+  metric?: Metric;
+  /** The most cells in one slide. It matters only in "slides". */
+  max_slide?: number;
+}
+
+/** How to read a text that can be read in more than one way. */
+export interface Reading extends Counting {
+  format?: string;
+  /** For numbered tiles, which otherwise end with the blank last. */
+  tile_goal?: "blank-first" | "snail";
+  /** Reads a grid as Rush Hour, with the red car of this label. */
+  red?: string;
+  /** Takes the second of two grids or lines as the goal. */
+  pair?: boolean;
+}
+
 /** Reaching a limit is a result, whose `status` is "feasible" or "limit". */
-export interface Options {
+export interface Options extends Counting {
   /** In seconds. There is none by default. */
   timeout?: number;
   /** In bytes; 512 MiB by default. */
@@ -63,7 +81,7 @@ export interface Hint {
 
 export interface Verdict {
   solved: boolean;
-  /** In the puzzle's metric, if the moves are legal. */
+  /** In the metric that was asked for, or the puzzle's, if the moves are legal. */
   length: number | null;
   /** The number of the first illegal move, from 1, and why it is illegal. */
   illegal_move: number | null;
@@ -74,9 +92,9 @@ export interface Verdict {
 export class Puzzle {
   private constructor();
   /** Reads one board: text in any format, a level, or a result that holds one. It throws an error that names any fault. */
-  static parse(source: string | Level | { level: Level }, options?: { format?: string; metric?: Metric }): Puzzle;
+  static parse(source: string | Level | { level: Level }, options?: Reading): Puzzle;
   /** One of the built-in boards, such as "klotski". */
-  static builtin(name: string): Puzzle;
+  static builtin(name: string, options?: Counting): Puzzle;
   readonly name: string | null;
   readonly metric: Metric;
   readonly level: Level;
@@ -105,4 +123,4 @@ export function solve(puzzle: Puzzle, options?: Options): Solution;
 /** The best next move. On a small puzzle, only the first hint takes a search. */
 export function hint(position: Position, options?: Options): Hint;
 /** Replays moves from the start. */
-export function verify(puzzle: Puzzle, moves: Moves): Verdict;
+export function verify(puzzle: Puzzle, moves: Moves, options?: Counting): Verdict;

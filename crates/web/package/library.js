@@ -6,6 +6,34 @@ import { ask } from "./slidebox.js";
 
 const MEBIBYTE = 2 ** 20;
 
+// The names of the options. The engine checks the values of all but the last.
+const COUNTING = ["metric", "max_slide"];
+const READING = ["format", "tile_goal", "red", "pair"];
+const RUNNING = ["timeout", "memory", "progress"];
+
+/**
+ * Refuses any other option than these, since ignoring one would answer another question.
+ * @template {object} T
+ * @param {T} options
+ * @param {string[]} names
+ * @returns {T}
+ */
+function only(options, names) {
+  if (typeof options !== "object" || options === null) throw new TypeError("the options must be an object");
+  const unknown = Object.keys(options).find((name) => !names.includes(name));
+  if (unknown !== undefined) throw new TypeError(`there is no option \`${unknown}\` here; the options are ${names.join(", ")}`);
+  return options;
+}
+
+/**
+ * JSON would make null of a number that is not finite, and the engine would take that for no value.
+ * @param {object | null} question
+ * @returns {string}
+ */
+function json(question) {
+  return JSON.stringify(question, (_, value) => (typeof value === "number" && !Number.isFinite(value) ? `${value}` : value));
+}
+
 /**
  * What the server would answer at `route`. It serves the page too, and is not stable.
  * @param {string} route
@@ -14,7 +42,10 @@ const MEBIBYTE = 2 ** 20;
  * @returns {any}
  */
 export function request(route, question, { timeout = Infinity, memory = 512 * MEBIBYTE, progress } = {}) {
-  if (!(timeout > 0 && memory > 0)) throw new RangeError("`timeout` and `memory` must be numbers above 0");
+  for (const [name, value] of Object.entries({ timeout, memory })) {
+    if (!(typeof value === "number" && value > 0)) throw new RangeError(`\`${name}\` must be a number above 0`);
+  }
+  if (progress && typeof progress !== "function") throw new TypeError("`progress` must be a function");
   /** @type {unknown[]} */
   const thrown = [];
   // An exception must not unwind the engine, so the search is asked to stop instead.
@@ -26,7 +57,7 @@ export function request(route, question, { timeout = Infinity, memory = 512 * ME
     }
     return thrown.length === 0;
   };
-  const answer = JSON.parse(ask(route, JSON.stringify(question), Math.ceil(Math.min(memory / MEBIBYTE, 2048)), timeout, { hear }));
+  const answer = JSON.parse(ask(route, json(question), Math.ceil(Math.min(memory / MEBIBYTE, 2048)), timeout, { hear }));
   if (thrown.length > 0) throw thrown[0];
   return answer;
 }
@@ -36,6 +67,17 @@ function demand(route, question, options) {
   const answer = request(route, question, options);
   if (answer.status === "error") throw new Error(answer.message);
   return answer;
+}
+
+/**
+ * @param {string} route
+ * @param {{board: string, moves?: string[]}} game
+ * @param {types.Options} options
+ * @returns {any}
+ */
+function search(route, game, options) {
+  const { timeout, memory, progress, ...counting } = only(options, [...COUNTING, ...RUNNING]);
+  return demand(route, { ...game, ...counting }, { timeout, memory, progress });
 }
 
 /**
@@ -59,23 +101,25 @@ export class Puzzle {
 
   /**
    * @param {string | object} source
-   * @param {{format?: string, metric?: types.Metric}} options
+   * @param {types.Reading} options
    * @returns {Puzzle}
    */
-  static parse(source, { format, metric } = {}) {
-    return new Puzzle(demand("/api/show", { board: typeof source === "string" ? source : JSON.stringify(source), format, metric }));
+  static parse(source, options = {}) {
+    const board = typeof source === "string" ? source : JSON.stringify(source);
+    return new Puzzle(demand("/api/show", { board, ...only(options, [...READING, ...COUNTING]) }));
   }
 
   /**
    * @param {string} name
+   * @param {types.Counting} options
    * @returns {Puzzle}
    */
-  static builtin(name) {
+  static builtin(name, options = {}) {
     /** @type {{id: string, text: string}[]} */
     const boards = demand("/api/boards", null);
     const board = boards.find(({ id }) => id === name);
     if (!board) throw new Error(`no built-in board is called ${JSON.stringify(name)}; they are ${boards.map(({ id }) => id).join(", ")}`);
-    return Puzzle.parse(board.text);
+    return Puzzle.parse(board.text, only(options, COUNTING));
   }
 
   /** @returns {Position} */
@@ -122,8 +166,8 @@ export class Position {
  * @param {types.Options} [options]
  * @returns {types.Solution}
  */
-export function solve(puzzle, options) {
-  const { status, length = null, moves = null, lower_bound = length, reason = null } = demand("/api/solve", { board: puzzle.text }, options);
+export function solve(puzzle, options = {}) {
+  const { status, length = null, moves = null, lower_bound = length, reason = null } = search("/api/solve", { board: puzzle.text }, options);
   return { status, length, moves, lower_bound, reason };
 }
 
@@ -132,16 +176,18 @@ export function solve(puzzle, options) {
  * @param {types.Options} [options]
  * @returns {types.Hint}
  */
-export function hint(position, options) {
-  const { status, next = null, moves_left = null } = demand("/api/hint", position.game, options);
+export function hint(position, options = {}) {
+  const { status, next = null, moves_left = null } = search("/api/hint", position.game, options);
   return { status, next, moves_left };
 }
 
 /**
  * @param {Puzzle} puzzle
  * @param {types.Moves} moves
+ * @param {types.Counting} [options]
  * @returns {types.Verdict}
  */
-export function verify(puzzle, moves) {
-  return demand("/api/verify", { board: puzzle.text, moves: words(moves) });
+export function verify(puzzle, moves, options = {}) {
+  const { solved, length, illegal_move, message } = demand("/api/verify", { board: puzzle.text, moves: words(moves), ...only(options, COUNTING) });
+  return { solved, length, illegal_move, message };
 }

@@ -9,7 +9,8 @@ import { send } from "./transport.js";
  * @typedef {{text: string, svg: string, goals: string[], labels: string[], alike: string[][],
  *   solvable: boolean, note: string, draft: import("./draft.js").Draft}} Board
  * @typedef {{state: {solved: boolean, played: string}, here: string, reach: string[][], film: Frame[], at: number,
- *   solves: boolean}} Position `here` is a board that starts there, and `reach` has the paths open to each piece
+ *   solves: boolean, joins: boolean}} Position `here` is a board that starts there, and `reach` has the paths open to each
+ *   piece. If the line `joins` the solution, the steps that both end with are played from the same position.
  * @typedef {{status: string, message: string, moves?: string[], next?: string, moves_left?: number}} Result
  * @typedef {{progress: string, best?: Result}} Progress
  */
@@ -30,8 +31,8 @@ export function builtIn() {
  * @param {Source} source
  * @returns {Promise<Board>}
  */
-export function open(source) {
-  return ask("/page/open", source);
+export function open({ shuffle, level, ...source }) {
+  return ask("/page/open", { source, shuffle, level });
 }
 
 /**
@@ -51,7 +52,7 @@ export function levels(source) {
  * @returns {Promise<Position>}
  */
 export function position(board, moves, ahead, solution) {
-  return ask("/page/position", { board, moves, ahead, solution });
+  return ask("/page/position", { game: { board, moves }, ahead, solution });
 }
 
 /**

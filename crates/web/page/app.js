@@ -25,7 +25,8 @@ let farewell = "";
 const editor = new Editor((draft) => address.replace({ fragment: fragment(), state: { ...address.current().state, draft } }));
 const isEditing = () => !element("editing").hidden;
 const fragment = () => link.write(game.link());
-const gameEntry = () => ({ fragment: fragment(), state: { pack } });
+// What is proven goes in the state of an entry, which outlasts a reload and which no link can write.
+const gameEntry = () => ({ fragment: fragment(), state: { pack, proven: game.solution?.proven } });
 
 /**
  * Begins a game. Unless it only `replaces` what is shown, the browser's Back button leads to that.
@@ -74,7 +75,7 @@ async function edit(draft) {
   game.hold();
   await cancel();
   await game.settled();
-  if (!isEditing()) address.push({ fragment: fragment(), state: { version: DRAFT_VERSION, draft, pack, followsGame: true } });
+  if (!isEditing()) address.push({ fragment: fragment(), state: { ...gameEntry().state, version: DRAFT_VERSION, draft, followsGame: true } });
   showDraft(draft);
 }
 
@@ -98,7 +99,7 @@ async function leaveEditor(words = "") {
 async function restore() {
   const entry = address.current();
   try {
-    const saved = link.read(entry.fragment);
+    const saved = link.read(entry.fragment, entry.state?.proven ?? 0);
     const levels = entry.state?.pack ?? null;
     if (game && entry.fragment === fragment()) resume(levels);
     else await (saved ? start({ board: saved.board }, { ...saved, levels, replaces: true }) : pick("klotski", true));

@@ -85,9 +85,10 @@ export class Editor {
    * @returns {Promise<Draft>} its draft; its first tool is put in hand
    */
   async template(name) {
-    const { draft } = await api.open(TEMPLATES[name]);
-    element(`tool-${TEMPLATES[name].tool ?? "piece"}`).checked = true;
-    return TEMPLATES[name].isEmpty ? { ...draft, pieces: [] } : draft;
+    const { tool = "piece", isEmpty, ...source } = TEMPLATES[name];
+    const { draft } = await api.open(source);
+    element(`tool-${tool}`).checked = true;
+    return isEmpty ? { ...draft, pieces: [] } : draft;
   }
 
   /**

@@ -74,7 +74,7 @@ function typedSource() {
   return {
     board: element("text").value,
     format: element("format").value || undefined,
-    tile_goal: element("tile-goal").value,
+    tile_goal: element("tile-goal").value || undefined,
     red: element("red").value.trim() || undefined,
     pair: element("pair").checked,
   };

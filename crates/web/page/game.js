@@ -27,6 +27,8 @@ export class Game {
     /** The last that the engine described. */
     this.position = position;
     this.solution = solution;
+    /** Whether the line ends on the solution itself, rather than with the same moves from another position. */
+    this.joins = false;
     /** @type {Promise<unknown>} changes are made in turn */
     this.queue = Promise.resolve();
     this.isClosed = false;
@@ -70,7 +72,7 @@ export class Game {
     const path = ahead[0].slice(ahead[0].lastIndexOf(":") + 1);
     const isHalfway = next !== ahead[0] && next === `${moves.at(-1)}${path}`;
     if (`${rest}` !== `${ahead.slice(1)}` || (next !== ahead[0] && !isHalfway)) return null;
-    return { length: ahead.length, isShortest: ahead.length <= solution.proven, isHalfway };
+    return { length: ahead.length, isShortest: this.joins && ahead.length <= solution.proven, isHalfway };
   }
 
   /**
@@ -109,6 +111,7 @@ export class Game {
   /** @param {Solution} solution */
   keep(solution) {
     this.solution = solution;
+    this.joins = false;
     if (!this.isClosed) this.onchange();
   }
 
@@ -145,6 +148,7 @@ export class Game {
   adopt(position) {
     if (this.isClosed) return;
     this.position = position;
+    this.joins = position.joins;
     if (position.solves && position.film.length > 0) this.solution ??= { moves: position.film.map(({ text }) => text), metric: "", proven: 0 };
     element("controls").hidden = position.film.length === 0;
     this.player.load(position.film, position.at, position.solves);

@@ -1,8 +1,9 @@
 // A game as the fragment of an address. People keep these links, so every version must always open.
 //
 // Version 1 is a query string. `board` is a board file. `moves` have been played and `ahead` go on from them, each
-// with spaces between. The other fields may be missing: `solution` is one that the player has left, and `found` says
-// what a search knew of that one, or else of `moves` and `ahead`, as `METRIC:PROVEN`.
+// with spaces between. The other fields may be missing: `solution` is one that the player has left, and `found` is
+// the metric in which a search found that one, or else `moves` and `ahead`. Anyone can write a link, so it proves
+// nothing: a count of proven moves after the metric, as in `moves:81`, is passed over.
 
 const VERSION = 1;
 
@@ -24,7 +25,7 @@ export function write({ board, moves, ahead, solution }) {
     moves: moves.join(" "),
     ahead: ahead.join(" "),
     solution: solution && !isFollowed ? solution.moves.join(" ") : "",
-    found: solution?.metric ? `${solution.metric}:${solution.proven}` : "",
+    found: solution?.metric ?? "",
   };
   // Chat programs cut a final full stop from an address, but never a full stop's escape.
   return `#${new URLSearchParams(Object.entries(fields).filter(([, value]) => value))}`.replace(/\.$/, "%2E");
@@ -32,9 +33,10 @@ export function write({ board, moves, ahead, solution }) {
 
 /**
  * @param {string} fragment
+ * @param {number} proven how many of its solution's last moves this page has proven to be the fewest
  * @returns {Link | null}
  */
-export function read(fragment) {
+export function read(fragment, proven) {
   if (fragment.length <= 1) return null;
   const fields = new URLSearchParams(fragment.slice(1));
   const version = Number(fields.get("v"));
@@ -44,8 +46,8 @@ export function read(fragment) {
   const words = (/** @type {string} */ name) => fields.get(name)?.split(" ").filter(Boolean) ?? [];
   const moves = words("moves");
   const ahead = words("ahead");
-  const [, metric = "", proven = "0"] = fields.get("found")?.match(/^(steps|slides|moves):(\d+)$/) ?? [];
+  const [, metric = ""] = fields.get("found")?.match(/^(steps|slides|moves)(:\d+)?$/) ?? [];
   const solving = fields.has("solution") ? words("solution") : [...moves, ...ahead];
-  const solution = metric || fields.has("solution") ? { moves: solving, metric, proven: Number(proven) } : null;
+  const solution = metric || fields.has("solution") ? { moves: solving, metric, proven } : null;
   return { board, moves, ahead, solution };
 }

@@ -14,4 +14,4 @@ mod worker;
 pub use player::{booklet, player};
 pub use protocol::Solver;
 #[cfg(not(target_family = "wasm"))]
-pub use server::serve;
+pub use server::{MOST_SEARCHES, serve};

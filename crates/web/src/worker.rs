@@ -45,7 +45,7 @@ pub fn ask(route: &str, body: &str, megabytes: u32, seconds: f64, listener: List
 fn search(question: Question, body: &str, limits: Limits) -> Result<Value, String> {
     static SOLVER: OnceLock<Solver> = OnceLock::new();
     let solver = SOLVER.get_or_init(|| Solver::new(limits.memory, limits.timeout));
-    let game = Game::read(body.as_bytes())?;
+    let game = Game::read_to_solve(body.as_bytes())?;
     let cancel = Cancel::new();
     let report = |progress: Value| {
         let Some(listener) = LISTENERS.with_borrow_mut(Vec::pop) else { return };
@@ -54,5 +54,5 @@ fn search(question: Question, body: &str, limits: Limits) -> Result<Value, Strin
         }
         LISTENERS.with_borrow_mut(|listeners| listeners.push(listener));
     };
-    Ok(solver.answer(limits, question, &game, cancel.clone(), &report))
+    solver.answer(limits, question, &game, cancel.clone(), &report)
 }

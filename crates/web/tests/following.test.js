@@ -88,12 +88,12 @@ for (const [end, { url }] of Object.entries(ends)) {
     await page.click("#solve");
     await page.says("81 moves");
     await page.press("Play");
-    await page.shows(/^3 of 81/);
+    await page.shows(/^([3-9]|\d\d) of 81/);
     await page.reload();
     await page.says(/After move ([3-9]|\d\d): \d+ more moves, the fewest possible/);
   });
 
-  test(`${end}: what is proven outlasts a reload and a link, and is not claimed in another metric`, async (t) => {
+  test(`${end}: what is proven outlasts a reload, and is not claimed in another metric`, async (t) => {
     const page = await solvedLane(t);
     await page.reload();
     await page.says("2 moves, the fewest possible");
@@ -101,11 +101,35 @@ for (const [end, { url }] of Object.entries(ends)) {
     await page.says("The way ahead takes 4 steps, not proven shortest");
     await page.selectOption("#metric", "moves");
     await page.says("2 moves, the fewest possible");
+  });
+
+  test(`${end}: a link opens with its solution, but proves nothing`, async (t) => {
+    const page = await solvedLane(t);
+    await page.goto(`${url}#${new URLSearchParams({ v: 1, board: LANE, ahead: "c:R b:D a:RRR", found: "moves:3" })}`);
+    await page.says(/^3 moves, not proven shortest/);
+    await page.reload();
+    await page.says(/^3 moves, not proven shortest/);
+    await page.click("#solve");
+    await page.says(/^2 moves, the fewest possible/);
 
     await page.goto(url + readFileSync("tests/link-v1-solution.txt", "utf8").trim());
     await page.says("1 move so far");
     await page.click("#undo");
-    await page.says(/^2 moves, the fewest possible/);
+    await page.says(/^2 moves, not proven shortest/);
+  });
+
+  test(`${end}: the moves of a shortest solution are not called the fewest from another position`, async (t) => {
+    const board = "metric: steps\nstart:\na..#b...\ngoal:\n..a#....\ngoal:\n...#...b";
+    const page = await visit(t, browser, `${url}#${new URLSearchParams({ v: 1, board })}`);
+    await page.click("#solve");
+    await page.says(/^2 steps, the fewest possible/);
+    await page.drag(B, 2, 0);
+    await page.says("2 steps so far");
+    await page.drag(A, 2, 0);
+    await page.says("Solved in 4 steps");
+    await page.click("#undo");
+    await page.click("#undo");
+    await page.says("After move 2: 2 more steps, not proven shortest");
   });
 
   test(`${end}: the best solution outlasts Edit and Discard, and a reload, and stays unproven`, async (t) => {

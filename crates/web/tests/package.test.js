@@ -62,6 +62,43 @@ test("limits are results, faults are errors, and progress can stop a search", ()
   assert.deepEqual(found, ["time", "number", "line 3", true, 2, 8]);
 });
 
+test("every option is heeded", () => {
+  const found = node(`import { Puzzle, hint, solve, verify } from "slidebox";
+    const klotski = Puzzle.builtin("klotski");
+    const length = (text, options) => solve(Puzzle.parse(text, options)).length;
+    console.log(JSON.stringify([
+      solve(klotski, { metric: "steps" }).length,
+      hint(klotski.start, { metric: "slides", max_slide: 1 }).moves_left,
+      verify(klotski, "j:LL", { metric: "steps" }).length,
+      Puzzle.builtin("klotski", { metric: "slides" }).metric,
+      length("1 0 2\\n3 4 5\\n6 7 8", { tile_goal: "blank-first" }),
+      length("123405678\\n123045678", { pair: true }),
+      length("AA...O\\nP..Q.O\\nPZZQ.O\\nP..Q..\\nB...CC\\nB.RRR.", { red: "Z" }),
+    ]));`);
+  assert.deepEqual(found, [116, 116, 2, "slides", 1, 1, 8]);
+});
+
+test("an unknown option or a wrong value is an error that names it", () => {
+  const calls = {
+    'solve(puzzle, { time_out: 1 })': /`time_out`/,
+    'solve(puzzle, { metric: "leaps" })': /^metric: /,
+    'solve(puzzle, { max_slide: NaN })': /^max_slide: /,
+    'solve(puzzle, { timeout: true })': /`timeout`/,
+    'solve(puzzle, { progress: true })': /`progress`/,
+    'solve(puzzle, 5)': /an object/,
+    'hint(puzzle.start, { red: "a" })': /`red`/,
+    'verify(puzzle, [], { timeout: 1 })': /`timeout`/,
+    'Puzzle.builtin("klotski", { pair: true })': /`pair`/,
+    'Puzzle.parse("1 0 2 3", { blank_first: true })': /`blank_first`.*tile_goal/,
+    'Puzzle.parse("1 0 2 3", { tile_goal: "blank_frist" })': /^tile_goal: /,
+  };
+  const messages = node(`import { Puzzle, hint, solve, verify } from "slidebox";
+    const puzzle = Puzzle.builtin("klotski");
+    const fault = (work) => { try { work(); return ""; } catch (error) { return error.message; } };
+    console.log(JSON.stringify([${Object.keys(calls).map((call) => `fault(() => ${call})`)}]));`);
+  Object.entries(calls).forEach(([call, words], index) => assert.match(messages[index], words, call));
+});
+
 test("the script in the guide to designing gives a hint for each level of a pack", () => {
   write("pack.jsonl", run(resolve(BINARY), "generate", "klotski", "--pack", "-n", "3", "--length", "10..39", "--json"));
   write("play.js", readFileSync("../../docs/designing.md", "utf8").match(/```js\n(.*?)```/s)[1]);

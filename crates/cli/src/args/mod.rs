@@ -15,6 +15,8 @@ use std::time::Duration;
 
 use clap::{ArgGroup, Args, Parser, Subcommand, ValueEnum};
 use clap_complete::Shell;
+use slidebox_search::{default_memory, within_process_limits};
+use slidebox_web::MOST_SEARCHES;
 
 pub use self::flags::{AlgorithmFlags, EngineFlags, OutputFlags, ResourceFlags, RuleFlags};
 
@@ -125,7 +127,7 @@ impl Command {
             | Self::Graph(GraphArgs { resources, .. }) => {
                 Some((resources.memory?, EngineFlags::from(*resources).thread_count()))
             }
-            Self::Serve(args) => Some((args.memory, EngineFlags::default().thread_count())),
+            Self::Serve(args) => Some((args.memory(), EngineFlags::default().thread_count())),
             _ => None,
         }
     }
@@ -311,12 +313,25 @@ pub struct ServeArgs {
     /// The port to listen on; 0 for any that is free
     #[arg(long, default_value_t = 7543)]
     pub port: u16,
-    /// The most memory for each of the two searches that may run at once
-    #[arg(long, value_name = "SIZE", default_value = "1GB", value_parser = units::parse_memory)]
-    pub memory: u64,
+    /// The most memory for each of the two searches that may run at once [default: 1GB, or less if memory is short]
+    #[arg(long, value_name = "SIZE", value_parser = units::parse_memory)]
+    memory: Option<u64>,
     /// The most time for each search
     #[arg(long, value_name = "TIME", default_value = "60", value_parser = units::parse_duration)]
     pub timeout: Duration,
+}
+
+impl ServeArgs {
+    /// The memory for each search. Together they keep to the budget that another command has for its one.
+    pub fn memory(&self) -> u64 {
+        const USUAL: u64 = 1_000_000_000;
+        /// One for each search, and one for the tables that are kept between searches.
+        const SHARES: u64 = MOST_SEARCHES as u64 + 1;
+        match self.memory {
+            Some(bytes) => within_process_limits(bytes.saturating_mul(SHARES)) / SHARES,
+            None => USUAL.min(default_memory() / SHARES),
+        }
+    }
 }
 
 #[derive(Args)]

@@ -14,6 +14,8 @@ use crate::output::{Output, Page, Record};
 #[derive(Serialize)]
 struct Listening {
     url: String,
+    /// The bytes for each search.
+    memory: u64,
 }
 
 impl Record for Listening {
@@ -37,13 +39,15 @@ pub fn run(args: &ServeArgs, output: &mut Output) -> io::Result<Status> {
         IpAddr::V6(Ipv6Addr::UNSPECIFIED) => Ipv6Addr::LOCALHOST.into(),
         host => host,
     };
+    let memory = args.memory();
     output.emit(&Listening {
         url: format!("http://{}/", SocketAddr::new(host, listener.local_addr()?.port())),
+        memory,
     })?;
     if !args.host.is_loopback() {
         output.remark(
             "Anyone who can reach this machine can open that port at its IP address, and run searches.\n",
         );
     }
-    serve(listener, Solver::new(args.memory, args.timeout)).map(|()| Status::Complete)
+    serve(listener, Solver::new(memory, args.timeout)).map(|()| Status::Complete)
 }

@@ -8,10 +8,10 @@ use slidebox_core::{Axis, BuildError, Cell, MAX_CELLS, MAX_GOALS, MAX_PIECES, Pu
 
 use slidebox_draw::doors;
 
-use super::text;
+use super::request::parse;
 
 const TERRAINS: [Terrain; 3] = [Terrain::Wall, Terrain::Gate, Terrain::Exit];
-const AXES: [Axis; 2] = [Axis::Horizontal, Axis::Vertical];
+const AXES: [Axis; 3] = [Axis::Free, Axis::Horizontal, Axis::Vertical];
 
 /// The terrain of a door is called this, and then its mark.
 const DOOR: &str = "door ";
@@ -54,7 +54,7 @@ struct Piece {
 
 /// The text of the board, or else its fault and the cells where that lies.
 pub fn build(body: &[u8]) -> Result<Value, String> {
-    Ok(match serde_json::from_slice::<Draft>(body).map_err(text)?.build() {
+    Ok(match parse::<Draft>(body)?.build() {
         Ok(puzzle) => json!({"text": puzzle.to_string(), "solvable": puzzle.objective().is_some()}),
         Err((fault, cells)) => json!({"fault": fault, "cells": cells}),
     })
@@ -101,8 +101,9 @@ impl Draft {
     }
 
     fn build(&self) -> Result<Puzzle, (String, Vec<Place>)> {
+        let unknown = |kind: &str, name: &str| (format!("No {kind} is called “{name}”."), Vec::new());
         let mut builder = Puzzle::builder(self.rows, self.cols).name(&self.name).source(&self.source);
-        builder = builder.metric(self.metric.parse().unwrap_or_default());
+        builder = builder.metric(self.metric.parse().map_err(|_| unknown("metric", &self.metric))?);
         builder = self.max_slide.into_iter().fold(builder, slidebox_core::Builder::max_slide);
         builder = self.hero.iter().fold(builder, slidebox_core::Builder::hero);
         builder = self.alike.iter().fold(builder, slidebox_core::Builder::alike);
@@ -110,13 +111,17 @@ impl Draft {
         for (at, name) in &self.terrain {
             if let Some(mark) = name.strip_prefix(DOOR) {
                 builder = builder.door(mark, [cell(*at)], None::<String>);
+                continue;
             }
             let terrain = TERRAINS.into_iter().find(|terrain| terrain.to_string() == *name);
-            builder = builder.terrain(cell(*at), terrain.unwrap_or(Terrain::Floor));
+            builder = builder.terrain(cell(*at), terrain.ok_or_else(|| unknown("terrain", name))?);
         }
         for Piece { label, cells, axis, doors, .. } in &self.pieces {
             builder = doors.iter().fold(builder, |builder, mark| builder.door(mark, [], [label]));
-            let axis = AXES.into_iter().find(|known| known.to_string() == *axis).unwrap_or(Axis::Free);
+            let axis = AXES
+                .into_iter()
+                .find(|known| known.to_string() == *axis)
+                .ok_or_else(|| unknown("axis", axis))?;
             builder = builder.piece_on(label, cells.iter().copied().map(cell)).lock(label, axis);
         }
         for goal in 0..self.goals.min(MAX_GOALS + 1) {

@@ -6,6 +6,7 @@ mod film;
 mod game;
 mod opening;
 mod position;
+mod request;
 mod solver;
 
 use serde_json::{Value, json};

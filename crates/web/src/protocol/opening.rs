@@ -9,15 +9,17 @@ use slidebox_draw::Scene;
 use slidebox_search::text::obstruction;
 
 use super::draft::Draft;
-use super::game::{self, NO_BOARD};
-use super::{Game, advice, text};
+use super::request::{NO_BOARD, Request, parse};
+use super::{Game, advice};
 
 /// Enough to make a puzzle of a solved board, and few enough for a quick proof.
 const SHUFFLE_MOVES: usize = 48;
 const MOST_GOAL_PICTURES: usize = 4;
 
 #[derive(Deserialize)]
-struct Request {
+#[serde(deny_unknown_fields)]
+struct Opening {
+    source: Request,
     /// Makes a board that starts solved start somewhere else.
     #[serde(default)]
     shuffle: bool,
@@ -28,13 +30,12 @@ struct Request {
 
 /// The name of each board in a text, where it has one and can be read.
 pub fn levels(body: &[u8]) -> Result<Value, String> {
-    let source: game::Request = serde_json::from_slice(body).map_err(text)?;
+    let source: Request = parse(body)?;
     Ok(source.boards()?.map(|board| board.parse().ok()?.name().map(str::to_owned)).collect())
 }
 
 pub fn open(body: &[u8]) -> Result<Value, String> {
-    let source: game::Request = serde_json::from_slice(body).map_err(text)?;
-    let Request { shuffle, level } = serde_json::from_slice(body).map_err(text)?;
+    let Opening { source, shuffle, level } = parse(body)?;
     let board = source.boards()?.nth(level).ok_or(NO_BOARD)?;
     let Game { puzzle, notes, .. } = Game::at_start(&source, &board, advice::error_for_page)?;
     let puzzle = &if shuffle && puzzle.start().is_solved(&puzzle) { shuffled(&puzzle) } else { puzzle };

@@ -4,11 +4,13 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 use slidebox_core::{Metric, Move, Position, Puzzle};
 
-use super::game::read_moves;
+use super::request::{Request, parse, read_moves};
 use super::{Game, film, text};
 
 #[derive(Deserialize)]
-struct Request {
+#[serde(deny_unknown_fields)]
+struct Line {
+    game: Request,
     /// Moves that go on from the position: a solution, or some that were taken back.
     #[serde(default)]
     ahead: Vec<String>,
@@ -18,11 +20,12 @@ struct Request {
 }
 
 pub fn describe(body: &[u8]) -> Result<Value, String> {
-    let game @ Game { puzzle, position, .. } = &Game::read(body)?;
-    let Request { ahead, solution } = serde_json::from_slice(body).map_err(text)?;
+    let Line { game, ahead, solution } = parse(body)?;
+    let game @ Game { puzzle, position, .. } = &Game::of(&game)?;
+    let solution = steps(puzzle, &read_moves(&solution)?);
     let mut ahead = read_moves(&ahead)?;
     if ahead.is_empty() {
-        ahead = steps_from(position, puzzle, &read_moves(&solution)?);
+        ahead = steps_from(position, puzzle, &solution).to_vec();
     }
     let played = regrouped(puzzle, &game.moves);
     let all = [&played[..], &regrouped(puzzle, &ahead)].concat();
@@ -39,23 +42,35 @@ pub fn describe(body: &[u8]) -> Result<Value, String> {
         "film": film(puzzle, &all),
         "at": played.len(),
         "solves": end.is_solved(),
+        "joins": joins(puzzle, &steps(puzzle, &all), &solution),
     }))
 }
 
 /// The steps of `solution` after it last passes through `position`. There are none if it does not, or is no solution.
-fn steps_from(position: &Position, puzzle: &Puzzle, solution: &[Move]) -> Vec<Move> {
-    let mut steps = regrouped(&puzzle.clone().with_metric(Metric::Steps), solution);
+fn steps_from<'a>(position: &Position, puzzle: &Puzzle, solution: &'a [Move]) -> &'a [Move] {
     let mut along = puzzle.start();
-    let mut passed = steps.len();
-    for (index, step) in steps.iter().enumerate() {
+    let mut passed = solution.len();
+    for (index, step) in solution.iter().enumerate() {
         if along == *position {
             passed = index;
         }
         if along.try_play(puzzle, step).is_err() {
-            return Vec::new();
+            return &[];
         }
     }
-    if along.is_solved(puzzle) { steps.split_off(passed) } else { Vec::new() }
+    if along.is_solved(puzzle) { &solution[passed..] } else { &[] }
+}
+
+/// Whether the steps that both end with are played from the same position. From another, there may be a shorter way.
+fn joins(puzzle: &Puzzle, line: &[Move], solution: &[Move]) -> bool {
+    let shared = line.iter().rev().zip(solution.iter().rev()).take_while(|(a, b)| a == b).count();
+    let before =
+        |steps: &[Move]| Some(puzzle.verify(&steps[..steps.len() - shared]).ok()?.position().clone());
+    before(line) == before(solution)
+}
+
+fn steps(puzzle: &Puzzle, moves: &[Move]) -> Vec<Move> {
+    regrouped(&puzzle.clone().with_metric(Metric::Steps), moves)
 }
 
 /// The same steps, as moves that each cost 1.

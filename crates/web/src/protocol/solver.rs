@@ -10,7 +10,7 @@ use slidebox_search::{Cancel, Error, HeuristicCache, Hint, Hints, Limit, Outcome
 use web_time::Instant;
 
 use super::game::words;
-use super::{Game, error, film};
+use super::{Game, film, text};
 
 /// A space that takes more than this to tabulate gets a search for each hint.
 const HINTS_TIME: Duration = Duration::from_secs(3);
@@ -66,13 +66,13 @@ impl Solver {
         game: &Game,
         cancel: Cancel,
         report: &(dyn Fn(Value) + Sync),
-    ) -> Value {
+    ) -> Result<Value, String> {
         let inquiry = Inquiry { solver: self, limits, cancel, report, began: Instant::now() };
         let result = match question {
             Question::Solve => inquiry.solve(&game.puzzle),
             Question::Hint => inquiry.hint(game),
         };
-        result.unwrap_or_else(|cause| error(&cause.to_string()))
+        result.map(|result| game.with_reading(result)).map_err(text)
     }
 }
 
@@ -152,8 +152,6 @@ impl Inquiry<'_> {
             "status": known["status"],
             "message": format!("Play {next}. From here it takes {claim}."),
             "next": next.to_string(),
-            "piece": puzzle.piece_index(&next.piece),
-            "path": next.letters(),
             "moves_left": left,
         });
         for field in ["lower_bound", "reason"].into_iter().filter(|field| !known[field].is_null()) {

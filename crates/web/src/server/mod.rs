@@ -15,6 +15,7 @@ use slidebox_search::Cancel;
 use tokio::net::TcpStream;
 use tokio::sync::Semaphore;
 
+pub use self::routes::MOST_SEARCHES;
 use self::routes::{Client, router};
 use crate::protocol::Solver;
 

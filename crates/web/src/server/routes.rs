@@ -1,6 +1,5 @@
 //! The routes, and the checks on each request. Everything that they can send is compiled in.
 
-use std::convert::Infallible;
 use std::net::IpAddr;
 use std::sync::Arc;
 
@@ -17,14 +16,14 @@ use slidebox_core::MAX_BOARD_BYTES;
 use slidebox_search::Cancel;
 use tokio::sync::{Semaphore, mpsc};
 use tokio::task::spawn_blocking;
+use tokio::time::timeout;
 use tokio_stream::StreamExt;
 use tokio_stream::wrappers::ReceiverStream;
-use tower_http::timeout::TimeoutLayer;
 
 use super::REQUEST_TIME;
 use crate::protocol::{self, Game, Question, Quick, Solver};
 
-const MOST_SEARCHES: usize = 2;
+pub const MOST_SEARCHES: usize = 2;
 const SCRIPT: &str = "text/javascript; charset=utf-8";
 const STYLE: &str = "text/css; charset=utf-8";
 const POLICY: &str =
@@ -67,20 +66,16 @@ pub fn router(solver: Solver) -> Router {
         .fallback(missing)
         .method_not_allowed_fallback(missing)
         .layer(DefaultBodyLimit::max(2 * MAX_BOARD_BYTES))
-        .layer(TimeoutLayer::with_status_code(StatusCode::REQUEST_TIMEOUT, REQUEST_TIME))
         .layer(from_fn(guard))
         .with_state((Arc::new(solver), Arc::new(Semaphore::new(MOST_SEARCHES))))
 }
 
 async fn guard(Extension(client): Extension<Client>, request: Request, next: Next) -> impl IntoResponse {
-    let mut response = if is_from_our_page(request.headers(), client.server_address) {
+    let response = if is_from_our_page(request.headers(), client.server_address) {
         next.run(request).await
     } else {
         refuse(StatusCode::FORBIDDEN, "the Host or the Origin is not this server's")
     };
-    if response.status() == StatusCode::REQUEST_TIMEOUT {
-        response = refuse(response.status(), "the request came too slowly");
-    }
     (
         [
             (header::CONTENT_SECURITY_POLICY, POLICY),
@@ -107,7 +102,12 @@ async fn read<T: Send + 'static>(
     request: Request,
     reader: fn(&[u8]) -> Result<T, String>,
 ) -> Result<T, Response> {
-    let body = Bytes::from_request(request, &()).await.map_err(|error| match error.status() {
+    if request.uri().query().is_some_and(|query| !query.is_empty()) {
+        return Err(refuse(StatusCode::BAD_REQUEST, "give the fields in the JSON body, and none after `?`"));
+    }
+    let body = timeout(REQUEST_TIME, Bytes::from_request(request, &())).await;
+    let body = body.map_err(|_| refuse(StatusCode::REQUEST_TIMEOUT, "the request came too slowly"))?;
+    let body = body.map_err(|error| match error.status() {
         status @ StatusCode::PAYLOAD_TOO_LARGE => refuse(status, "the request is over 2 MiB"),
         status => refuse(status, &error.body_text()),
     })?;
@@ -123,23 +123,29 @@ async fn search(
     Extension(client): Extension<Client>,
     request: Request,
 ) -> Response {
-    let game = match read(request, Game::read).await {
+    let game = match read(request, Game::read_to_solve).await {
         Ok(game) => game,
         Err(refusal) => return refusal,
     };
     let Ok(slot) = slots.try_acquire_owned() else {
         return refuse(StatusCode::TOO_MANY_REQUESTS, "other searches are running; try again when they end");
     };
-    let (lines, receiver) = mpsc::channel(8);
+    let (lines, mut receiver) = mpsc::channel(8);
     spawn_blocking(move || {
         // A report that a slow reader has no room for is not worth waiting to send.
         let result = solver.answer(solver.limits, question, &game, client.has_gone, &|progress| {
-            drop(lines.try_send(progress));
+            drop(lines.try_send(Ok(progress)));
         });
         drop(slot);
         lines.blocking_send(result).ok();
     });
-    let lines = ReceiverStream::new(receiver).map(|line| Ok::<_, Infallible>(format!("{line}\n")));
+    // The status waits for the first line. A failure after that breaks the stream, so that it is no success either.
+    let first = receiver.recv().await.unwrap_or_else(|| Err("the search failed".to_owned()));
+    if let Err(cause) = &first {
+        return refuse(StatusCode::INTERNAL_SERVER_ERROR, cause);
+    }
+    let lines = tokio_stream::once(first).chain(ReceiverStream::new(receiver));
+    let lines = lines.map(|line| line.map(|line| format!("{line}\n")));
     ([(header::CONTENT_TYPE, "application/x-ndjson")], Body::from_stream(lines)).into_response()
 }
 
