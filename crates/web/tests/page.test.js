@@ -208,6 +208,7 @@ test("every rule of a board survives the editor, and an exit can be drawn", asyn
   await page.says("Which piece must leave");
   await page.stroke("hero", [0, 0]);
   await page.click("#done");
+  await page.says("Drag a piece");
   await page.drag(0, 1, 0);
   await page.says("1 move so far");
   await page.click("#hint");
