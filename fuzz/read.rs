@@ -1,6 +1,6 @@
 //! No input may panic, and whatever is read must be written so that it reads back the same.
 //!
-//! `FORMAT` names the reader to fuzz, `red` or `pair` for those options, or `moves` for the notation of moves. Without it,
+//! `FORMAT` names the reader to fuzz, `red`, `floor` or `pair` for those options, or `moves` for the notation of moves. Without it,
 //! formats are detected. What follows a `~` is a goal's text.
 #![no_main]
 
@@ -18,6 +18,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     match FORMAT.as_deref() {
         Some("moves") => read_moves(&String::from_utf8_lossy(bytes)),
         Some("red") => read_boards(boards.red("R")),
+        Some("floor") => read_boards(boards.floor("x")),
         Some("pair") => read_boards(boards.pair()),
         Some(name) => read_boards(boards.format(name.parse().expect("FORMAT names a format"))),
         None => read_boards(boards),

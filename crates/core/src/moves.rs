@@ -73,6 +73,20 @@ impl FromStr for Move {
     }
 }
 
+/// The rows under a header `car,move`, each as a word such as `A+2`.
+fn rows_of_table(text: &str) -> Option<Vec<String>> {
+    let is_gap = |mark: char| mark.is_whitespace() || ",;\"\u{feff}".contains(mark);
+    let mut rows = (text.lines())
+        .map(|line| line.split(is_gap).filter(|field| !field.is_empty()).collect::<Vec<_>>())
+        .filter(|fields| !fields.is_empty());
+    let word = |fields: Vec<&str>| match fields[..] {
+        [car, distance] if distance.starts_with(['+', '-']) => format!("{car}{distance}"),
+        [car, distance] => format!("{car}+{distance}"),
+        _ => fields.join(","),
+    };
+    rows.next()?.join(",").eq_ignore_ascii_case("car,move").then(|| rows.map(word).collect())
+}
+
 impl Puzzle {
     /// Reads a move as [`Move`] does, or as Rush Hour solvers write it: `A+2` goes right or down along a car's axis,
     /// `A-1` left or up, and `AR2` names the direction.
@@ -106,6 +120,8 @@ impl Puzzle {
     /// Reads moves that are separated by spaces or lines, each perhaps with a comma after it. Numbers such as `11.`
     /// between them are passed over.
     ///
+    /// Under the header `car,move` they are a table, with a car and a signed distance in each row.
+    ///
     /// On a board of tiles with one blank they may also be the tiles alone, or directions alone: `urdd`, `UP` or `L2U`.
     /// Those are read as the blank's or as the tiles', whichever solves the puzzle, or else whichever is legal.
     ///
@@ -124,6 +140,9 @@ impl Puzzle {
     /// For the first word that [`Self::parse_move`] rejects, with its number. Directions alone are also an error
     /// if no reading of them is legal, or if both are and neither solves the puzzle.
     pub fn parse_moves(&self, text: &str) -> Result<Vec<Move>, ParseMoveError> {
+        if let Some(words) = rows_of_table(text) {
+            return self.parse_words(words.iter().map(String::as_str));
+        }
         let words = text.split_whitespace().map(|word| word.trim_end_matches(','));
         self.parse_words(words.filter(|word| !word.is_empty()))
     }

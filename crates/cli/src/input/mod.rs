@@ -69,7 +69,9 @@ impl Entry {
             rules.apply(puzzle).map_err(|error| Failure::about(&name, format!("--goal: {error}")))?;
         if rules.replaces_goal() {
             // Only what says how the pieces were read still holds.
-            notes.retain(|note| note.options().any(|option| matches!(option, ReadOption::Format(_))));
+            notes.retain(|note| {
+                note.options().any(|option| matches!(option, ReadOption::Format(_) | ReadOption::Floor))
+            });
             other_goals.clear();
         }
         Ok(Board { name, format, puzzle, notes, other_goals })

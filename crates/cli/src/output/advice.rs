@@ -42,6 +42,7 @@ pub fn flag(option: ReadOption) -> String {
         ReadOption::Goal => "--goal".to_owned(),
         ReadOption::Red => "--red".to_owned(),
         ReadOption::Pair => "--pair".to_owned(),
+        ReadOption::Floor => "--floor".to_owned(),
         _ => option.to_string(),
     }
 }

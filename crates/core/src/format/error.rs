@@ -78,10 +78,11 @@ impl ParseError {
     /// The option that would help, if one would. [`Self::cause`] then ends by asking for it, so that a front end can
     /// go on with its own name for it.
     pub fn option(&self) -> Option<ReadOption> {
-        use ParseErrorKind::{Ambiguous, NoFloor, NoGrid, NoRectangle, NoRedCar};
+        use ParseErrorKind::{Ambiguous, NoFloor, NoGrid, NoRectangle, Undecided};
         match self.0.kind {
-            Ambiguous(..) | NoFloor | NoGrid | NoRectangle { .. } => Some(ReadOption::AnyFormat),
-            NoRedCar => Some(ReadOption::Red),
+            Ambiguous(..) | NoGrid | NoRectangle { .. } => Some(ReadOption::AnyFormat),
+            NoFloor => Some(ReadOption::Floor),
+            Undecided(_, option) => Some(option),
             _ => None,
         }
     }
@@ -125,7 +126,7 @@ pub(super) enum ParseErrorKind {
     #[error("this could be `{0}` or `{1}`, with different results; say which")]
     Ambiguous(Format, Format),
     #[error(
-        "this is no known format, and as a bare grid it has no floor; write floor as `.`, or name its format"
+        "this is no known format, and as a grid it has no clear floor; write floor as `.`, or name its symbol"
     )]
     NoFloor,
     #[error(
@@ -137,8 +138,9 @@ pub(super) enum ParseErrorKind {
          draw every cell, with `.` for floor, or name its format"
     )]
     NoRectangle { expected: usize, found: usize },
-    #[error("the board has no red car; label it `A` or `X`, or name it")]
-    NoRedCar,
+    /// A choice that the text leaves open, and the option that makes it.
+    #[error("{0}")]
+    Undecided(String, ReadOption),
     #[error("{0}")]
     Malformed(String),
     #[error("a second board starts here, where only one is expected")]
@@ -176,6 +178,17 @@ pub(super) enum ParseErrorKind {
 }
 
 impl ParseErrorKind {
+    pub(super) fn undecided(cause: impl AsRef<str>, option: ReadOption) -> Self {
+        Self::Undecided(printable(cause.as_ref()), option)
+    }
+
+    pub(super) fn scattered(label: &str) -> Self {
+        let cause = format!(
+            "`{label}` could be several pieces or one rigid piece; give each piece its own label, or say that it is one"
+        );
+        Self::undecided(cause, ReadOption::Format(Format::Board))
+    }
+
     pub(super) fn malformed(cause: impl AsRef<str>) -> Self {
         Self::Malformed(printable(cause.as_ref()))
     }

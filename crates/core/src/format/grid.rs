@@ -28,6 +28,17 @@ pub(super) fn rectangle(corner: Cell, height: usize, width: usize) -> Vec<Cell> 
         .collect()
 }
 
+/// Whether the cells make one region, joined along their sides.
+pub(super) fn is_connected(cells: &[Cell]) -> bool {
+    let mut left = cells.to_vec();
+    let mut open = Vec::from_iter(left.pop());
+    while let Some(cell) = open.pop() {
+        let is_beside = |other: &mut Cell| cell.row.abs_diff(other.row) + cell.col.abs_diff(other.col) == 1;
+        open.extend(left.extract_if(.., is_beside));
+    }
+    left.is_empty()
+}
+
 /// The label of a piece that the text gives none: a letter, while they last.
 pub(super) fn nth_label(index: usize) -> String {
     ('a'..='z').chain('A'..='Z').nth(index).map_or_else(|| index.to_string(), String::from)
@@ -58,11 +69,6 @@ pub(super) struct Grid<'a> {
 }
 
 impl<'a> Grid<'a> {
-    /// Cuts a text in which every cell is drawn.
-    pub fn drawn(text: Token<'a>) -> Result<Self, Fault> {
-        Self::quoted(text).unwrap_or_else(|| Self::new(text.first_line(), &text.lines().collect::<Vec<_>>()))
-    }
-
     /// Cuts trimmed lines in which every cell is drawn.
     pub fn new(place: Token<'a>, lines: &[Token<'a>]) -> Result<Self, Fault> {
         let is_delimited = DELIMITERS.iter().any(|&delimiter| delimits(delimiter, lines));

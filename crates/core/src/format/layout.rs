@@ -1,11 +1,11 @@
 //! Tells from its first lines how a section of a stream holds its boards.
 
 use super::grid::{fields, numbers};
-use super::one_line::with_rows_on_lines;
-use super::readers::{Context, huarongdao, native, rush_hour, tiles};
-use super::title::{is_prose, is_sentence, speaks_of_rules};
+use super::readers::{Context, huarongdao, movit, native, rush_hour, tiles};
+use super::remarks::Remarks;
+use super::title::{is_prose, is_sentence};
 use super::token::Token;
-use super::{Format, detect, pair};
+use super::{Format, pair, wrapping};
 
 /// The most lines that are looked at to tell a section's layout.
 pub(super) const PREVIEW_LINES: usize = 16;
@@ -39,7 +39,8 @@ pub(super) fn layout(lines: &[String], named: Option<Format>, is_paired: bool) -
     let body = &lines[heading..];
     let is_json = match named {
         Some(Format::BlocksJson | Format::Level) => true,
-        None | Some(Format::Movit) => detect::is_json(body),
+        Some(Format::Movit) => body.first().is_some_and(|line| line.starts_with(['[', '{'])),
+        None => is_json(body),
         Some(_) => false,
     };
     if is_json {
@@ -55,7 +56,7 @@ pub(super) fn layout(lines: &[String], named: Option<Format>, is_paired: bool) -
     let rows = &all_rows[usize::from(count.is_some())..];
     let format = match named {
         Some(format) => is_a_board_a_line(format, &whole, rows).then_some(format),
-        None => detect::board_a_line(lines, body, rows),
+        None => board_a_line(lines, body, rows),
     };
     let could_be_tiles =
         named.is_none_or(|format| format == Format::Tiles) && !body.iter().any(|line| native::is_entry(line));
@@ -65,15 +66,81 @@ pub(super) fn layout(lines: &[String], named: Option<Format>, is_paired: bool) -
         return Layout::Drawing;
     };
     let is_of_tiles = format == Format::Tiles;
+    let words = || lines[..heading].iter().map(|line| Token::whole(line));
+    let remarks = Remarks::of(words());
     let context = Context {
         has_index: if is_of_tiles { tiles::have_index(rows) } else { None },
         is_one_of_two: is_of_tiles && !is_paired && rows.len() == 2 && count != Some(2),
-        is_below_words_of_rules: lines[..heading].iter().map(|line| Token::whole(line)).any(|line| {
-            speaks_of_rules(line) || is_of_tiles && line.sizes().any(|(_, width, height)| width != height)
-        }),
+        is_below_words_of_rules: remarks.speak_of_rules()
+            || is_of_tiles && words().flat_map(Token::sizes).any(|(_, width, height)| width != height),
+        other_goal: tiles::other_goal(&remarks)
+            .filter(|_| is_of_tiles)
+            .or(remarks.describe_other_goal(format)),
     };
     let height = if is_paired { 2 * height } else { height };
     Layout::List(List { format, height, context }, heading + usize::from(count.is_some()))
+}
+
+/// Whether a section's first line settles its layout alone.
+pub(super) fn is_plain_from(first: &str) -> bool {
+    let is_whole_code = huarongdao::is_code(first) && first.len() >= 9 && !tiles::is_whole(first);
+    rush_hour::is_line(first) || first.starts_with("{\"") || is_whole_code
+}
+
+/// The format of a section that holds a board a line, if it does. Its trimmed `lines` have a `body` below any heading,
+/// and that has `rows` once its comments are gone.
+fn board_a_line(lines: &[String], body: &[String], rows: &[&str]) -> Option<Format> {
+    let first = rows.first().copied().unwrap_or_default();
+    let is_wall = |line: &String| {
+        line.starts_with('#') && line.len() == first.len() && !line.contains(char::is_whitespace)
+    };
+    if lines.iter().any(is_wall) || body.iter().any(|line| native::is_entry(line)) {
+        None
+    } else if rush_hour::is_line(first) || most(rows, rush_hour::is_line) {
+        Some(Format::RushHour)
+    } else if are_tile_puzzles(rows) {
+        Some(Format::Tiles)
+    } else if !starts_with_size(rows) && most(rows, huarongdao::is_code) && !could_be_grid(rows) {
+        Some(Format::Huarongdao)
+    } else {
+        None
+    }
+}
+
+/// Whether the rows are each a tile puzzle, and not parts of one.
+fn are_tile_puzzles(rows: &[&str]) -> bool {
+    !starts_with_size(rows) && rows.len() > 1 && most(rows, tiles::is_whole)
+}
+
+fn starts_with_size(rows: &[&str]) -> bool {
+    rows.first().is_some_and(|first| numbers::<2>(Token::whole(first)).is_some())
+}
+
+fn most(rows: &[&str], is_one: fn(&str) -> bool) -> bool {
+    2 * rows.iter().filter(|row| is_one(row)).count() > rows.len()
+}
+
+/// Whether lines of mostly hex digits have floor, make a narrow rectangle, or are a tile puzzle's.
+fn could_be_grid(lines: &[&str]) -> bool {
+    let is_narrow =
+        lines.len() > 1 && lines.iter().all(|line| line.len() == lines[0].len() && line.len() <= 6);
+    let is_a_tile = |line: &str| line.len() <= 3 && line.parse::<i16>().is_ok();
+    is_narrow
+        || lines.len() > 1 && most(lines, is_a_tile)
+        || lines.iter().any(|line| line.contains('.'))
+        || tiles::looks_like(Token::whole(&lines.join("\n")))
+}
+
+/// Whether these trimmed lines begin a format that is JSON, and not a program's list of rows or of cells.
+fn is_json(lines: &[String]) -> bool {
+    let mut marks = lines.iter().flat_map(|line| line.chars()).filter(|mark| !mark.is_whitespace());
+    match (marks.next(), marks.next()) {
+        (Some('{'), Some('}')) | (Some('['), Some('{')) => true,
+        // In braces, a key has a colon after it and a row has a comma.
+        (Some('{'), Some('"')) => marks.skip_while(|&mark| mark != '"').nth(1) != Some(','),
+        (Some('['), Some('[')) => movit::could_be_json(&marks.collect::<String>()),
+        _ => false,
+    }
 }
 
 /// A number that stands alone above rows that are not numbers or codes themselves.
@@ -101,8 +168,8 @@ fn is_a_board_a_line(format: Format, text: &str, rows: &[&str]) -> bool {
                 || rows.iter().any(|row| rush_hour::could_be_line(row))
                     && !rush_hour::is_drawing(Token::whole(text))
         }
-        Format::Huarongdao => !huarongdao::is_drawing(Token::whole(&with_rows_on_lines(text))),
-        Format::Tiles => detect::are_tile_puzzles(rows),
+        Format::Huarongdao => !huarongdao::is_drawing(Token::whole(wrapping::take_off(text, true).text())),
+        Format::Tiles => are_tile_puzzles(rows),
         _ => false,
     }
 }
@@ -115,7 +182,7 @@ fn heading(lines: &[String]) -> usize {
             if is_first { is_prose(line, ".") } else { is_sentence(line) && !native::is_entry(line) };
         let is_board = || {
             let words = fields(Token::whole(line)).map(|word| word.text);
-            detect::is_json(&lines[index..])
+            is_json(&lines[index..])
                 || huarongdao::is_code(line)
                 || tiles::is_whole(line)
                 || words.take(2).any(rush_hour::is_line)

@@ -1,26 +1,25 @@
 //! Boards as text.
 //!
-//! `stream` cuts input into single boards by its `layout`. `frame`, `one_line` and `pair` then take the steps that serve
-//! every format, `detect` says which one a board is in, and one of `readers` finds its parts and where they were
-//! written. The builder judges them.
+//! `stream` cuts input into single boards by its `layout`. `wrapping`, `pair` and `floor` are the steps that serve every
+//! format, `detect` says which one a board is in, and one of `readers` finds its parts and where they were written.
+//! The builder judges them.
 
 mod detect;
 mod error;
-mod frame;
+mod floor;
 mod grid;
 mod json;
 mod layout;
-mod list;
 mod note;
-mod one_line;
 mod pair;
 mod picture;
-mod quoted;
 mod readers;
 mod reading;
+mod remarks;
 mod stream;
 mod title;
 mod token;
+mod wrapping;
 
 use std::fmt;
 use std::str::FromStr;
@@ -47,7 +46,7 @@ pub enum Format {
     Movit,
     /// Rush Hour: a board a line, a board in rows, or a table of cars.
     RushHour,
-    /// Huarongdao: a code of up to nine hex digits a line, or five rows of digits or Chinese characters.
+    /// Huarongdao: a code of up to nine hex digits a line, or five rows of four symbols.
     Huarongdao,
     /// The JSON of the npm package `klotski`.
     BlocksJson,

@@ -24,6 +24,8 @@ pub enum ReadOption {
     Red,
     /// [`BoardTexts::pair`](super::BoardTexts::pair).
     Pair,
+    /// [`BoardTexts::floor`](super::BoardTexts::floor).
+    Floor,
 }
 
 /// Plain words, for a front end that has no name of its own for it.
@@ -38,6 +40,7 @@ impl fmt::Display for ReadOption {
             Self::Goal => formatter.write_str("a goal of your own"),
             Self::Red => formatter.write_str("the red option"),
             Self::Pair => formatter.write_str("the pair option"),
+            Self::Floor => formatter.write_str("the floor option"),
         }
     }
 }

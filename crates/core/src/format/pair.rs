@@ -1,10 +1,10 @@
 //! Finds a goal that is written in the same text as its start: under a heading, or as a second grid.
 
 use super::grid::{Grid, numbers};
-use super::list::OPENING;
 use super::readers::{native, tiles};
 use super::title::{is_prose, without_title};
 use super::token::{Fault, Token};
+use super::wrapping::list::OPENING;
 use crate::{MAX_CELLS, Terrain};
 
 const START_WORDS: [&str; 10] =
@@ -158,11 +158,12 @@ impl<'a> Halves<'a> {
     }
 
     /// Whether the second is a grid that shows only pieces of the first, in their shapes.
-    pub fn are_start_and_goal(&self) -> bool {
-        let start = Grid::drawn(without_title(self.pair.start).1);
-        let (Ok(start), Ok(goal), true) = (start, Grid::drawn(self.pair.goal), self.is_set_off) else {
+    pub fn are_start_and_goal(&self, floor: Option<&str>) -> bool {
+        let start = Grid::unwrapped(without_title(self.pair.start).1);
+        let (Ok(start), Ok(goal), true) = (start, Grid::unwrapped(self.pair.goal), self.is_set_off) else {
             return false;
         };
+        let goal = goal.with_any_floor(floor);
         let marks = goal.cells().map(|(_, mark)| mark.text);
         let labels: Vec<_> = marks.filter(|mark| Terrain::from_symbol(mark).is_none()).collect();
         start.size() == goal.size()

@@ -12,8 +12,6 @@ pub struct Reading {
     pub puzzle: Puzzle,
     /// What was assumed where the text can be read in another way, with the options that say otherwise.
     pub notes: Vec<Note>,
-    /// All of [`Self::notes`] as plain text, if there are any.
-    pub note: Option<String>,
     /// For tiles that cannot reach their goal, the other usual goals, and whether they can reach each.
     #[doc(hidden)]
     pub other_goals: Vec<(TileGoal, bool)>,
@@ -21,13 +19,11 @@ pub struct Reading {
 
 impl Reading {
     pub(super) fn of(puzzle: Puzzle) -> Self {
-        Self { puzzle, notes: Vec::new(), note: None, other_goals: Vec::new() }
+        Self { puzzle, notes: Vec::new(), other_goals: Vec::new() }
     }
 
     pub(super) fn noting(mut self, assumption: &str, advice: &'static [Advice]) -> Self {
         self.notes.push(Note { assumption: assumption.to_owned(), advice });
-        let sentences: Vec<_> = self.notes.iter().map(Note::to_string).collect();
-        self.note = Some(sentences.join(" "));
         self
     }
 

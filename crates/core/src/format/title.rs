@@ -5,21 +5,13 @@
 
 use std::collections::BTreeSet;
 
+use super::Reading;
 use super::grid::{fields, is_separator};
 use super::token::{Fault, Token};
-use super::{Reading, quoted};
+use super::wrapping::{list, quoted};
 
 /// The most lines of words above a grid.
 const MOST_LINES: usize = 32;
-
-/// Words that a title or a comment would use to change a format's usual rules.
-const WORDS_OF_RULES: [&str; 7] = ["goal", "target", "red", "exit", "blank", "snail", "spiral"];
-
-/// Whether words that a reader passes over may be meant to change the goal.
-pub(super) fn speaks_of_rules(text: Token) -> bool {
-    let mut words = text.split(|mark| !mark.is_alphabetic());
-    words.any(|word| WORDS_OF_RULES.iter().any(|known| word.text.eq_ignore_ascii_case(known)))
-}
 
 /// Whether `line` reads as words, above a board whose next line is `below`.
 pub(super) fn is_prose(line: &str, below: &str) -> bool {
@@ -42,7 +34,7 @@ pub(super) fn is_prose(line: &str, below: &str) -> bool {
     let is_foreign = below.is_ascii() && line.chars().any(|mark| mark.is_alphabetic() && !mark.is_ascii());
     let is_spaced_alike = own.len() > 1 && own.len() == theirs.len();
     let opens_list = ["[[", "[(", "((", "{{"].iter().any(|brackets| line.contains(brackets));
-    if opens_list && line.contains(|mark: char| mark.is_ascii_digit()) {
+    if list::is_left_open(line) || opens_list && line.contains(|mark: char| mark.is_ascii_digit()) {
         return false;
     }
     line.contains([':', '：'])

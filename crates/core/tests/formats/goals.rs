@@ -34,19 +34,20 @@ fn a_note_names_the_option_for_another_reading() {
         ("AA.\n..B\n..B", ReadOption::Format(Format::RushHour)),
         ("2 3\n0 0 1 0", ReadOption::GoalText),
     ] {
-        let Reading { notes, note, .. } = first(texts(text)).unwrap();
+        let Reading { notes, .. } = first(texts(text)).unwrap();
         assert!(notes.iter().any(|note| note.options().any(|it| it == option)), "{text}: {notes:?}");
-        assert!(note.is_some_and(|note| note.contains(&option.to_string()) && !note.contains("--")));
+        let words: String = notes.iter().map(ToString::to_string).collect();
+        assert!(words.contains(&option.to_string()) && !words.contains("--"));
     }
     for plain in [texts("1A9BF0C00"), texts("start:\na."), texts("1 0 2\n3 4 5\n6 7 8").blank_first()] {
-        assert_eq!(first(plain).unwrap().note, None);
+        assert!(first(plain).unwrap().notes.is_empty());
     }
 }
 
 #[test]
 fn an_error_names_the_option_that_would_help() {
     for (text, option) in [
-        ("ab\nab", Some(ReadOption::AnyFormat)),
+        ("ab\nab", Some(ReadOption::Floor)),
         ("###\n#*#\n#.#", Some(ReadOption::AnyFormat)),
         ("start:\nab.\nab", None),
     ] {

@@ -1,6 +1,7 @@
 //! Other tools' formats.
 
 mod goals;
+mod grids;
 mod levels;
 mod round_trips;
 mod samples;

@@ -190,7 +190,7 @@ fn a_slip_or_a_doubt_is_named_and_never_read_as_something_else() {
     for (text, expected) in [
         ("Easy/abbc/a..c", "1, column 1: this line could be a title or a row"),
         ("xyy/abbc/a..c", "2, column 1: this is no known format, and as a grid this row's width"),
-        ("abbc/a00c/xyzw", "1, column 1: this is no known format"),
+        ("abbc/a~~c/xyzw", "1, column 1: this is no known format"),
         ("###/*a./###", "1, column 1: this could be `gnome` or `board`"),
         ("####/#* #/#--#//  ./ a", "4, column 1: this blank line could be a row of floor"),
         ("####/#* #/#--#/ ..", "4, column 2: the cells marked `.`"),

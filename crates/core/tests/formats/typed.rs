@@ -7,15 +7,15 @@ const TILES_WITH_GOAL: &str = "metric: steps\nstart:\n3 1 2\n4 . 5\n6 7 8\ngoal:
 const OBLONG: &str = "metric: steps\nstart:\n1 2 3 4\n5 . 6 7\ngoal:\n1 2 3 4\n5 6 7 .";
 const BLOCKS: &str = "start:\naab\nc#b\n...\ngoal:\n...\n...\n.aa";
 
-fn texts(text: &str) -> BoardTexts<&[u8]> {
+pub fn texts(text: &str) -> BoardTexts<&[u8]> {
     BoardTexts::new(text.as_bytes())
 }
 
-fn all(texts: BoardTexts<&[u8]>) -> Result<Vec<Reading>, ParseError> {
+pub fn all(texts: BoardTexts<&[u8]>) -> Result<Vec<Reading>, ParseError> {
     texts.map(|board| board.read()).collect()
 }
 
-fn only(texts: BoardTexts<&[u8]>) -> Reading {
+pub fn only(texts: BoardTexts<&[u8]>) -> Reading {
     let [reading] = all(texts).unwrap().try_into().unwrap();
     reading
 }
@@ -24,12 +24,12 @@ fn unnamed(reading: &Reading) -> Puzzle {
     reading.puzzle.to_builder().name("").build().unwrap()
 }
 
-fn offers(reading: &Reading, option: ReadOption) -> bool {
+pub fn offers(reading: &Reading, option: ReadOption) -> bool {
     reading.notes.iter().any(|note| note.options().any(|it| it == option))
 }
 
 /// Each text means that board, also as Windows saves it, indented, and with non-breaking spaces.
-fn assert_mean(meaning: &str, typed: &[&str]) {
+pub fn assert_mean(meaning: &str, typed: &[&str]) {
     let expected = Puzzle::parse(meaning).unwrap();
     for text in typed {
         let saved = format!("\u{feff}{text}\n").replace('\n', "\r\n");
@@ -42,7 +42,7 @@ fn assert_mean(meaning: &str, typed: &[&str]) {
 }
 
 /// A card on which `B` stands in the way of `red`, and `other` lies across the top row.
-fn card(red: &str, other: &str) -> String {
+pub fn card(red: &str, other: &str) -> String {
     let text = "metric: slides\nhorizontal: ? !\nvertical: B\nstart:\n!!....\n...B..\n.??B..\n......\n......\n......\n\
         goal:\n......\n......\n....??\n......\n......\n......";
     text.replace('?', red).replace('!', other)
@@ -82,7 +82,7 @@ fn a_size_is_never_passed_over() {
     let tiles = (0..16).map(|tile| tile.to_string()).collect::<Vec<_>>().join(",");
     for (size, is_noted) in [("8x2:", false), ("8x2 ", true), ("An 8x2 puzzle\n", true)] {
         let reading = only(texts(&format!("{size}{tiles}")).blank_first());
-        assert_eq!((reading.puzzle.cols(), reading.note.is_some()), (8, is_noted), "{size}");
+        assert_eq!((reading.puzzle.cols(), !reading.notes.is_empty()), (8, is_noted), "{size}");
     }
     let list = all(texts(&format!("8x2:{tiles}\n2x8:{tiles}\n4x4:{tiles}"))).unwrap();
     assert!(list.iter().map(|reading| reading.puzzle.cols()).eq([8, 2, 4]));
@@ -126,7 +126,8 @@ fn two_lines_stay_two_boards_unless_they_are_a_pair() {
 
     // The lower rows cannot be a goal, since `a` has another shape there.
     let halves = "aa.\n...\n\na..\nb..";
-    assert!(offers(&only(texts(halves)), ReadOption::Pair));
+    assert_eq!(all(texts(halves)).unwrap_err().option(), Some(ReadOption::Pair));
+    assert!(offers(&only(texts("aa.\n...\n\nc..\nb..")), ReadOption::Pair));
     assert_eq!(only(texts("aa.\n...\n...\n.aa").pair()).puzzle.goals().len(), 1);
 }
 
@@ -183,11 +184,11 @@ fn the_exit_of_a_frame_may_be_on_any_side() {
 fn a_red_car_that_is_in_doubt_can_be_named() {
     let rows = "AA....\n...B..\n.ZZB..\n......\n......\n......";
     assert!(offers(&only(texts(rows)), ReadOption::Red));
-    assert!(offers(&only(texts(rows).format(Format::RushHour)), ReadOption::Red));
+    assert!(offers(&only(texts(&rows.replace('A', "C")).format(Format::RushHour)), ReadOption::Red));
     assert!(offers(&only(texts(&rows.replace('Z', "R").replace('\n', ""))), ReadOption::Red));
     for text in [rows, &rows.replace('\n', "")] {
         let reading = only(texts(text).red("Z"));
-        assert_eq!((unnamed(&reading), reading.note), (Puzzle::parse(&card("Z", "A")).unwrap(), None));
+        assert_eq!((unnamed(&reading), reading.notes), (Puzzle::parse(&card("Z", "A")).unwrap(), vec![]));
     }
     assert_eq!(only(texts("zz.b.\n...b.").red("z")).puzzle.goals()[0][0].anchor.col, 3);
     for (text, cause) in [(rows, "no red car `Y`"), ("start:\nYY.", "not a plain grid")] {
@@ -198,17 +199,17 @@ fn a_red_car_that_is_in_doubt_can_be_named() {
 #[test]
 fn nothing_that_could_change_the_answer_is_passed_over_in_silence() {
     let fifteen = "1 2 3 4 5 6 7 8 9 10 11 12 13 14 0 15";
-    assert_eq!(only(texts(fifteen)).note, None);
+    assert!(only(texts(fifteen)).notes.is_empty());
     for text in [
-        format!("# The goal is a spiral\n{fifteen}"),
-        format!("Put the blank in the middle\n{fifteen}\n{fifteen}\n{fifteen}"),
-        "The exit is on the left\nooBo\nAABo\nxooo\noCCo".to_owned(),
+        format!("# The goal is as in the book\n{fifteen}"),
+        format!("Put the blank in its place\n{fifteen}\n{fifteen}\n{fifteen}"),
+        "Drive to the exit\nooBo\nAABo\nxooo\noCCo".to_owned(),
         "start:\naa\n0b\ngoal:\n..\naa".to_owned(),
         format!("{fifteen} 8 2"),
     ] {
-        assert!(all(texts(&text)).unwrap()[0].note.is_some(), "{text}");
+        assert!(!all(texts(&text)).unwrap()[0].notes.is_empty(), "{text}");
     }
-    assert!(only(texts("start:\na.").snail()).note.is_some());
+    assert!(!only(texts("start:\na.").snail()).notes.is_empty());
     let spiral = only(texts("#\u{a0}This\u{a0}puzzle\u{a0}is\u{a0}solvable\n3\n1 2 3\n8 0 4\n7 6 5")).puzzle;
     assert!(spiral.start().is_solved(&spiral));
     for text in [

@@ -24,7 +24,7 @@ fn meaning(text: &str) -> Mark<'_> {
 
 /// The grid, if the text is a bare one: a rectangle with an even margin, and no space that could be outside it.
 fn as_bare(text: Token<'_>) -> Option<Grid<'_>> {
-    let grid = Grid::drawn(text).ok()?;
+    let grid = Grid::unwrapped(text).ok()?;
     let margin = text.column_of(text.first_line());
     let has_long_labels = grid.cells().any(|(_, cell)| cell.characters().nth(1).is_some());
     let has_dots_apart = grid.cells().all(|(_, cell)| cell.text == "." || !cell.text.contains('.'));
@@ -43,7 +43,7 @@ pub fn looks_like(start: Token, goal: Token) -> bool {
     let has_keys = goal.lines().any(|line| super::native::is_entry(line.text));
     !has_keys
         && as_bare(start)
-            .is_none_or(|start| Grid::drawn(goal).is_ok_and(|goal| terrain(start) != terrain(goal)))
+            .is_none_or(|start| Grid::unwrapped(goal).is_ok_and(|goal| terrain(start) != terrain(goal)))
 }
 
 fn cropped(text: Token<'_>) -> Result<Grid<'_>, Fault> {

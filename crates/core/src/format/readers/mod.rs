@@ -1,29 +1,28 @@
 //! One reader for each family of formats. Each describes a puzzle to the builder.
 
+mod bare;
 mod blocks_json;
 pub(super) mod drexel;
-mod gnome;
+pub(super) mod gnome;
 mod goal_text;
 pub(super) mod huarongdao;
 pub(super) mod jimslide;
 mod level;
 pub(super) mod lumi;
-mod movit;
+pub(super) mod movit;
 pub(super) mod native;
 pub(super) mod rectangles;
 pub(super) mod rush_hour;
 pub(super) mod tiles;
 
 use self::tiles::TileGoal;
-use super::frame::Exit;
 use super::json::{Json, with_plain_spaces};
-use super::title::{entitle, speaks_of_rules, titled, without_title};
+use super::remarks::Remarks;
+use super::title::{titled, without_title};
 use super::token::{Fault, Token};
+use super::wrapping::Exit;
 use super::{Format, ParseErrorKind, ReadOption, Reading};
-use crate::{Puzzle, Terrain};
-
-/// Fewer straight pieces than this are not taken for a sign of Rush Hour.
-const FEWEST_CARS: usize = 2;
+use crate::Puzzle;
 
 /// A board's text, and all else that is known of it.
 #[derive(Clone, Copy)]
@@ -32,6 +31,7 @@ pub(super) struct Request<'a> {
     pub goal: Option<Goal<'a>>,
     pub tile_goal: Option<TileGoal>,
     pub red: Option<&'a str>,
+    pub floor: Option<&'a str>,
     /// The one that its frame had.
     pub exit: Option<&'a Exit>,
     pub context: Context,
@@ -64,6 +64,8 @@ pub(super) struct Context {
     /// Whether its section is in two halves, which were not taken as a start and a goal.
     pub is_one_of_two: bool,
     pub is_below_words_of_rules: bool,
+    /// The option that is called for, if those words give a goal that is not the usual one.
+    pub other_goal: Option<ReadOption>,
 }
 
 impl<'a> Request<'a> {
@@ -81,12 +83,49 @@ pub(super) fn read(format: Format, request: Request) -> Result<Reading, Fault> {
         let cause = "a red car was named, and this is not a plain grid, line or table of cars";
         return Err(request.text.first_line().malformed(cause));
     }
-    let reading = read_start(format, request)?;
-    let puzzle = match request.goal_text() {
-        Some(goal) => with_goal(&reading.puzzle, format, Request { text: goal, goal: None, ..request })?,
-        None => return Ok(with_what_was_passed_over(reading, format, request)),
-    };
-    Ok(with_what_was_passed_over(Reading { puzzle, ..reading }, format, request))
+    let is_of_symbols = matches!(
+        format,
+        Format::Board | Format::RushHour | Format::Tiles | Format::Huarongdao | Format::Arrows
+    );
+    if request.floor.is_some() && !is_of_symbols {
+        return Err(request
+            .text
+            .first_line()
+            .malformed(format!("a floor was named, and the format `{format}` has its own")));
+    }
+    let mut reading = read_start(format, request)?;
+    if let Some(goal) = request.goal_text() {
+        reading.puzzle = with_goal(&reading.puzzle, format, Request { text: goal, goal: None, ..request })?;
+    }
+    Ok(with_what_was_passed_over(heeding_remarks(reading, format, request)?, format, request))
+}
+
+/// Stops where the words beside a board speak against its usual goal, and notes where they may.
+fn heeding_remarks(reading: Reading, format: Format, request: Request) -> Result<Reading, Fault> {
+    let has_usual_goal =
+        matches!(format, Format::Tiles | Format::RushHour | Format::Huarongdao | Format::Arrows)
+            && request.goal.is_none()
+            && request.tile_goal.is_none();
+    if !has_usual_goal {
+        return Ok(reading);
+    }
+    let remarks = Remarks::beside(request.text);
+    if format == Format::Tiles && tiles::states_goal(request.text, &remarks) {
+        return Ok(reading);
+    }
+    let is_drawn =
+        request.exit.is_some() || format == Format::RushHour && rush_hour::has_border(request.text);
+    let other_goal = request.context.other_goal.or_else(|| remarks.describe_other_goal(format));
+    if let Some(option) = other_goal.filter(|_| !is_drawn) {
+        let cause =
+            "words beside the board give a goal that is not the usual one; remove them, or give the goal";
+        return Err(request.text.first_line().fault(ParseErrorKind::undecided(cause, option)));
+    }
+    Ok(reading.noting_if(
+        request.red.is_none() && (request.context.is_below_words_of_rules || remarks.speak_of_rules()),
+        "Words beside the board speak of its rules, and were passed over",
+        &[(ReadOption::GoalText, "gives another goal")],
+    ))
 }
 
 /// `request` is for the goal's text.
@@ -101,28 +140,14 @@ fn with_goal(puzzle: &Puzzle, format: Format, request: Request) -> Result<Puzzle
             let places = arrangement()?.pieces.into_iter().map(|piece| (goal.first_line(), piece.cells));
             goal_text::by_shape(puzzle, places)
         }
-        _ => native::read_goals(puzzle, goal),
+        _ => native::read_goals(puzzle, goal, request.floor),
     }
 }
 
 /// Notes each part of the input, and each option, that could have changed the answer and did not.
 fn with_what_was_passed_over(reading: Reading, format: Format, request: Request) -> Reading {
-    let has_usual_goal =
-        matches!(format, Format::Tiles | Format::RushHour | Format::Huarongdao | Format::Arrows)
-            && request.goal.is_none()
-            && request.tile_goal.is_none()
-            && request.red.is_none();
-    let words = request.text.before(without_title(request.text).1);
-    let comments = request.text.lines().filter_map(|line| Some(line.split_once('#')?.1));
-    let has_words_of_rules =
-        request.context.is_below_words_of_rules || comments.chain([words]).any(speaks_of_rules);
     let is_split = request.context.is_one_of_two;
     reading
-        .noting_if(
-            has_usual_goal && has_words_of_rules,
-            "Words beside the board speak of its rules, and were passed over",
-            &[(ReadOption::GoalText, "gives another goal")],
-        )
         .noting_if(
             request.tile_goal.is_some() && format != Format::Tiles,
             "This board is not in the tiles format, so its goal stays as it is",
@@ -160,21 +185,21 @@ fn read_start(format: Format, request: Request) -> Result<Reading, Fault> {
     let has_colons = || without_title(text).1.lines().any(|line| line.text.contains(':'));
     let unknown = |fault: Fault| if request.is_format_named { fault } else { as_unknown_format(fault) };
     match format {
-        Format::Board if has_known_keys() => native::read(text).map(noting_lack_of_floor),
-        Format::Board if has_colons() => plain(native::read(text)).map_err(|fault| {
+        Format::Board if has_known_keys() => native::read(text, request.floor).map(noting_lack_of_floor),
+        Format::Board if has_colons() => plain(native::read(text, request.floor)).map_err(|fault| {
             let could_be_ours = request.is_format_named || native::has_misspelt_key(text);
             if could_be_ours { fault } else { Fault { kind: ParseErrorKind::NoGrid, ..fault } }
         }),
-        Format::Board => read_bare(request).map_err(unknown),
+        Format::Board => bare::read(request).map_err(unknown),
         Format::Movit if text.text.starts_with('[') => json(movit::read_json),
         Format::Movit => titled(text, |text| plain(movit::read_picture(text))),
         Format::RushHour => rush_hour::read(request),
-        Format::Huarongdao => huarongdao::read(text),
+        Format::Huarongdao => huarongdao::read(text, request.floor),
         Format::BlocksJson => json(blocks_json::read),
         Format::Level => json(level::read),
         Format::Tiles => read_tiles(request).map_err(unknown),
         Format::Gnome => titled(text, |text| plain(gnome::read(text))),
-        Format::Arrows => titled(text, |text| plain(huarongdao::arrows::read(text))),
+        Format::Arrows => titled(text, |text| plain(huarongdao::arrows::read(text, request.floor))),
         Format::Drexel => titled(text, drexel::read),
         Format::Corners | Format::Sizes => {
             titled(text, |text| rectangles::read(format, text, request.goal_text()))
@@ -199,35 +224,12 @@ fn noting_lack_of_floor(puzzle: Puzzle) -> Reading {
     let blank = ["0", "_", "-", "x", "X", "o"].into_iter().find(|label| puzzle.piece_index(label).is_some());
     let assumption = match blank {
         Some(label) => {
-            format!("`{label}` was read as a piece, so the board has no floor; write floor as `.`")
+            format!("`{label}` was read as a piece, so the board has no floor")
         }
-        None => "The board has no floor; write floor as `.`".to_owned(),
+        None => "The board has no floor".to_owned(),
     };
     let is_full = puzzle.is_full();
-    Reading::of(puzzle).noting_if(is_full, &assumption, &[])
-}
-
-fn read_bare(request: Request) -> Result<Reading, Fault> {
-    let Request { text, is_format_named, .. } = request;
-    let title = without_title(text).0;
-    let puzzle = native::read_bare(text)?;
-    let has_terrain = puzzle.terrain.iter().any(|&terrain| terrain != Terrain::Floor);
-    let could_be_cars = !is_format_named && rush_hour::count_cars(text) >= Some(FEWEST_CARS);
-    let reading = Reading::of(puzzle)
-        .noting_if(
-            could_be_cars,
-            "The pieces were taken to move both ways",
-            &[
-                (ReadOption::Format(Format::RushHour), "reads them as cars"),
-                (ReadOption::Red, "names the red one"),
-            ],
-        )
-        .noting_if(
-            !is_format_named && request.goal_apart().is_some() && has_terrain,
-            "`#` was read as wall and `=` as a gate",
-            &[(ReadOption::Format(Format::Lumi), "reads them as pieces")],
-        );
-    entitle(reading, title)
+    Reading::of(puzzle).noting_if(is_full, &assumption, &[(ReadOption::Floor, "names the symbol for it")])
 }
 
 fn read_tiles(request: Request) -> Result<Reading, Fault> {
@@ -238,7 +240,9 @@ fn read_tiles(request: Request) -> Result<Reading, Fault> {
     Ok(reading
         .noting_if(
             is_unspaced
-                && body.lines().all(|line| huarongdao::is_code(line.text) && huarongdao::read(line).is_ok()),
+                && body
+                    .lines()
+                    .all(|line| huarongdao::is_code(line.text) && huarongdao::read(line, None).is_ok()),
             "The digits were read as tiles",
             &[(ReadOption::Format(Format::Huarongdao), "reads them as codes")],
         )

@@ -5,6 +5,7 @@ use std::num::NonZeroUsize;
 use crate::format::grid::{Grid, Mark};
 use crate::format::json::Json;
 use crate::format::token::{Fault, Token};
+use crate::format::wrapping::quoted;
 use crate::{Metric, Puzzle, Terrain};
 
 const MAX_SLIDE: NonZeroUsize = NonZeroUsize::new(2).unwrap();
@@ -16,6 +17,25 @@ fn meaning(text: &str) -> Mark<'_> {
         "Z" => Mark::Terrain(Terrain::Exit),
         label => Mark::Piece(label),
     }
+}
+
+/// Whether a picture has its walls and its hero, and no floor or wall of ours.
+pub fn looks_like(text: Token) -> bool {
+    let marks = quoted::marks(text);
+    has_walls_and_hero(&String::from_iter(&marks)) && !marks.iter().any(|mark| ".#".contains(*mark))
+}
+
+fn has_walls_and_hero(marks: &str) -> bool {
+    marks.matches('X').count() >= 4 && marks.contains('b')
+}
+
+/// Whether the start of a list of lists has this format's cells, and not numbers or the symbols of another grid.
+pub fn could_be_json(marks: &str) -> bool {
+    let is_foreign =
+        |mark: char| mark.is_ascii_uppercase() && !"XZ".contains(mark) || ".-_@#'曹".contains(mark);
+    let first = marks.trim_start_matches(|mark: char| !mark.is_alphanumeric());
+    let is_of_numbers = first.starts_with(|mark: char| mark.is_ascii_digit()) || first.starts_with("null");
+    has_walls_and_hero(marks) || !is_of_numbers && !marks.contains(is_foreign)
 }
 
 pub(super) fn read_json(board: Json) -> Result<Puzzle, Fault> {

@@ -18,7 +18,7 @@ use super::layout::{self, Layout, List, PREVIEW_LINES, uncommented};
 use super::readers::Context;
 use super::readers::tiles::TileGoal;
 use super::token::{has_content, trim};
-use super::{Format, MAX_BOARD_BYTES, ParseError, ParseErrorKind, detect};
+use super::{Format, MAX_BOARD_BYTES, ParseError, ParseErrorKind};
 
 /// The most comments that are not counted among the lines that tell a section's layout.
 const MOST_COMMENTS: usize = 200;
@@ -138,6 +138,13 @@ impl<R: Read> BoardTexts<R> {
         self
     }
 
+    /// Reads this symbol as the floor of every grid, or as the blank among tiles.
+    #[must_use]
+    pub fn floor(mut self, symbol: &str) -> Self {
+        self.preferences.floor = Some(symbol.into());
+        self
+    }
+
     /// Takes the second half of each board's text as its goal, and in a list every second board.
     #[must_use]
     pub fn pair(mut self) -> Self {
@@ -177,7 +184,7 @@ impl<R: Read> BoardTexts<R> {
                     comments +=
                         usize::from(comments < MOST_COMMENTS && bytes.trim_ascii_start().starts_with(b"#"));
                     // A program that feeds one line at a time is waiting for the answer.
-                    if detect::is_plain_from(&lines[0]) {
+                    if layout::is_plain_from(&lines[0]) {
                         break;
                     }
                 }

@@ -1,15 +1,14 @@
 //! The text of one board, on its way to a reader.
 
-use std::borrow::Cow;
 use std::sync::Arc;
 
 use crate::Puzzle;
-use crate::format::one_line::with_rows_on_lines;
 use crate::format::pair::{self, Halves, Pair};
 use crate::format::readers::tiles::TileGoal;
 use crate::format::readers::{Context, Goal, GoalPlace, Request, native};
 use crate::format::token::{Fault, Token};
-use crate::format::{Format, ParseError, ParseErrorKind, Reading, detect, frame, readers};
+use crate::format::wrapping::{self, Unwrapped};
+use crate::format::{Format, ParseError, ParseErrorKind, Reading, detect, readers};
 
 /// What the user said about the input.
 #[derive(Clone, Debug, Default)]
@@ -18,6 +17,7 @@ pub(in crate::format) struct Preferences {
     pub tile_goal: Option<TileGoal>,
     pub goal: Option<Result<Arc<str>, ParseError>>,
     pub red: Option<Arc<str>>,
+    pub floor: Option<Arc<str>>,
     pub is_paired: bool,
 }
 
@@ -99,19 +99,24 @@ impl BoardText {
         let text = self.text.as_ref().map_err(Clone::clone)?;
         let goal = self.preferences.goal.clone().transpose()?;
         let named = self.preferences.named_format();
-        let could_be_framed = self.format.is_none()
-            && matches!(named, None | Some(Format::Board | Format::RushHour | Format::Tiles))
-            && !native::has_own_keys(Token::whole(text));
-        let unframed = if could_be_framed { frame::take_off(text) } else { None };
-        let text = unframed.as_ref().map_or(text, |unframed| &unframed.text);
-        let rows = if self.format.is_none() { with_rows_on_lines(text) } else { Cow::from(text) };
-        let whole = Token::whole(&rows);
+        let unwrapped = if self.format.is_some() {
+            Unwrapped::plain(text)
+        } else {
+            let is_of_grids = matches!(
+                named,
+                None | Some(Format::Board | Format::RushHour | Format::Tiles | Format::Huarongdao)
+            );
+            wrapping::take_off(text, is_of_grids && !native::has_own_keys(Token::whole(text)))
+        };
+        let text = &*unwrapped.unframed;
+        let whole = Token::whole(unwrapped.text());
         let request = Request {
             text: whole,
             goal: goal.as_deref().map(|goal| Goal { text: whole.followed_by(goal), place: GoalPlace::Apart }),
             tile_goal: self.preferences.tile_goal,
             red: self.preferences.red.as_deref(),
-            exit: unframed.as_ref().and_then(|unframed| unframed.exit.as_ref()),
+            floor: self.preferences.floor.as_deref(),
+            exit: unwrapped.exit.as_ref(),
             context: self.context,
             is_format_named: named.is_some(),
         };
@@ -150,9 +155,9 @@ impl BoardText {
             return if is_lacking { Err(text.first_line().malformed(cause)) } else { Ok(request) };
         };
         let is_plain = match self.preferences.named_format() {
-            None => halves.are_tiles() || halves.are_start_and_goal(),
+            None => halves.are_tiles() || halves.are_start_and_goal(request.floor),
             Some(Format::Tiles) => halves.are_tiles(),
-            Some(Format::RushHour) => halves.are_start_and_goal(),
+            Some(Format::RushHour) => halves.are_start_and_goal(request.floor),
             Some(_) => false,
         };
         Ok(if is_paired {

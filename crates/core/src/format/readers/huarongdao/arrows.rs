@@ -13,8 +13,21 @@ use crate::format::grid::Grid;
 use crate::format::token::{Fault, Token};
 use crate::{Cell, Puzzle};
 
-pub fn read(text: Token) -> Result<Puzzle, Fault> {
-    let grid = Grid::drawn(text)?;
+/// Whether all its cells but one at most are this format's, with an arrow or a 2x2 among them.
+pub fn looks_like(text: Token, floor: Option<&str>) -> bool {
+    let Ok(grid) = Grid::unwrapped(text) else { return false };
+    // Beside a `0`, a `2` is a domino unless there are arrows.
+    let has_dots = grid.find(".").is_some();
+    let grid = grid.with_any_floor(floor);
+    let count =
+        |marks: &str| grid.cells().filter(|(_, cell)| marks.split(' ').any(|mark| mark == cell.text)).count();
+    let has_square =
+        has_dots && grid.size() == (ROWS, COLS) && count("1") == 4 && count("1 2 .") == ROWS * COLS;
+    has_square || count("< > ^") > 0 && count("1 2 < > ^ v .") + 1 >= grid.cells().count()
+}
+
+pub fn read(text: Token, floor: Option<&str>) -> Result<Puzzle, Fault> {
+    let grid = Grid::unwrapped(text)?.with_any_floor(floor);
     if grid.size() != (ROWS, COLS) {
         return Err(grid.place.malformed("the board should have 5 rows of 4 cells"));
     }

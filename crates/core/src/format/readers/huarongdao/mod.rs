@@ -1,11 +1,12 @@
 //! Huarongdao: five rows of four, on which the 2x2 must reach the bottom middle.
 
-pub(super) mod arrows;
+pub mod arrows;
 mod code;
 mod rows;
+mod shapes;
 
 pub use self::code::is_code;
-pub use self::rows::is_drawing;
+pub use self::rows::{is_drawing, looks_like};
 use crate::format::Reading;
 use crate::format::token::{Fault, Token};
 use crate::{Builder, Cell, Puzzle};
@@ -14,9 +15,9 @@ const ROWS: usize = 5;
 const COLS: usize = 4;
 const GOAL: Cell = Cell::new(3, 1);
 
-pub(super) fn read(text: Token) -> Result<Reading, Fault> {
-    if text.lines().nth(1).is_some() {
-        rows::read(text)
+pub(super) fn read(text: Token, floor: Option<&str>) -> Result<Reading, Fault> {
+    if text.lines().nth(1).is_some() || is_drawing(text) {
+        rows::read(text, floor)
     } else {
         code::read(text.first_line()).map(Reading::of)
     }

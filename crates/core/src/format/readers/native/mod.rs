@@ -13,49 +13,32 @@ use crate::format::title::without_title;
 use crate::format::token::{Fault, Token};
 use crate::{Axis, BuildError, Builder, Cell, MAX_GOALS, MAX_PIECES, Puzzle, Terrain};
 
-fn meaning(text: &str) -> Mark<'_> {
+pub(super) fn meaning(text: &str) -> Mark<'_> {
     Terrain::from_symbol(text).map_or(Mark::Piece(text), Mark::Terrain)
 }
 
-pub(super) fn read(text: Token) -> Result<Puzzle, Fault> {
+pub(super) fn read(text: Token, floor: Option<&str>) -> Result<Puzzle, Fault> {
     let document = Document::scan(text)?;
     let start =
         document.entry("start").ok_or_else(|| text.first_line().fault(ParseErrorKind::MissingStart))?;
-    let board = Board {
-        document: &document,
-        start: Grid::new(start.place, &start.rows)?,
-        goals: goal_grids(&document)?,
-    };
+    let board =
+        Board { document: &document, start: grid(start, floor)?, goals: goal_grids(&document, floor)? };
     board.describe()?.build().map_err(|error| board.blame(&error).unwrap_or(board.start.place).fault(error))
 }
 
-/// Reads only the rows of a start grid, below any title.
-pub(super) fn read_bare(text: Token) -> Result<Puzzle, Fault> {
-    let (title, rest) = without_title(text);
-    let is_set_off = rest.raw_lines().next().is_some_and(Token::is_blank);
-    let could_be_row = || Grid::new(text, &text.lines().collect::<Vec<_>>()).is_ok();
-    if let Some(title) = title.filter(|title| !is_set_off && !title.text.contains(':') && could_be_row()) {
-        return Err(title.fault(ParseErrorKind::TitleOrRow));
-    }
-    let grid = Grid::drawn(rest)?;
-    if let Some(cell) = grid.stray_punctuation() {
-        return Err(cell.fault(ParseErrorKind::NoGrid));
-    }
-    let has_dots = grid.find(".").or(grid.find("=")).is_some();
-    if !has_dots && !grid.cells().any(|(_, cell)| cell.is_blank()) {
-        return Err(grid.place.fault(ParseErrorKind::NoFloor));
-    }
-    // Rows in quotes may leave their floor blank.
-    grid.build(grid.builder(|text| meaning(if text.trim().is_empty() && !has_dots { "." } else { text })))
+/// Under our own keys a floor is never guessed, since any other symbol may be a label.
+fn grid<'a>(entry: &document::Entry<'a>, floor: Option<&str>) -> Result<Grid<'a>, Fault> {
+    let grid = Grid::new(entry.place, &entry.rows)?;
+    Ok(if floor.is_some() { grid.with_any_floor(floor) } else { grid })
 }
 
 /// Gives `puzzle` the goals of a second text: a bare grid, or grids under `goal:`.
-pub(super) fn read_goals(puzzle: &Puzzle, text: Token) -> Result<Puzzle, Fault> {
+pub(super) fn read_goals(puzzle: &Puzzle, text: Token, floor: Option<&str>) -> Result<Puzzle, Fault> {
     let has_keys = text.lines().any(|line| is_entry(line.text));
     let grids = if has_keys {
-        goal_grids(&Document::scan(text)?)?
+        goal_grids(&Document::scan(text)?, floor)?
     } else {
-        vec![Grid::drawn(without_title(text).1)?]
+        vec![Grid::unwrapped(without_title(text).1)?.with_any_floor(floor)]
     };
     if grids.is_empty() {
         return Err(text.first_line().fault(ParseErrorKind::EmptyGoal));
@@ -64,11 +47,11 @@ pub(super) fn read_goals(puzzle: &Puzzle, text: Token) -> Result<Puzzle, Fault> 
     builder.build().map_err(|error| text.first_line().fault(error))
 }
 
-fn goal_grids<'a>(document: &Document<'a>) -> Result<Vec<Grid<'a>>, Fault> {
+fn goal_grids<'a>(document: &Document<'a>, floor: Option<&str>) -> Result<Vec<Grid<'a>>, Fault> {
     let goals = || document.entries().filter(|entry| entry.key == "goal");
     match goals().nth(MAX_GOALS) {
         Some(entry) => Err(entry.place.fault(BuildError::GoalCount)),
-        None => goals().map(|entry| Grid::new(entry.place, &entry.rows)).collect(),
+        None => goals().map(|entry| grid(entry, floor)).collect(),
     }
 }
 

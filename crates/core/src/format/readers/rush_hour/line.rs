@@ -70,5 +70,7 @@ pub(super) fn read(line: Token, request: Request) -> Result<Reading, Fault> {
         )));
     }
     let cells: Vec<_> = board.characters().collect();
-    rows::read(&Grid::of(board, cells.chunks(side).map(<[_]>::to_vec).collect())?, board.text, request)
+    let grid = Grid::of(board, cells.chunks(side).map(<[_]>::to_vec).collect())?;
+    let (grid, floor) = grid.with_floor(request.floor)?;
+    rows::read(&grid, floor, board.text, request)
 }

@@ -1,13 +1,13 @@
 //! Which car is the red one. Databases call it `A`, the printed cards `X`, and courses `R`, `*` or `1`.
 
 use super::cars::Car;
-use crate::format::ParseErrorKind;
-use crate::format::frame::Exit;
 use crate::format::grid::Grid;
 use crate::format::token::Fault;
+use crate::format::wrapping::Exit;
+use crate::format::{ParseErrorKind, ReadOption};
 use crate::{Axis, Direction};
 
-/// The first can be red wherever they lie, and the others only in line with the exit.
+/// The first can also be red in another row, if no car is in line with the exit.
 const USUAL: [&str; 4] = ["A", "X", "x", "r"];
 const LESS_USUAL: [&str; 3] = ["R", "*", "1"];
 
@@ -53,8 +53,19 @@ pub(super) fn guess<'a, 'b>(
         return Ok(Red { car, has_rival: in_line.len() > 1 });
     }
     let flat = || named(&USUAL).filter(|car| car.axis == Axis::Horizontal);
-    let car = known.or_else(|| flat().next()).or(nearest).or_else(|| named(&USUAL).next());
-    let car = car.ok_or_else(|| grid.place.fault(ParseErrorKind::NoRedCar))?;
+    let undecided = |cause: &str| grid.place.fault(ParseErrorKind::undecided(cause, ReadOption::Red));
+    let car = match (known, nearest, flat().next()) {
+        (Some(car), ..) | (None, Some(car), None) | (None, None, Some(car)) => car,
+        (None, Some(in_line), Some(other)) => {
+            return Err(undecided(&format!(
+                "the red car could be `{}`, by its row, or `{}`, by its label; name it",
+                in_line.label.text, other.label.text
+            )));
+        }
+        (None, None, None) => {
+            return Err(undecided("the board has no red car in line with the exit; name it"));
+        }
+    };
     let is_usual = USUAL.contains(&car.label.text);
     let is_rival = |other: &Car| {
         other.label.text != car.label.text
@@ -62,6 +73,13 @@ pub(super) fn guess<'a, 'b>(
     };
     let is_beside_less_usual =
         shortest_in_line(&LESS_USUAL).is_some_and(|other| other.label.text != car.label.text);
-    let has_rival = flat().any(is_rival) || is_beside_less_usual || known.is_none() && nearest.is_some();
+    let has_rival = flat().any(is_rival) || is_beside_less_usual || known.is_none();
+    let is_at_exit = car.cells.iter().any(|cell| cell.col + 1 == grid.size().1);
+    if is_at_exit && (known.is_none() || in_line.len() > 1) {
+        let label = car.label.text;
+        return Err(undecided(&format!(
+            "`{label}` may not be the red car, as it starts at the exit; name it"
+        )));
+    }
     Ok(Red { car, has_rival })
 }

@@ -2,8 +2,10 @@
 
 use super::cars::{self, Car};
 use super::red::{self, Red};
+use crate::format::floor::Floor;
 use crate::format::grid::{Grid, Mark};
 use crate::format::readers::Request;
+use crate::format::remarks::Remarks;
 use crate::format::token::Fault;
 use crate::format::{ReadOption, Reading};
 use crate::{Axis, Direction, Terrain};
@@ -28,55 +30,43 @@ fn meaning(text: &str) -> Mark<'_> {
     }
 }
 
-fn meaning_in_matrix(text: &str) -> Mark<'_> {
-    if text == "0" { Mark::Terrain(Terrain::Floor) } else { meaning(text) }
-}
-
-/// Whether only `0` can be its floor.
-fn is_matrix(grid: &Grid) -> bool {
-    grid.find("0").is_some()
-        && grid.cells().all(|(_, cell)| !matches!(meaning(cell.text), Mark::Terrain(Terrain::Floor)))
-}
-
-fn legend<'a>(grid: &Grid<'a>) -> fn(&'a str) -> Mark<'a> {
-    let has_capitals = grid.cells().any(|(_, token)| token.text.contains(char::is_uppercase));
-    let has_floor = grid.cells().any(|(_, token)| matches!(token.text.trim(), "" | "." | "-"));
-    if is_matrix(grid) {
-        meaning_in_matrix
-    } else if has_capitals || !has_floor {
-        meaning
-    } else {
-        meaning_in_lower_case
-    }
+fn legend<'a>(grid: &Grid<'a>, floor: Floor) -> fn(&'a str) -> Mark<'a> {
+    let has_capitals = || grid.cells().any(|(_, token)| token.text.contains(char::is_uppercase));
+    if matches!(floor, Floor::Guessed("o" | "0")) || has_capitals() { meaning } else { meaning_in_lower_case }
 }
 
 /// How many cars it has, if all its pieces could be cars.
-pub(super) fn count_cars(grid: &Grid) -> Option<usize> {
-    cars::in_grid(grid, legend(grid)).ok().map(|cars| cars.len())
+pub fn count_cars(grid: &Grid, floor: Floor) -> Option<usize> {
+    cars::in_grid(grid, legend(grid, floor)).ok().map(|cars| cars.len())
 }
 
-/// Whether rows are Rush Hour rather than a bare grid: a printed card, or a board whose floor is not `.`.
-pub(super) fn is_card(grid: &Grid) -> bool {
-    let has_dots = grid.find(".").or(grid.find("=")).is_some();
-    let is_red = |car: &Car| match car.label.text {
-        "A" if !has_dots => car.axis == Axis::Horizontal,
-        "1" => is_matrix(grid) && car.axis == Axis::Horizontal,
-        "A" | "X" | "x" | "R" | "r" | "*" => {
-            grid.size() == (CARD, CARD) && red::is_in_line(car, &red::usual_exit(CARD))
+/// Whether rows are Rush Hour rather than a bare grid: a printed card, or a square whose floor is not `.`.
+pub(super) fn is_card(grid: &Grid, floor: Floor) -> bool {
+    let cars = cars::in_grid(grid, legend(grid, floor)).unwrap_or_default();
+    let is_on_card = |car: &Car| grid.size() == (CARD, CARD) && red::is_in_line(car, &red::usual_exit(CARD));
+    let is_red = |car: &Car| match (car.label.text, floor) {
+        ("A", Floor::Guessed(_) | Floor::Named) | ("1", Floor::Guessed("0"))
+            if car.axis == Axis::Horizontal =>
+        {
+            true
         }
-        _ => false,
+        ("A" | "X" | "x" | "R" | "r" | "*", _) => is_on_card(car),
+        (_, Floor::Dots | Floor::Guessed("")) => false,
+        _ => is_on_card(car),
     };
-    grid.size().0 == grid.size().1
-        && cars::in_grid(grid, legend(grid)).is_ok_and(|cars| cars.iter().any(is_red))
+    grid.size().0 == grid.size().1 && cars.iter().any(is_red)
 }
 
-pub(super) fn read(grid: &Grid, name: &str, request: Request) -> Result<Reading, Fault> {
+pub(super) fn read(grid: &Grid, floor: Floor, name: &str, request: Request) -> Result<Reading, Fault> {
+    let legend = legend(grid, floor);
     let (rows, cols) = grid.size();
-    let cars = cars::in_grid(grid, legend(grid))?;
+    let cars = cars::in_grid(grid, legend)?;
     if rows != cols && request.exit.is_none() && request.red.is_none() {
         return Err(grid.place.malformed(format!("the board is {rows} by {cols}; it should be a square")));
     }
-    let Red { car: red, has_rival } = match request.red {
+    let is_label = |word: &&str| cars.iter().any(|car| car.label.text == *word) && *word != "a";
+    let stated = || Remarks::beside(request.text).red_car().map(|word| word.text).filter(is_label);
+    let Red { car: red, has_rival } = match request.red.or_else(stated) {
         Some(label) => Red { car: cars::named(&cars, label, grid.place)?, has_rival: false },
         None => red::guess(grid, &cars, request.exit)?,
     };
@@ -84,8 +74,7 @@ pub(super) fn read(grid: &Grid, name: &str, request: Request) -> Result<Reading,
         return Err(red.label.malformed(format!("`{}` should be in line with the exit", red.label.text)));
     }
     let direction = request.exit.map_or(Direction::Right, |exit| exit.direction);
-    let builder =
-        cars::with_rules(grid.builder(legend(grid)).name(name), (rows, cols), &cars, (red, direction))?;
+    let builder = cars::with_rules(grid.builder(legend).name(name), (rows, cols), &cars, (red, direction))?;
     let is_ahead = |car: &Car| {
         let (own, reds) = (car.cells[0], red.cells[0]);
         car.axis == red.axis

@@ -1,10 +1,12 @@
-//! CSV with a car a row, under the header `car,orientation,col,row,length`. Cells count from 1, the red car is `X`,
-//! and the board is the smallest square that holds the cars.
+//! CSV with a car a row, under the header `car,orientation,col,row,length`. Cells count from 1, and the red car is `X`.
 
 use csv::{ReaderBuilder, StringRecord, Trim};
 
 use super::cars::{self, Car};
+use super::red::{is_in_line, usual_exit};
+use super::rows::CARD;
 use crate::builder::check_size;
+use crate::format::Reading;
 use crate::format::grid::{is_separator, rectangle};
 use crate::format::token::{Fault, Token};
 use crate::{Axis, BuildError, Cell, Direction, MAX_PIECES, Puzzle};
@@ -20,7 +22,7 @@ pub(super) fn looks_like(text: Token) -> bool {
     text.lines().any(|line| is_header(&line))
 }
 
-pub(super) fn read(text: Token, red: Option<&str>) -> Result<Puzzle, Fault> {
+pub(super) fn read(text: Token, red: Option<&str>) -> Result<Reading, Fault> {
     let mut headers = text.lines().filter(is_header);
     let header = headers.next().unwrap_or(text);
     if let Some(second) = headers.next() {
@@ -50,23 +52,57 @@ pub(super) fn read(text: Token, red: Option<&str>) -> Result<Puzzle, Fault> {
     let cars =
         records.iter().map(|(line, record)| car(*line, record, columns)).collect::<Result<Vec<_>, _>>()?;
 
-    let side =
-        cars.iter().flat_map(|car| &car.cells).map(|cell| cell.row.max(cell.col) + 1).max().unwrap_or(0);
     let is_in_lower_case =
         cars.iter().all(|car| car.label.text != "X") && cars.iter().any(|car| car.label.text == "x");
     let red = cars::named(&cars, red.unwrap_or(if is_in_lower_case { "x" } else { "X" }), header)?;
+    let stated = text.before(header).sizes().find(|(_, width, height)| width == height);
+    let side = stated.map(|(_, side, _)| side).or_else(|| guess_side(&cars, red)).ok_or_else(|| {
+        header.malformed("the cars do not show the board's size; put it above the table, as in `# 6x6`")
+    })?;
+    check_size(side, side).map_err(|error| header.fault(error))?;
+    if let Some(car) = cars.iter().find(|car| car.cells.iter().any(|cell| cell.row.max(cell.col) >= side)) {
+        return Err(car.label.malformed(format!("this car is outside a board of size {side}x{side}")));
+    }
     let builder = cars.iter().fold(Puzzle::builder(side, side), |builder, car| {
         builder.piece_on(car.label.text, car.cells.clone())
     });
-    cars::with_rules(builder, (side, side), &cars, (red, Direction::Right))?.build().map_err(|error| {
-        let culprit = match &error {
-            BuildError::Overlap { second: label, .. }
-            | BuildError::DuplicateLabel(label)
-            | BuildError::BadLabel { label, .. } => cars.iter().rfind(|car| car.label.text == label),
-            _ => None,
-        };
-        culprit.map_or(header, |car| car.label).fault(error)
-    })
+    let puzzle = cars::with_rules(builder, (side, side), &cars, (red, Direction::Right))?.build().map_err(
+        |error| {
+            let culprit = match &error {
+                BuildError::Overlap { second: label, .. }
+                | BuildError::DuplicateLabel(label)
+                | BuildError::BadLabel { label, .. } => cars.iter().rfind(|car| car.label.text == label),
+                _ => None,
+            };
+            culprit.map_or(header, |car| car.label).fault(error)
+        },
+    )?;
+    let assumption =
+        format!("The board was taken to be {side}x{side}; a size above the table would say otherwise");
+    Ok(Reading::of(puzzle).noting_if(stated.is_none() && extent(&cars) != (side, side), &assumption, &[]))
+}
+
+/// The rows and the columns that the cars reach.
+fn extent(cars: &[Car]) -> (usize, usize) {
+    let cells = cars.iter().flat_map(|car| &car.cells);
+    cells.fold((0, 0), |(rows, cols), cell| (rows.max(cell.row + 1), cols.max(cell.col + 1)))
+}
+
+/// The smallest square that holds the cars or, if that is smaller, the usual card. The red car's row must agree.
+fn guess_side(cars: &[Car], red: &Car) -> Option<usize> {
+    let (rows, cols) = extent(cars);
+    let span = rows.max(cols);
+    let fits = |side| is_in_line(red, &usual_exit(side));
+    if span >= CARD {
+        let is_below_exit = red.cells[0].row >= usual_exit(span).lanes.end;
+        return (rows == cols || !is_below_exit).then_some(span);
+    }
+    match (fits(span), fits(CARD)) {
+        (true, true) if rows == cols => None,
+        (_, true) => Some(CARD),
+        (true, false) => Some(span),
+        (false, false) => None,
+    }
 }
 
 fn car<'a>(line: Token, record: &'a StringRecord, columns: [usize; 5]) -> Result<Car<'a>, Fault> {

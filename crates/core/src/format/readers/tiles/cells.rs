@@ -1,15 +1,22 @@
 //! Finds the cells of a tile puzzle among sizes, indices and lengths.
 
 use crate::MAX_CELLS;
-use crate::format::grid::{DELIMITERS, numbers};
-use crate::format::list::{self, Rows};
+use crate::format::grid::{DELIMITERS, is_separator, numbers};
 use crate::format::title::without_title;
 use crate::format::token::{Fault, Token, has_content, trim};
+use crate::format::wrapping::list::{self, CLOSING, OPENING, Rows};
 
 /// The most numbers on a line that are not its tiles.
 const MOST_EXTRAS: usize = 4;
 /// A shorter column of numbers is as likely a board of that shape.
 const FEWEST_IN_A_COLUMN: usize = 9;
+
+/// The words of a line, without any brackets, quotes or bars among them.
+pub(super) fn words(text: Token<'_>) -> impl Iterator<Item = Token<'_>> {
+    text.split(|mark| {
+        is_separator(mark) || OPENING.contains(&mark) || CLOSING.contains(&mark) || "'\"|:/".contains(mark)
+    })
+}
 
 fn is_blank(cell: Token) -> bool {
     let is_run_of = |mark| cell.text.chars().all(|own| own == mark);
@@ -29,10 +36,15 @@ pub(super) fn first_number(cells: &[Token]) -> usize {
 /// Each tile's place in order, from 1, or 0 for the blank.
 pub(super) fn ranks(cells: &[Token]) -> Vec<Option<usize>> {
     let shift = 1 - first_number(cells);
-    cells
-        .iter()
-        .map(|&cell| if is_blank(cell) { Some(0) } else { number(cell)?.checked_add(shift) })
-        .collect()
+    // After 9 come letters, as in hex.
+    let letter = |cell: Token| {
+        let value = usize::from_str_radix(cell.text, 36).ok()?;
+        (cell.text.len() == 1 && value < cells.len()).then_some(value)
+    };
+    let rank = |&cell| {
+        if is_blank(cell) { Some(0) } else { number(cell).or_else(|| letter(cell))?.checked_add(shift) }
+    };
+    cells.iter().map(rank).collect()
 }
 
 pub(super) fn is_permutation(cells: &[Token]) -> bool {
@@ -43,7 +55,19 @@ pub(super) fn is_permutation(cells: &[Token]) -> bool {
 
 /// The cells of each row. A tile a line is one row, and a row of a single word has a digit for each cell.
 pub(super) fn rows<'a>(lines: impl Iterator<Item = Token<'a>>) -> Rows<'a> {
-    let mut rows = list::rows(lines);
+    let lines: Vec<_> = lines.take(4 * MAX_CELLS).collect();
+    let parts = list::rows(lines.iter().copied()).unwrap_or_else(|| {
+        let parts = lines.iter().flat_map(|line| line.split(|mark| mark == '/'));
+        parts.take(4 * MAX_CELLS).map(|part| vec![part]).collect()
+    });
+    // An empty string in a list is the blank.
+    let cells_of =
+        |item: Token<'a>| words(item).chain(Some(item.standing_for("")).filter(|_| item.is_blank()));
+    let mut rows: Rows = parts
+        .into_iter()
+        .map(|row| row.into_iter().flat_map(cells_of).take(2 * MAX_CELLS).collect())
+        .collect();
+    rows.retain(|row| !row.is_empty());
     let cells = rows.concat();
     if rows.len() == cells.len() && cells.len() >= FEWEST_IN_A_COLUMN && is_permutation(&cells) {
         return vec![cells];

@@ -7,14 +7,15 @@ use std::cmp::Ordering;
 use std::collections::BTreeSet;
 
 use self::cells::{
-    WithSize, after_size, below_size, first_number, fold, is_permutation, ranks, rows, rows_of, square,
+    WithSize, after_size, below_size, first_number, fold, is_permutation, ranks, rows, rows_of, square, words,
 };
 pub use self::goal::TileGoal;
 use super::Request;
 use crate::format::grid::Grid;
-use crate::format::list::{OPENING, words};
+use crate::format::remarks::Remarks;
 use crate::format::title::{titled, without_title};
 use crate::format::token::{Fault, Token};
+use crate::format::wrapping::list::OPENING;
 use crate::format::{ReadOption, Reading};
 use crate::{Cell, Metric, Puzzle};
 
@@ -29,12 +30,35 @@ pub fn looks_like(text: Token) -> bool {
     if text.lines().all(|line| words(line).nth(1).is_none()) && !text.text.contains(OPENING) {
         return is_permutation(&cells)
             && rows[0].len() > 1
-            && (text.lines().nth(1).is_some() || matches!(cells.len(), 4 | 6 | 8 | 9));
+            && (text.lines().nth(1).is_some() || matches!(cells.len(), 4 | 6 | 8 | 9 | 16));
     }
     cells.len() > rows.len()
         && cells.len() >= 4
         && distinct.len() + 1 + cells.len() / 8 >= cells.len()
         && distinct.len() >= 3
+}
+
+/// Whether it looks like tiles, and not like numbered pieces with several cells of floor.
+pub fn has_one_blank(text: Token, floor: Option<&str>) -> bool {
+    let rows = rows_of(text);
+    let cells = rows.concat();
+    let blanks = cells.iter().zip(ranks(&cells)).filter(|&(cell, rank)| match floor {
+        Some(symbol) => cell.text == symbol,
+        None => rank == Some(0),
+    });
+    looks_like(text) && (rows.len() == 1 || blanks.count() < 2)
+}
+
+/// Whether the words beside the tiles give a goal that is read with them.
+pub fn states_goal(text: Token, remarks: &Remarks) -> bool {
+    remarks.goal_of_tiles().is_some() || is_from_42(text)
+}
+
+/// The option that is called for, if the words above a list give tiles in another order than the usual goal's.
+pub fn other_goal(remarks: &Remarks) -> Option<ReadOption> {
+    let ranks = ranks(&remarks.goal_of_tiles()?);
+    let is_usual = (1..ranks.len()).chain([0]).map(Some).eq(ranks.iter().copied());
+    (!is_usual).then_some(if ranks.is_sorted() { ReadOption::BlankFirst } else { ReadOption::GoalText })
 }
 
 /// Whether the size comes first, below any title or in it.
@@ -84,7 +108,7 @@ pub(super) fn read(request: Request) -> Result<Reading, Fault> {
         if let Some(WithSize { size, rows, is_certain }) = with_size {
             let assumption =
                 format!("`{}` was taken to give the width first; rows would say otherwise", size.text);
-            return Ok(describe(&Grid::of(place, rows)?, request, false)?.noting_if(
+            return Ok(describe(Grid::of(place, rows)?, request, false)?.noting_if(
                 !is_certain,
                 &assumption,
                 &[],
@@ -98,7 +122,7 @@ pub(super) fn read(request: Request) -> Result<Reading, Fault> {
         let grid =
             Grid::of(place, if let [line] = &rows[..] { fold(place, line, has_index)? } else { rows })?;
         let (height, width) = grid.size();
-        Ok(describe(&grid, request, has_size)?
+        Ok(describe(grid, request, has_size)?
             .noting_if(
                 written > height * width && has_index.is_none(),
                 "The numbers beside the tiles were taken for an index or a length, and passed over",
@@ -113,19 +137,36 @@ pub(super) fn read(request: Request) -> Result<Reading, Fault> {
 }
 
 /// Files that have a line for the size come from courses with different goals.
-fn describe(grid: &Grid, request: Request, has_size_line: bool) -> Result<Reading, Fault> {
+fn describe(grid: Grid, request: Request, has_size_line: bool) -> Result<Reading, Fault> {
+    let highest = highest_as_blank(&grid).filter(|_| request.floor.is_none());
+    let blank = request.floor.or(highest);
+    let grid = with_blank(grid, blank);
     let cells = grid.rows.concat();
-    let start = start(grid, &cells)?;
+    let start = start(&grid, &cells)?;
     let size = grid.size();
 
-    let is_snail = has_size_line && request.text.lines().any(is_snail_heading);
-    let stated = request.tile_goal.or(is_snail.then_some(TileGoal::Snail));
+    let stated = request.tile_goal.or(is_from_42(request.text).then_some(TileGoal::Snail));
     let goal = stated.unwrap_or(TileGoal::BlankLast);
+    let is_given = request.goal.is_some() || request.tile_goal.is_some();
+    let remarked = if is_given { None } else { homes_in_remarks(request.text, size, blank)? };
+    let is_remarked = remarked.is_some();
+    let homes = remarked.unwrap_or_else(|| goal.homes(size));
     let mut builder = Puzzle::builder(size.0, size.1).metric(Metric::Steps);
-    for (number, (&cell, home)) in (first_number(&cells)..).zip(start.iter().zip(goal.homes(size)).skip(1)) {
-        builder = builder.piece_on(number.to_string(), [cell]).goal(number.to_string(), home);
+    for (number, (&cell, home)) in (first_number(&cells)..).zip(start.iter().zip(homes).skip(1)) {
+        let written = grid.rows[cell.row][cell.col].text;
+        let label =
+            if written.starts_with(char::is_alphabetic) { written.to_owned() } else { number.to_string() };
+        builder = builder.piece_on(&label, [cell]).goal(label, home);
     }
-    let reading = Reading::of(grid.build(builder)?);
+    let mut reading = Reading::of(grid.build(builder)?);
+    if let Some(highest) = highest {
+        reading = reading
+            .noting(&format!("`{highest}` was read as the blank"), &[(ReadOption::Floor, "names another")]);
+    }
+    if is_remarked {
+        let assumption = "The goal was taken from the words beside the board";
+        return Ok(reading.noting(assumption, &[(ReadOption::GoalText, "gives another")]));
+    }
     if request.goal.is_some() || size.0.min(size.1) < 2 {
         return Ok(reading);
     }
@@ -137,6 +178,41 @@ fn describe(grid: &Grid, request: Request, has_size_line: bool) -> Result<Readin
         "The goal was taken to have the blank last",
         &[(ReadOption::BlankFirst, "puts it first"), (ReadOption::Snail, "makes a spiral")],
     ))
+}
+
+/// The highest number, where the cells count from 1 and leave no other blank.
+fn highest_as_blank<'a>(grid: &Grid<'a>) -> Option<&'a str> {
+    let cells = grid.rows.concat();
+    let numbers: BTreeSet<_> = cells.iter().filter_map(|cell| cell.number::<usize>()).collect();
+    let highest = cells.iter().find(|cell| cell.number() == Some(cells.len()))?;
+    numbers.into_iter().eq(1..=cells.len()).then_some(highest.text)
+}
+
+/// Writes the blank as `-1`, beside which a `0` is a tile.
+fn with_blank<'a>(grid: Grid<'a>, blank: Option<&str>) -> Grid<'a> {
+    match blank {
+        Some(symbol) => grid.replacing(symbol, "-1"),
+        None => grid,
+    }
+}
+
+/// Where the blank and each tile must end, if a title or a comment lists them.
+fn homes_in_remarks(
+    text: Token,
+    (rows, cols): (usize, usize),
+    blank: Option<&str>,
+) -> Result<Option<Vec<Cell>>, Fault> {
+    let Some(tiles) = Remarks::beside(text).goal_of_tiles() else { return Ok(None) };
+    if tiles.len() != rows * cols {
+        return Err(tiles[0]
+            .malformed(format!("this goal should list all {} cells, with 0 for the blank", rows * cols)));
+    }
+    let grid = with_blank(Grid::of(tiles[0], tiles.chunks(cols).map(<[_]>::to_vec).collect())?, blank);
+    start(&grid, &grid.rows.concat()).map(Some)
+}
+
+fn is_from_42(text: Token) -> bool {
+    text.lines().any(is_snail_heading) && below_size(without_title(text).1).is_some()
 }
 
 fn is_snail_heading(line: Token) -> bool {

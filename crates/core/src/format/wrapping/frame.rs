@@ -12,9 +12,9 @@
 use std::collections::BTreeSet;
 use std::ops::Range;
 
-use super::grid::Grid;
-use super::title::without_title;
-use super::token::{Token, has_content, trim};
+use crate::format::grid::Grid;
+use crate::format::title::without_title;
+use crate::format::token::{Token, has_content, trim};
 use crate::{Direction, MAX_CELLS};
 
 const BARS: [char; 3] = ['|', '│', '║'];
@@ -24,7 +24,7 @@ const GAPS: [char; 3] = [' ', 'v', '^'];
 const ARROWS: [&str; 10] = [">", "<", "→", "←", "->", "<-", "=>", "<=", "-->", "<--"];
 
 #[derive(Clone)]
-pub(super) struct Exit {
+pub struct Exit {
     pub direction: Direction,
     /// The rows, or for an exit above or below the columns, that lead to it.
     pub lanes: Range<usize>,
@@ -261,7 +261,7 @@ fn without_arrow(text: &str) -> Option<Unframed> {
     let has_arrow = |text: &str| text.contains(['<', '>', '←', '→']);
     let body = without_title(Token::whole(text)).1;
     let (index, line) = body.lines().enumerate().find(|(_, line)| has_arrow(line.text))?;
-    if Grid::drawn(body).is_ok() {
+    if Grid::unwrapped(body).is_ok() {
         return None;
     }
     let ends = ARROWS.into_iter().flat_map(|arrow| {
@@ -280,6 +280,6 @@ fn without_arrow(text: &str) -> Option<Unframed> {
     });
     readings.find(|unframed| {
         let body = without_title(Token::whole(&unframed.text)).1;
-        !has_arrow(body.text) && Grid::drawn(body).is_ok_and(|grid| grid.rows.len() > 2)
+        !has_arrow(body.text) && Grid::unwrapped(body).is_ok_and(|grid| grid.rows.len() > 2)
     })
 }

@@ -1,19 +1,15 @@
 //! A grid on one line, with `:` between its rows as the nodes of a graph have it, or `/` as people do.
 
-use std::borrow::Cow;
-
-use super::readers::native;
-use super::title::without_title;
-use super::token::Token;
+use crate::format::readers::native;
+use crate::format::title::without_title;
+use crate::format::token::Token;
 
 /// `text`, with a line for each row if it is one such line. Every byte keeps its place.
-pub(super) fn with_rows_on_lines(text: &str) -> Cow<'_, str> {
+pub(super) fn with_rows_on_lines(text: &str) -> Option<String> {
     let mut lines = without_title(Token::whole(text)).1.lines();
-    let (Some(line), None) = (lines.next(), lines.next()) else { return text.into() };
-    match [':', '/'].into_iter().find(|&divider| divides_rows(divider, line.text)) {
-        Some(divider) => text.replacen(line.text, &line.text.replace(divider, "\n"), 1).into(),
-        None => text.into(),
-    }
+    let (Some(line), None) = (lines.next(), lines.next()) else { return None };
+    let divider = [':', '/'].into_iter().find(|&divider| divides_rows(divider, line.text))?;
+    Some(text.replacen(line.text, &line.text.replace(divider, "\n"), 1))
 }
 
 fn divides_rows(divider: char, line: &str) -> bool {
