@@ -43,6 +43,9 @@ pub struct RuleFlags {
     /// Read a grid as Rush Hour, in which this car must reach the exit
     #[arg(long, value_name = "LABEL", help_heading = READING, hide_short_help = true)]
     red: Option<String>,
+    /// Read this symbol as the floor of a grid, or as the blank among tiles
+    #[arg(long, value_name = "SYMBOL", allow_negative_numbers = true, help_heading = READING, hide_short_help = true)]
+    floor: Option<String>,
     /// What costs 1: steps, slides or moves
     ///
     /// A step is one cell, a slide a straight line, and a move any path [default: the board's]
@@ -55,6 +58,7 @@ pub struct RuleFlags {
 
 impl RuleFlags {
     pub fn reading<R: Read>(&self, texts: BoardTexts<R>) -> BoardTexts<R> {
+        let texts = self.floor.as_deref().into_iter().fold(texts, BoardTexts::floor);
         self.reading_built_in(self.format.into_iter().fold(texts, BoardTexts::format))
     }
 

@@ -97,7 +97,7 @@ fn movit_lists_everything_unless_given_a_positive_number_alone() {
 #[test]
 fn advice_names_the_flag() {
     let message = |board| pipe(board, "solve - --json").json()["message"].as_str().unwrap().to_owned();
-    assert!(message("ab\nab").ends_with("or name its format with `--format`"));
+    assert!(message("ab\nab").ends_with("or name its symbol with `--floor`"));
     assert!(
         message("1 0 2\n3 4 5\n6 8 7")
             .contains("The goal with the blank first (--blank-first) cannot be reached.")
@@ -135,6 +135,19 @@ fn flags_name_the_red_car_and_pair_two_lines() {
     assert!(pipe(&card, "count - --json").json()["note"].as_str().unwrap().contains("--red"));
     assert_eq!(pipe(&card, "solve - --red Z --json").json()["length"], 8);
     assert_eq!(pipe("123405678\n123045678", "solve - --pair --json").json()["length"], 1);
+}
+
+#[test]
+fn a_flag_names_the_floor() {
+    let card = CARD.replace('.', "x");
+    assert!(pipe(&card, "solve - --json").json()["message"].as_str().unwrap().contains("--floor"));
+    assert_eq!(pipe(&card, "solve - --floor x --json").json()["length"], 8);
+    assert_eq!(pipe("a a -2\nb -2 -2", "solve - --floor -2 --goal a@1,1 --json").json()["length"], 1);
+}
+
+#[test]
+fn klotski_with_a_label_for_each_shape_is_klotski() {
+    assert_eq!(pipe("VKKV\nVKKV\nVHHV\nVSSV\nS..S", "solve - --goal K@3,1 --json").json()["length"], 81);
 }
 
 #[test]
