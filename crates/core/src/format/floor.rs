@@ -51,7 +51,7 @@ impl Floor {
 }
 
 fn is_written(cell: Token, symbol: &str) -> bool {
-    cell.text == symbol || symbol.trim().is_empty() && cell.is_blank()
+    if symbol.is_empty() { cell.is_blank() } else { cell.text == symbol }
 }
 
 impl Grid<'_> {

@@ -141,7 +141,7 @@ impl<R: Read> BoardTexts<R> {
     /// Reads this symbol as the floor of every grid, or as the blank among tiles.
     #[must_use]
     pub fn floor(mut self, symbol: &str) -> Self {
-        self.preferences.floor = Some(symbol.into());
+        self.preferences.floor = Some(symbol.trim().into());
         self
     }
 
