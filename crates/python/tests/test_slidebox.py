@@ -73,7 +73,7 @@ def test_bad_input_names_the_place_and_the_cause(tmp_path):
     assert (fault.value.line, fault.value.column) == (3, 1)
     for error, words, call in [
         (slidebox.BoardError, "second board", lambda: Puzzle.parse("1A9BF0C00\n1A9BF0C00")),
-        (slidebox.BoardError, "with `format=`", lambda: Puzzle.parse("ab\nab")),
+        (slidebox.BoardError, "with `format=`", lambda: Puzzle.parse("xy\nz")),
         (FileNotFoundError, "absent", lambda: Puzzle.parse(tmp_path / "absent")),
         (ValueError, "klotski", lambda: Puzzle.builtin("klotsky")),
         (ValueError, "no goal", lambda: slidebox.solve(Puzzle.parse("a."))),

@@ -95,9 +95,9 @@ fn advice_names_a_control_of_the_page_or_a_field_of_the_request() {
     let lists = "The choices under “Open or paste” give another reading.\"";
     for (request, board, advice) in [
         ("POST /page/open", "1 0 2\n3 4 5\n6 7 8", format!("the blank last. {lists}")),
-        ("POST /page/open", "ab\nab", format!("name its format. {lists}")),
+        ("POST /page/open", "xy\nz", format!("name its format. {lists}")),
         ("POST /page/open", "2 3\n0 0 1 0", "a second file. Edit lets you set the goal.".to_owned()),
-        ("POST /api/show", "ab\nab", "name its format with the field `format`".to_owned()),
+        ("POST /api/show", "xy\nz", "name its format with the field `format`".to_owned()),
     ] {
         let source = json!({"board": board});
         let body = if request == "POST /page/open" { json!({"source": source}) } else { source };
