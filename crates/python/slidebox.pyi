@@ -60,6 +60,7 @@ class Puzzle:
         snail: bool = False,
         pair: bool = False,
         red: str | None = None,
+        floor: str | None = None,
     ) -> Puzzle: ...
     @staticmethod
     def parse_all(
@@ -71,6 +72,7 @@ class Puzzle:
         snail: bool = False,
         pair: bool = False,
         red: str | None = None,
+        floor: str | None = None,
     ) -> list[Puzzle]: ...
     @staticmethod
     def builtin(name: str) -> Puzzle: ...
@@ -166,6 +168,9 @@ class Graph:
     def nodes(self) -> list[tuple[int, _Node]]: ...
     @property
     def edges(self) -> list[tuple[int, int]]: ...
+    @property
+    def directed(self) -> bool: ...
+    def to_networkx(self) -> Any: ...
 
 @final
 class Verdict:

@@ -68,9 +68,11 @@ impl Puzzle {
     ///
     /// `format` is one of `formats()`, and is otherwise told by the content. `goal` is a second source, for formats
     /// that keep the goal apart. `blank_first` and `snail` choose the goal of numbered tiles, and `pair` takes the
-    /// second of two grids or lines as the goal. `red` reads a grid as Rush Hour, and names its red car.
+    /// second of two grids or lines as the goal. `red` reads a grid as Rush Hour, and names its red car. `floor` names
+    /// the symbol of the empty cells.
     #[staticmethod]
-    #[pyo3(signature = (source, *, format=None, goal=None, blank_first=false, snail=false, pair=false, red=None))]
+    #[pyo3(signature = (source, *, format=None, goal=None, blank_first=false, snail=false, pair=false, red=None, floor=None))]
+    #[expect(clippy::too_many_arguments, reason = "they are Python's keywords")]
     fn parse(
         source: &Bound<PyAny>,
         format: Option<String>,
@@ -79,8 +81,9 @@ impl Puzzle {
         snail: bool,
         pair: bool,
         red: Option<String>,
+        floor: Option<String>,
     ) -> PyResult<Self> {
-        let mut texts = ReadOptions { format, goal, blank_first, snail, pair, red }.texts(source)?;
+        let mut texts = ReadOptions { format, goal, blank_first, snail, pair, red, floor }.texts(source)?;
         let first = texts.next().ok_or_else(|| fault(source, "there is no board here", 1, 1))?;
         let puzzle = read(source, goal, &first)?;
         texts.next().map_or(Ok(puzzle), |next| {
@@ -90,7 +93,8 @@ impl Puzzle {
 
     /// Reads every board of a source, as `parse` reads one.
     #[staticmethod]
-    #[pyo3(signature = (source, *, format=None, goal=None, blank_first=false, snail=false, pair=false, red=None))]
+    #[pyo3(signature = (source, *, format=None, goal=None, blank_first=false, snail=false, pair=false, red=None, floor=None))]
+    #[expect(clippy::too_many_arguments, reason = "they are Python's keywords")]
     fn parse_all(
         source: &Bound<PyAny>,
         format: Option<String>,
@@ -99,8 +103,9 @@ impl Puzzle {
         snail: bool,
         pair: bool,
         red: Option<String>,
+        floor: Option<String>,
     ) -> PyResult<Vec<Self>> {
-        let texts = ReadOptions { format, goal, blank_first, snail, pair, red }.texts(source)?;
+        let texts = ReadOptions { format, goal, blank_first, snail, pair, red, floor }.texts(source)?;
         texts.map(|text| source.py().check_signals().and_then(|()| read(source, goal, &text))).collect()
     }
 
@@ -238,6 +243,7 @@ struct ReadOptions<'a, 'py> {
     snail: bool,
     pair: bool,
     red: Option<String>,
+    floor: Option<String>,
 }
 
 impl<'py> ReadOptions<'_, 'py> {
@@ -252,6 +258,9 @@ impl<'py> ReadOptions<'_, 'py> {
         }
         if let Some(label) = &self.red {
             texts = texts.red(label);
+        }
+        if let Some(symbol) = &self.floor {
+            texts = texts.floor(symbol);
         }
         match (self.goal, self.blank_first, self.snail, self.pair) {
             (None, false, false, false) => Ok(texts),

@@ -19,6 +19,7 @@ pub fn keyword(option: ReadOption) -> String {
         ReadOption::GoalText => "goal=".to_owned(),
         ReadOption::Goal => "a `goal:` grid in its text".to_owned(),
         ReadOption::Red => "red=".to_owned(),
+        ReadOption::Floor => "floor=".to_owned(),
         ReadOption::Pair => "pair=True".to_owned(),
         _ => option.to_string(),
     }

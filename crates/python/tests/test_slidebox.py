@@ -236,3 +236,7 @@ def test_the_red_car_can_be_named_and_a_second_line_be_the_goal():
     assert "red=" in slidebox.Puzzle.parse(card).note
     assert slidebox.solve(slidebox.Puzzle.parse(card, red="Z")).length == 8
     assert slidebox.solve(slidebox.Puzzle.parse("123405678\n123045678", pair=True)).length == 1
+
+
+def test_the_floor_can_be_named():
+    assert sorted(slidebox.Puzzle.parse("aq\nbq", floor="q").pieces) == ["a", "b"]

@@ -48,6 +48,8 @@ export interface Reading extends Counting {
   tile_goal?: "blank-first" | "snail";
   /** Reads a grid as Rush Hour, with the red car of this label. */
   red?: string;
+  /** The symbol of the empty cells. */
+  floor?: string;
   /** Takes the second of two grids or lines as the goal. */
   pair?: boolean;
 }

@@ -8,7 +8,7 @@ const MEBIBYTE = 2 ** 20;
 
 // The names of the options. The engine checks the values of all but the last.
 const COUNTING = ["metric", "max_slide"];
-const READING = ["format", "tile_goal", "red", "pair"];
+const READING = ["format", "tile_goal", "red", "floor", "pair"];
 const RUNNING = ["timeout", "memory", "progress"];
 
 /**

@@ -4,7 +4,7 @@ import { send } from "./transport.js";
 
 /**
  * @typedef {import("./player.js").Frame} Frame
- * @typedef {{board: string, format?: string, tile_goal?: string, red?: string, pair?: boolean, metric?: string, shuffle?: boolean,
+ * @typedef {{board: string, format?: string, tile_goal?: string, red?: string, floor?: string, pair?: boolean, metric?: string, shuffle?: boolean,
  *   level?: number}} Source
  * @typedef {{text: string, svg: string, goals: string[], labels: string[], alike: string[][],
  *   solvable: boolean, note: string, draft: import("./draft.js").Draft}} Board

@@ -76,6 +76,7 @@ function typedSource() {
     format: element("format").value || undefined,
     tile_goal: element("tile-goal").value || undefined,
     red: element("red").value.trim() || undefined,
+    floor: element("floor").value.trim() || undefined,
     pair: element("pair").checked,
   };
 }

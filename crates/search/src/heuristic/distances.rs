@@ -130,7 +130,9 @@ fn guiding_goals(board: &Board) -> Vec<Vec<PlacementId>> {
     }
     let remoteness = |goal: &Vec<PlacementId>| {
         let mut needed = vec![0; groups.len()];
-        goal.iter().for_each(|&id| needed[group_of[id]] += 1);
+        for &id in goal {
+            needed[group_of[id]] += 1;
+        }
         let is_cut_off = groups.iter().zip(needed).any(|(group, needed)| group.pieces < needed);
         (is_cut_off, goal.iter().map(|&id| u32::from(from_start[id])).sum::<u32>())
     };

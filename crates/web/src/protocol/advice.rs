@@ -27,7 +27,9 @@ pub fn with_quotes(text: &str) -> String {
 pub fn error_for_program(error: &ParseError) -> String {
     match error.option() {
         Some(ReadOption::AnyFormat) => format!("{error} with the field `format`"),
-        Some(ReadOption::Red) => format!("{error} with the field `red`"),
+        Some(option @ (ReadOption::Red | ReadOption::Floor)) => {
+            format!("{error} with the field {}", field(option))
+        }
         _ => error.to_string(),
     }
 }
@@ -39,6 +41,7 @@ pub fn field(option: ReadOption) -> String {
         ReadOption::BlankFirst => "`tile_goal: \"blank-first\"`".to_owned(),
         ReadOption::Snail => "`tile_goal: \"snail\"`".to_owned(),
         ReadOption::Red => "`red`".to_owned(),
+        ReadOption::Floor => "`floor`".to_owned(),
         ReadOption::Pair => "`pair: true`".to_owned(),
         _ => option.to_string(),
     }

@@ -21,6 +21,7 @@ pub struct Request {
     format: Option<String>,
     tile_goal: Option<TileGoal>,
     red: Option<String>,
+    floor: Option<String>,
     #[serde(default)]
     pair: bool,
     metric: Option<String>,
@@ -44,6 +45,9 @@ impl Request {
         }
         if let Some(label) = &self.red {
             boards = boards.red(label);
+        }
+        if let Some(symbol) = &self.floor {
+            boards = boards.floor(symbol);
         }
         match (self.tile_goal, self.pair) {
             (None, false) => Ok(boards),

@@ -160,7 +160,9 @@ mod tests {
         let stop = Stop::new(problem.cancel.clone(), None, &|| ());
         let storage = Storage { memory: &Budget::new(Some(1 << 30)), disk: &Disk::default() };
         let mut keys = Keys::new(1);
-        (0..100_000).for_each(|key| keys.push(&[key]));
+        for key in 0..100_000 {
+            keys.push(&[key]);
+        }
         let targets = &[Mutex::new(Target { shard: Shard::EMPTY, spilled: Vec::new() })];
         let step =
             Step { problem: &problem, filter: None, depth: 1, targets, current: &Layer::empty(), known: &[] };
