@@ -20,6 +20,7 @@ mod door;
 pub mod engine;
 mod format;
 mod grid;
+mod key_codec;
 mod metric;
 mod moves;
 mod piece;
@@ -32,12 +33,15 @@ mod tile_moves;
 
 pub use builder::{BuildError, Builder, MAX_CELLS, MAX_GOALS, MAX_PIECES};
 pub use door::Door;
+#[doc(inline)]
+pub use engine::Key;
 #[doc(hidden)]
 pub use format::TileGoal;
 pub use format::{
     BoardText, BoardTexts, Format, MAX_BOARD_BYTES, Note, ParseError, ParseFormatError, ReadOption, Reading,
 };
 pub use grid::{Axis, Cell, Direction, Terrain};
+pub use key_codec::KeyCodec;
 pub use metric::{Metric, ParseMetricError};
 pub use moves::{Move, ParseMoveError};
 pub use piece::Piece;

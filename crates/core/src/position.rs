@@ -64,6 +64,13 @@ pub enum IllegalMove {
     WrongDoor(String),
 }
 
+impl Puzzle {
+    /// The position before any move.
+    pub fn start(&self) -> Position {
+        Position::new(self.pieces.iter().map(|piece| Some(piece.anchor())))
+    }
+}
+
 impl Position {
     /// A piece that has left has no anchor.
     pub(crate) fn new(anchors: impl Iterator<Item = Option<Cell>>) -> Self {

@@ -2,7 +2,7 @@
 
 use std::num::NonZeroUsize;
 
-use crate::{Builder, Cell, Direction, Door, Metric, Piece, Position, Terrain};
+use crate::{Cell, Direction, Door, Metric, Piece, Terrain};
 
 /// A board, its pieces, and what it takes to solve it. Every value obeys the rules.
 ///
@@ -51,11 +51,6 @@ pub struct Target {
 }
 
 impl Puzzle {
-    /// Starts a puzzle on an empty floor of the given size.
-    pub fn builder(rows: usize, cols: usize) -> Builder {
-        Builder::new(rows, cols)
-    }
-
     /// The title, free of control characters.
     pub fn name(&self) -> Option<&str> {
         self.name.as_deref()
@@ -186,11 +181,6 @@ impl Puzzle {
         (self.match_shape, &self.alike)
     }
 
-    /// The position before any move.
-    pub fn start(&self) -> Position {
-        Position::new(self.pieces.iter().map(|piece| Some(piece.anchor())))
-    }
-
     /// The same puzzle in another metric.
     #[must_use]
     pub fn with_metric(self, metric: Metric) -> Self {
@@ -201,22 +191,6 @@ impl Puzzle {
     #[must_use]
     pub fn with_max_slide(self, max_slide: Option<NonZeroUsize>) -> Self {
         Self { max_slide, ..self }
-    }
-
-    /// The same puzzle begun at `position`. Labels are kept, but indices and classes are numbered afresh.
-    /// Pieces that have left are no part of it, but the last to leave, such as a hero, is put back where it left from.
-    ///
-    /// # Panics
-    ///
-    /// If `position` belongs to another puzzle.
-    #[must_use]
-    pub fn starting_from(&self, position: &Position) -> Self {
-        Builder::resuming(self, position).build().expect("a position of a valid puzzle is a valid start")
-    }
-
-    /// A description of this puzzle, to be changed and built again.
-    pub fn to_builder(&self) -> Builder {
-        Builder::resuming(self, &self.start())
     }
 
     /// Where `cell` comes in reading order, or `None` off the grid.

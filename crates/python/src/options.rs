@@ -1,11 +1,11 @@
 //! The keywords of every search, and running one while Python goes on.
 
 use std::num::NonZeroUsize;
-use std::sync::mpsc::{RecvTimeoutError, sync_channel};
 use std::thread;
 use std::time::Duration;
 
 use bytesize::ByteSize;
+use crossbeam::channel::{self, RecvTimeoutError};
 use pyo3::exceptions::{PyOSError, PyTypeError};
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyString};
@@ -136,7 +136,7 @@ impl Options {
         work: impl FnOnce(Searcher) -> Result<T, Error> + Send,
     ) -> PyResult<T> {
         let cancel = &Cancel::new();
-        let (sender, reports) = sync_channel(1);
+        let (sender, reports) = channel::bounded(1);
         let outcome = py.detach(move || {
             thread::scope(|scope| {
                 // The end of the search drops every sender.

@@ -1,58 +1,94 @@
 //! Many puzzles at once. The command and the Python module share this, but it is not part of the stable API.
 //!
-//! Each puzzle is first *tried* on one thread, beside others. Most end within the trial. One that does not is searched
-//! again with every thread and all the memory. No more trials begin until then, since that search may build the tables
-//! that they need.
+//! The searches run side by side, with one pool, one budget and one cache. A slow one carries on, and gets the threads
+//! that the others leave idle. Only one that is refused memory starts again, alone and with the disk.
 
+use std::collections::VecDeque;
 use std::num::NonZeroUsize;
 use std::ops::ControlFlow;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
-use crate::error::catch_limit;
-pub use crate::in_order::InOrder;
-use crate::store::Resources;
-use crate::{Cancel, Error, Limit, Report, Search, Solution};
+use slidebox_bfs::runtime::{Budget, Pipeline, Pool};
+use slidebox_bfs::store::Resources;
 
-/// A puzzle that takes longer than this gains more from all the threads than it loses by starting again.
-const TIME: Duration = Duration::from_millis(400);
-const MEMORY: u64 = 256 << 20;
+pub use crate::seat::Seat;
+use crate::{Cancel, Error, HeuristicCache, Limit, Report, Search, Solution};
 
-/// A brief first attempt at one puzzle.
-pub struct Trial {
-    memory: u64,
-    cancel: Cancel,
-    interrupt: Cancel,
-    was_cramped: AtomicBool,
+/// The jobs that may be begun or waiting ahead of the one whose result is due, for each thread.
+const WINDOW: usize = 32;
+
+/// Where a batch's jobs come from, and where their results go.
+pub trait Jobs {
+    type Job: Send;
+    type Result: Send;
+
+    /// The next job. With `may_wait` there is nothing else to do, and `None` ends the batch.
+    fn next(&mut self, may_wait: bool) -> Option<Self::Job>;
+
+    /// Takes each job in turn. One that has no result is to be run now, alone.
+    fn take(&mut self, job: Self::Job, result: Option<Self::Result>) -> ControlFlow<()>;
 }
 
-impl Trial {
-    /// One of `workers` that run at once. Each counts the `cached` tables that they share, and has its part of the rest.
-    pub fn new(budget: u64, cached: u64, workers: usize, interrupt: Cancel) -> Self {
-        let share = MEMORY.min(budget.saturating_sub(cached) / workers as u64);
-        Self { memory: share + cached, cancel: Cancel::new(), interrupt, was_cramped: AtomicBool::new(false) }
+/// What the searches of a batch share.
+pub struct Batch {
+    pool: Pool,
+    memory: Budget,
+    cache: HeuristicCache,
+}
+
+type Run<'a, J> = &'a (dyn Fn(&<J as Jobs>::Job, &Seat) -> <J as Jobs>::Result + Sync);
+
+impl Batch {
+    pub fn new(threads: Option<NonZeroUsize>, memory: u64, cache: HeuristicCache) -> Self {
+        let memory = Budget::new(Some(memory));
+        Self { pool: Pool::new(threads, &memory), memory, cache }
     }
 
-    /// `search`, within the trial's limits.
-    pub fn confine<'a>(&'a self, search: Search<'a>) -> Search<'a> {
-        let search =
-            search.threads(NonZeroUsize::MIN).memory(self.memory).disk(0).cancel(self.cancel.clone());
-        search.on_progress(|progress| {
-            if progress.elapsed > TIME || self.interrupt.is_cancelled() {
-                self.cancel.cancel();
+    /// Has `run` do each job, with a seat for its search.
+    ///
+    /// # Errors
+    /// If the threads cannot be started.
+    pub fn run<J: Jobs>(&self, jobs: &mut J, run: Run<J>) -> Result<(), Error> {
+        let Self { pool, memory, cache } = self;
+        let is_clearing = AtomicBool::new(false);
+        let attempt = |(job, dismissal): (J::Job, Cancel)| {
+            let seat = Seat { pool: pool.clone(), memory: memory.clone(), cache: cache.clone(), dismissal };
+            let may_begin = !is_clearing.load(Relaxed) && !seat.dismissal.is_cancelled();
+            let result = may_begin.then(|| run(&job, &seat));
+            (job, result.filter(|_| !seat.dismissal.is_cancelled()))
+        };
+        Pipeline::with(pool, &attempt, |pipeline| {
+            let mut dismissals = VecDeque::new();
+            let mut cached = memory.charge(0);
+            loop {
+                while pipeline.len() < WINDOW * pool.threads()
+                    && let Some(job) = jobs.next(pipeline.is_empty())
+                {
+                    let dismissal = Cancel::new();
+                    pipeline.push((job, dismissal.clone()));
+                    dismissals.push_back(dismissal);
+                }
+                let mut ended = Vec::from_iter(pipeline.pop());
+                if let [(_, None)] = ended[..] {
+                    // It needs all the memory, so those that have begun end first, and no more begin.
+                    is_clearing.store(true, Relaxed);
+                    ended.extend(std::iter::from_fn(|| pipeline.pop()));
+                    is_clearing.store(false, Relaxed);
+                }
+                if cached.bytes() != cache.bytes() {
+                    cached = memory.charge(cache.bytes() as usize);
+                }
+                dismissals.drain(..ended.len());
+                if ended.is_empty()
+                    || ended.into_iter().try_for_each(|(job, result)| jobs.take(job, result)).is_break()
+                {
+                    return dismissals.iter().for_each(Cancel::cancel);
+                }
             }
-        })
-    }
-
-    /// Notes what stopped the search.
-    pub fn note_limit(&self, limit: Option<Limit>) {
-        self.was_cramped.fetch_or(limit == Some(Limit::Memory), Relaxed);
-    }
-
-    /// Whether the result is the puzzle's, and not an effect of the trial's own limits.
-    pub fn stands(&self) -> bool {
-        !self.cancel.is_cancelled() && !self.was_cramped.load(Relaxed)
+        })?;
+        Ok(())
     }
 }
 
@@ -62,59 +98,44 @@ impl Trial {
 /// # Errors
 /// The first that any of them gives.
 pub fn solve_batch(searches: &[Search]) -> Result<Vec<Report<Solution>>, Error> {
-    let mut reports = Vec::new();
-    let mut tried = Vec::new().into_iter();
-    for (index, search) in searches.iter().enumerate() {
-        if tried.len() == 0 {
-            tried = try_until_one_fails(&searches[index..])?.into_iter();
-        }
-        let report = match tried.next().transpose()?.flatten() {
-            Some(report) => report,
-            None => search.solve()?,
-        };
-        if report.outcome.limit() == Some(Limit::Interrupt) {
-            break;
-        }
-        reports.push(report);
-    }
-    Ok(reports)
+    let Some(first) = searches.first() else { return Ok(Vec::new()) };
+    // The progress of the whole is that of a search which does nothing itself.
+    first.clone().timeout(Duration::MAX).with_resources(
+        |Resources { memory, stop, workers, monitor, .. }, _| {
+            let batch =
+                Batch { pool: workers.pool.clone(), memory: memory.clone(), cache: first.shared_cache() };
+            let mut solving = Solving { searches: searches.iter(), reports: Vec::new() };
+            batch.run(&mut solving, &|search, seat| {
+                let report = Search::clone(search).seat(seat).on_progress(|_| drop(stop.poll())).solve()?;
+                monitor.add_visited(report.stats.visited);
+                stop.poll().ok();
+                Ok(report)
+            })?;
+            solving.reports.into_iter().collect()
+        },
+    )
 }
 
-/// A trial's report, if it stands.
-type Tried = Result<Option<Report<Solution>>, Error>;
+struct Solving<'a> {
+    searches: std::slice::Iter<'a, Search<'a>>,
+    reports: Vec<Result<Report<Solution>, Error>>,
+}
 
-/// The trials of the first few of `searches`, which is not empty.
-fn try_until_one_fails(searches: &[Search]) -> Result<Vec<Tried>, Error> {
-    let host = searches[0].clone().timeout(Duration::MAX);
-    host.with_resources(|Resources { memory, stop, workers, monitor, .. }, _| {
-        let try_one = |search: &Search| {
-            let cached = search.shared_cache().bytes();
-            let trial = Trial::new(memory.limit(), cached, workers.threads(), stop.cancel.clone());
-            let report = trial.confine(search.clone()).solve()?;
-            monitor.add_visited(report.stats.visited);
-            trial.note_limit(report.outcome.limit());
-            Ok(trial.stands().then_some(report))
-        };
-        let has_failed = Cancel::new();
-        let run = |search| {
-            let tried: Tried = try_one(search);
-            if !matches!(tried, Ok(Some(_))) {
-                has_failed.cancel();
-            }
-            tried
-        };
-        let mut all = Vec::new();
-        let mut keep = |tried| {
-            all.push(tried);
-            ControlFlow::Continue(())
-        };
-        let mut jobs = searches.iter().take_while(|_| stop.poll().is_ok());
-        let trials = InOrder::new(&mut jobs, &run, &mut keep, usize::MAX, &has_failed);
-        let ran = workers.run(&mut vec![(); workers.threads()], |()| {
-            trials.work();
-            Ok(())
-        });
-        catch_limit(ran)?.ok();
-        Ok(all)
-    })
+impl<'a> Jobs for Solving<'a> {
+    type Job = &'a Search<'a>;
+    type Result = Result<Report<Solution>, Error>;
+
+    fn next(&mut self, _: bool) -> Option<Self::Job> {
+        self.searches.next()
+    }
+
+    fn take(&mut self, search: Self::Job, result: Option<Self::Result>) -> ControlFlow<()> {
+        let result = result.unwrap_or_else(|| search.solve());
+        if result.as_ref().is_ok_and(|report| report.outcome.limit() == Some(Limit::Interrupt)) {
+            return ControlFlow::Break(());
+        }
+        let flow = if result.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) };
+        self.reports.push(result);
+        flow
+    }
 }

@@ -1,10 +1,8 @@
-//! Why a search could not run, or could not go on.
+//! Why a search could not run.
 
 use std::path::PathBuf;
 
-use crate::Limit;
-
-/// A search could not be run. Reaching a [`Limit`] is a result, not an error.
+/// A search could not be run. Reaching a [`Limit`](crate::Limit) is a result, not an error.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
@@ -55,32 +53,13 @@ pub enum Error {
     Threads(String),
 }
 
-/// Unwinds a search to the call that reports on it.
-#[derive(Debug)]
-pub(crate) enum Halt {
-    Limit(Limit),
-    Error(Error),
-}
-
-pub(crate) type Halting<T> = Result<T, Halt>;
-
-impl From<Limit> for Halt {
-    fn from(limit: Limit) -> Self {
-        Self::Limit(limit)
-    }
-}
-
-impl From<Error> for Halt {
-    fn from(error: Error) -> Self {
-        Self::Error(error)
-    }
-}
-
-/// Separates a limit, which the caller reports, from an error, which it passes on.
-pub(crate) fn catch_limit<T>(result: Halting<T>) -> Result<Result<T, Limit>, Error> {
-    match result {
-        Ok(value) => Ok(Ok(value)),
-        Err(Halt::Limit(limit)) => Ok(Err(limit)),
-        Err(Halt::Error(error)) => Err(error),
+impl From<slidebox_bfs::Error> for Error {
+    fn from(error: slidebox_bfs::Error) -> Self {
+        match error {
+            slidebox_bfs::Error::Cluster(cause) => Self::Cluster(cause),
+            slidebox_bfs::Error::WorkDir { folder, cause } => Self::WorkDir { folder, cause },
+            slidebox_bfs::Error::Damaged { file, cause } => Self::Damaged { file, cause },
+            slidebox_bfs::Error::Threads(cause) => Self::Threads(cause),
+        }
     }
 }

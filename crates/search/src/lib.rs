@@ -12,52 +12,49 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-mod arrangements;
+mod anytime;
 #[doc(hidden)]
 pub mod batch;
-mod bfs;
-#[cfg(feature = "cluster")]
-mod cluster;
 mod error;
 mod generate;
 mod heuristic;
-mod in_order;
-mod key_bytes;
-mod key_index;
 mod options;
 mod policy;
-mod progress;
+mod proof;
 mod report;
-mod runtime;
+mod request;
 mod search;
+mod seat;
+mod solution;
 mod solve;
-mod store;
 mod survey;
 #[doc(hidden)]
 pub mod text;
 #[doc(hidden)]
 pub mod tuning;
 
-#[cfg(feature = "cluster")]
-pub use cluster::Cluster;
 pub use error::Error;
 pub use generate::{Level, LevelRequest};
 pub use heuristic::HeuristicCache;
 pub use num_bigint::BigUint;
-pub use options::{Algorithm, Layers, ParseAlgorithmError};
-pub use progress::{Activity, Progress, Stats};
-pub use report::{Limit, Outcome, Report};
-pub use runtime::Cancel;
-#[doc(hidden)]
-pub use runtime::{default_memory, within_process_limits};
+pub use options::{Algorithm, ParseAlgorithmError};
+pub use report::{Outcome, Report};
 pub use search::Search;
+#[cfg(feature = "cluster")]
+pub use slidebox_bfs::Cluster;
+#[doc(hidden)]
+pub use slidebox_bfs::Layers;
+pub use slidebox_bfs::runtime::Cancel;
+#[doc(hidden)]
+pub use slidebox_bfs::runtime::{default_memory, within_process_limits};
+pub use slidebox_bfs::{Activity, Limit, Progress, Stats};
 pub use slidebox_core::{
-    Axis, BoardText, BoardTexts, BuildError, Builder, Cell, Direction, Door, Format, IllegalMove,
-    MAX_BOARD_BYTES, MAX_CELLS, MAX_GOALS, MAX_PIECES, Metric, Move, Note, Objective, ParseError,
+    Axis, BoardText, BoardTexts, BuildError, Builder, Cell, Direction, Door, Format, IllegalMove, Key,
+    KeyCodec, MAX_BOARD_BYTES, MAX_CELLS, MAX_GOALS, MAX_PIECES, Metric, Move, Note, Objective, ParseError,
     ParseFormatError, ParseMetricError, ParseMoveError, Piece, Position, Puzzle, ReadOption, Reading, Replay,
     Target, Terrain, VerifyError, builtin,
 };
-pub use solve::{DistinctSolutions, IntoSolutions, Solution, Solutions};
+pub use solution::{DistinctSolutions, IntoSolutions, Solution, Solutions};
 pub use survey::Survey;
 pub use survey::census::Census;
 pub use survey::count::Count;

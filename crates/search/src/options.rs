@@ -69,21 +69,6 @@ impl FromStr for Algorithm {
     }
 }
 
-/// How a breadth-first search stores its layers. The answers are the same either way.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-#[doc(hidden)]
-pub enum Layers {
-    /// Starts sharded, and turns dense when the search is large enough to pay for the tables.
-    #[default]
-    Auto,
-    /// Packed positions, split by hash. It suits every board.
-    Sharded,
-    /// Numbered positions, wherever that applies: steps or slides, on at most 64 cells, in enough memory. Large
-    /// tables still wait until the search has cost as much as they will.
-    Dense,
-}
-
 /// How to look for solutions.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Strategy {
@@ -91,4 +76,6 @@ pub(crate) struct Strategy {
     pub width: Option<NonZeroUsize>,
     pub effort: Option<u64>,
     pub ignores_symmetry: bool,
+    /// Whether a time limit makes some solution worth more than a proof.
+    pub has_deadline: bool,
 }

@@ -1,45 +1,6 @@
 //! The results of solving.
 
-use std::fmt;
-
-use crate::{Solution, Stats};
-
-/// Why a search stopped early.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Limit {
-    /// The time ran out.
-    Time,
-    /// The memory budget was too small.
-    Memory,
-    /// The disk budget was too small, or a write failed.
-    Disk,
-    /// A count reached the depth asked for.
-    Depth,
-    /// It was cancelled.
-    Interrupt,
-    /// Another process of the cluster died, failed or was cancelled.
-    Peer,
-    /// A beam died out, or stopped getting nearer to the goal. A wider one may not.
-    Width,
-    /// Many attempts in a row at generating a level found nothing new. With a time limit, they go on until then.
-    Effort,
-}
-
-impl fmt::Display for Limit {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.pad(match self {
-            Self::Time => "time",
-            Self::Memory => "memory",
-            Self::Disk => "disk",
-            Self::Depth => "depth",
-            Self::Interrupt => "interrupt",
-            Self::Peer => "peer",
-            Self::Width => "width",
-            Self::Effort => "effort",
-        })
-    }
-}
+use crate::{Limit, Solution, Stats};
 
 /// What a search proved. A search that was stopped is never [`Optimal`](Self::Optimal) or
 /// [`Unsolvable`](Self::Unsolvable).

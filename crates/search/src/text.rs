@@ -27,7 +27,7 @@ pub fn stop_reason(limit: Limit) -> String {
 
 /// Why a puzzle has no solution, where that takes no search to see.
 pub fn obstruction(puzzle: &Puzzle) -> Option<String> {
-    crate::solve::obstruction(&Board::new(puzzle))
+    crate::proof::at_start::obstruction(&Board::new(puzzle))
 }
 
 /// How far a search has come, in one line.

@@ -4,6 +4,8 @@
 
 use std::str::FromStr;
 
+use slidebox_bfs::Settings;
+
 /// A heuristic, a way to spare a proof some work, or a way to find some solution.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[expect(missing_docs, reason = "`docs/algorithms.md` and `docs/architecture.md` describe each")]
@@ -65,18 +67,8 @@ pub struct Tuning {
     /// A bit for each [`Technique`] that is switched off.
     switched_off: u32,
 
-    /// Waking a thread costs about as much as expanding this many positions.
-    pub positions_per_worker: u64,
-    /// A key set holds the neighbours for a shard of this size, and should fit the second-level cache.
-    pub shard_bytes: u64,
-    /// Buckets may always take this many bytes, if the budget allows, however small the layer.
-    pub least_bucket_bytes: u64,
-    /// While layers have no more bytes than this, saving memory takes only seconds.
-    pub small_layer_bytes: u64,
-    /// A search that keeps its layers packs them once it holds this many bytes.
-    pub packing_bytes: u64,
-    /// The positions expanded before dense layers are first considered.
-    pub first_dense: u64,
+    /// Those of the level loop.
+    pub engine: Settings,
 
     /// Distinct tiles are solved depth-first if the board has at least this many rows and columns.
     pub least_deepening_side: usize,
@@ -107,12 +99,7 @@ impl Default for Tuning {
     fn default() -> Self {
         Self {
             switched_off: 0,
-            positions_per_worker: 600,
-            shard_bytes: 64 << 10,
-            least_bucket_bytes: 32 << 20,
-            small_layer_bytes: 64 << 20,
-            packing_bytes: 64 << 20,
-            first_dense: 1 << 22,
+            engine: Settings::default(),
             least_deepening_side: 4,
             first_tables: 16_000,
             first_cache_look: 2000,
@@ -132,12 +119,7 @@ impl Tuning {
     /// The shipped policy with every size so small that small boards reach the code for large searches.
     pub fn scaled_down() -> Self {
         Self {
-            positions_per_worker: 8,
-            shard_bytes: 256,
-            least_bucket_bytes: 2 << 10,
-            small_layer_bytes: 4 << 10,
-            packing_bytes: 4 << 10,
-            first_dense: 256,
+            engine: Settings::scaled_down(),
             least_deepening_side: 2,
             first_tables: 8,
             first_cache_look: 8,

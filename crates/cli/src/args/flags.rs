@@ -193,10 +193,13 @@ impl From<ResourceFlags> for EngineFlags {
 }
 
 impl EngineFlags {
+    /// The most threads, if that is not one for each core.
+    pub fn threads(&self) -> Option<NonZeroUsize> {
+        self.resources.threads.and_then(|count| NonZeroUsize::new(count.into()))
+    }
+
     pub fn thread_count(&self) -> usize {
-        self.resources
-            .threads
-            .map_or_else(|| std::thread::available_parallelism().map_or(1, NonZeroUsize::get), usize::from)
+        self.threads().or_else(|| std::thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get)
     }
 
     /// The memory that all the boards of one command may take at once.
@@ -211,12 +214,9 @@ impl EngineFlags {
             LayersFlag::Sharded => Layers::Sharded,
             LayersFlag::Dense => Layers::Dense,
         });
-        let ResourceFlags { threads, memory, disk, timeout, without, .. } = self.resources;
+        let ResourceFlags { memory, disk, timeout, without, .. } = self.resources;
         search = search.tuning(without.unwrap_or_default());
-        search = threads
-            .and_then(|count| NonZeroUsize::new(count.into()))
-            .into_iter()
-            .fold(search, Search::threads);
+        search = self.threads().into_iter().fold(search, Search::threads);
         search = memory.into_iter().fold(search, Search::memory);
         search = disk.into_iter().fold(search, Search::disk);
         search = timeout.into_iter().fold(search, Search::timeout);

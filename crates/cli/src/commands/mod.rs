@@ -20,6 +20,7 @@ use std::io;
 use std::ops::ControlFlow;
 use std::path::Path;
 
+use slidebox_search::batch::Seat;
 use slidebox_search::{Limit, Search};
 
 use crate::args::{BoardArgs, Command, EngineFlags};
@@ -203,12 +204,10 @@ fn while_written<T>(written: &io::Result<T>) -> ControlFlow<()> {
 
 /// Hands `job` a search that heeds the flags and signals, and reports to `meter`.
 fn with_search<T>(board: &Board, flags: &EngineFlags, meter: &Meter, job: impl FnOnce(Search<'_>) -> T) -> T {
-    let search = flags.search(&board.puzzle);
-    if let Some(trial) = &meter.trial {
-        return job(trial.confine(search));
-    }
+    let search = meter.seat.iter().fold(flags.search(&board.puzzle), Search::seat);
     let result = job(search.cancel(interrupt::cancel()).on_progress(|progress| {
-        allocator::observe(progress.memory, || flags.thread_count());
+        let used = meter.seat.as_ref().map_or(progress.memory, Seat::batch_memory);
+        allocator::observe(used, || flags.thread_count());
         meter.searching(progress);
     }));
     meter.clear();

@@ -98,7 +98,6 @@ impl<'a> Job<'a> {
         let mut answer = Answer::new(self.board, Status::Unsolvable);
         answer.cost = Some(&cost);
         let stopped = report.outcome.limit();
-        self.meter.trial.iter().for_each(|trial| trial.note_limit(stopped));
         let reason = stopped.map(|limit| limit.to_string());
         let message = match report.outcome {
             Outcome::Unsolvable => self.board.obstruction().or(report.stats.obstruction.map(str::to_owned)),

@@ -10,7 +10,7 @@ use std::time::{Duration, Instant};
 use console::Term;
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressFinish, ProgressStyle, TermLike};
 use slidebox_core::text::printable;
-use slidebox_search::batch::Trial;
+use slidebox_search::batch::Seat;
 use slidebox_search::text::{counted, duration, facts, rate};
 use slidebox_search::{Activity, Progress};
 
@@ -26,8 +26,8 @@ const SPINNER: &str = "{spinner:.cyan} {prefix:.bold}\n{wide_msg}";
 
 /// A bar on standard error that is wiped when dropped.
 pub struct Meter {
-    /// Present if the search that reports here is only a trial.
-    pub trial: Option<Trial>,
+    /// Present if the search that reports here is one of a batch.
+    pub seat: Option<Seat>,
     enabled: bool,
     /// Whether it has yet to say where the layers that do not fit in memory go.
     owes_notice: AtomicBool,
@@ -41,7 +41,7 @@ pub struct Meter {
 impl Meter {
     pub fn new(flags: OutputFlags, engine: &EngineFlags) -> Self {
         Self {
-            trial: None,
+            seat: None,
             enabled: !flags.quiet && io::stderr().is_terminal(),
             owes_notice: (!flags.quiet && engine.work_dir.is_none()).into(),
             began: Instant::now(),
@@ -52,9 +52,9 @@ impl Meter {
     }
 
     /// A meter that shows nothing.
-    pub fn for_trial(trial: Trial) -> Self {
+    pub fn seated(seat: &Seat) -> Self {
         let quiet = OutputFlags { quiet: true, ..OutputFlags::default() };
-        Self { trial: Some(trial), ..Self::new(quiet, &EngineFlags::default()) }
+        Self { seat: Some(seat.clone()), ..Self::new(quiet, &EngineFlags::default()) }
     }
 
     pub fn elapsed(&self) -> Duration {

@@ -65,6 +65,29 @@ enum Place {
     Cells(Vec<Cell>),
 }
 
+impl Puzzle {
+    /// Starts a puzzle on an empty floor of the given size.
+    pub fn builder(rows: usize, cols: usize) -> Builder {
+        Builder::new(rows, cols)
+    }
+
+    /// The same puzzle begun at `position`. Labels are kept, but indices and classes are numbered afresh.
+    /// Pieces that have left are no part of it, but the last to leave, such as a hero, is put back where it left from.
+    ///
+    /// # Panics
+    ///
+    /// If `position` belongs to another puzzle.
+    #[must_use]
+    pub fn starting_from(&self, position: &Position) -> Self {
+        Builder::resuming(self, position).build().expect("a position of a valid puzzle is a valid start")
+    }
+
+    /// A description of this puzzle, to be changed and built again.
+    pub fn to_builder(&self) -> Builder {
+        Builder::resuming(self, &self.start())
+    }
+}
+
 impl Builder {
     pub(crate) fn new(rows: usize, cols: usize) -> Self {
         Self {

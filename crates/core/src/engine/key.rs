@@ -1,14 +1,36 @@
 //! The integers that hold packed positions.
 //!
-//! A key is a slice of words, the most significant first, so slices compare as the integers do. Its width is known
-//! only at run time, and nearly all code is compiled once. An inner loop takes arrays instead, through [`by_width!`].
+//! Nearly every board fits a [`Key`], which is a `u128`. The engine stores keys as words, the most significant first:
+//! only the low one where that is all there is, two for a whole [`Key`], and more for the largest boards. So slices of
+//! words compare as the integers do. Their width is known only at run time, and nearly all code is compiled once. An
+//! inner loop takes arrays instead, through [`by_width!`], and on two words it computes on the [`Key`].
 
 use smallvec::SmallVec;
 
-/// An unsigned integer wide enough for one position, with a bit to spare.
-pub type Key = [u64];
+/// A position packed into one integer by a [`KeyCodec`](crate::KeyCodec). It is exact, never a hash.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Key(pub u128);
 
-/// An owned [`Key`].
+#[doc(hidden)]
+impl Key {
+    /// The key that is stored in one word or two.
+    #[inline(always)]
+    pub fn from_words(words: &KeyWords) -> Self {
+        debug_assert!(words.len() <= 2);
+        Self(words.iter().fold(0, |high, &word| high << 64 | u128::from(word)))
+    }
+
+    /// The high word, then the low.
+    #[inline(always)]
+    pub fn to_words(self) -> [u64; 2] {
+        [(self.0 >> 64) as u64, self.0 as u64]
+    }
+}
+
+/// A key of any width as it is stored, with a bit to spare.
+pub type KeyWords = [u64];
+
+/// An owned [`KeyWords`].
 pub type KeyBuf = SmallVec<[u64; 2]>;
 
 /// Calls `function::<N>` for the number of words in a key. Each use compiles it five times.
@@ -27,7 +49,7 @@ macro_rules! by_width {
     };
 }
 
-/// Arithmetic on a [`Key`]. On an array it compiles to what an integer of that width would.
+/// Arithmetic on a [`KeyWords`]. On an array it compiles to what an integer of that width would.
 pub trait Words {
     /// The 64 bits from `shift` upward.
     fn bits_from(&self, shift: u32) -> u64;
@@ -47,15 +69,15 @@ pub trait Words {
     fn hash64(&self) -> u64;
 }
 
-impl Words for Key {
+impl Words for KeyWords {
     #[inline(always)]
     fn bits_from(&self, shift: u32) -> u64 {
         match *self {
             [word] => word >> shift,
-            [high, low] => (pair(high, low) >> shift) as u64,
+            [_, _] => (Key::from_words(self).0 >> shift) as u64,
             _ => {
                 let word = |nth: u32| self.iter().nth_back(nth as usize).copied().unwrap_or(0);
-                (pair(word(shift / 64 + 1), word(shift / 64)) >> (shift % 64)) as u64
+                (Key::from_words(&[word(shift / 64 + 1), word(shift / 64)]).0 >> (shift % 64)) as u64
             }
         }
     }
@@ -65,6 +87,9 @@ impl Words for Key {
         if let [word] = self {
             *word += value << shift;
             return;
+        }
+        if self.len() == 2 {
+            return update(self, |key| key + (u128::from(value) << shift));
         }
         let mut carry = u128::from(value) << (shift % 64);
         for word in self.iter_mut().rev().skip(shift as usize / 64) {
@@ -76,6 +101,9 @@ impl Words for Key {
 
     #[inline(always)]
     fn add(&mut self, other: &Self) {
+        if self.len() == 2 {
+            return update(self, |key| key.wrapping_add(Key::from_words(other).0));
+        }
         let mut carry = 0;
         for (word, &other) in self.iter_mut().zip(other).rev() {
             let sum = u128::from(*word) + u128::from(other) + carry;
@@ -86,6 +114,9 @@ impl Words for Key {
 
     #[inline(always)]
     fn subtract(&mut self, other: &Self) {
+        if self.len() == 2 {
+            return update(self, |key| key.wrapping_sub(Key::from_words(other).0));
+        }
         let mut borrow = 0;
         for (word, &other) in self.iter_mut().zip(other).rev() {
             let difference = u128::from(*word).wrapping_sub(u128::from(other) + borrow);
@@ -98,7 +129,7 @@ impl Words for Key {
     fn is_less(&self, other: &Self) -> bool {
         match (self, other) {
             (&[own], &[other]) => own < other,
-            (&[a, b], &[c, d]) => pair(a, b) < pair(c, d),
+            ([_, _], [_, _]) => Key::from_words(self) < Key::from_words(other),
             _ => self < other,
         }
     }
@@ -118,9 +149,11 @@ impl Words for Key {
     }
 }
 
+/// Computes on the [`Key`] that two words hold.
 #[inline(always)]
-fn pair(high: u64, low: u64) -> u128 {
-    u128::from(high) << 64 | u128::from(low)
+fn update(words: &mut KeyWords, change: impl FnOnce(u128) -> u128) {
+    let changed = Key(change(Key::from_words(words).0));
+    words.copy_from_slice(&changed.to_words());
 }
 
 /// The hash of one word: it multiplies by the golden ratio and folds the two halves of the product together.

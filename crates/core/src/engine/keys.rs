@@ -4,7 +4,7 @@ use std::fmt;
 use std::ops::{Bound, Index, RangeBounds};
 use std::slice::ChunksExact;
 
-use super::{Key, Words};
+use super::{Key, KeyWords};
 use crate::by_width;
 
 /// A list of keys.
@@ -29,7 +29,7 @@ impl<'a> KeySlice<'a> {
     }
 
     /// The list of just this key.
-    pub fn of(key: &'a Key) -> Self {
+    pub fn of(key: &'a KeyWords) -> Self {
         Self::new(key, key.len())
     }
 
@@ -71,7 +71,7 @@ impl<'a> KeySlice<'a> {
 
     /// The key at `index`.
     #[inline]
-    pub fn at(self, index: usize) -> &'a Key {
+    pub fn at(self, index: usize) -> &'a KeyWords {
         &self.words[index * self.width..][..self.width]
     }
 
@@ -105,8 +105,8 @@ impl<'a> KeySlice<'a> {
     }
 
     /// The index of a key in an ascending list.
-    pub fn binary_search(self, key: &Key) -> Option<usize> {
-        fn search<const N: usize>(keys: KeySlice, key: &Key) -> Option<usize> {
+    pub fn binary_search(self, key: &KeyWords) -> Option<usize> {
+        fn search<const N: usize>(keys: KeySlice, key: &KeyWords) -> Option<usize> {
             keys.arrays::<N>().binary_search(key.first_chunk()?).ok()
         }
         by_width!(self.width, search(self, key))
@@ -125,8 +125,18 @@ impl Keys {
     }
 
     /// The list of just this key.
-    pub fn of(key: &Key) -> Self {
+    pub fn of(key: &KeyWords) -> Self {
         KeySlice::of(key).to_keys()
+    }
+
+    /// The keys of `width` words that `words` holds.
+    pub fn from_words(words: Vec<u64>, width: usize) -> Self {
+        Self { words, width }
+    }
+
+    /// The keys of all the lists, which have `width` words.
+    pub fn concat(width: usize, lists: &[Self]) -> Self {
+        Self { words: lists.iter().map(|keys| &keys.words[..]).collect::<Vec<_>>().concat(), width }
     }
 
     /// All of it, borrowed.
@@ -173,7 +183,7 @@ impl Keys {
 
     /// Appends a key.
     #[inline]
-    pub fn push(&mut self, key: &Key) {
+    pub fn push(&mut self, key: &KeyWords) {
         debug_assert_eq!(key.len(), self.width);
         // A copy of unknown length is a call, which takes longer than these do.
         match *key {
@@ -198,14 +208,9 @@ impl Keys {
         &mut self.words[first..]
     }
 
-    /// Appends the keys at `indices` again, each with `offset` added.
-    pub fn repeat_with_offset(&mut self, indices: std::ops::Range<usize>, offset: &Key) {
-        fn add<const N: usize>(words: &mut [u64], offset: &Key) {
-            words.as_chunks_mut::<N>().0.iter_mut().for_each(|key| key.add(&offset[..N]));
-        }
-        let first = self.words.len();
-        self.words.extend_from_within(indices.start * self.width..indices.end * self.width);
-        by_width!(self.width, add(&mut self.words[first..], offset));
+    /// The words of all the keys, to be overwritten.
+    pub fn words_mut(&mut self) -> &mut [u64] {
+        &mut self.words
     }
 
     /// Makes room for exactly `count` more keys.
@@ -241,9 +246,7 @@ impl Keys {
         // Wider keys are sorted by their indices, which is compiled once and moves less.
         match self.width {
             1 => self.words.sort_unstable(),
-            2 => self
-                .arrays_mut::<2>()
-                .sort_unstable_by_key(|&[high, low]| u128::from(high) << 64 | u128::from(low)),
+            2 => self.arrays_mut::<2>().sort_unstable_by_key(|words| Key::from_words(words)),
             _ => {
                 let mut sorted: Vec<_> = self.iter().collect();
                 sorted.sort_unstable();
@@ -255,6 +258,11 @@ impl Keys {
     /// Makes it ascend, without repeats.
     pub fn sort_distinct(&mut self) {
         self.sort();
+        self.dedup();
+    }
+
+    /// Drops each key that repeats the one before it.
+    pub fn dedup(&mut self) {
         let mut len = self.len().min(1);
         for index in 1..self.len() {
             if self[index] != self[len - 1] {
@@ -267,23 +275,23 @@ impl Keys {
 }
 
 impl Index<usize> for Keys {
-    type Output = Key;
+    type Output = KeyWords;
 
     #[inline]
-    fn index(&self, index: usize) -> &Key {
+    fn index(&self, index: usize) -> &KeyWords {
         self.as_slice().at(index)
     }
 }
 
-impl<'a> Extend<&'a Key> for Keys {
+impl<'a> Extend<&'a KeyWords> for Keys {
     #[inline]
-    fn extend<I: IntoIterator<Item = &'a Key>>(&mut self, keys: I) {
+    fn extend<I: IntoIterator<Item = &'a KeyWords>>(&mut self, keys: I) {
         keys.into_iter().for_each(|key| self.push(key));
     }
 }
 
 impl<'a> IntoIterator for &'a Keys {
-    type Item = &'a Key;
+    type Item = &'a KeyWords;
     type IntoIter = ChunksExact<'a, u64>;
 
     fn into_iter(self) -> Self::IntoIter {
@@ -292,7 +300,7 @@ impl<'a> IntoIterator for &'a Keys {
 }
 
 impl<'a> IntoIterator for KeySlice<'a> {
-    type Item = &'a Key;
+    type Item = &'a KeyWords;
     type IntoIter = ChunksExact<'a, u64>;
 
     fn into_iter(self) -> Self::IntoIter {

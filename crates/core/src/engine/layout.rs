@@ -12,7 +12,7 @@ use std::ops::Range;
 use super::batch::{Batch, LANES, LaneMove};
 use super::branchless::BranchlessVec;
 use super::packing::{Encoding, Field, binomial};
-use super::{Board, Key, KeyBuf, KeySlice, Keys, PlacementId, Simd, Words};
+use super::{Board, KeyBuf, KeySlice, KeyWords, Keys, PlacementId, Simd, Words};
 use crate::by_width;
 
 /// Room for 255 slots, so that a `u8` indexes them unchecked.
@@ -169,7 +169,7 @@ impl Layout {
     }
 
     #[inline]
-    pub fn weight(&self, slot: usize, id: PlacementId) -> &Key {
+    pub fn weight(&self, slot: usize, id: PlacementId) -> &KeyWords {
         &self.weights[self.weight_rows[slot % SLOTS].wrapping_add(id.0) as usize]
     }
 
@@ -197,6 +197,14 @@ impl Layout {
                 key.add(&weights[self.weight_rows[slot].wrapping_add(id.0) as usize]);
             }
         }
+    }
+
+    /// Whether each ranked field holds a rank, as it must for [`Self::decode`].
+    pub fn has_known_ranks(&self, key: &KeyWords) -> bool {
+        let fields = self.fields.iter().filter(|field| field.encoding == Encoding::Rank);
+        fields.zip(&self.ranked).all(|(field, (reader, sets))| {
+            ((key.bits_from(field.shift) & reader.mask) as usize) < sets.len() / reader.slots.len()
+        })
     }
 
     /// Unpacks at most a batch of keys.

@@ -1,7 +1,7 @@
 //! The packed form of a puzzle that searches run on.
 //!
 //! A [`Board`] numbers every place where a class of piece can stand. A position is then a sorted
-//! list of those numbers, which a [`Space`] packs into an exact [`Key`] and finds the neighbours of.
+//! list of those numbers, which a [`Space`] packs into an exact [`KeyWords`] and finds the neighbours of.
 //!
 //! This module serves `slidebox-search` alone and is not part of the stable API.
 
@@ -35,7 +35,7 @@ pub use branchless::BranchlessVec;
 pub use cell_set::CellSet;
 pub use expander::Expander;
 pub use image::Image;
-pub use key::{Key, KeyBuf, Words, mix};
+pub use key::{Key, KeyBuf, KeyWords, Words, mix};
 pub use keys::{KeySlice, Keys};
 pub use mover::Mover;
 pub use nodes::{NodeSlice, Nodes};

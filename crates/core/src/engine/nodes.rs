@@ -3,7 +3,7 @@
 use std::mem;
 use std::ops::Range;
 
-use super::{Key, KeySlice, Keys, LastMove};
+use super::{KeySlice, KeyWords, Keys, LastMove};
 
 /// A list of nodes. Its two parts have one length.
 #[derive(Clone)]
@@ -54,7 +54,7 @@ impl NodeSlice<'_> {
 impl<'a> NodeSlice<'a> {
     /// Each node in turn.
     #[inline]
-    pub fn iter(self) -> impl Iterator<Item = (&'a Key, LastMove)> {
+    pub fn iter(self) -> impl Iterator<Item = (&'a KeyWords, LastMove)> {
         self.keys.iter().zip(self.last_moves.iter().copied())
     }
 }
@@ -90,7 +90,7 @@ impl Nodes {
 
     /// Appends a node.
     #[inline]
-    pub fn push(&mut self, key: &Key, last_move: LastMove) {
+    pub fn push(&mut self, key: &KeyWords, last_move: LastMove) {
         self.keys.push(key);
         self.last_moves.push(last_move);
     }

@@ -14,14 +14,16 @@ use super::movegen::{Leavers, MoveFinder, MoveTables, WithDepartures, table_byte
 use super::packing::{Field, pack};
 use super::pruning::{MoveOrder, Ranking};
 use super::route::Shift;
-use super::{Board, Finish, Image, Key, KeyBuf, KeySlice, Keys, Mover, PlacementId, Reach, Simd, Words};
+use super::{
+    Board, CellSet, Finish, Image, KeyBuf, KeySlice, KeyWords, Keys, Mover, PlacementId, Reach, Simd, Words,
+};
 use crate::{MAX_CELLS, Puzzle, by_width};
 
 /// The words that a key may have, each with the most cells that it serves. These are part of the saved format.
 const WIDTHS: [(usize, usize); 5] = [(1, 128), (2, MAX_CELLS), (4, 128), (10, 320), (40, MAX_CELLS)];
 
 /// Takes a move, with the key and the placements that it leads to.
-type Visitor<'a> = &'a mut dyn FnMut(Shift, &Key, &[PlacementId]);
+type Visitor<'a> = &'a mut dyn FnMut(Shift, &KeyWords, &[PlacementId]);
 
 /// The graph of a puzzle's positions. Cheap to clone.
 #[derive(Clone)]
@@ -188,15 +190,28 @@ impl Space {
     }
 
     /// The placements of a position, ascending.
-    pub fn decode(&self, key: &Key) -> Vec<PlacementId> {
+    pub fn decode(&self, key: &KeyWords) -> Vec<PlacementId> {
         let mut placements = Vec::new();
         self.decode_each(KeySlice::of(key), |_, ids| placements.extend_from_slice(ids));
         placements
     }
 
+    /// The same for words from outside, which may be those of no position.
+    pub fn try_decode(&self, key: &KeyWords) -> Option<Vec<PlacementId>> {
+        let ids = self.layout.has_known_ranks(key).then(|| self.decode(key))?;
+        let classes = self.board.classes.iter().flat_map(|class| std::iter::repeat_n(class, class.pieces));
+        let are_placements = ids.iter().zip(classes).all(|(&id, class)| class.has(id));
+        if !are_placements || !ids.is_sorted_by(|one, next| one < next) {
+            return None;
+        }
+        let area: usize = ids.iter().map(|&id| self.board[id].cells.len()).sum();
+        let covered: CellSet = self.board.covered(&ids);
+        (covered.count() as usize == area && self.encode(&ids)[..] == *key).then_some(ids)
+    }
+
     /// Calls `visit` with each key and its placements, ascending.
     #[inline]
-    pub fn decode_each<'a>(&self, keys: KeySlice<'a>, mut visit: impl FnMut(&'a Key, &[PlacementId])) {
+    pub fn decode_each<'a>(&self, keys: KeySlice<'a>, mut visit: impl FnMut(&'a KeyWords, &[PlacementId])) {
         let mut ids = vec![PlacementId(0); self.layout.pieces];
         self.decode_batches(keys, |keys, batch| {
             for (lane, key) in (0..LANES).zip(keys) {
@@ -230,17 +245,17 @@ impl Space {
 
     /// Visits each move of one position, with the key and the placements that it leads to. It takes no account of
     /// symmetry, and is never eager. For many positions an [`Self::expander`] is faster.
-    pub fn each_neighbour(&self, key: &Key, visit: Visitor) {
+    pub fn each_neighbour(&self, key: &KeyWords, visit: Visitor) {
         self.each_shift(key, Board::departures, visit);
     }
 
     /// The same for the positions that have a move to this one, each with the reverse of that move.
-    pub fn each_predecessor(&self, key: &Key, visit: Visitor) {
+    pub fn each_predecessor(&self, key: &KeyWords, visit: Visitor) {
         self.each_shift(key, Board::returns, visit);
     }
 
     /// Visits the moves that stay on the board, and some `others`.
-    fn each_shift(&self, key: &Key, others: fn(&Board, &[PlacementId]) -> Vec<Shift>, visit: Visitor) {
+    fn each_shift(&self, key: &KeyWords, others: fn(&Board, &[PlacementId]) -> Vec<Shift>, visit: Visitor) {
         let before = self.decode(key);
         let mut after = before.clone();
         let mut neighbour = self.layout.zero();
@@ -294,7 +309,7 @@ impl Space {
     }
 
     /// The share of a key that comes from a piece at `id`, if `nth` others of its class come before it.
-    pub fn weight(&self, id: PlacementId, nth: usize) -> &Key {
+    pub fn weight(&self, id: PlacementId, nth: usize) -> &KeyWords {
         self.layout.weight(self.layout.class_slots[self.board[id].class].start + nth, id)
     }
 
@@ -379,7 +394,7 @@ impl Space {
     }
 
     /// Whether the position is finished.
-    pub fn is_finished(&self, key: &Key) -> bool {
+    pub fn is_finished(&self, key: &KeyWords) -> bool {
         let mut finished = self.keys();
         self.select_finished(KeySlice::of(key), &mut finished);
         !finished.is_empty()

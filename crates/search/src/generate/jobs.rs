@@ -1,56 +1,82 @@
-//! Runs the generator's numbered jobs, and says what ended them.
+//! Runs the generator's jobs side by side, takes their levels in order, and says what ended them.
 
+use std::collections::VecDeque;
 use std::ops::ControlFlow;
-use std::sync::OnceLock;
+
+use slidebox_bfs::Halting;
+use slidebox_bfs::runtime::Pipeline;
 
 use super::Level;
 use super::prover::Prover;
-use crate::Limit;
-use crate::error::{Halt, Halting};
-use crate::in_order::InOrder;
-use crate::store::Resources;
+use crate::Cancel;
 
-/// The results that may wait for an earlier one, for each worker.
+/// The jobs that may be begun or waiting ahead of the one whose levels are due, for each thread.
 const WINDOW: usize = 64;
 
-/// Adds levels to a list, which is kept even if a limit stops it.
-type Job<'a> = &'a (dyn Fn(usize, &mut Vec<Level>) -> Halting<()> + Sync);
-type Take<'a> = &'a mut (dyn FnMut(usize, Vec<Level>) -> Halting<ControlFlow<()>> + Send);
+/// Decides which jobs there are, and what becomes of their levels. Nothing that it decides may depend on the threads.
+pub trait Schedule {
+    type Job: Clone + Send;
 
-/// Runs until `take` breaks or fails, or a job fails. In that last case `take` gets what the other jobs had found.
-pub fn run_jobs(prover: &Prover, job: Job, take: Take) -> Halting<()> {
-    let Resources { workers, stop, .. } = prover.resources;
-    let first_failure = OnceLock::new();
-    let run = |number| {
+    /// The next job, if one is worth beginning while the levels of `pending` others have yet to be taken.
+    fn next(&mut self, pending: usize) -> Option<Self::Job>;
+
+    /// Whether the levels of a job are still wanted. Once they are not, they never are again.
+    fn wants(&self, _job: &Self::Job) -> bool {
+        true
+    }
+
+    /// Takes those of the earliest job, and breaks if no more are wanted.
+    fn take(&mut self, levels: Vec<Level>) -> Halting<ControlFlow<()>>;
+}
+
+/// Adds a job's levels to a list, which is kept even if a limit stops it.
+type Run<'a, J> = &'a (dyn Fn(&J, &Prover, &mut Vec<Level>) -> Halting<()> + Sync);
+
+/// Runs until the schedule breaks, fails or has no more jobs, or until a job fails. In that last case the schedule
+/// still gets what the jobs had found.
+pub fn run_jobs<S: Schedule>(schedule: &mut S, prover: &Prover, run: Run<S::Job>) -> Halting<()> {
+    let attempt = |(job, dismissal): (S::Job, Cancel)| {
+        let prover = prover.dismissed_by(dismissal);
         let mut levels = Vec::new();
-        if let Err(halt) = stop.poll().and_then(|()| job(number, &mut levels)) {
-            first_failure.get_or_init(|| halt);
-            prover.cancel.cancel();
-        }
-        (number, levels)
+        let ended = prover.poll().and_then(|()| run(&job, &prover, &mut levels));
+        (levels, ended)
     };
-    let mut ended = None;
-    let mut offer = |(number, levels): (usize, Vec<Level>)| {
-        // A job that was cut short does not show that there was nothing to find.
-        if levels.is_empty() && first_failure.get().is_some() {
-            return ControlFlow::Continue(());
+    let pool = prover.resources.workers.pool;
+    Pipeline::with(pool, &attempt, |pipeline| {
+        let mut pending = Pending(VecDeque::new());
+        let mut ended = Ok(());
+        loop {
+            while ended.is_ok()
+                && pipeline.len() < WINDOW * pool.threads()
+                && let Some(job) = schedule.next(pipeline.len())
+            {
+                let dismissal = Cancel::new();
+                pipeline.push((job.clone(), dismissal.clone()));
+                pending.0.push_back((job, dismissal));
+            }
+            let Some(((levels, result), (job, _))) = pipeline.pop().zip(pending.0.pop_front()) else {
+                return ended;
+            };
+            if !schedule.wants(&job) {
+                continue;
+            }
+            ended = ended.and(result);
+            // A job that was cut short does not show that there was nothing to find.
+            if (ended.is_ok() || !levels.is_empty()) && schedule.take(levels)?.is_break() {
+                return Ok(());
+            }
+            for (_, dismissal) in pending.0.iter().filter(|(job, _)| ended.is_err() || !schedule.wants(job)) {
+                dismissal.cancel();
+            }
         }
-        let flow = take(number, levels);
-        if matches!(flow, Ok(ControlFlow::Continue(()))) {
-            return ControlFlow::Continue(());
-        }
-        ended = Some(flow.map(drop));
-        ControlFlow::Break(())
-    };
-    let mut numbers = 0..;
-    let jobs = InOrder::new(&mut numbers, &run, &mut offer, WINDOW * workers.threads(), &prover.cancel);
-    workers.run(&mut vec![(); workers.threads()], |()| {
-        jobs.work();
-        Ok(())
-    })?;
-    ended.unwrap_or_else(|| match first_failure.into_inner() {
-        // The jobs' own searches are cancelled for any reason that stops the whole.
-        None | Some(Halt::Limit(Limit::Interrupt)) => stop.poll(),
-        Some(halt) => Err(halt),
-    })
+    })?
+}
+
+/// The jobs whose levels have yet to be taken. Any that are left when it is dropped are dismissed.
+struct Pending<J>(VecDeque<(J, Cancel)>);
+
+impl<J> Drop for Pending<J> {
+    fn drop(&mut self) {
+        self.0.iter().for_each(|(_, dismissal)| dismissal.cancel());
+    }
 }

@@ -8,6 +8,7 @@ mod jobs;
 mod mutation;
 mod pack;
 mod prover;
+mod schedules;
 mod selection;
 
 use std::collections::BTreeSet;
@@ -16,18 +17,20 @@ use std::ops::{ControlFlow, RangeInclusive};
 use std::time::Duration;
 
 use num_bigint::BigUint;
+use slidebox_bfs::store::Resources;
+use slidebox_bfs::{Halt, Halting, catch_limit};
 use slidebox_core::Puzzle;
-use slidebox_core::engine::{Board, mix};
+use slidebox_core::engine::mix;
 
 use self::climb::Climber;
 use self::jobs::run_jobs;
 use self::pack::{Admission, Pack};
 use self::prover::Prover;
+use self::schedules::{Numbered, PackClimb, PackClimbs};
 use self::selection::{Receiver, Selection};
-use crate::error::{Halt, Halting, catch_limit};
-use crate::store::Resources;
-use crate::survey::sample::{Draw, Drawn};
-use crate::{Activity, Error, HeuristicCache, Limit, Search, Solution, Survey};
+use crate::search::running::compile;
+use crate::survey::sample::{self, Draw, Drawn};
+use crate::{Activity, Error, Limit, Search, Solution, Survey};
 
 /// The time for finding the hardest levels, if no other is set.
 const DEFAULT_TIME: Duration = Duration::from_secs(55);
@@ -37,8 +40,6 @@ const PATIENCE: usize = 64;
 const DRAWS: usize = 16;
 /// The same for each length of a pack, where most are twins of others.
 const DRAWS_FOR_A_PACK: usize = 256;
-/// A pack's climbs go in rounds of this many, each for the lengths that the rounds before have left open.
-const CLIMBS_PER_ROUND: usize = 32;
 
 /// The levels that [`Search::generate`] is to make. The default is the hardest that it finds with the same pieces.
 #[derive(Clone, Debug)]
@@ -137,22 +138,18 @@ fn generate(search: &Search, request: &LevelRequest, receive: Receiver) -> Resul
         let selection = &mut Selection::new(search.puzzle, request, resources.memory, receive);
         let ended = survey(search, resources, request, request.seed).and_then(|drawn| {
             resources.monitor.switch_to(Activity::Hunting);
-            let cache = search.shared_cache();
+            let prover = &Prover::new(resources, search.shared_cache());
             if request.pack {
-                let _lease = resources
-                    .memory
-                    .reserve(request.count.get().saturating_mul(Pack::bytes_per_level(search.puzzle)))?;
+                let bytes = request.count.get().saturating_mul(Pack::bytes_per_level(search.puzzle));
+                let _lease = resources.memory.reserve(bytes)?;
                 let mut pack = Pack::new(request);
                 let ended = match drawn {
-                    Some(drawn) => {
-                        draw_pack(search, request, drawn, &Prover::new(resources, cache), &mut pack)
-                    }
-                    None => climb_for_pack(search.puzzle, request, patience, resources, &cache, &mut pack),
+                    Some(drawn) => draw_pack(search, request, drawn, prover, &mut pack),
+                    None => climb_for_pack(search.puzzle, request, patience, prover, &mut pack),
                 };
                 selection.hold(pack.into_levels());
                 return ended;
             }
-            let prover = &Prover::new(resources, cache);
             match drawn {
                 Some(drawn) => draw(search.puzzle, request, &drawn, prover, selection),
                 None => climb(search.puzzle, request, patience, prover, selection),
@@ -182,7 +179,10 @@ fn survey(
         Some(_) => Draw::AtRandom(most),
         None => Draw::Hardest(most),
     };
-    match catch_limit(search.sample_arrangements(resources, request.lengths.as_ref(), draw, seed))? {
+    let drawn = compile(search.puzzle, resources.runtime()).and_then(|(space, _tables)| {
+        sample::arrangements(resources, &space, request.lengths.as_ref(), draw, seed)
+    });
+    match catch_limit(drawn)? {
         Err(Limit::Memory) => Ok(None),
         drawn => Ok(Some(drawn?)),
     }
@@ -234,8 +234,8 @@ fn offer_drawn(
     pack: &mut Pack,
 ) -> Halting<BTreeSet<usize>> {
     let mut lengths = BTreeSet::new();
-    for (position, length) in (0..).map_while(drawn) {
-        prover.resources.stop.poll()?;
+    for (position, length) in (0..drawn.len()).map(|place| drawn.at(place)) {
+        prover.poll()?;
         lengths.insert(length);
         if !pack.open.iter().any(|slot| slot.contains(&length)) {
             continue;
@@ -252,43 +252,18 @@ fn climb_for_pack(
     puzzle: &Puzzle,
     request: &LevelRequest,
     patience: usize,
-    resources: Resources,
-    cache: &HeuristicCache,
+    prover: &Prover,
     pack: &mut Pack,
 ) -> Halting<()> {
-    let _tables = resources.memory.reserve(2 * Board::most_bytes(puzzle))?;
-    let mut fruitless = 0;
-    for round in 0.. {
-        let open = pack.open.clone();
-        if open.is_empty() {
-            break;
-        }
-        // The last few lengths are the rare ones, so a pack waits longer than other requests do.
-        if fruitless / CLIMBS_PER_ROUND >= patience {
-            return Err(Limit::Effort.into());
-        }
-        let prover = &Prover::new(resources, cache.clone());
-        let climber = Climber::new(puzzle, request, prover);
-        let job = |number: usize, levels: &mut Vec<Level>| {
-            let aim = &open[open.len() - 1 - number * open.len() / CLIMBS_PER_ROUND % open.len()];
+    let climber = Climber::new(puzzle, request, prover.resources.memory)?;
+    run_jobs(
+        &mut PackClimbs::new(pack, patience),
+        prover,
+        &|PackClimb { number, aim, open }, prover, levels| {
             let is_wanted = |length: usize| open.iter().any(|slot| slot.contains(&length));
-            if number < CLIMBS_PER_ROUND {
-                climber.climb(round * CLIMBS_PER_ROUND + number, Some(aim), &is_wanted, levels)?;
-            }
-            Ok(())
-        };
-        run_jobs(prover, &job, &mut |number, levels| {
-            fruitless += 1;
-            // The levels of one climb are often twins, and the last is the hardest to come by.
-            for level in levels.into_iter().rev() {
-                fruitless = if pack.offer(level, Admission::NoTwin) { 0 } else { fruitless };
-            }
-            let is_over = number + 1 >= CLIMBS_PER_ROUND || pack.open.is_empty();
-            Ok(if is_over { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
-        })?;
-        resources.stop.poll()?;
-    }
-    Ok(())
+            climber.climb(*number, Some(aim), &is_wanted, prover, levels)
+        },
+    )
 }
 
 fn draw(
@@ -298,22 +273,17 @@ fn draw(
     prover: &Prover,
     selection: &mut Selection,
 ) -> Halting<()> {
-    let job = |number, levels: &mut Vec<Level>| {
-        let Some((position, length)) = drawn(number) else { return Ok(()) };
+    run_jobs(&mut Numbered::new(selection, drawn.len(), usize::MAX), prover, &|&number, prover, levels| {
+        let (position, length) = drawn.at(number);
         let level = puzzle.starting_from(&position);
         if !request.minimal || prover.is_minimal(&level, length)? {
             levels.push(prover.measure(level, Some(u64::MAX))?);
         }
         Ok(())
-    };
-    run_jobs(prover, &job, &mut |number, levels| {
-        match drawn(number) {
-            Some(_) => selection.offer_in_turn(levels),
-            // Only a list that was not cut short shows that there are no more.
-            None if number >= most_drawn(request) => Err(Limit::Effort.into()),
-            None => Ok(ControlFlow::Break(())),
-        }
-    })
+    })?;
+    // Only a list that was not cut short shows that there are no more.
+    let may_lack_some = !selection.is_over && drawn.len() >= most_drawn(request);
+    if may_lack_some { Err(Limit::Effort.into()) } else { Ok(()) }
 }
 
 fn climb(
@@ -323,21 +293,9 @@ fn climb(
     prover: &Prover,
     selection: &mut Selection,
 ) -> Halting<()> {
-    // The mutator has the placements, and their cells once more.
-    let _tables = prover.resources.memory.reserve(2 * Board::most_bytes(puzzle))?;
-    let climber = Climber::new(puzzle, request, prover);
-    let mut fruitless = 0;
-    run_jobs(
-        prover,
-        &|number, levels| climber.climb(number, request.lengths.as_ref(), &|_| false, levels),
-        &mut |_, levels| {
-            let before = selection.accepted;
-            let flow = match request.lengths {
-                Some(_) => selection.offer_in_turn(levels)?,
-                None => selection.offer_if_hardest(levels).map(ControlFlow::Continue)?,
-            };
-            fruitless = if selection.accepted > before { 0 } else { fruitless + 1 };
-            if fruitless >= patience { Err(Limit::Effort.into()) } else { Ok(flow) }
-        },
-    )
+    let climber = Climber::new(puzzle, request, prover.resources.memory)?;
+    selection.gives_at_once = request.lengths.is_some();
+    run_jobs(&mut Numbered::new(selection, usize::MAX, patience), prover, &|&number, prover, levels| {
+        climber.climb(number, request.lengths.as_ref(), &|_| false, prover, levels)
+    })
 }

@@ -3,10 +3,9 @@
 use std::cmp::Reverse;
 
 use fastrand::Rng;
+use slidebox_bfs::arrangements::Group;
 use slidebox_core::engine::{Board, PlacementId};
 use slidebox_core::{Axis, Cell, Piece, Puzzle, Terrain};
-
-use crate::arrangements::Group;
 
 /// The placements that one attempt to put pieces back may try.
 const MOST_TRIES: usize = 400;

@@ -1,59 +1,68 @@
-//! The searches that a job makes of its candidates: each on one thread, in its share of the memory.
+//! The searches that a job makes of its candidates, each in its share of the memory.
 
-use std::num::NonZeroUsize;
-
+use slidebox_bfs::runtime::{Budget, Monitor, Peers, Stop, Workers};
+use slidebox_bfs::store::Resources;
+use slidebox_bfs::store::disk::Disk;
+use slidebox_bfs::{Halt, Halting, Paths};
+use slidebox_core::engine::Space;
 use slidebox_core::{Piece, Puzzle};
 
 use super::mutation::{Draft, is_goal_piece, with_pieces};
 use super::{Level, hardness};
-use crate::error::{Halt, Halting};
-use crate::store::Resources;
-use crate::survey::sample::Component;
-use crate::{Cancel, Error, HeuristicCache, Limit, Report, Search, Solution, Solutions, Survey};
+use crate::options::Strategy;
+use crate::request::Request;
+use crate::search::running::compile;
+use crate::solve::solve;
+use crate::survey::sample::{self, Component, Reach};
+use crate::tuning::Tuning;
+use crate::{Cancel, HeuristicCache, Limit, Solution, Solutions};
 
 /// A candidate with doors is dropped if its proof takes more work than this, which is some hundredths of a second.
 const MOST_WORK: u64 = 1 << 19;
 
 pub struct Prover<'a> {
     pub resources: Resources<'a>,
-    /// Stops every job.
-    pub cancel: Cancel,
+    /// The generator's, or one job's.
+    stop: Stop<'a>,
     cache: HeuristicCache,
 }
 
 impl<'a> Prover<'a> {
     pub fn new(resources: Resources<'a>, cache: HeuristicCache) -> Self {
-        Self { resources, cancel: Cancel::new(), cache }
+        Self { resources, stop: resources.stop.clone(), cache }
     }
 
-    /// See [`crate::survey::sample::component`].
-    pub fn explore(
-        &self,
-        puzzle: &Puzzle,
-        reach: (u64, bool),
-        length: usize,
-        seed: u64,
-    ) -> Halting<Component> {
-        self.answer(self.search(puzzle)?.sample_component(reach, length, seed))
+    /// The same for one job, which `dismissal` ends.
+    pub fn dismissed_by(&self, dismissal: Cancel) -> Self {
+        Self { resources: self.resources, stop: self.stop.or(Some(dismissal)), cache: self.cache.clone() }
+    }
+
+    pub fn poll(&self) -> Halting<()> {
+        self.stop.poll()
+    }
+
+    /// See [`sample::component`].
+    pub fn explore(&self, puzzle: &Puzzle, reach: Reach, length: usize, seed: u64) -> Halting<Component> {
+        self.search(puzzle, |resources, space| sample::component(resources, space, reach, length, seed))
     }
 
     /// A shortest solution, if there is any, and with doors if it is quick to prove.
     pub fn solve(&self, puzzle: &Puzzle) -> Halting<Option<Solution>> {
-        let search = self.search(puzzle)?;
-        let search = if puzzle.has_doors() { search.effort(MOST_WORK) } else { search };
-        match self.proof(search.solve()) {
+        match self.prove(puzzle, Paths::One, puzzle.has_doors().then_some(MOST_WORK)) {
             Err(Halt::Limit(Limit::Effort)) => Ok(None),
-            solution => solution,
+            solutions => Ok(solutions?.map(|solutions| solutions.first())),
         }
     }
 
     /// The level that a puzzle makes, once it has been solved. Its positions are counted up to `most_positions`, if that is given.
     pub fn measure(&self, puzzle: Puzzle, most_positions: Option<u64>) -> Halting<Level> {
-        let positions = most_positions.map(|most| self.answer(self.search(&puzzle)?.component_size(most)));
+        let count =
+            |most| self.search(&puzzle, |resources, space| sample::component_size(resources, space, most));
+        let positions = most_positions.map(count);
         let positions = positions.transpose()?.flatten();
         // Pieces can leave in so many orders that counting those takes far longer than the proof.
         let is_counted = !puzzle.has_doors() || positions.is_some();
-        let all = if is_counted { self.proof(self.search(&puzzle)?.solve_all())? } else { None };
+        let all = if is_counted { self.prove(&puzzle, Paths::All, None)? } else { None };
         let solution = match &all {
             Some(all) => all.first(),
             None => self.solve(&puzzle)?.expect("a candidate has a solution"),
@@ -105,26 +114,34 @@ impl<'a> Prover<'a> {
         Ok(self.solve(&fewer)?.map(|solution| (fewer, solution.length())))
     }
 
-    fn search<'b>(&'b self, puzzle: &'b Puzzle) -> Halting<Search<'b>> {
-        let Resources { memory, stop, workers, .. } = self.resources;
-        stop.poll()?;
+    fn prove(&self, puzzle: &Puzzle, paths: Paths, effort: Option<u64>) -> Halting<Option<Solutions>> {
+        self.search(puzzle, |resources, space| {
+            let strategy = Strategy { effort, ..Strategy::default() };
+            let tuning = &Tuning::default();
+            let peers = &Peers::new(None, resources.stop);
+            let request =
+                Request { space, paths, strategy, tuning, cache: Some(&self.cache), resources, peers };
+            Ok(solve(request)?.proof()?)
+        })
+    }
+
+    /// Does `work` on a candidate, with the generator's threads and a budget and a monitor of its own.
+    fn search<T>(&self, puzzle: &Puzzle, work: impl FnOnce(Resources, &Space) -> Halting<T>) -> Halting<T> {
+        let Resources { memory, workers, monitor, settings, .. } = self.resources;
+        self.poll()?;
         let cached = self.cache.bytes();
         let share = memory.limit().saturating_sub(memory.used() + cached) / workers.threads() as u64;
-        let search = Search::new(puzzle).threads(NonZeroUsize::MIN).memory(share + cached).disk(0);
-        Ok(search.cache(self.cache.clone()).cancel(self.cancel.clone()).on_progress(move |_| {
-            if stop.poll().is_err() {
-                self.cancel.cancel();
-            }
-        }))
-    }
-
-    fn answer<T>(&self, survey: Result<Survey<T>, Error>) -> Halting<T> {
-        let Survey { answer, stats } = survey?;
-        self.resources.monitor.add_visited(stats.visited);
-        Ok(answer?)
-    }
-
-    fn proof<T>(&self, report: Result<Report<T>, Error>) -> Halting<Option<T>> {
-        self.answer(report.map(|Report { outcome, stats }| Survey { answer: outcome.proof(), stats }))
+        let resources = Resources {
+            memory: &Budget::new(Some(share + cached)),
+            disk: &Disk::new(Some(0), None, None),
+            stop: &self.stop,
+            workers: &Workers::new(workers.pool, &self.stop, settings.positions_per_worker),
+            monitor: &Monitor::new(),
+            settings,
+        };
+        let (space, _tables) = compile(puzzle, resources.runtime())?;
+        let result = work(resources, &space);
+        monitor.add_visited(resources.monitor.visited());
+        result
     }
 }

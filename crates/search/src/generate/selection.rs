@@ -3,13 +3,13 @@
 use std::ops::ControlFlow;
 
 use hashbrown::HashSet;
+use slidebox_bfs::Halting;
+use slidebox_bfs::runtime::{Budget, Lease};
 use slidebox_core::{Axis, Cell, Piece, Puzzle};
 
 use super::mutation::turned;
 use super::pack::image_of;
 use super::{Level, LevelRequest, hardness};
-use crate::error::Halting;
-use crate::runtime::{Budget, Lease};
 
 pub type Receiver<'a> = &'a mut (dyn FnMut(Level) -> ControlFlow<()> + Send);
 
@@ -24,18 +24,48 @@ pub struct Selection<'a> {
     /// The levels that were given out or got into that list.
     pub accepted: usize,
     pub given: usize,
+    /// Whether the request has been met, or its receiver wants no more.
+    pub is_over: bool,
+    /// Whether any new level will do, as it does unless the hardest are still being sought.
+    pub gives_at_once: bool,
 }
 
 impl<'a> Selection<'a> {
     pub fn new(model: &'a Puzzle, request: &'a LevelRequest, memory: &Budget, receive: Receiver<'a>) -> Self {
         let lease = memory.charge(0);
-        Self { model, request, receive, seen: HashSet::new(), lease, held: Vec::new(), accepted: 0, given: 0 }
+        Self {
+            model,
+            request,
+            receive,
+            seen: HashSet::new(),
+            lease,
+            held: Vec::new(),
+            accepted: 0,
+            given: 0,
+            is_over: false,
+            gives_at_once: true,
+        }
     }
 
-    /// Gives out the new ones at once, and breaks when no more are wanted.
-    pub fn offer_in_turn(&mut self, levels: Vec<Level>) -> Halting<ControlFlow<()>> {
+    /// How many more levels it must be offered, if the request can be met before the time is up.
+    pub fn lacking(&self) -> Option<usize> {
+        self.gives_at_once.then(|| self.request.count.get() - self.given)
+    }
+
+    /// Breaks when no more are wanted.
+    pub fn offer(&mut self, levels: Vec<Level>) -> Halting<ControlFlow<()>> {
+        if self.gives_at_once {
+            self.offer_in_turn(levels)
+        } else {
+            self.offer_if_hardest(levels).map(ControlFlow::Continue)
+        }
+    }
+
+    /// Gives out the new ones at once.
+    fn offer_in_turn(&mut self, levels: Vec<Level>) -> Halting<ControlFlow<()>> {
         for level in levels {
             if self.accept(&level, 0)? && self.give(level).is_break() {
+                self.is_over = true;
                 return Ok(ControlFlow::Break(()));
             }
         }
@@ -43,7 +73,7 @@ impl<'a> Selection<'a> {
     }
 
     /// Keeps the new ones that are among the hardest so far.
-    pub fn offer_if_hardest(&mut self, levels: Vec<Level>) -> Halting<()> {
+    fn offer_if_hardest(&mut self, levels: Vec<Level>) -> Halting<()> {
         for level in levels {
             let own = hardness(&level.puzzle, level.length);
             let place = self.held.partition_point(|kept| hardness(&kept.puzzle, kept.length) >= own);

@@ -2,6 +2,9 @@
 
 use std::sync::Arc;
 
+use slidebox_bfs::runtime::Lease;
+use slidebox_bfs::store::Resources;
+use slidebox_bfs::{Halt, Halting};
 use slidebox_core::engine::{KeySlice, Space};
 
 use super::cache::{SharedSum, SharedTable, SharedTables, canonical_order};
@@ -11,9 +14,6 @@ use super::pattern_database::PatternDatabase;
 use super::routes::Routes;
 use super::{Databases, Heuristic, Pattern, Plan, Sum};
 use crate::Limit;
-use crate::error::{Halt, Halting};
-use crate::runtime::Lease;
-use crate::store::Resources;
 
 pub struct Builder<'a> {
     resources: Resources<'a>,
@@ -46,14 +46,28 @@ impl<'a> Builder<'a> {
     /// Builds what fits the budget, and says whether the pattern databases did. A cache holds `cached` bytes, which
     /// count against the budget too.
     pub fn carry_out(&mut self, plan: &Plan, cached: u64) -> Halting<bool> {
-        let fitted = fits(self.build_databases(plan))?;
-        self.complete(plan);
+        let Resources { memory, workers, .. } = self.resources;
+        let resources = self.resources;
+        let space = self.all.space.clone();
+        let occupancy = || match &plan.occupancy {
+            Some(pattern) => if_it_fits(OccupancyDatabase::new(resources, &space, pattern)),
+            None => Ok(None),
+        };
+        let databases = || {
+            let built = if_it_fits(self.build_databases(plan))?;
+            self.complete(plan);
+            Ok(built.is_some())
+        };
+        let (fitted, occupancy) = workers.join(plan.work, databases, occupancy)?;
+        if let Some(database) = occupancy.flatten() {
+            self.all.occupancy = Some(Arc::new(database));
+        }
+        // A batch counts the cache itself, once for all its searches.
+        let cached = cached as usize;
+        let bytes = self.all.bytes_beyond(cached) + if memory.is_part() { 0 } else { cached };
         // The old lease goes first, so that the peak does not count the tables twice.
         self.lease.resize(0)?;
-        self.lease = self.resources.memory.charge(self.all.bytes(cached as usize));
-        if let Some(pattern) = &plan.occupancy {
-            fits(self.build_occupancy(pattern))?;
-        }
+        self.lease = memory.charge(bytes);
         Ok(fitted)
     }
 
@@ -114,13 +128,14 @@ impl<'a> Builder<'a> {
 
     fn complete_sum(&self, patterns: &[Pattern]) -> Halting<Option<Sum>> {
         let known = if let Sum::Complete { databases, .. } = &self.all.sum { &databases[..] } else { &[] };
-        let mut databases = Vec::new();
-        for pattern in patterns {
-            databases.extend(match known.iter().find(|known| known.classes == pattern.classes) {
-                Some(known) => Some(Arc::clone(known)),
-                None => PatternDatabase::of_all(self.resources, &self.all.space, pattern)?.map(Arc::new),
-            });
-        }
+        let entries: u64 = patterns.iter().map(|pattern| pattern.capacity).sum();
+        let databases = self.resources.workers.map(patterns, entries / 8, |pattern| {
+            match known.iter().find(|known| known.classes == pattern.classes) {
+                Some(known) => Ok(Some(Arc::clone(known))),
+                None => Ok(PatternDatabase::of_all(self.resources, &self.all.space, pattern)?.map(Arc::new)),
+            }
+        })?;
+        let databases: Vec<_> = databases.into_iter().flatten().collect();
         Ok((!databases.is_empty()).then(|| Sum::complete(databases)))
     }
 
@@ -141,19 +156,12 @@ impl<'a> Builder<'a> {
         let classes: Vec<_> = sum.databases().iter().flat_map(|database| database.classes.clone()).collect();
         *routes = known.map(|routes| (Arc::clone(&routes), routes.split(space, &classes)));
     }
-
-    fn build_occupancy(&mut self, pattern: &Pattern) -> Halting<()> {
-        if let Some(database) = OccupancyDatabase::new(self.resources, &self.all.space, pattern)? {
-            self.all.occupancy = Some(Arc::new(database));
-        }
-        Ok(())
-    }
 }
 
 /// A table that is too large for the budget is done without.
-fn fits(built: Halting<()>) -> Halting<bool> {
+fn if_it_fits<T>(built: Halting<T>) -> Halting<Option<T>> {
     match built {
-        Err(Halt::Limit(Limit::Memory)) => Ok(false),
-        other => other.map(|()| true),
+        Err(Halt::Limit(Limit::Memory)) => Ok(None),
+        other => other.map(Some),
     }
 }

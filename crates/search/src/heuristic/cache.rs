@@ -2,6 +2,8 @@
 
 use std::fmt;
 use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::{Acquire, Release};
 
 use parking_lot::Mutex;
 use slidebox_core::engine::{Board, PlacementId, Reach, Space};
@@ -22,6 +24,30 @@ pub struct Shared {
     pub work: u64,
     /// With the work that they were built for.
     pub tables: Option<(u64, SharedTables)>,
+    pub building: Building,
+}
+
+/// Whether some search is building the next tables. Clones share one flag.
+#[derive(Clone, Default)]
+pub struct Building(Arc<AtomicBool>);
+
+/// The right to build them, until it is dropped.
+pub struct Claim(Building);
+
+impl Building {
+    pub fn is_claimed(&self) -> bool {
+        self.0.load(Acquire)
+    }
+
+    pub fn try_claim(&self) -> Option<Claim> {
+        (!self.0.swap(true, Acquire)).then(|| Claim(self.clone()))
+    }
+}
+
+impl Drop for Claim {
+    fn drop(&mut self) {
+        self.0.0.store(false, Release);
+    }
 }
 
 #[derive(Clone)]

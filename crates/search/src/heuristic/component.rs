@@ -6,13 +6,12 @@
 
 use std::sync::Arc;
 
+use slidebox_bfs::store::{Positions, Resources};
+use slidebox_bfs::{Bfs, Halting};
 use slidebox_core::engine::{Keys, Space};
 
 use super::pattern_database::PatternDatabase;
 use super::{Pattern, Sum};
-use crate::bfs::Bfs;
-use crate::error::Halting;
-use crate::store::{Positions, Resources};
 
 pub struct Components<'a> {
     resources: Resources<'a>,
@@ -37,7 +36,7 @@ impl<'a> Components<'a> {
         let mut largest = None;
         for classes in chain {
             let paused = self.paused.take().filter(|search| search.classes == *classes);
-            let mut search = paused.unwrap_or_else(|| self.begin(classes));
+            let mut search = paused.map_or_else(|| self.begin(classes), Ok)?;
             while search.bfs.frontier() > 0 && search.bfs.visited() <= capacity {
                 search.finished.append(search.bfs.finished());
                 _ = search.bfs.advance(None)?;
@@ -50,20 +49,17 @@ impl<'a> Components<'a> {
                 Some((Pattern { classes: search.classes, capacity: search.bfs.visited() }, search.finished));
         }
         let Some((pattern, seeds)) = largest else { return Ok(None) };
-        let database = PatternDatabase::from_seeds(self.resources, &self.space, &pattern, seeds)?;
+        let database = PatternDatabase::from_seeds(self.resources, &self.space, &pattern, &seeds)?;
         Ok(Some(Sum::Component(Arc::new(database))))
     }
 
-    fn begin(&self, classes: &[usize]) -> Search<'a> {
+    fn begin(&self, classes: &[usize]) -> Halting<Search<'a>> {
         let abstraction = self.space.restricted(classes);
         let mut starts = Keys::of(&abstraction.start());
         // A search that uses symmetry may store either image of a position.
         starts.push(&abstraction.encode(&self.space.reflected(&self.space.board().start)));
         let problem = Positions { tests_goal: true, ..Positions::counting(&abstraction) };
-        Search {
-            classes: classes.to_vec(),
-            bfs: Bfs::new(self.resources, problem, starts),
-            finished: abstraction.keys(),
-        }
+        let bfs = Bfs::new(self.resources, problem, &starts)?;
+        Ok(Search { classes: classes.to_vec(), bfs, finished: abstraction.keys() })
     }
 }

@@ -4,10 +4,9 @@
 //! distances to any target is a lower bound. One move changes that sum by at most one. Of several goals, it
 //! takes the targets of all and the least `k`. Where several pieces leave, each has a step more to go than its threshold.
 
+use slidebox_bfs::arrangements::Group;
 use slidebox_core::engine::{Board, PlacementId, Reach};
 use smallvec::SmallVec;
-
-use crate::arrangements::Group;
 
 /// The distance of a placement that walls cut off.
 pub const UNREACHABLE: u16 = u16::MAX;

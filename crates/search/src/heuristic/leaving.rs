@@ -3,10 +3,10 @@
 //! Each piece needs its own moves to get out of the empty board. In the metric `moves` that is one each, and if none
 //! can leave now, the next move is one more.
 
+use slidebox_bfs::store::HValues;
 use slidebox_core::engine::{KeySlice, LANES, Reach, Space};
 
 use super::distances::Distances;
-use crate::store::HValues;
 
 pub fn moves_to_leave(space: &Space) -> HValues {
     let space = space.clone();

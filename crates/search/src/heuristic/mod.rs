@@ -6,10 +6,12 @@
 //! can be added. One move changes any of these by at most one: they are *consistent*, which an f-limit relies on.
 #![expect(clippy::inline_always, reason = "only inlined code is compiled for the CPU chosen at run time")]
 
+pub mod arrangements;
 mod builder;
 mod cache;
 mod component;
 pub mod distances;
+pub mod holes;
 mod leaving;
 mod occupancy;
 mod occupancy_database;
@@ -27,10 +29,11 @@ pub mod zero_aware;
 
 use std::sync::Arc;
 
+use slidebox_bfs::store::DEAD_END;
 use slidebox_core::engine::{Batch, Image, KeySlice, LANES, Simd, Space};
 
 pub use self::builder::Builder;
-pub use self::cache::{HeuristicCache, Kind, Shared, canonical_order};
+pub use self::cache::{Claim, HeuristicCache, Kind, Shared, canonical_order};
 pub use self::leaving::moves_to_leave;
 pub use self::occupancy::Occupancy;
 use self::occupancy_database::OccupancyDatabase;
@@ -41,7 +44,6 @@ pub use self::ranking::Ranking;
 use self::routes::Routes;
 use self::table::Table;
 pub use self::tile_sum::{Pending, Term, TileSum, VIEWS};
-use crate::store::DEAD_END;
 
 /// The maximum of several heuristics.
 #[derive(Clone)]
@@ -160,9 +162,9 @@ impl Heuristic {
         }
     }
 
-    /// The memory of its routes and its pattern databases, which may be among `cached` bytes of a cache.
-    fn bytes(&self, cached: usize) -> usize {
+    /// The memory of its routes, and of its pattern databases beyond the `cached` bytes that they may be among.
+    fn bytes_beyond(&self, cached: usize) -> usize {
         let own: usize = self.sum.databases().iter().chain(&self.perimeter).map(|it| it.table.bytes()).sum();
-        own.max(cached) + self.routes.as_ref().map_or(0, |(routes, _)| routes.bytes())
+        own.saturating_sub(cached) + self.routes.as_ref().map_or(0, |(routes, _)| routes.bytes())
     }
 }

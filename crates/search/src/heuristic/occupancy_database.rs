@@ -10,14 +10,13 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use hashbrown::HashMap;
 use parking_lot::Mutex;
+use slidebox_bfs::runtime::Lease;
+use slidebox_bfs::store::{DEAD_END, Filter, Problem, Resources, Tally};
+use slidebox_bfs::{Bfs, Halting};
 use slidebox_core::engine::{Batch, Expander, Key, KeySlice, Keys, LANES, NodeSlice, Nodes, Space};
 
 use super::Pattern;
 use super::occupancy::Occupancy;
-use crate::bfs::Bfs;
-use crate::error::Halting;
-use crate::runtime::Lease;
-use crate::store::{DEAD_END, Filter, Problem, Resources, Tally};
 
 /// Generous, since a map that doubles holds both its tables for a moment.
 const BYTES_PER_POSITION: usize = 120;
@@ -47,9 +46,9 @@ impl OccupancyDatabase {
         space.decode_batches(starts.as_slice(), |keys, batch| {
             abstraction.project(batch)[..keys.len()]
                 .iter()
-                .for_each(|&position| seeds.push(&as_key(position)));
+                .for_each(|&position| seeds.push(&Key(position).to_words()));
         });
-        let mut forward = search(true, seeds);
+        let mut forward = search(true, seeds)?;
         let positions = Mutex::new(HashMap::new());
         let mut finished = Keys::new(2);
         let mut lease = resources.memory.charge(0);
@@ -60,14 +59,14 @@ impl OccupancyDatabase {
             }
             lease.resize(most * BYTES_PER_POSITION)?;
             forward.each_batch(|keys| {
-                positions.lock().extend(keys.iter().map(|key| (as_position(key), DEAD_END.into())));
+                positions.lock().extend(keys.iter().map(|key| (Key::from_words(key).0, DEAD_END.into())));
             })?;
             finished.append(forward.finished());
             _ = forward.advance(None)?;
         }
         let mut distances = Distances(positions.into_inner());
-        distances.admit(0, 0, Nodes::from(finished.clone()).as_slice(), &mut Nodes::new(2))?;
-        let mut backward = search(false, finished);
+        distances.admit(0, Nodes::from(finished.clone()).as_slice(), &mut Nodes::new(2))?;
+        let mut backward = search(false, finished)?;
         while backward.advance(Some(&mut distances))?.is_continue() {}
         lease.resize(distances.0.allocation_size())?;
         Ok(Some(Self { classes: pattern.classes.clone(), abstraction, distances, _lease: lease }))
@@ -92,17 +91,13 @@ impl OccupancyDatabase {
 struct Distances(HashMap<u128, AtomicU16>);
 
 impl Filter for Distances {
-    fn admit(&self, _: usize, depth: usize, nodes: NodeSlice, kept: &mut Nodes) -> Halting<()> {
+    fn admit(&self, depth: usize, nodes: NodeSlice, kept: &mut Nodes) -> Halting<()> {
         for (key, last_move) in nodes.iter() {
-            let Some(distance) = self.0.get(&as_position(key)) else { continue };
+            let Some(distance) = self.0.get(&Key::from_words(key).0) else { continue };
             distance.store(depth.min(usize::from(DEAD_END - 1)) as u16, Relaxed);
             kept.push(key, last_move);
         }
         Ok(())
-    }
-
-    fn weight(&self) -> u64 {
-        8
     }
 }
 
@@ -123,12 +118,14 @@ impl Graph {
 impl Expander for Graph {
     fn expand(&mut self, keys: KeySlice, out: &mut Keys) {
         let mut neighbours = Vec::new();
-        for position in keys.iter().map(as_position).filter(|&position| !self.ends_at(position)) {
+        for position in
+            keys.iter().map(|key| Key::from_words(key).0).filter(|&position| !self.ends_at(position))
+        {
             self.abstraction.expand(position, &mut neighbours);
             if let Some(&end) = neighbours.iter().find(|&&neighbour| self.ends_at(neighbour)) {
                 neighbours.splice(.., [end]);
             }
-            neighbours.drain(..).for_each(|neighbour| out.push(&as_key(neighbour)));
+            neighbours.drain(..).for_each(|neighbour| out.push(&Key(neighbour).to_words()));
         }
     }
 }
@@ -138,16 +135,12 @@ impl Problem for Graph {
         Box::new(self.clone())
     }
 
+    fn weight(&self) -> u64 {
+        16
+    }
+
     fn tally(&self, keys: KeySlice, tally: &mut Tally) {
         tally.positions += keys.len() as u64;
-        tally.finished.extend(keys.iter().filter(|key| self.ends_at(as_position(key))));
+        tally.finished.extend(keys.iter().filter(|key| self.ends_at(Key::from_words(key).0)));
     }
-}
-
-fn as_key(position: u128) -> [u64; 2] {
-    [(position >> 64) as u64, position as u64]
-}
-
-fn as_position(key: &Key) -> u128 {
-    u128::from(key[0]) << 64 | u128::from(key[1])
 }

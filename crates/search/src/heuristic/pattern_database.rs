@@ -2,17 +2,17 @@
 
 use std::sync::Arc;
 
-use slidebox_core::engine::{Batch, Key, KeySlice, Keys, LANES, Space};
+use slidebox_bfs::runtime::Runtime;
+use slidebox_bfs::store::{Positions, Resources};
+use slidebox_bfs::{Bfs, Halting};
+use slidebox_core::engine::{Batch, KeySlice, KeyWords, Keys, LANES, Space};
 
 use super::Pattern;
 use super::ranking::Ranking;
 use super::table::Table;
 use super::zero_aware::{self, ZeroAwareRanking};
 use crate::Layers;
-use crate::arrangements::patterns::each_finished;
-use crate::bfs::Bfs;
-use crate::error::Halting;
-use crate::store::{Positions, Resources};
+use crate::heuristic::arrangements::each_finished;
 
 /// A pattern with this many positions is searched on dense layers from the first, where they apply.
 const DENSE_FROM: u64 = 1 << 20;
@@ -41,7 +41,7 @@ impl PatternDatabase {
     /// Searches back from every finished arrangement. `None` if even those are too many.
     pub fn of_all(resources: Resources, space: &Space, pattern: &Pattern) -> Halting<Option<Self>> {
         if let Some(bytes) = zero_aware::cost(space.board(), &pattern.classes) {
-            return Self::zero_aware(resources, space, pattern, bytes).map(Some);
+            return Self::zero_aware(resources.runtime(), space, pattern, bytes).map(Some);
         }
         let Resources { memory, stop, .. } = resources;
         let abstraction = space.restricted(&pattern.classes);
@@ -56,13 +56,13 @@ impl PatternDatabase {
         if listed.is_none() {
             return stop.poll().map(|()| None);
         }
-        Self::from_seeds(resources, space, pattern, seeds).map(Some)
+        Self::from_seeds(resources, space, pattern, &seeds).map(Some)
     }
 
-    fn zero_aware(resources: Resources, space: &Space, pattern: &Pattern, bytes: u64) -> Halting<Self> {
+    fn zero_aware(runtime: Runtime, space: &Space, pattern: &Pattern, bytes: u64) -> Halting<Self> {
         let board = space.board();
-        let mut lease = resources.memory.reserve(bytes as usize)?;
-        let (regions, graph) = zero_aware::tabulate(board, pattern.classes.len(), resources.stop)?;
+        let mut lease = runtime.memory.reserve(bytes as usize)?;
+        let (regions, graph) = zero_aware::tabulate(board, pattern.classes.len(), runtime.workers)?;
         lease.resize(regions.range() as usize + regions.bytes() + graph.bytes())?;
 
         let targets: Vec<_> =
@@ -71,28 +71,25 @@ impl PatternDatabase {
             |class: &usize| targets.iter().find(|(other, _)| other == class).map(|&(_, cell)| cell);
         let holes = (0..board.floor.len()).filter(|&cell| targets.iter().all(|&(_, target)| target != cell));
         let seeds = regions.ranks(&pattern.classes.iter().filter_map(target_of).collect::<Vec<_>>(), holes);
-        let mut table = graph.distances(resources, &regions, &seeds)?;
+        let mut table = graph.distances(&regions, &seeds, runtime.workers, runtime.monitor)?;
         table.regions = Some(Arc::new(regions));
         Ok(Self::with_table(space, pattern.classes.clone(), Arc::new(table)))
     }
 
     /// Searches back from `seeds`, which are finished keys of the pattern.
-    pub fn from_seeds(
-        mut resources: Resources,
-        space: &Space,
-        pattern: &Pattern,
-        seeds: Keys,
-    ) -> Halting<Self> {
+    pub fn from_seeds(resources: Resources, space: &Space, pattern: &Pattern, seeds: &Keys) -> Halting<Self> {
         let abstraction = space.restricted(&pattern.classes);
         let capacity = pattern.capacity;
         let ranking = ranking(&abstraction, &pattern.classes);
         let _lease = resources.memory.reserve(ranking.range.min(10 * capacity) as usize)?;
-        if resources.layers == Layers::Auto && ranking.range <= capacity && ranking.range >= DENSE_FROM {
-            resources.layers = Layers::Dense;
+        let mut settings = *resources.settings;
+        if settings.layers == Layers::Auto && ranking.range <= capacity && ranking.range >= DENSE_FROM {
+            settings.layers = Layers::Dense;
         }
-        let mut table = Table::new(ranking.range, capacity);
+        let resources = Resources { settings: &settings, ..resources };
+        let mut table = Table::new(ranking.range, capacity, resources.workers)?;
         table.fill(
-            Bfs::new(resources, Positions::counting(&abstraction), seeds),
+            Bfs::new(resources, Positions::counting(&abstraction), seeds)?,
             capacity,
             &|keys, insert| {
                 abstraction.decode_batches(keys, |keys, batch| insert(&ranking.ranks(batch)[..keys.len()]));
@@ -112,7 +109,7 @@ impl PatternDatabase {
     }
 
     /// Whether it has an entry for this position.
-    pub fn knows(&self, space: &Space, key: &Key) -> bool {
+    pub fn knows(&self, space: &Space, key: &KeyWords) -> bool {
         let mut entry = 0;
         space.decode_batches(KeySlice::of(key), |_, batch| entry = self.table.get(self.ranks(batch)[0]));
         entry > 0

@@ -1,17 +1,16 @@
 //! A pattern database's distances by rank, filled by all threads at once.
 
-use std::iter::repeat_with;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicU8, AtomicU64};
 
 use prefetch_index::prefetch_index;
+use slidebox_bfs::runtime::Workers;
+use slidebox_bfs::store::DEAD_END;
+use slidebox_bfs::{Bfs, Halting};
 use slidebox_core::engine::{KeySlice, mix};
 
 use super::zero_aware::Regions;
-use crate::bfs::Bfs;
-use crate::error::Halting;
-use crate::store::DEAD_END;
 
 /// Hands the ranks of some keys to its second argument.
 type Ranker<'a> = &'a (dyn Fn(KeySlice, &dyn Fn(&[u64])) + Sync);
@@ -36,14 +35,14 @@ enum Entries {
 }
 
 impl Table {
-    pub fn new(range: u64, capacity: u64) -> Self {
+    pub fn new(range: u64, capacity: u64, workers: &Workers) -> Halting<Self> {
         let slots = capacity + capacity / 4 + 1;
         let entries = if range <= 8 * slots {
-            Entries::Direct(repeat_with(AtomicU8::default).take(range as usize).collect())
+            Entries::Direct(workers.tabulate(range as usize, |_| AtomicU8::new(0))?.into())
         } else {
-            Entries::Hashed(repeat_with(AtomicU64::default).take(slots as usize).collect())
+            Entries::Hashed(workers.tabulate(slots as usize, |_| AtomicU64::new(0))?.into())
         };
-        Self { entries, regions: None, len: 0, beyond: DEAD_END }
+        Ok(Self { entries, regions: None, len: 0, beyond: DEAD_END })
     }
 
     /// One that has been filled with `len` entries, and lacks those from the distance `beyond` on.

@@ -8,7 +8,7 @@ use hashbrown::HashMap;
 use slidebox_core::Cell;
 use slidebox_core::engine::{Reach, Space};
 
-use crate::arrangements::patterns::{estimate_all, estimate_finished};
+use crate::heuristic::arrangements::{estimate_all, estimate_finished};
 use crate::heuristic::{Occupancy, Pattern, Ranking, canonical_order, zero_aware};
 
 /// An entry takes about this many times the time and the memory, unless ranks are compact and dense layers apply.

@@ -55,12 +55,6 @@ impl Method {
     pub fn improves(self) -> bool {
         matches!(self, Self::Branching | Self::Shortening)
     }
-
-    /// The most beams that a turn divides its work among. Lengths vary so much that a few narrow beams can beat a
-    /// wide one, but until one has finished, those from the start have all been too narrow.
-    pub fn most_parts(self, has_solution: bool) -> u8 {
-        if has_solution || self == Self::Branching { MOST_PARTS } else { 1 }
-    }
 }
 
 /// What the choice needs to know of the board.
@@ -74,6 +68,21 @@ pub struct Traits {
     pub is_tiles: bool,
     /// Whether every move can be undone.
     pub is_reversible: bool,
+}
+
+/// What one turn is to do.
+#[derive(Clone, Copy)]
+pub struct Assignment {
+    pub method: Method,
+    pub allowance: u64,
+    /// The most direct beams that it divides its work among.
+    pub most_parts: u8,
+    /// Whether a beam that branches off a path may seek novelty.
+    pub may_seek_novelty: bool,
+    /// Whether each new solution is shortened at once.
+    pub polishes: bool,
+    /// The length of the best solution when the round began.
+    pub incumbent: Option<usize>,
 }
 
 /// How a method has fared.
@@ -91,8 +100,7 @@ pub struct Record {
 pub struct Portfolio {
     records: [Record; Method::ALL.len()],
     traits: Traits,
-    first_turn: u64,
-    least_widening: u64,
+    tuning: Tuning,
     work_at_improvement: u64,
 }
 
@@ -109,13 +117,7 @@ impl Portfolio {
             is_retired: !tuning.uses(method.technique()) || !applies(method),
             ..Record::default()
         };
-        Self {
-            records: Method::ALL.map(record),
-            traits,
-            first_turn: tuning.first_turn,
-            least_widening: tuning.least_widening,
-            work_at_improvement: 0,
-        }
+        Self { records: Method::ALL.map(record), traits, tuning: *tuning, work_at_improvement: 0 }
     }
 
     pub fn record(&mut self, method: Method) -> &mut Record {
@@ -132,12 +134,12 @@ impl Portfolio {
 
     /// Whether wider beams are still likely to find a shorter solution, or a first one.
     pub fn is_improving(&self) -> bool {
-        self.work() < self.least_widening.max(STALL_FACTOR * self.work_at_improvement)
+        self.work() < self.tuning.least_widening.max(STALL_FACTOR * self.work_at_improvement)
     }
 
     /// The work for each turn of the next round.
     pub fn turn_work(&self) -> u64 {
-        self.first_turn.max(self.work() / TURN_DIVISOR)
+        self.tuning.first_turn.max(self.work() / TURN_DIVISOR)
     }
 
     /// Whether another round is due. It overdraws `allowance` by all but one turn at most.
@@ -167,6 +169,22 @@ impl Portfolio {
             self.record(method).lead += 1.0;
         }
         round
+    }
+
+    /// The details of a method's turn in the next round.
+    pub fn assign(&self, method: Method, incumbent: Option<usize>) -> Assignment {
+        let Traits { is_tiles, is_reversible, .. } = self.traits;
+        // Lengths vary so much that a few narrow beams can beat a wide one, but not among tiles. And until one has
+        // finished, those from the start have all been too narrow.
+        let is_divided = !is_tiles && (incumbent.is_some() || method == Method::Branching);
+        Assignment {
+            method,
+            allowance: self.turn_work(),
+            most_parts: if is_divided { MOST_PARTS } else { 1 },
+            may_seek_novelty: self.tuning.uses(Technique::Novelty),
+            polishes: !is_tiles && is_reversible && self.tuning.uses(Technique::Shortening),
+            incumbent,
+        }
     }
 
     /// Methods that have done well on this board get more.

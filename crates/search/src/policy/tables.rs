@@ -59,23 +59,18 @@ pub fn affordable(tuning: &Tuning, work: u64, budget: u64) -> u64 {
     if 2 * work <= most { work } else { most }
 }
 
-/// About what building the tables for `work` takes, in the units of [`effort`](super::effort).
-pub fn cost(tuning: &Tuning, work: Work, patterns_work: u64) -> u64 {
-    if are_outgrown(work, patterns_work) {
-        work.own * tuning.entries_per_position * WORK_PER_ENTRY
-    } else {
-        0
+/// About what building the tables for `work` takes, in the units of [`effort`](super::effort), on a board with this many
+/// moves at once. On a loose board an entry has hundreds of neighbours, and beams must not wait for a table that only
+/// looks cheap.
+pub fn cost(tuning: &Tuning, work: Work, patterns_work: u64, branching: usize) -> u64 {
+    if !are_outgrown(work, patterns_work) {
+        return 0;
     }
-}
-
-/// How many times its [`cost`] a table takes on a board with this many moves at once. On a loose board an entry has
-/// hundreds of neighbours, and beams must not wait for a table that only looks cheap.
-pub fn cost_factor(branching: usize) -> u64 {
-    branching.div_ceil(MOVES_PER_ENTRY) as u64
+    work.own * tuning.entries_per_position * WORK_PER_ENTRY * branching.div_ceil(MOVES_PER_ENTRY) as u64
 }
 
 /// Whether the pattern databases that were built for `patterns_work` are to be replaced.
-fn are_outgrown(work: Work, patterns_work: u64) -> bool {
+pub fn are_outgrown(work: Work, patterns_work: u64) -> bool {
     work.shared >= 2 * patterns_work
 }
 
@@ -153,8 +148,8 @@ mod tests {
     fn the_first_tables_of_a_very_loose_board_outlast_the_head_start() {
         let tuning = Tuning::default();
         let one_layer = Work { own: 100_000, shared: 100_000 };
-        assert!(cost(&tuning, one_layer, 0) * cost_factor(10) < tuning.head_start);
-        assert!(cost(&tuning, one_layer, 0) * cost_factor(100_000) > tuning.head_start);
+        assert!(cost(&tuning, one_layer, 0, 10) < tuning.head_start);
+        assert!(cost(&tuning, one_layer, 0, 100_000) > tuning.head_start);
     }
 
     #[test]

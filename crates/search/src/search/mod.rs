@@ -1,6 +1,6 @@
 //! The entry point: a puzzle and its settings. What can be asked of it is in `solving` and `surveying`.
 
-mod running;
+pub(crate) mod running;
 mod solving;
 mod surveying;
 
@@ -10,10 +10,11 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
+use slidebox_bfs::runtime::Network;
 use slidebox_core::Puzzle;
 
 use crate::options::Strategy;
-use crate::runtime::Network;
+use crate::seat::Seat;
 use crate::tuning::Tuning;
 use crate::{Algorithm, Cancel, Error, HeuristicCache, Layers, Progress};
 
@@ -43,6 +44,7 @@ struct Options<'a> {
     timeout: Option<Duration>,
     cancel: Cancel,
     cache: Option<HeuristicCache>,
+    seat: Option<Seat>,
     observer: Option<Arc<Observer<'a>>>,
 }
 
@@ -167,6 +169,7 @@ impl<'a> Search<'a> {
     /// Caps the time that each call may take.
     pub fn timeout(mut self, timeout: Duration) -> Self {
         self.options.timeout = Some(timeout);
+        self.options.strategy.has_deadline = true;
         self
     }
 
@@ -194,6 +197,13 @@ impl<'a> Search<'a> {
     pub fn on_progress(mut self, observer: impl Fn(&Progress) + Send + Sync + 'a) -> Self {
         self.options.observer = Some(Arc::new(observer));
         self
+    }
+
+    /// Makes it one of a batch, with the batch's threads, memory and cache, and with no disk.
+    #[doc(hidden)]
+    pub fn seat(mut self, seat: &Seat) -> Self {
+        self.options.seat = Some(seat.clone());
+        self.cache(seat.cache.clone()).disk(0)
     }
 
     pub(crate) fn has_timeout(&self) -> bool {

@@ -1,15 +1,18 @@
 //! Sets up what a search runs on, and compiles its puzzle.
 
+use slidebox_bfs::runtime::{
+    Budget, Lease, Monitor, Peers, Pool, Runtime, Stop, Workers, within_process_limits,
+};
+use slidebox_bfs::store::Resources;
+use slidebox_bfs::store::disk::Disk;
+use slidebox_bfs::{Halting, Settings, catch_limit};
 use slidebox_core::Puzzle;
 use slidebox_core::engine::Space;
 
 use super::{Options, Search};
-use crate::error::{Halting, catch_limit};
-use crate::runtime::{Budget, Lease, Monitor, Peers, Stop, Workers, within_process_limits};
-use crate::store::Resources;
-use crate::store::disk::Disk;
 use crate::text::size;
-use crate::{Algorithm, Error, Limit, Progress, Survey};
+use crate::tuning::Technique;
+use crate::{Algorithm, Error, Limit, Survey};
 
 /// Tables of up to this size are built whatever the limits: they take no time, and less memory than the program.
 const SMALL_TABLES: usize = 4 << 20;
@@ -21,7 +24,7 @@ impl Search<'_> {
         work: impl FnOnce(Resources, &Peers, &Space) -> Halting<T>,
     ) -> Result<Survey<T>, Error> {
         self.answer(|resources, peers| {
-            let (space, _tables) = compile(self.puzzle, resources)?;
+            let (space, _tables) = compile(self.puzzle, resources.runtime())?;
             work(resources, peers, &space)
         })
     }
@@ -31,11 +34,14 @@ impl Search<'_> {
         &self,
         work: impl FnOnce(Resources, &Peers, Result<&Space, Limit>) -> Result<T, Error>,
     ) -> Result<T, Error> {
-        self.with_resources(|resources, peers| match catch_limit(compile(self.puzzle, resources))? {
-            Ok((space, _tables)) => work(resources, peers, Ok(&space)),
-            Err(limit) => work(resources, peers, Err(limit)),
+        self.with_resources(|resources, peers| {
+            match catch_limit(compile(self.puzzle, resources.runtime()))? {
+                Ok((space, _tables)) => work(resources, peers, Ok(&space)),
+                Err(limit) => work(resources, peers, Err(limit)),
+            }
         })
     }
+
     pub(crate) fn answer<T>(
         &self,
         work: impl FnOnce(Resources, &Peers) -> Halting<T>,
@@ -68,27 +74,36 @@ impl Search<'_> {
         if strategy.width.is_some() && strategy.algorithm != Algorithm::Beam {
             return Err(Error::NotABeam);
         }
-        let memory = &Budget::new(options.memory.map(within_process_limits));
+        let (memory, pool) = &if let Some(seat) = &options.seat {
+            (seat.memory.part(seat.dismissal.clone()), seat.pool.clone())
+        } else {
+            let memory = Budget::new(options.memory.map(within_process_limits));
+            (memory.clone(), Pool::new(options.threads, &memory))
+        };
         let monitor = &Monitor::new();
         let disk = &Disk::new(options.disk, options.work_dir.clone(), options.failing_write);
         let report_progress = || {
             let Some(observer) = &options.observer else { return };
-            monitor.report_if_due(|progress| {
-                let folder = disk.folder().map(Into::into);
-                observer(&Progress { memory: memory.used(), disk: disk.budget.used(), folder, ..progress });
+            monitor.report_if_due(|mut progress| {
+                progress.memory = memory.used();
+                progress.disk = disk.budget.used();
+                progress.folder = disk.folder().map(Into::into);
+                observer(&progress);
             });
         };
-        let stop = &Stop::new(options.cancel.clone(), options.timeout, &report_progress);
-        let workers = &Workers::new(options.threads, memory, stop, tuning.positions_per_worker);
+        let dismissal = options.seat.as_ref().map(|seat| seat.dismissal.clone());
+        let stop = &Stop::new(options.cancel.clone(), options.timeout, &report_progress).or(dismissal);
+        let settings = &Settings { layers, prunes_moves: tuning.uses(Technique::Pruning), ..tuning.engine };
+        let workers = &Workers::new(pool, stop, settings.positions_per_worker);
         let peers = &Peers::new(options.cluster.as_deref(), stop);
-        work(Resources { memory, disk, stop, workers, monitor, layers, tuning }, peers);
+        work(Resources { memory, disk, stop, workers, monitor, settings }, peers);
         Ok(())
     }
 }
 
 /// The puzzle's space, and the memory that it takes.
-pub fn compile(puzzle: &Puzzle, resources: Resources) -> Halting<(Space, Vec<Lease>)> {
-    let Resources { memory, stop, monitor, .. } = resources;
+pub fn compile(puzzle: &Puzzle, runtime: Runtime) -> Halting<(Space, Vec<Lease>)> {
+    let Runtime { memory, stop, monitor, .. } = runtime;
     let mut leases = Vec::new();
     let space = Space::within(puzzle, &mut |bytes| {
         if bytes <= SMALL_TABLES {

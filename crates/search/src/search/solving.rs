@@ -2,9 +2,14 @@
 
 use std::ops::ControlFlow;
 
-use super::Search;
-use crate::bfs::Paths;
-use crate::solve::Solver;
+use slidebox_bfs::Paths;
+use slidebox_bfs::runtime::Peers;
+use slidebox_bfs::store::Resources;
+use slidebox_core::engine::Space;
+
+use super::{Options, Search};
+use crate::request::Request;
+use crate::solve::solve;
 use crate::survey::endings;
 use crate::{Algorithm, Error, Outcome, Report, Solution, Solutions, Stats, Survey};
 
@@ -74,13 +79,22 @@ impl Search<'_> {
         can_list.then_some(()).ok_or(Error::CannotList)
     }
 
+    pub(super) fn request<'a>(
+        &'a self,
+        space: &'a Space,
+        paths: Paths,
+        resources: Resources<'a>,
+        peers: &'a Peers<'a>,
+    ) -> Request<'a> {
+        let Options { strategy, tuning, cache, .. } = &self.options;
+        Request { space, paths, strategy: *strategy, tuning, cache: cache.as_ref(), resources, peers }
+    }
+
     fn run_solver(&self, paths: Paths) -> Result<Report<Solutions>, Error> {
         self.check_has_objective()?;
         self.run_or_stop(|resources, peers, space| {
-            let strategy = self.options.strategy;
-            let cache = self.options.cache.as_ref();
             let outcome = match space {
-                Ok(space) => Solver { resources, peers, space, strategy, paths, cache }.solve()?,
+                Ok(space) => solve(self.request(space, paths, resources, peers))?,
                 Err(limit) => Outcome::Stopped { limit, lower_bound: 0 },
             };
             Ok(Report { outcome, stats: resources.stats() })

@@ -1,14 +1,12 @@
 //! The questions about all of a puzzle's positions.
 
-use std::ops::{ControlFlow, RangeInclusive};
+use std::ops::ControlFlow;
+
+use slidebox_bfs::Paths;
+use slidebox_bfs::store::Positions;
 
 use super::Search;
-use super::running::compile;
-use crate::bfs::Paths;
-use crate::error::Halting;
-use crate::solve::Solver;
-use crate::store::{Positions, Resources};
-use crate::survey::{census, count, graph, hardest, hints, sample};
+use crate::survey::{census, count, graph, hardest, hints};
 use crate::{Census, Count, Error, GraphItem, GraphScope, Hardest, Hints, Survey};
 
 impl Search<'_> {
@@ -29,7 +27,7 @@ impl Search<'_> {
         self.run_or_stop(|resources, peers, space| match space {
             Ok(space) => {
                 let problem = Positions::counting(space).using_symmetry(uses_symmetry, resources.monitor);
-                count::count(resources, peers, problem, max_depth)
+                Ok(count::count(resources, peers, problem, max_depth)?)
             }
             Err(limit) => Ok(Count {
                 layers: vec![1],
@@ -128,42 +126,13 @@ impl Search<'_> {
             return self.run(|resources, _, space| graph::reachable(resources, space, receive));
         }
         self.check_has_objective()?;
-        let strategy = self.options.strategy;
-        let paths = Paths::All;
-        let cache = self.options.cache.as_ref();
         self.run(|resources, peers, space| {
-            graph::shortest(Solver { resources, peers, space, strategy, paths, cache }, receive)
+            graph::shortest(self.request(space, Paths::All, resources, peers), receive)
         })
     }
 
     fn list_hardest(&self, most: usize, receive: hardest::Receiver) -> Result<Survey<()>, Error> {
         self.check_has_objective()?;
         self.run(|resources, _, space| hardest::list(resources, space, most, receive))
-    }
-
-    /// See [`sample::component`].
-    pub(crate) fn sample_component(
-        &self,
-        reach: (u64, bool),
-        length: usize,
-        seed: u64,
-    ) -> Result<Survey<sample::Component>, Error> {
-        self.run(|resources, _, space| sample::component(resources, space, reach, length, seed))
-    }
-
-    pub(crate) fn component_size(&self, most: u64) -> Result<Survey<Option<u64>>, Error> {
-        self.run(|resources, _, space| sample::component_size(resources, space, most))
-    }
-
-    /// See [`sample::arrangements`].
-    pub(crate) fn sample_arrangements(
-        &self,
-        resources: Resources,
-        lengths: Option<&RangeInclusive<usize>>,
-        draw: sample::Draw,
-        seed: u64,
-    ) -> Halting<sample::Drawn> {
-        let (space, _tables) = compile(self.puzzle, resources)?;
-        sample::arrangements(resources, &space, lengths, draw, seed)
     }
 }

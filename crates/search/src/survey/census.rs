@@ -1,15 +1,15 @@
 //! Every arrangement of a puzzle's pieces, and not only those that its start can reach.
 
+use num_bigint::BigUint;
+use slidebox_bfs::arrangements::{self, Group};
+use slidebox_bfs::runtime::Lease;
+use slidebox_bfs::store::{Positions, Resources};
+use slidebox_bfs::{Bfs, Halting};
+use slidebox_core::engine::{Keys, Space};
+
 use super::components;
 use super::retrograde::first_keys;
-use crate::arrangements::{self, Group};
-use crate::bfs::Bfs;
-use crate::error::Halting;
-use crate::runtime::Lease;
-use crate::store::{Positions, Resources};
 use crate::{Hardest, Limit, Stats};
-use num_bigint::BigUint;
-use slidebox_core::engine::{Keys, Space};
 
 /// The partial fills that are looked at for the sake of a number alone: under a second's worth.
 const STATES_FOR_A_NUMBER: usize = 1 << 20;
@@ -46,7 +46,7 @@ pub fn take(resources: Resources, space: &Space, symmetry: bool, census: &mut Ce
     census.at_least = u64::try_from(census.arrangements.insert(count).clone()).unwrap_or(u64::MAX);
     let count = (census.at_least <= most).then_some(census.at_least as usize).ok_or(Limit::Memory)?;
     let tables = memory.reserve(count.saturating_mul(components::BYTES_PER_KEY))?;
-    let keys = arrangements::list(space, count, memory, &|| stop.poll())?;
+    let keys = arrangements::list(space, count, resources.runtime())?;
     census.components = Some(components::count(space, keys.0.as_slice(), workers, monitor)?);
     drop(tables);
     if space.board().puzzle.objective().is_some() {
@@ -67,15 +67,17 @@ pub(super) fn from_all_finished<'a>(
     space: &Space,
     (keys, lease): (Keys, Lease),
 ) -> Halting<Bfs<'a>> {
-    let mut finished = space.keys();
-    let mut seeds = resources.memory.charge(0);
-    for keys in keys.as_slice().chunks(1 << 14) {
-        resources.stop.poll()?;
+    let Resources { memory, workers, .. } = resources;
+    let parts = workers.map_keys(keys.as_slice(), |keys| {
+        let mut finished = space.keys();
         space.select_finished(keys, &mut finished);
-        seeds.resize(3 * finished.as_slice().bytes())?;
-    }
+        memory.reserve(3 * finished.as_slice().bytes()).map(|lease| (finished, lease))
+    })?;
     drop((keys, lease));
-    Ok(Bfs::new(resources, Positions::counting(space), finished))
+    let (parts, _leases): (Vec<_>, Vec<_>) = parts.into_iter().collect::<Halting<_>>()?;
+    let finished = Keys::concat(space.width(), &parts);
+    drop(parts);
+    Bfs::new(resources, Positions::counting(space), &finished)
 }
 
 /// Lanes that mirror one another may hold different numbers of cars.

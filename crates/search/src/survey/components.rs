@@ -4,12 +4,12 @@ use std::sync::atomic::AtomicU32;
 use std::sync::atomic::Ordering::Relaxed;
 
 use prefetch_index::prefetch_index;
+use slidebox_bfs::Halting;
+use slidebox_bfs::runtime::{Monitor, PerThread, Workers};
 use slidebox_core::by_width;
-use slidebox_core::engine::{BranchlessVec, Key, KeySlice, Space, Words};
+use slidebox_core::engine::{BranchlessVec, KeySlice, KeyWords, Space, Words};
 
 use crate::Activity;
-use crate::error::Halting;
-use crate::runtime::{Monitor, Workers};
 
 /// For each key, two slots of the index and a parent.
 pub const BYTES_PER_KEY: usize = 12;
@@ -23,9 +23,9 @@ pub fn count(space: &Space, keys: KeySlice, workers: &Workers, monitor: &Monitor
     let size = keys.len() as u64;
     let tasks = keys.len().div_ceil(TASK);
     let span = |task: usize| task * TASK..keys.len().min((task + 1) * TASK);
-    let index = Index::new(keys);
-    let sets = Sets((0..keys.len() as u32).map(AtomicU32::new).collect());
-    workers.map(tasks, size / 8, |task| {
+    let index = Index::new(keys, workers)?;
+    let sets = Sets(workers.tabulate(keys.len(), |number| AtomicU32::new(number as u32))?);
+    workers.for_each(0..tasks, size / 8, |task| {
         span(task).for_each(|number| index.insert(number));
         Ok(())
     })?;
@@ -33,8 +33,9 @@ pub fn count(space: &Space, keys: KeySlice, workers: &Workers, monitor: &Monitor
     monitor.switch_to(Activity::Expanding);
     monitor.begin_layer(0, size);
     let batch = space.expander().batch();
-    let mut finders: Vec<_> = (0..workers.wanted_for(size)).map(|_| space.edge_finder()).collect();
-    let unions = workers.map_with(&mut finders, tasks, |find_edges, task| {
+    let finders = PerThread::default();
+    let unions = workers.map(0..tasks, size, |task| {
+        let find_edges = &mut *finders.get(|| space.edge_finder());
         let mut neighbours = space.keys();
         let mut origins = Vec::new();
         let mut unions = 0;
@@ -82,14 +83,14 @@ struct Index<'a> {
 }
 
 impl<'a> Index<'a> {
-    fn new(keys: KeySlice<'a>) -> Self {
-        let slots = (0..2 * keys.len()).map(|_| AtomicU32::new(0)).collect();
-        Self { keys, slots, number_bits: u32::MAX >> (keys.len() as u32).leading_zeros() }
+    fn new(keys: KeySlice<'a>, workers: &Workers) -> Halting<Self> {
+        let slots = workers.tabulate(2 * keys.len(), |_| AtomicU32::new(0))?;
+        Ok(Self { keys, slots, number_bits: u32::MAX >> (keys.len() as u32).leading_zeros() })
     }
 
     /// The first slot to try, and the part of the hash that goes in it.
     #[inline]
-    fn place(&self, key: &Key) -> (usize, u32) {
+    fn place(&self, key: &KeyWords) -> (usize, u32) {
         let hash = key.hash64();
         (((u128::from(hash) * self.slots.len() as u128) >> 64) as usize, hash as u32 & !self.number_bits)
     }
@@ -99,7 +100,7 @@ impl<'a> Index<'a> {
     }
 
     #[inline]
-    fn prefetch(&self, key: &Key) {
+    fn prefetch(&self, key: &KeyWords) {
         prefetch_index(&self.slots, self.place(key).0);
     }
 

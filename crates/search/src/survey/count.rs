@@ -2,13 +2,12 @@
 
 use std::sync::Arc;
 
-use crate::arrangements;
-use crate::bfs::{Bfs, Resumed};
-use crate::error::{Halting, catch_limit};
-use crate::runtime::Peers;
-use crate::store::{Positions, Resources};
-use crate::{Error, Limit, Stats};
 use num_bigint::BigUint;
+use slidebox_bfs::runtime::Peers;
+use slidebox_bfs::store::{Positions, Resources};
+use slidebox_bfs::{Bfs, Error, Halting, Resumed, arrangements, catch_limit};
+
+use crate::{Limit, Stats};
 
 /// The sizes of the layers around the start.
 #[derive(Clone, Debug)]

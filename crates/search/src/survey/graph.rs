@@ -3,17 +3,16 @@
 use std::ops::ControlFlow;
 
 use parking_lot::Mutex;
-use slidebox_core::engine::{Key, Keys, Space};
+use slidebox_bfs::runtime::{Monitor, Stop};
+use slidebox_bfs::store::{Positions, Resources};
+use slidebox_bfs::{Bfs, Halting, KeyIndex, catch_limit};
+use slidebox_core::engine::{KeyWords, Keys, Space};
 use slidebox_core::{Position, Puzzle};
 
 use super::hints::Distances;
 use crate::Algorithm;
-use crate::bfs::Bfs;
-use crate::error::{Halting, catch_limit};
-use crate::key_index::KeyIndex;
-use crate::runtime::{Monitor, Stop};
-use crate::solve::Solver;
-use crate::store::{Positions, Resources};
+use crate::request::Request;
+use crate::solve::solve;
 
 /// A larger graph begins to stream at once, without its distances to the goal.
 const MOST_WITH_DISTANCES: u64 = 1 << 24;
@@ -71,9 +70,9 @@ pub fn reachable(resources: Resources, space: &Space, receive: Receiver) -> Halt
     let tabulate =
         |_| catch_limit(Distances::new(Resources { monitor: &Monitor::new(), ..resources }, space, &goes_on));
     let table = space.board().puzzle.objective().map(tabulate).transpose()?.and_then(Result::ok);
-    let to_goal = |key: &Key, _| Some(table.as_ref()?.of(key)? + space.board().closing_moves());
+    let to_goal = |key: &KeyWords, _| Some(table.as_ref()?.of(key)? + space.board().closing_moves());
     let mut sender = Sender::new(space, GraphScope::Reachable, stop, receive);
-    let mut bfs = Bfs::new(resources, Positions::counting(space), Keys::of(&space.start()));
+    let mut bfs = Bfs::new(resources, Positions::counting(space), &Keys::of(&space.start()))?;
     let mut lease = resources.memory.charge(0);
     loop {
         lease.resize((sender.keys_held() + bfs.frontier() as usize) * 8 * space.width())?;
@@ -87,13 +86,13 @@ pub fn reachable(resources: Resources, space: &Space, receive: Receiver) -> Halt
     }
 }
 
-pub fn shortest(mut solver: Solver, receive: Receiver) -> Halting<()> {
-    if solver.strategy.algorithm != Algorithm::Bfs {
-        solver.strategy.algorithm = Algorithm::Auto;
+pub fn shortest(mut request: Request, receive: Receiver) -> Halting<()> {
+    if request.strategy.algorithm != Algorithm::Bfs {
+        request.strategy.algorithm = Algorithm::Auto;
     }
-    let Some(solutions) = solver.solve()?.proof()? else { return Ok(()) };
-    let mut sender = Sender::new(solver.space, GraphScope::Shortest, solver.resources.stop, receive);
-    for (depth, layer) in solutions.positions(solver.space).enumerate() {
+    let Some(solutions) = solve(request)?.proof()? else { return Ok(()) };
+    let mut sender = Sender::new(request.space, GraphScope::Shortest, request.resources.stop, receive);
+    for (depth, layer) in solutions.positions(request.space).enumerate() {
         if sender.send(depth, layer, &|_, depth| Some(solutions.length() - depth))?.is_break() {
             break;
         }
@@ -123,7 +122,7 @@ impl<'a> Sender<'a> {
         &mut self,
         depth: usize,
         mut keys: Keys,
-        to_goal: &dyn Fn(&Key, usize) -> Option<usize>,
+        to_goal: &dyn Fn(&KeyWords, usize) -> Option<usize>,
     ) -> Halting<ControlFlow<()>> {
         keys.sort();
         let space = self.space;
@@ -148,17 +147,17 @@ impl<'a> Sender<'a> {
     }
 
     /// The edges between a node of the last layer and the nodes before it.
-    fn edges(&self, id: u64, key: &Key) -> Vec<GraphItem> {
+    fn edges(&self, id: u64, key: &KeyWords) -> Vec<GraphItem> {
         let board = self.space.board();
         let is_whole = self.scope == GraphScope::Reachable;
         let layers = &self.layers[..self.layers.len() - usize::from(!is_whole)];
-        let id_of = |key: &Key| {
+        let id_of = |key: &KeyWords| {
             layers
                 .iter()
                 .rev()
                 .find_map(|(first_id, keys)| Some(first_id + keys.as_slice().binary_search(key)? as u64))
         };
-        let earlier = |key: &Key| id_of(key).filter(|&other| other < id);
+        let earlier = |key: &KeyWords| id_of(key).filter(|&other| other < id);
         let mut edges = Vec::new();
         self.space.each_predecessor(key, &mut |_, before, _| {
             edges.extend(earlier(before).map(|source| GraphItem::Edge(source, id)));

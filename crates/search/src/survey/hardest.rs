@@ -2,13 +2,12 @@
 
 use std::ops::ControlFlow;
 
+use slidebox_bfs::store::Resources;
+use slidebox_bfs::{Bfs, Halting};
 use slidebox_core::Position;
-use slidebox_core::engine::{Key, Space};
+use slidebox_core::engine::{KeyWords, Space};
 
 use super::retrograde::{Forward, first_keys};
-use crate::bfs::Bfs;
-use crate::error::Halting;
-use crate::store::Resources;
 
 /// A position whose shortest solution is as long as any.
 #[derive(Clone, Debug)]
@@ -39,7 +38,7 @@ pub fn list(resources: Resources, space: &Space, most: usize, receive: Receiver)
 
 impl Hardest {
     /// A key of the last layer of a retrograde search.
-    pub(super) fn at(key: &Key, bfs: &Bfs, space: &Space) -> Self {
+    pub(super) fn at(key: &KeyWords, bfs: &Bfs, space: &Space) -> Self {
         Self {
             position: space.board().position(&space.decode(key)),
             length: bfs.depth() + space.board().closing_moves(),

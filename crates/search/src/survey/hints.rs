@@ -4,15 +4,14 @@ use std::fmt;
 use std::sync::Arc;
 
 use parking_lot::Mutex;
-use slidebox_core::engine::{Key, Space};
+use slidebox_bfs::runtime::Lease;
+use slidebox_bfs::store::Resources;
+use slidebox_bfs::{Halting, KeyIndex};
+use slidebox_core::engine::{KeyWords, Space};
 use slidebox_core::{Move, Position};
 
 use super::retrograde::Forward;
 use crate::Limit;
-use crate::error::Halting;
-use crate::key_index::KeyIndex;
-use crate::runtime::Lease;
-use crate::store::Resources;
 
 /// What to do in a position.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -85,7 +84,7 @@ impl Distances {
         }
     }
 
-    pub fn of(&self, key: &Key) -> Option<usize> {
+    pub fn of(&self, key: &KeyWords) -> Option<usize> {
         let number = self.positions.number(key)?;
         Some(self.ends.partition_point(|&end| end <= number))
     }

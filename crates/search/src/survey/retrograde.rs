@@ -3,14 +3,12 @@
 use std::sync::Arc;
 
 use parking_lot::Mutex;
-use slidebox_core::engine::{Expander, Key, KeyBuf, KeySlice, Keys, Space, Words, mix};
+use slidebox_bfs::runtime::{Budget, Lease};
+use slidebox_bfs::store::{Positions, Predecessors, Problem, Resources, Tally};
+use slidebox_bfs::{Bfs, Halting, KeyIndex};
+use slidebox_core::engine::{Expander, KeyBuf, KeySlice, KeyWords, Keys, Space, Words, mix};
 
 use crate::Limit;
-use crate::bfs::Bfs;
-use crate::error::Halting;
-use crate::key_index::KeyIndex;
-use crate::runtime::{Budget, Lease};
-use crate::store::{Positions, Predecessors, Problem, Resources, Tally};
 
 /// A search of the start's component, which notes the finished positions in it.
 pub struct Forward<'a> {
@@ -23,7 +21,7 @@ impl<'a> Forward<'a> {
     /// Searches for as long as `goes_on` accepts the number of positions found.
     pub fn run(resources: Resources<'a>, space: &Space, goes_on: &dyn Fn(u64) -> bool) -> Halting<Self> {
         let problem = Positions { tests_goal: true, ..Positions::counting(space) };
-        let mut bfs = Bfs::new(resources, problem, Keys::of(&space.start()));
+        let mut bfs = Bfs::new(resources, problem, &Keys::of(&space.start()))?;
         let mut finished = space.keys();
         let mut lease = resources.memory.charge(0);
         loop {
@@ -43,7 +41,7 @@ impl<'a> Forward<'a> {
         }
         if space.board().is_reversible() {
             drop(self.bfs);
-            return Ok(Bfs::new(resources, Positions::counting(space), self.finished));
+            return Bfs::new(resources, Positions::counting(space), &self.finished);
         }
         let size = u32::try_from(self.bfs.visited()).map_err(|_| Limit::Memory)?;
         let lease = resources.memory.reserve(size as usize * KeyIndex::bytes_per_key(space.width()))?;
@@ -52,7 +50,7 @@ impl<'a> Forward<'a> {
             self.bfs.each_batch_at(depth, |keys| reached.lock().insert_all(keys))?;
         }
         let predecessors = Predecessors { space: space.clone(), among: Some(Arc::new(reached.into_inner())) };
-        Ok(Bfs::over(resources, Arc::new(Reversed { predecessors, _lease: lease }), self.finished.as_slice()))
+        Bfs::over(resources, Arc::new(Reversed { predecessors, _lease: lease }), self.finished.as_slice())
     }
 }
 
@@ -65,6 +63,10 @@ struct Reversed {
 impl Problem for Reversed {
     fn expander(&self) -> Box<dyn Expander> {
         Box::new(self.predecessors.clone())
+    }
+
+    fn weight(&self) -> u64 {
+        16
     }
 
     fn is_reversible(&self) -> bool {
@@ -97,7 +99,7 @@ pub fn first_keys(bfs: &Bfs, most: usize, seed: Option<u64>, memory: &Budget) ->
 }
 
 /// A key's place in a random order, whatever thread found it.
-pub fn shuffled(key: &Key, seed: u64) -> u64 {
+pub fn shuffled(key: &KeyWords, seed: u64) -> u64 {
     fastrand::Rng::with_seed(key.hash64() ^ mix(seed)).u64(..)
 }
 

@@ -3,14 +3,15 @@
 use std::cmp::Reverse;
 use std::ops::RangeInclusive;
 
+use slidebox_bfs::runtime::Lease;
+use slidebox_bfs::store::Resources;
+use slidebox_bfs::{Bfs, Halting, arrangements};
+use slidebox_core::Position;
+use slidebox_core::engine::{KeyBuf, KeyWords, Space};
+
 use super::census::from_all_finished;
 use super::retrograde::{Forward, first_keys, shuffled, trim};
-use crate::bfs::Bfs;
-use crate::error::Halting;
-use crate::store::Resources;
-use crate::{Limit, arrangements};
-use slidebox_core::Position;
-use slidebox_core::engine::{Key, KeyBuf, Space};
+use crate::Limit;
 
 /// More arrangements than this take longer to survey than to sample.
 const MOST_ARRANGEMENTS: usize = 1 << 24;
@@ -31,17 +32,26 @@ pub enum Component {
     },
 }
 
-/// Looks at about `most` positions, and draws one with `length`, or else as near below it as there is.
+/// How far to search a component.
+#[derive(Clone, Copy)]
+pub struct Reach {
+    /// About the most positions to look at.
+    pub most: u64,
+    /// Whether it is known to have a finished position, though perhaps none of those.
+    pub is_solvable: bool,
+}
+
+/// Searches the start's component, and draws one with `length`, or else as near below it as there is.
 pub fn component(
     resources: Resources,
     space: &Space,
-    (most, is_solvable): (u64, bool),
+    Reach { most, is_solvable }: Reach,
     length: usize,
     seed: u64,
 ) -> Halting<Component> {
     let board = space.board();
     let forward = Forward::run(resources, space, &|positions| positions <= most)?;
-    let position = |key: &Key| board.position(&space.decode(key));
+    let position = |key: &KeyWords| board.position(&space.decode(key));
     let draw = |bfs: &Bfs| Halting::Ok(position(&first_keys(bfs, 1, Some(seed), resources.memory)?[0]));
     let finished = forward.finished.iter().min_by_key(|&key| shuffled(key, seed));
     if !forward.is_whole && (is_solvable || finished.is_some()) {
@@ -61,8 +71,24 @@ pub fn component_size(resources: Resources, space: &Space, most: u64) -> Halting
     Ok(forward.is_whole.then(|| forward.bfs.visited()))
 }
 
-/// Positions with their lengths, by their places in a list.
-pub type Drawn = Box<dyn Fn(usize) -> Option<(Position, usize)> + Sync>;
+/// Positions with their lengths.
+pub struct Drawn {
+    space: Space,
+    /// Each after what it is sorted by.
+    entries: Vec<(Reverse<u32>, u64, KeyBuf, u32)>,
+    _lease: Lease,
+}
+
+impl Drawn {
+    pub fn len(&self) -> usize {
+        self.entries.len()
+    }
+
+    pub fn at(&self, place: usize) -> (Position, usize) {
+        let (.., key, length) = &self.entries[place];
+        (self.space.board().position(&self.space.decode(key)), *length as usize)
+    }
+}
 
 /// Which arrangements are drawn.
 #[derive(Clone, Copy, PartialEq)]
@@ -92,7 +118,7 @@ pub fn arrangements(
     let count = usize::try_from(arrangements::count(space.board(), memory, report)?).ok();
     let count = count.filter(|&count| count <= MOST_ARRANGEMENTS).ok_or(Limit::Memory)?;
     let mut bfs =
-        from_all_finished(resources, space, arrangements::list(space, count, memory, &|| stop.poll())?)?;
+        from_all_finished(resources, space, arrangements::list(space, count, resources.runtime())?)?;
     let mut drawn = Vec::new();
     let mut lease = memory.charge(0);
     loop {
@@ -112,10 +138,5 @@ pub fn arrangements(
     }
     drawn.sort_unstable();
     drawn.truncate(most_in_all);
-    let space = space.clone();
-    Ok(Box::new(move |place| {
-        let (.., key, length) = drawn.get(place)?;
-        let _held = &lease;
-        Some((space.board().position(&space.decode(key)), *length as usize))
-    }))
+    Ok(Drawn { space: space.clone(), entries: drawn, _lease: lease })
 }

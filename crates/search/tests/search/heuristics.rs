@@ -19,10 +19,10 @@ use slidebox_core::engine::Keys;
 use self::naive::{State, Truth};
 use super::distances::Distances;
 use super::*;
+use crate::heuristic::holes::count_holes;
 use crate::policy::patterns::PatternSelector;
 use crate::policy::tables::Work;
-use crate::solve::holes::count_holes;
-use crate::solve::tables::Tables;
+use crate::proof::tables::Tables;
 use crate::tuning::Tuning;
 use crate::{Layers, Search};
 
@@ -96,7 +96,7 @@ fn check_every_heuristic(cases: usize, width: usize) {
             let search = Search::new(&space.board().puzzle).tuning(Tuning::default().using_every_table());
             let built = search.with_resources(|resources, peers| {
                 let cache = HeuristicCache::new();
-                let mut tables = Tables::new(resources, &space, &cache);
+                let mut tables = Tables::new(resources, &space, &tuning, &cache);
                 Ok([5, 75, 400, 5000, 50_000]
                     .map(|own| tables.improve(Work { own, shared: own }, peers).unwrap()))
             });
@@ -139,7 +139,9 @@ fn counting_holes_claims_only_what_is_true() {
         let depth = truth.length().map(|length| length - board.closing_moves());
         for allowance in [100, 1 << 16] {
             let search = Search::new(&board.puzzle);
-            let count = search.with_resources(|resources, _| Ok(count_holes(resources, board, allowance)));
+            let count = search.with_resources(|resources, _| {
+                Ok(count_holes(board, allowance, resources.memory, resources.stop))
+            });
             let Some(least) = count.unwrap().unwrap().least_depth else {
                 assert_eq!(depth, None, "{}", board.puzzle);
                 verdicts += 1;

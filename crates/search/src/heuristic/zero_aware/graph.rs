@@ -7,15 +7,15 @@ use std::hint::select_unpredictable;
 use std::sync::atomic::AtomicU8;
 use std::sync::atomic::Ordering::Relaxed;
 
+use slidebox_bfs::Halting;
+use slidebox_bfs::runtime::{Monitor, Workers};
 use slidebox_core::engine::BranchlessVec;
 
 use super::{PLACE_BITS, Regions};
-use crate::error::Halting;
 use crate::heuristic::Table;
-use crate::store::Resources;
 
 /// A worker takes regions with about this many entries at a time.
-const CHUNK_ENTRIES: usize = 1 << 16;
+const CHUNK_ENTRIES: usize = 1 << 15;
 /// Looking at this many entries takes about as long as the level loop does for a position.
 const ENTRIES_PER_POSITION: usize = 32;
 
@@ -43,12 +43,17 @@ impl Graph {
     }
 
     /// The distance of every abstract position from the nearest of the ranks `seeds`.
-    pub fn distances(&self, resources: Resources, regions: &Regions, seeds: &[u64]) -> Halting<Table> {
+    pub fn distances(
+        &self,
+        regions: &Regions,
+        seeds: &[u64],
+        workers: &Workers,
+        monitor: &Monitor,
+    ) -> Halting<Table> {
         let orders = regions.orders as usize;
-        let zeros = |len: u64| std::iter::repeat_with(AtomicU8::default).take(len as usize);
-        let entries: Box<[_]> = zeros(regions.range()).collect();
-        let filling =
-            Filling { graph: self, regions, entries: &entries, greatest: zeros(regions.len).collect() };
+        let zeros = |len: u64| workers.tabulate(len as usize, |_| AtomicU8::new(0));
+        let entries: Box<[_]> = zeros(regions.range())?.into();
+        let filling = Filling { graph: self, regions, entries: &entries, greatest: zeros(regions.len)? };
         for &seed in seeds {
             entries[seed as usize].store(1, Relaxed);
             filling.greatest[seed as usize / orders].store(1, Relaxed);
@@ -60,13 +65,11 @@ impl Graph {
             if active.is_empty() {
                 return Ok(Table::direct(entries, len, None));
             }
-            let chunks: Vec<_> = active.chunks(CHUNK_ENTRIES.div_ceil(orders)).collect();
+            let chunks = active.chunks(CHUNK_ENTRIES.div_ceil(orders));
             let positions = (active.len() * orders / ENTRIES_PER_POSITION) as u64;
-            let sizes = resources
-                .workers
-                .map(chunks.len(), positions, |chunk| Ok(filling.expand(chunks[chunk], entry)))?;
+            let sizes = workers.map(chunks, positions, |chunk| Ok(filling.expand(chunk, entry)))?;
             let size = sizes.iter().sum();
-            resources.monitor.add_visited(size);
+            monitor.add_visited(size);
             len += size;
         }
         Ok(Table::direct(entries, len, Some(u8::MAX.into())))

@@ -11,13 +11,14 @@ mod graph;
 
 use std::sync::Arc;
 
+use slidebox_bfs::Halting;
+use slidebox_bfs::runtime::Workers;
 use slidebox_core::engine::{Batch, Board, Finish, LANES, Simd, Space, binomial};
 
 use self::graph::Graph;
-use crate::error::Halting;
-use crate::runtime::Stop;
 
 const MOST_PIECES: usize = 8;
+const SETS_PER_TASK: usize = 512;
 /// A move has its region above the places in reading order that its piece leaves and takes.
 const PLACE_BITS: u32 = 6;
 
@@ -120,62 +121,77 @@ pub fn cost(board: &Board, classes: &[usize]) -> Option<u64> {
 }
 
 /// The regions of `pieces` pieces, and the moves between them.
-pub fn tabulate(board: &Board, pieces: usize, stop: &Stop) -> Halting<(Regions, Graph)> {
+pub fn tabulate(board: &Board, pieces: usize, workers: &Workers) -> Halting<(Regions, Graph)> {
     let cells = board.floor.len();
     let around: Vec<u64> = (0..cells).map(|cell| neighbours(board, cell).map(|it| 1 << it).sum()).collect();
     let floor = u64::MAX >> (64 - cells);
-    let sets =
-        || std::iter::successors(Some((1 << pieces) - 1), |&set| next_set(set).filter(|&it| it <= floor));
-
-    let mut regions = Regions {
-        cells,
-        orders: factorial(pieces),
-        first: Vec::new(),
-        region_of: Vec::new(),
-        len: 0,
-        reordered: reorderings(pieces),
+    let sets = std::iter::successors(Some((1 << pieces) - 1), |&set| next_set(set).filter(|&it| it <= floor));
+    let sets: Vec<u64> = sets.collect();
+    let cut_up = |sets: &[u64]| {
+        let cut =
+            |&covered: &u64| each_region(floor & !covered, &around).map(move |region| (covered, region));
+        Ok(sets.iter().flat_map(cut).collect::<Vec<_>>())
     };
-    let mut members = Vec::new();
-    for covered in sets() {
-        stop.poll()?;
-        let first = members.len();
-        let row = regions.region_of.len();
-        regions.first.push(first as u32);
-        regions.region_of.resize(row + cells, 0);
-        let mut rest = floor & !covered;
-        while rest != 0 {
-            let mut region = 0;
-            let mut open = rest & rest.wrapping_neg();
-            while open != 0 {
-                region |= open;
-                open = each_cell(open).fold(0, |all, cell| all | around[cell]) & rest & !region;
-            }
-            each_cell(region).for_each(|cell| regions.region_of[row + cell] = (members.len() - first) as u8);
-            members.push((covered, region));
-            rest &= !region;
-        }
-    }
-    regions.len = members.len() as u64;
+    let parts = workers.map(sets.chunks(SETS_PER_TASK), sets.len() as u64, cut_up)?;
+    let regions = Regions::new(cells, pieces, &parts.concat());
 
     let terms = binomials(cells);
-    let mut starts = vec![0];
-    let mut moves = Vec::new();
-    for (covered, region) in members {
-        stop.poll()?;
-        for from in each_cell(covered) {
-            moves.extend(each_cell(around[from] & region).map(|to| {
-                let after = covered ^ 1 << from ^ 1 << to;
-                let set = each_cell(after).enumerate().map(|(place, cell)| terms[cell][place]).sum();
-                let places = place(covered, from) << 3 | place(after, to);
-                regions.number(set, from as u32) << PLACE_BITS | places as u32
-            }));
+    let graphs = workers.map(&parts, regions.len, |members| {
+        let mut graph = Graph { starts: vec![0], moves: Vec::new() };
+        for &(covered, region) in members {
+            for from in each_cell(covered) {
+                graph.moves.extend(each_cell(around[from] & region).map(|to| {
+                    let after = covered ^ 1 << from ^ 1 << to;
+                    let set = each_cell(after).enumerate().map(|(place, cell)| terms[cell][place]).sum();
+                    let places = place(covered, from) << 3 | place(after, to);
+                    regions.number(set, from as u32) << PLACE_BITS | places as u32
+                }));
+            }
+            graph.starts.push(graph.moves.len() as u32);
         }
-        starts.push(moves.len() as u32);
+        Ok(graph)
+    })?;
+    let mut whole = Graph { starts: vec![0], moves: Vec::new() };
+    for Graph { starts, moves } in graphs {
+        let first = whole.moves.len() as u32;
+        whole.starts.extend(starts[1..].iter().map(|start| first + start));
+        whole.moves.extend(moves);
     }
-    Ok((regions, Graph { starts, moves }))
+    Ok((regions, whole))
+}
+
+/// The connected parts of `free`, given the cells that are `around` each.
+fn each_region(mut free: u64, around: &[u64]) -> impl Iterator<Item = u64> {
+    std::iter::from_fn(move || {
+        let mut region = 0;
+        let mut open = free & free.wrapping_neg();
+        while open != 0 {
+            region |= open;
+            open = each_cell(open).fold(0, |all, cell| all | around[cell]) & free & !region;
+        }
+        free &= !region;
+        (region != 0).then_some(region)
+    })
 }
 
 impl Regions {
+    /// `members` has the covered cells and the own cells of each region, in order of rank.
+    fn new(cells: usize, pieces: usize, members: &[(u64, u64)]) -> Self {
+        let mut first = Vec::new();
+        let mut region_of = Vec::new();
+        let mut len = 0;
+        for regions in members.chunk_by(|one, next| one.0 == next.0) {
+            let row = region_of.len();
+            first.push(len as u32);
+            region_of.resize(row + cells, 0);
+            for (number, &(_, region)) in (0..).zip(regions).skip(1) {
+                each_cell(region).for_each(|cell| region_of[row + cell] = number);
+            }
+            len += regions.len() as u64;
+        }
+        Self { cells, orders: factorial(pieces), first, region_of, len, reordered: reorderings(pieces) }
+    }
+
     /// Every rank is below this.
     pub fn range(&self) -> u64 {
         self.len * self.orders

@@ -1,0 +1,267 @@
+//! The graph of shortest solutions, which can be counted and listed without storing any of them.
+
+use std::fmt;
+use std::ops::Range;
+use std::sync::Arc;
+
+use num_bigint::BigUint;
+use slidebox_bfs::runtime::Workers;
+use slidebox_bfs::{Backtrace, Halting, KeyIndex, Paths};
+use slidebox_core::Move;
+use slidebox_core::engine::{Board, KeySlice, Keys, PlacementId, Shift, Space};
+
+const OUTSIDE: PlacementId = PlacementId(u32::MAX);
+
+/// Moves that solve a puzzle, in its own labels.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Solution {
+    moves: Vec<Move>,
+}
+
+impl Solution {
+    /// The solution that a path makes, if it replays by the plain rules.
+    pub(crate) fn replayed(board: &Board, path: &[Shift]) -> Option<Self> {
+        let moves = board.narrate(path.iter().copied())?;
+        board.puzzle.verify(&moves).ok()?.is_solved().then_some(Self { moves })
+    }
+
+    /// The moves, each of which costs 1 in the puzzle's metric.
+    pub fn moves(&self) -> &[Move] {
+        &self.moves
+    }
+
+    /// The number of moves.
+    pub fn length(&self) -> usize {
+        self.moves.len()
+    }
+}
+
+/// Every shortest solution of a puzzle. There is at least one.
+#[derive(Clone)]
+pub struct Solutions {
+    board: Arc<Board>,
+    layers: Vec<Layer>,
+}
+
+/// The moves from the positions at one depth to those at the next. Every move leads on to the goal.
+#[derive(Clone)]
+struct Layer {
+    /// The moves of position `n` are `moves[starts[n]..starts[n + 1]]`.
+    starts: Vec<usize>,
+    moves: Vec<(Shift, usize)>,
+    destinations: usize,
+}
+
+impl Solutions {
+    /// Follows the backtrace forward from the start. It may use symmetry; the solutions never do.
+    pub(crate) fn along(space: &Space, backtrace: Backtrace, workers: &Workers) -> Halting<Self> {
+        let Backtrace { layers: wanted, paths, mut lease } = backtrace;
+        let mut positions = Keys::of(&space.start());
+        let mut layers = Vec::new();
+        let mut bytes = lease.bytes() as usize;
+        for wanted in &wanted[1..] {
+            // Each has two images, with a number and a few moves each.
+            lease.resize(bytes + wanted.len() * 2 * (KeyIndex::bytes_per_key(space.width()) + 64))?;
+            let mut index = KeyIndex::new(space.width());
+            index.insert_all(wanted.as_slice());
+            for images in workers.map_keys(wanted.as_slice(), |keys| space.images(keys))? {
+                index.insert_all(images.as_slice());
+            }
+            let parts =
+                workers.map_keys(positions.as_slice(), |keys| Layer::towards(space, keys, &index, paths))?;
+            let layer;
+            (layer, positions) = Layer::joined(parts, index.keys());
+            bytes += layer.bytes();
+            layers.push(layer);
+        }
+        lease.resize(bytes)?;
+        Ok(Self { board: Arc::clone(space.board()), layers })
+    }
+
+    /// One solution that is known to be shortest, where no other is wanted.
+    pub(crate) fn only(board: &Arc<Board>, path: &[Shift]) -> Self {
+        let layer = |&shift: &Shift| Layer { starts: vec![0, 1], moves: vec![(shift, 0)], destinations: 1 };
+        Self { board: Arc::clone(board), layers: path.iter().map(layer).collect() }
+    }
+
+    /// The positions that they pass through, at each depth.
+    pub(crate) fn positions(&self, space: &Space) -> impl Iterator<Item = Keys> {
+        let mut layers = self.layers.iter();
+        std::iter::successors(Some(Keys::of(&space.start())), move |keys| {
+            let layer = layers.next()?;
+            let mut next = space.keys();
+            for (key, span) in keys.iter().zip(layer.starts.windows(2)) {
+                for &(shift, to) in &layer.moves[span[0]..span[1]] {
+                    // Positions are numbered as they are first reached.
+                    if to == next.len() {
+                        let mut ids = space.decode(key);
+                        shift.apply(&mut ids);
+                        next.push(&space.encode(&ids));
+                    }
+                }
+            }
+            Some(next)
+        })
+    }
+
+    /// The length of each solution.
+    pub fn length(&self) -> usize {
+        self.layers.len() + self.board.closing_moves()
+    }
+
+    /// How many solutions there are. Two differ when their sequences of positions differ.
+    pub fn count(&self) -> BigUint {
+        let mut ways = vec![BigUint::from(1_u8)];
+        for layer in &self.layers {
+            let mut onward = vec![BigUint::ZERO; layer.destinations];
+            for (ways, span) in ways.iter().zip(layer.starts.windows(2)) {
+                layer.moves[span[0]..span[1]].iter().for_each(|&(_, to)| onward[to] += ways);
+            }
+            ways = onward;
+        }
+        ways.into_iter().sum()
+    }
+
+    /// The first solution that [`Self::iter`] gives.
+    pub fn first(&self) -> Solution {
+        self.follow(&self.first_choices(Vec::new()))
+    }
+
+    /// The solutions in a fixed order, each made when it is asked for.
+    pub fn iter(&self) -> impl Iterator<Item = Solution> + '_ {
+        std::iter::successors(Some(self.first_choices(Vec::new())), |choices| {
+            self.next_choices(choices.clone())
+        })
+        .map(|choices| self.follow(&choices))
+    }
+
+    /// The position that a list of choices, one index into each layer's moves, leads to.
+    fn position_after(&self, choices: &[usize]) -> usize {
+        choices.last().map_or(0, |&choice| self.layers[choices.len() - 1].moves[choice].1)
+    }
+
+    /// The moves of each solution up to its finished position.
+    pub(super) fn path_length(&self) -> usize {
+        self.layers.len()
+    }
+
+    /// The choices that may follow these.
+    pub(super) fn choices_after(&self, choices: &[usize]) -> Range<usize> {
+        let position = self.position_after(choices);
+        self.layers
+            .get(choices.len())
+            .map_or(0..0, |layer| layer.starts[position]..layer.starts[position + 1])
+    }
+
+    /// The last of these choices. Every piece that leaves stops at one place.
+    pub(super) fn last_move(&self, choices: &[usize]) -> Shift {
+        let shift = self.layers[choices.len() - 1].moves[choices[choices.len() - 1]].0;
+        if self.board.is_gone(shift.to) { Shift { to: OUTSIDE, ..shift } } else { shift }
+    }
+
+    /// The same for the move that takes the last piece out after a whole list of choices. With a goal it is no move.
+    pub(super) fn closing_move(&self, choices: &[usize]) -> Shift {
+        let mut ids = self.board.sorted_start();
+        for (layer, &choice) in self.layers.iter().zip(choices) {
+            layer.moves[choice].0.apply(&mut ids);
+        }
+        Shift { from: ids.into_iter().find(|&id| self.board.must_leave(id)).unwrap_or(OUTSIDE), to: OUTSIDE }
+    }
+
+    fn first_choices(&self, mut choices: Vec<usize>) -> Vec<usize> {
+        for layer in &self.layers[choices.len()..] {
+            choices.push(layer.starts[self.position_after(&choices)]);
+        }
+        choices
+    }
+
+    /// Turns the choices like an odometer.
+    fn next_choices(&self, mut choices: Vec<usize>) -> Option<Vec<usize>> {
+        loop {
+            let choice = choices.pop()? + 1;
+            if choice < self.layers[choices.len()].starts[self.position_after(&choices) + 1] {
+                choices.push(choice);
+                return Some(self.first_choices(choices));
+            }
+        }
+    }
+
+    pub(super) fn follow(&self, choices: &[usize]) -> Solution {
+        let shifts = self.layers.iter().zip(choices).map(|(layer, &choice)| layer.moves[choice].0);
+        Solution { moves: self.board.narrate(shifts).expect("a search makes only legal moves") }
+    }
+}
+
+/// The solutions in the order of [`Solutions::iter`], from an iterator that owns them.
+#[derive(Clone, Debug)]
+pub struct IntoSolutions {
+    solutions: Solutions,
+    choices: Option<Vec<usize>>,
+}
+
+impl IntoIterator for Solutions {
+    type Item = Solution;
+    type IntoIter = IntoSolutions;
+
+    fn into_iter(self) -> IntoSolutions {
+        IntoSolutions { choices: Some(self.first_choices(Vec::new())), solutions: self }
+    }
+}
+
+impl Iterator for IntoSolutions {
+    type Item = Solution;
+
+    fn next(&mut self) -> Option<Solution> {
+        let choices = self.choices.take()?;
+        let solution = self.solutions.follow(&choices);
+        self.choices = self.solutions.next_choices(choices);
+        Some(solution)
+    }
+}
+
+impl Layer {
+    /// The moves from `positions` to the keys of `index`, which numbers their destinations.
+    fn towards(space: &Space, positions: KeySlice, index: &KeyIndex, paths: Paths) -> Self {
+        let mut layer = Self { starts: vec![0], moves: Vec::new(), destinations: index.len() };
+        for position in positions {
+            space.each_neighbour(position, &mut |shift, neighbour, _| {
+                if paths == Paths::All || layer.moves.is_empty() {
+                    layer.moves.extend(index.number(neighbour).map(|place| (shift, place)));
+                }
+            });
+            layer.starts.push(layer.moves.len());
+        }
+        layer
+    }
+
+    /// One layer made of `parts`, and those of `destinations` that it reaches, numbered as they are first reached.
+    fn joined(parts: Vec<Self>, destinations: &Keys) -> (Self, Keys) {
+        let mut layer = Self { starts: vec![0], moves: Vec::new(), destinations: 0 };
+        layer.moves.reserve_exact(parts.iter().map(|part| part.moves.len()).sum());
+        let mut numbers = vec![None; destinations.len()];
+        let mut reached = Keys::new(destinations.width());
+        for part in parts {
+            let first = layer.moves.len();
+            layer.starts.extend(part.starts[1..].iter().map(|start| first + start));
+            for (shift, place) in part.moves {
+                let number = *numbers[place].get_or_insert_with(|| {
+                    reached.push(&destinations[place]);
+                    reached.len() - 1
+                });
+                layer.moves.push((shift, number));
+            }
+        }
+        layer.destinations = reached.len();
+        (layer, reached)
+    }
+
+    fn bytes(&self) -> usize {
+        self.starts.capacity() * size_of::<usize>() + self.moves.capacity() * size_of::<(Shift, usize)>()
+    }
+}
+
+impl fmt::Debug for Solutions {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.debug_struct("Solutions").field("length", &self.length()).finish_non_exhaustive()
+    }
+}
