@@ -5,7 +5,10 @@ use std::num::NonZeroUsize;
 
 use divan::counter::ItemsCount;
 use divan::{Bencher, bench};
-use slidebox_core::engine::{KeyBuf, KeySlice, Keys, Simd, Space};
+use hashbrown::HashTable;
+use slidebox_bfs::runtime::Budget;
+use slidebox_bfs::store::{KeySet, Wanted};
+use slidebox_core::engine::{KeyBuf, KeySlice, Keys, LastMove, Nodes, Simd, Space, Words};
 use slidebox_core::{Metric, Puzzle};
 use slidebox_search::tuning::{Technique, Tuning};
 use slidebox_search::{Layers, Outcome, Search};
@@ -87,6 +90,46 @@ fn test_one_move(bencher: Bencher, is_by_batch: bool) {
                 assert!(board.can_move(shift, &covered));
             }
         }
+    });
+}
+
+/// Why shards are not deduplicated in hashbrown: the new keys among the neighbours of a shard's worth, found both ways.
+#[bench(args = ["KeySet", "hashbrown"])]
+fn deduplicate_a_shard(bencher: Bencher, table: &str) {
+    let (space, keys) = klotski(Metric::Moves);
+    let known = keys.as_slice().range(..8000);
+    let mut neighbours = space.keys();
+    space.expander().expand(known, &mut neighbours);
+    let mut offered = Nodes::new(1);
+    for key in &neighbours {
+        offered.push(key, LastMove::UNKNOWN);
+    }
+    let fresh = neighbours.iter().filter(|key| known.binary_search(key).is_none()).collect::<BTreeSet<_>>();
+
+    let mut set = KeySet::new(1, &Budget::new(None));
+    let mut by_key_set = || {
+        set.reset(2 * known.len()).expect("it is small");
+        set.offer(offered.as_slice()).expect("it is small");
+        set.exclude(known);
+        set.select(Wanted::Fresh).len()
+    };
+    let mut map = HashTable::<([u64; 1], LastMove)>::with_capacity(2 * known.len());
+    let mut by_hashbrown = || {
+        map.clear();
+        for (&key, &last_move) in offered.keys.as_slice().arrays().iter().zip(&offered.last_moves) {
+            let entry = map.entry(key.hash64(), |held| held.0 == key, |held| held.0.hash64());
+            let held = entry.or_insert((key, last_move)).into_mut();
+            held.1.0 = held.1.0.max(last_move.0);
+        }
+        for key in known.arrays() {
+            if let Some(held) = map.find_mut(key.hash64(), |held| held.0 == *key) {
+                held.1 = LastMove::SPARE;
+            }
+        }
+        map.iter().filter(|held| held.1 != LastMove::SPARE).count()
+    };
+    bencher.counter(ItemsCount::new(offered.len())).bench_local(|| {
+        assert_eq!(if table == "KeySet" { by_key_set() } else { by_hashbrown() }, fresh.len());
     });
 }
 

@@ -27,7 +27,7 @@ pub struct Settings {
     pub least_bucket_bytes: u64,
     /// While layers have no more bytes than this, saving memory takes only seconds.
     pub small_layer_bytes: u64,
-    /// A search that keeps its layers packs them once it holds this many bytes.
+    /// A search that keeps its layers packs them once they take this many bytes.
     pub packing_bytes: u64,
     /// The positions expanded before dense layers are first considered.
     pub first_dense: u64,

@@ -44,9 +44,9 @@ type Beginning = (Vec<PlacementId>, Node);
 
 /// The beginnings of all paths in order, in groups that each make a task.
 fn cut(diagram: &Diagram, root: Node) -> Vec<Vec<Beginning>> {
-    let mut tasks = Vec::new();
-    let mut task = Vec::new();
-    let mut room = TASK;
+    let mut groups = Vec::new();
+    let mut group = Vec::new();
+    let mut space_left = TASK;
     let mut pending = vec![(Vec::new(), root)];
     while let Some((ids, node)) = pending.pop() {
         let paths = diagram.paths(node);
@@ -55,15 +55,15 @@ fn cut(diagram: &Diagram, root: Node) -> Vec<Vec<Beginning>> {
             pending.extend(edges.map(|edge| ([&ids[..], edge.placed.as_slice()].concat(), edge.to)));
             continue;
         }
-        if paths > room {
-            tasks.push(std::mem::take(&mut task));
-            room = TASK;
+        if paths > space_left {
+            groups.push(std::mem::take(&mut group));
+            space_left = TASK;
         }
-        room -= paths;
-        task.push((ids, node));
+        space_left -= paths;
+        group.push((ids, node));
     }
-    tasks.push(task);
-    tasks
+    groups.push(group);
+    groups
 }
 
 /// A key is a sum over its pieces. So a node's completions are listed once, and after that copied with an offset.

@@ -84,7 +84,9 @@ impl<'a> Bfs<'a> {
             tally
         })?;
         let mut tally = Tally::new(seeds.width());
-        parts.into_iter().for_each(|mut part| tally.absorb(&mut part));
+        for mut part in parts {
+            tally.absorb(&mut part);
+        }
         let finished = Keys::new(seeds.width());
         let mut bfs =
             Self { problem, store, monitor, peers: None, depth: 0, sizes: Vec::new(), frontier: 0, finished };

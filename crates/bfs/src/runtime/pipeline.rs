@@ -1,16 +1,17 @@
 //! Whole jobs that run side by side on the pool, and whose results are taken in the order of the jobs.
 
 use std::collections::VecDeque;
+use std::sync::Arc;
 
-use crossbeam::channel::{self, Receiver};
-use rayon::ScopeFifo;
+use crossbeam::channel::{self, Receiver, Sender};
+use parking_lot::Mutex;
+use rayon::Scope;
 
 use super::Pool;
-use super::pool::is_waiting;
+use super::pool::{Counted, is_waiting};
 use crate::Error;
 
 type Run<'a, J, T> = &'a (dyn Fn(J) -> T + Sync);
-type Task<'a> = Box<dyn FnOnce() + Send + 'a>;
 
 /// A queue that takes jobs at the back and gives their results at the front. Its length is how far ahead the pool
 /// may work, and is the caller's to bound.
@@ -18,13 +19,17 @@ pub struct Pipeline<'a, 'scope, J, T> {
     pool: &'scope Pool,
     run: Run<'scope, J, T>,
     /// Absent on one thread, where a job runs when its result is asked for.
-    scope: Option<&'a ScopeFifo<'scope>>,
-    queue: VecDeque<Entry<J, T>>,
+    scope: Option<&'a Scope<'scope>>,
+    backlog: Arc<Mutex<Backlog<'scope, J, T>>>,
+    results: VecDeque<Receiver<T>>,
 }
 
-enum Entry<J, T> {
-    Deferred(J),
-    Spawned(Receiver<T>),
+/// The jobs that have not begun. They are not rayon's tasks, or a thread that only waits for a step of its own search
+/// would take one up, and that search would wait for all of it.
+struct Backlog<'a, J, T> {
+    jobs: VecDeque<(J, Sender<T>, Counted<'a>)>,
+    /// The tasks that take jobs from it: one for each thread at most.
+    takers: usize,
 }
 
 impl<'scope, J: Send + 'scope, T: Send + 'scope> Pipeline<'_, 'scope, J, T> {
@@ -35,49 +40,73 @@ impl<'scope, J: Send + 'scope, T: Send + 'scope> Pipeline<'_, 'scope, J, T> {
         run: Run<'scope, J, T>,
         drive: impl FnOnce(&mut Pipeline<'_, 'scope, J, T>) -> R,
     ) -> Result<R, Error> {
-        let queue = VecDeque::new();
+        let backlog = Arc::new(Mutex::new(Backlog { jobs: VecDeque::new(), takers: 0 }));
+        let results = VecDeque::new();
         if pool.threads() == 1 {
-            return Ok(drive(&mut Pipeline { pool, run, scope: None, queue }));
+            return Ok(drive(&mut Pipeline { pool, run, scope: None, backlog, results }));
         }
         Ok(pool
             .rayon()?
-            .in_place_scope_fifo(|scope| drive(&mut Pipeline { pool, run, scope: Some(scope), queue })))
+            .in_place_scope(|scope| drive(&mut Pipeline { pool, run, scope: Some(scope), backlog, results })))
     }
 
     pub fn push(&mut self, job: J) {
-        let Some(scope) = self.scope else { return self.queue.push_back(Entry::Deferred(job)) };
         let (sender, receiver) = channel::bounded(1);
-        let counted = self.pool.add_job();
-        let run = self.run;
-        let task = move || {
-            let result = run(job);
-            drop(counted);
-            sender.send(result).ok();
-        };
-        spawn_on_a_free_thread(scope, Box::new(task));
-        self.queue.push_back(Entry::Spawned(receiver));
+        self.results.push_back(receiver);
+        let mut backlog = self.backlog.lock();
+        backlog.jobs.push_back((job, sender, self.pool.add_job()));
+        if let Some(scope) = self.scope.filter(|_| backlog.takers < self.pool.threads()) {
+            backlog.takers += 1;
+            drop(backlog);
+            spawn_taker(scope, Arc::clone(&self.backlog), self.run);
+        }
     }
 
     /// Waits for the result of the earliest job. A job that panicked has none, and the panic ends the pipeline.
     pub fn pop(&mut self) -> Option<T> {
-        match self.queue.pop_front()? {
-            Entry::Deferred(job) => Some((self.run)(job)),
-            Entry::Spawned(receiver) => receiver.recv().ok(),
+        let result = self.results.pop_front()?;
+        if self.scope.is_some() {
+            return result.recv().ok();
         }
+        let (job, ..) = self.backlog.lock().jobs.pop_front()?;
+        Some((self.run)(job))
     }
 
     pub fn len(&self) -> usize {
-        self.queue.len()
+        self.results.len()
     }
 
     pub fn is_empty(&self) -> bool {
-        self.queue.is_empty()
+        self.results.is_empty()
     }
 }
 
-/// A thread that only waits for a step of its own search passes the job on, or that search would wait for all of it.
-fn spawn_on_a_free_thread<'scope>(scope: &ScopeFifo<'scope>, task: Task<'scope>) {
-    scope.spawn_fifo(move |scope| if is_waiting() { spawn_on_a_free_thread(scope, task) } else { task() });
+impl<'a, J, T> Backlog<'a, J, T> {
+    /// With no job left, the taker that asks is to end.
+    fn take(backlog: &Mutex<Self>) -> Option<(J, Sender<T>, Counted<'a>)> {
+        let mut backlog = backlog.lock();
+        let job = backlog.jobs.pop_front();
+        backlog.takers -= usize::from(job.is_none());
+        job
+    }
+}
+
+fn spawn_taker<'scope, J: Send + 'scope, T: Send + 'scope>(
+    scope: &Scope<'scope>,
+    backlog: Arc<Mutex<Backlog<'scope, J, T>>>,
+    run: Run<'scope, J, T>,
+) {
+    scope.spawn(move |scope| {
+        if is_waiting() {
+            // Some other thread has no job, and will steal this.
+            return spawn_taker(scope, backlog, run);
+        }
+        while let Some((job, sender, counted)) = Backlog::take(&backlog) {
+            let result = run(job);
+            drop(counted);
+            sender.send(result).ok();
+        }
+    });
 }
 
 #[cfg(test)]

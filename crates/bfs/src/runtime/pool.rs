@@ -15,7 +15,7 @@ use crate::Error;
 /// The least of the budget that a worker needs for its buffers.
 const BUDGET_PER_WORKER: u64 = 4 << 20;
 /// About what a thread's stack and its pages in the allocator take. Those of the first few count as the program's own.
-const THREAD_BYTES: usize = 3 << 20;
+const THREAD_BYTES: usize = 2 << 20;
 const FREE_THREADS: usize = 3;
 /// Threads may take one part in this many of the budget.
 const THREADS_SHARE: u64 = 3;

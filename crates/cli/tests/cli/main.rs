@@ -22,4 +22,5 @@ mod signals;
 mod support;
 #[cfg(unix)]
 mod terminal;
+mod threads;
 mod verifying;

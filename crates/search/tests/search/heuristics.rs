@@ -45,7 +45,7 @@ fn each_board(cases: usize, width: usize, mut check: impl FnMut(&Space, &Truth, 
         };
         let mut keys = Keys::new(space.width());
         truth.graph.keys().for_each(|state| keys.push(&space.encode(&ids(state))));
-        if !crate::solve::is_plainly_unsolvable(space.board()) {
+        if !crate::proof::at_start::is_plainly_unsolvable(space.board()) {
             check(&space, &truth, keys.as_slice());
         }
     }
@@ -93,7 +93,8 @@ fn check_every_heuristic(cases: usize, width: usize) {
         for space in [Some(space.clone()), space.with_symmetry(false, true)].into_iter().flatten() {
             let canonical = space.canonical(keys);
             let canonical = canonical.as_slice();
-            let search = Search::new(&space.board().puzzle).tuning(Tuning::default().using_every_table());
+            let tuning = Tuning::default().using_every_table();
+            let search = Search::new(&space.board().puzzle).tuning(tuning);
             let built = search.with_resources(|resources, peers| {
                 let cache = HeuristicCache::new();
                 let mut tables = Tables::new(resources, &space, &tuning, &cache);

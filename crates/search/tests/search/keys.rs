@@ -2,7 +2,7 @@
 
 use proptest::prelude::*;
 use slidebox_core::engine::{KeyBuf, KeySlice, Simd, Space};
-use slidebox_core::{Cell, Metric, Puzzle};
+use slidebox_core::{Cell, KeyCodec, Metric, Puzzle};
 
 use crate::generate::{puzzles, wide_puzzles};
 use crate::naive::{State, Truth};
@@ -73,6 +73,24 @@ proptest! {
     #[test]
     fn keys_round_trip(puzzle in wide_puzzles()) {
         prop_assert!(key_width(&puzzle) >= 64);
+    }
+
+    #[test]
+    fn positions_pack_into_public_keys_and_back(puzzle in prop_oneof![puzzles(), wide_puzzles()]) {
+        let Some(codec) = KeyCodec::new(&puzzle) else {
+            prop_assert!(key_width(&puzzle) > 128);
+            return Ok(());
+        };
+        let mut rng = fastrand::Rng::with_seed(1);
+        let mut position = puzzle.start();
+        for _ in 0..50 {
+            prop_assert_eq!(codec.unpack(codec.pack(&position)), Some(position.canonical(&puzzle)));
+            let Some(next) = rng.choice(position.legal_moves(&puzzle)) else { break };
+            position.try_play(&puzzle, &next).unwrap();
+            if position.is_solved(&puzzle) {
+                break;
+            }
+        }
     }
 }
 

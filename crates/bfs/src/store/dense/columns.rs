@@ -75,7 +75,9 @@ impl ColumnTable {
         let edges = stretches.iter().map(|(_, stretch)| stretch.edges.len()).sum::<usize>() + EDGE_CHUNK;
         let mut lease = memory.reserve(12 * count + 4 * OVERHANGS + edges * size_of::<Edge>())?;
         let mut whole = Stretch::with_capacity(count, edges);
-        stretches.into_iter().for_each(|(_, stretch)| whole.append(stretch));
+        for (_, stretch) in stretches {
+            whole.append(stretch);
+        }
         whole.edges.extend([Edge::default(); EDGE_CHUNK]);
         if whole.lifts.len() > 256 {
             return Err(Limit::Memory.into());

@@ -92,13 +92,15 @@ impl Dense {
                 let mut split = Vec::new();
                 tables.numbering.split(keys, &mut split);
                 tables.numbering.split(others.as_slice(), &mut split);
-                let lease = memory.reserve(2 * size_of_val(&split[..]))?;
+                split.sort_unstable_by_key(|&(row, _)| row);
+                split.shrink_to_fit();
+                let lease = memory.reserve(3 * size_of_val(&split[..]) / 2)?;
                 parts.lock().push((split, lease));
                 Ok(())
             })?;
             let parts = parts.into_inner();
-            let split = parts.iter().flat_map(|(split, _)| split).copied().collect();
-            Layer::of(&tables.numbering, split, workers, memory)
+            let lists: Vec<_> = parts.iter().map(|(split, _)| &split[..]).collect();
+            Layer::of(&tables.numbering, &lists, workers, memory)
         });
         let layers = layers.collect::<Halting<_>>()?;
         sharded.truncate(first_depth);

@@ -167,6 +167,17 @@ impl Numbering {
             .expect("every legal arrangement has a column")
     }
 
+    /// Appends the columns of a row's keys, given their parts below the cut.
+    pub fn columns(&self, row: usize, mut parts: Vec<Part>, out: &mut Vec<u32>) {
+        parts.sort_unstable();
+        let mut column = 0;
+        let columns = &self.groups[self.group_of(row)].columns;
+        out.extend(parts.into_iter().map(|part| {
+            column = columns.find_after(column, part).expect("every legal arrangement has a column");
+            column
+        }));
+    }
+
     /// Appends the keys of these columns of a row.
     pub fn keys(&self, row: usize, columns: &[u32], out: &mut Keys) {
         let group = &self.groups[self.group_of(row)];

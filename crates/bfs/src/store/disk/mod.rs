@@ -67,7 +67,7 @@ impl Disk {
     pub fn store(&self, bytes: &[u8]) -> Halting<Block> {
         let mut open = self.open_segment.lock();
         let segment = match &*open {
-            Some(segment) if segment.len() < SMALL_SEGMENT.max(self.budget.used() / SEGMENTS) => segment,
+            Some(segment) if segment.bytes() < SMALL_SEGMENT.max(self.budget.used() / SEGMENTS) => segment,
             _ => open.insert(match self.work_dir.get() {
                 Some(work_dir) => work_dir.new_segment(self)?,
                 None => self.scratch()?,

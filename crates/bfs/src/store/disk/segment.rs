@@ -46,7 +46,7 @@ impl Segment {
         Arc::new(Self { file, closer, path, number, is_saved: (len > 0).into(), flushed: len.into(), extent })
     }
 
-    pub fn len(&self) -> u64 {
+    pub fn bytes(&self) -> u64 {
         self.extent.lock().bytes()
     }
 
@@ -55,7 +55,7 @@ impl Segment {
     }
 
     pub(super) fn flush(&self, disk: &Disk) -> Halting<()> {
-        if self.flushed.swap(self.len(), Relaxed) == self.len() {
+        if self.flushed.swap(self.bytes(), Relaxed) == self.bytes() {
             return Ok(());
         }
         disk.attempt(&self.path, || self.file().sync_data())

@@ -46,12 +46,14 @@ impl<'a> Deduplicator<'a> {
         Self { storage, stop, set, reader: Reader::new(width), tally: Tally::new(width) }
     }
 
+    /// It is one of `workers` that do so at once.
     pub fn deduplicate(
         &mut self,
         step: &Step,
         index: usize,
         target: &mut Target,
         buckets: &[NodeSlice],
+        workers: usize,
     ) -> Halting<()> {
         let Self { storage, stop, set, reader, tally } = self;
         let Target { shard, spilled } = target;
@@ -64,7 +66,7 @@ impl<'a> Deduplicator<'a> {
         // A known key is looked up sooner in a sparser table.
         let expected = distinct.max(known().map(Shard::len).sum::<u64>() / 8);
         // A shard that is too large for a key set goes through it a slice at a time.
-        let bytes = expected * set.bytes_per_key() * buckets.len() as u64;
+        let bytes = expected * set.bytes_per_key() * workers as u64;
         let mut slices = 1;
         while slices < expected / 256 && !storage.memory.is_within(bytes / slices, KEY_SETS_SHARE) {
             slices *= 2;
@@ -136,8 +138,7 @@ mod tests {
     use slidebox_core::engine::{Expander, KeySlice, Keys};
 
     use super::*;
-    use crate::Cancel;
-    use crate::runtime::Budget;
+    use crate::runtime::{Budget, Cancel};
     use crate::store::disk::Disk;
 
     /// It cancels the search at the first keys that it is shown.
@@ -167,12 +168,14 @@ mod tests {
             keys.push(&[key]);
         }
         let target = &mut Target { shard: Shard::EMPTY, spilled: Vec::new() };
-        let step = Step { problem: &problem, filter: None, depth: 1, current: &Layer::empty(), known: &[] };
+        let first_layer =
+            Step { problem: &problem, filter: None, depth: 1, current: &Layer::empty(), known: &[] };
         let done = Deduplicator::new(1, storage, &stop).deduplicate(
-            &step,
+            &first_layer,
             0,
             target,
             &[Nodes::from(keys).as_slice()],
+            1,
         );
         assert!(done.is_err());
         assert_eq!(problem.shown.into_inner(), WORDS_BETWEEN_POLLS);

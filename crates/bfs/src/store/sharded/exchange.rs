@@ -23,10 +23,6 @@ pub fn exchange(
     generators: &mut [CachePadded<Generator>],
     tasks: &SegQueue<Task>,
 ) -> Halting<bool> {
-    // A process that has fallen behind deduplicates first, and the others wait.
-    if generators.iter().any(|generator| generator.is_behind()) {
-        return Ok(true);
-    }
     // Gives all the processes' flags together.
     let receive = |generators: &mut [CachePadded<Generator>], exchange| -> Halting<u8> {
         monitor.switch_to(Activity::Exchanging);

@@ -7,12 +7,19 @@ use slidebox_core::engine::{Expander, LANES, NodeSlice, Nodes};
 
 use super::layer::Sharding;
 use super::partition::Outgoing;
+use super::sorted::Sorted;
 use crate::error::Halting;
-use crate::runtime::{Lease, Monitor, Runtime, Stop};
+use crate::runtime::{Budget, Lease, Monitor, Runtime, Stop};
 use crate::store::run::{Reader, Run};
 
 /// The most room for growth that small buckets get.
 const SPARE_BYTES: usize = 16 << 20;
+
+/// A generator takes no more tasks once its overflow is one part in this many of its buckets.
+const FULL_PARTS: usize = 32;
+/// It leaves a task unfinished at one part in this many, and this many bytes more.
+const PAUSE_PARTS: usize = 8;
+const PAUSE_BYTES: usize = 256 << 10;
 
 /// A share of the work of one layer.
 pub enum Task<'a> {
@@ -23,7 +30,8 @@ pub enum Task<'a> {
 }
 
 /// The buckets are all of one size, in one buffer that is reused from layer to layer. Hashing fills them evenly,
-/// so the first to overflow means that they are full.
+/// so they are full once a few neighbours have found no room. Those join the same round, since another would read the
+/// known layers again.
 pub struct Generator<'a> {
     expander: Box<dyn Expander>,
     prunes_moves: bool,
@@ -39,6 +47,9 @@ pub struct Generator<'a> {
     /// Keys still to expand, and neighbours that found no room, when the buckets filled.
     unexpanded: Nodes,
     overflow: Nodes,
+    /// That overflow, once the round's neighbours are all there.
+    sealed: Option<(Sorted, Lease)>,
+    memory: &'a Budget,
     neighbours: Nodes,
     reader: Reader,
     lease: Lease,
@@ -65,6 +76,8 @@ impl<'a> Generator<'a> {
             filled: Vec::new(),
             unexpanded: Nodes::new(width),
             overflow: Nodes::new(width),
+            sealed: None,
+            memory,
             neighbours: Nodes::new(width),
             reader: Reader::new(width),
             lease: memory.charge(0),
@@ -99,6 +112,7 @@ impl<'a> Generator<'a> {
 
     pub fn release(&mut self) -> Halting<()> {
         drop(self.slots.take());
+        self.sealed = None;
         self.lease.resize(0)
     }
 
@@ -107,41 +121,54 @@ impl<'a> Generator<'a> {
     }
 
     pub fn len(&self) -> usize {
-        self.filled.iter().sum()
+        self.filled.iter().sum::<usize>() + self.sealed.as_ref().map_or(0, |(sorted, _)| sorted.len())
     }
 
-    pub fn bucket(&self, shard: usize) -> NodeSlice<'_> {
+    /// What it has for a shard, once it is sealed.
+    pub fn buckets(&self, shard: usize) -> impl Iterator<Item = NodeSlice<'_>> {
         let first = shard * self.bucket_size;
-        self.slots.as_slice().range(first..first + self.filled[shard])
+        let bucket = self.slots.as_slice().range(first..first + self.filled[shard]);
+        [bucket].into_iter().chain(self.sealed.iter().map(move |(sorted, _)| sorted.shard(shard)))
     }
 
     pub fn has_unexpanded(&self) -> bool {
         !self.unexpanded.is_empty()
     }
 
+    pub fn overflow(&self) -> usize {
+        self.overflow.len()
+    }
+
     pub fn is_full(&self) -> bool {
-        !self.overflow.is_empty()
+        self.overflow() > self.slots.len() / FULL_PARTS
     }
 
-    /// Whether so many keys from other processes have found no room that it should accept no more.
-    pub fn is_behind(&self) -> bool {
-        self.outgoing.as_ref().is_some_and(|outgoing| outgoing.is_small_beside(self.overflow.len()))
+    fn must_pause(&self) -> bool {
+        let leeway = PAUSE_BYTES / Nodes::bytes_per_node(self.slots.keys.width());
+        self.overflow() > self.slots.len() / PAUSE_PARTS + leeway
+            || self.outgoing.as_ref().is_some_and(Outgoing::is_full)
     }
 
-    /// Empties the buckets, and puts in what did not fit.
+    /// Empties the buckets.
     pub fn clear(&mut self) {
         // This is on the worker's own thread, so that all touch their new pages at once.
         self.slots.grow((self.bucket_size * self.filled.len()).saturating_sub(self.slots.len()));
         self.filled.fill(0);
+        self.sealed = None;
+    }
+
+    /// Sorts the overflow into shards.
+    pub fn seal(&mut self) {
         let overflow = self.overflow.take();
-        self.distribute(overflow.as_slice());
+        let lease = self.memory.charge(overflow.len() * Nodes::bytes_per_node(overflow.keys.width()));
+        self.sealed = Some((Sorted::new(overflow.as_slice(), self.sharding), lease));
     }
 
     /// Does tasks until they or the room run out.
     pub fn fill(&mut self, tasks: &SegQueue<Task>) -> Halting<()> {
         let mut neighbours = self.neighbours.take();
         let batch = self.expander.batch();
-        while !self.is_full() && !self.outgoing.as_ref().is_some_and(Outgoing::is_full) {
+        while !self.must_pause() && (self.has_unexpanded() || !self.is_full()) {
             neighbours.clear();
             if self.unexpanded.is_empty() || batch < LANES {
                 self.stop.poll()?;

@@ -18,6 +18,7 @@ mod layer;
 mod lookup;
 mod partition;
 mod rounds;
+mod sorted;
 
 use std::sync::Arc;
 
@@ -90,9 +91,10 @@ impl<'a> Sharded<'a> {
         let Resources { memory, disk, workers, monitor, settings, .. } = self.resources;
         let wanted = self.rounds.memory_wanted(load);
         let has_room = || memory.would_be_within(wanted as usize, ROOM_AT_START);
-        // A small search does not pack its layers for the sake of a large search beside it.
-        let held = memory.used().min(8 * self.bytes_of(self.expanded));
-        if has_room() && !(self.problem.needs_paths() && held > settings.packing_bytes) {
+        let plain_keys = || self.layers.iter().filter(|layer| layer.has_plain_runs).map(Layer::len).sum();
+        let is_large =
+            memory.used() > settings.packing_bytes && self.bytes_of(plain_keys()) > settings.packing_bytes;
+        if has_room() && !(self.problem.needs_paths() && is_large) {
             return Ok(());
         }
         monitor.switch_to(Activity::Storing);

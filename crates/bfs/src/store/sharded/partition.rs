@@ -92,11 +92,6 @@ impl Outgoing<'_> {
         self.unsent.iter().flatten().map(Vec::len).sum::<usize>() >= self.quota
     }
 
-    /// Whether this many keys are more than an exchange brings.
-    pub fn is_small_beside(&self, keys: usize) -> bool {
-        keys * self.partition.width > 2 * self.quota
-    }
-
     pub fn take(&mut self, rank: usize) -> Vec<u8> {
         let [mut bytes, last_moves] = mem::take(&mut self.unsent[rank]);
         bytes.extend(last_moves);

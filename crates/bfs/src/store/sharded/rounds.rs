@@ -114,7 +114,7 @@ impl<'a> Rounds<'a> {
         let generated = (load.parents as f64 * self.branching + load.reopened as f64) * width;
         let layers = if load.saves_memory { 1.5 } else { (self.branching / 4.0).clamp(1.5, 6.0) };
         let most = settings.least_bucket_bytes.max((load.size as f64 * width * layers) as u64);
-        // What one key's neighbours overflow by is dealt out again in every round.
+        // A round must have room for the neighbours of one key.
         let wanted = most.min(self.neighbour_bytes.max((1.25 * generated) as u64));
         if memory.is_within(wanted, BUCKETS_SHARE) {
             return (wanted, false);
@@ -196,8 +196,16 @@ impl<'a> Rounds<'a> {
         {
             *exchanging = None;
         }
-        let has_backlog =
-            generators.iter().any(|generator| generator.has_unexpanded() || generator.is_full());
+        let has_backlog = generators.iter().any(|generator| generator.has_unexpanded());
+        let overflow: usize = generators.iter().map(|generator| generator.overflow()).sum();
+        workers.for_each(
+            generators.iter_mut().filter(|it| it.overflow() > 0),
+            overflow as u64 / 8,
+            |generator| {
+                generator.seal();
+                Ok(())
+            },
+        )?;
         Ok(tasks.is_empty() && !has_backlog && exchanging.is_none())
     }
 
@@ -205,9 +213,10 @@ impl<'a> Rounds<'a> {
         let Resources { stop, workers, monitor, .. } = self.resources;
         monitor.switch_to(Activity::Sifting);
         workers.for_each(targets.iter_mut().enumerate(), load.positions(), |(shard, target)| {
-            let buckets: Vec<_> = self.at_work().iter().map(|generator| generator.bucket(shard)).collect();
+            let buckets: Vec<_> =
+                self.at_work().iter().flat_map(|generator| generator.buckets(shard)).collect();
             let make = || Deduplicator::new(self.width, self.resources.storage(), stop);
-            self.deduplicators.get(make).deduplicate(step, shard, target, &buckets)
+            self.deduplicators.get(make).deduplicate(step, shard, target, &buckets, self.active)
         })
     }
 
@@ -217,8 +226,8 @@ impl<'a> Rounds<'a> {
         monitor.switch_to(Activity::Storing);
         workers.for_each(targets.iter_mut().enumerate(), load.positions(), |(shard, target)| {
             let mut keys = Keys::new(self.width);
-            for generator in self.at_work() {
-                keys.append(generator.bucket(shard).keys);
+            for bucket in self.at_work().iter().flat_map(|generator| generator.buckets(shard)) {
+                keys.append(bucket.keys);
             }
             Run::spill(self.resources.storage(), scratch, keys.as_slice(), &mut target.spilled)
         })

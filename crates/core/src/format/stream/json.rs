@@ -1,14 +1,15 @@
 //! Cuts JSON into boards: each value of a section, or each element of a list of objects.
 
-use std::io::{self, Read};
+use std::io::Read;
 
-use serde::Deserialize;
 use serde::de::IgnoredAny;
 use serde_json::{Map, Value};
 
-use super::source::Source;
 use super::{BoardText, BoardTexts, Line, classify};
 use crate::format::{MAX_BOARD_BYTES, ParseErrorKind, detect};
+
+/// Most boards end within this many bytes.
+const FIRST_LOOK: usize = 4096;
 
 #[derive(Default)]
 pub(super) struct JsonCutter {
@@ -16,24 +17,6 @@ pub(super) struct JsonCutter {
     is_in_list: bool,
     /// Whether the last value was not JSON, so that the comma after it went with it.
     was_broken: bool,
-}
-
-/// Reads what is coming, up to just past the size of a board, without taking it.
-struct Lookahead<'a, R> {
-    source: &'a mut Source<R>,
-    len: usize,
-}
-
-impl<R: Read> Read for Lookahead<'_, R> {
-    fn read(&mut self, out: &mut [u8]) -> io::Result<usize> {
-        if self.len > MAX_BOARD_BYTES || self.len == self.source.ahead().len() && !self.source.fill() {
-            return Ok(0);
-        }
-        // Outside strings these can only be unusual spaces, which are allowed.
-        out[0] = Some(self.source.ahead()[self.len]).filter(u8::is_ascii).unwrap_or(b' ');
-        self.len += 1;
-        Ok(1)
-    }
 }
 
 /// Whether this is the status line that ends a short pack: it says how many levels were `listed`, and is none itself.
@@ -82,9 +65,7 @@ impl<R: Read> BoardTexts<R> {
         if self.source.peek() == Some(b'{') {
             return Some(self.cut(cutter));
         }
-        #[expect(clippy::unbuffered_bytes, reason = "the source is buffered")]
-        let mut inside = Lookahead { source: &mut self.source, len: 1 }.bytes().flatten();
-        if inside.find(|byte| !byte.is_ascii_whitespace()) != Some(b'{') {
+        if !self.opens_a_list_of_objects() {
             return Some(self.cut(cutter));
         }
         self.source.take(1);
@@ -102,19 +83,49 @@ impl<R: Read> BoardTexts<R> {
     /// Takes the next value. A broken one is taken too, for its reader to say what is wrong with it.
     fn cut(&mut self, cutter: &mut JsonCutter) -> BoardText {
         let start = (self.source.line, self.source.column);
-        let mut ahead = Lookahead { source: &mut self.source, len: 0 };
-        cutter.was_broken =
-            IgnoredAny::deserialize(&mut serde_json::Deserializer::from_reader(&mut ahead)).is_err();
-        let len = match ahead.len {
-            ..=MAX_BOARD_BYTES if cutter.was_broken => self.broken_len(start.1),
-            len => len,
-        };
+        let value_len = self.value_len();
+        cutter.was_broken = value_len.is_none();
+        let len = value_len.unwrap_or_else(|| self.broken_len(start.1));
         let text = self.source.take(len).to_vec();
         if len > MAX_BOARD_BYTES {
             self.source.close();
         }
         let format = detect::json(&text);
         self.board(text, start, Some(format))
+    }
+
+    /// Up to `most` of the bytes that are coming, without taking them. Outside strings, those that are not ASCII can
+    /// only be unusual spaces, which are allowed.
+    fn look_ahead(&self, most: usize) -> Vec<u8> {
+        self.source.ahead().iter().take(most).map(|&byte| if byte.is_ascii() { byte } else { b' ' }).collect()
+    }
+
+    fn opens_a_list_of_objects(&mut self) -> bool {
+        loop {
+            let ahead = self.source.ahead();
+            let first =
+                ahead[1..].iter().find(|byte| byte.is_ascii() && !byte.is_ascii_whitespace()).copied();
+            if first.is_some() || ahead.len() > MAX_BOARD_BYTES || !self.source.fill() {
+                return first == Some(b'{');
+            }
+        }
+    }
+
+    /// The length of the next value, cut just past the size of a board, unless it is broken. It waits for more input
+    /// only while the value is unfinished.
+    fn value_len(&mut self) -> Option<usize> {
+        let mut most = FIRST_LOOK;
+        loop {
+            let ahead = self.look_ahead(most);
+            let mut values = serde_json::Deserializer::from_slice(&ahead).into_iter::<IgnoredAny>();
+            match values.next()? {
+                Ok(_) => return Some(values.byte_offset()),
+                Err(error) if !error.is_eof() => return None,
+                Err(_) if ahead.len() > MAX_BOARD_BYTES => return Some(ahead.len()),
+                Err(_) if ahead.len() == most => most = (4 * most).min(MAX_BOARD_BYTES + 1),
+                Err(_) => self.source.fill().then_some(())?,
+            }
+        }
     }
 
     /// A broken value runs to the end of its section, or to a line that opens a board no further in than `column`.

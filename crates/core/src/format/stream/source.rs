@@ -53,6 +53,9 @@ impl<R: Read> Source<R> {
                 Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
                 Err(error) => (self.failure, self.is_exhausted) = (Some(error), true),
                 Ok(0) => self.is_exhausted = true,
+                Ok(len) if !self.is_after_return && !chunk[..len].contains(&b'\r') => {
+                    self.buffer.extend(&chunk[..len]);
+                }
                 Ok(len) => {
                     for &byte in &chunk[..len] {
                         let ends_pair =

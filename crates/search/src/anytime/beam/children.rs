@@ -10,7 +10,7 @@ use super::{Domain, History, Node, Parents};
 /// A child is listed with room to spare, and has a candidate's columns.
 pub const BYTES_PER_CHILD: usize = 3 * size_of::<Node>();
 /// Expanding a position of a plain search takes as long as making this many children.
-const CHILDREN_PER_POSITION: usize = 3;
+const CHILDREN_PER_POSITION: usize = 8;
 /// A layer has at most this many shards. It has as many chunks, unless those would have too few or too many children.
 const MOST_SHARDS: usize = 64;
 const LEAST_CHILDREN: usize = 1 << 10;

@@ -61,7 +61,9 @@ impl History {
         };
         let count = || {
             for niches in kept.iter().map(Node::niches) {
-                kinds.iter().for_each(|&kind| visit(visits, niches[kind]));
+                for &kind in &*kinds {
+                    visit(visits, niches[kind]);
+                }
             }
             Ok(())
         };
