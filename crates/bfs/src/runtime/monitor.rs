@@ -115,6 +115,10 @@ impl Monitor {
         self.record.lock().progress.positions += positions;
     }
 
+    pub fn set_visited(&self, positions: u64) {
+        self.record.lock().progress.positions = positions;
+    }
+
     pub fn visited(&self) -> u64 {
         self.record.lock().progress.positions
     }

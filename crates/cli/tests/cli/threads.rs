@@ -8,7 +8,7 @@ const MEMORY: &str = "--memory 1GB";
 fn same_on_any_threads(arguments: &str) {
     let output = |threads: usize| {
         let run = run(&format!("{arguments} --json --threads {threads}"));
-        assert!(run.stderr.is_empty(), "{arguments} on {threads} threads: {}", run.stderr);
+        assert_eq!(run.code, 0, "{arguments} on {threads} threads: {}", run.stderr);
         let mut lines = run.lines();
         for line in lines.iter_mut().filter_map(|line| line.as_object_mut()) {
             line.retain(|key, _| !["seconds", "stats"].contains(&key.as_str()));

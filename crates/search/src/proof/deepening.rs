@@ -33,27 +33,32 @@ pub struct Pass {
 pub fn deepen(runtime: Runtime, board: &Board, sum: &TileSum, length: usize, expected: u64) -> Halting<Pass> {
     let Runtime { stop, workers, monitor, .. } = runtime;
     monitor.switch_to(Activity::Expanding);
+    let visited = monitor.visited();
     let first_solved = AtomicUsize::new(usize::MAX);
     let make = || Searcher::new(board, sum, length, stop, monitor, &first_solved);
     let mut searchers = PerThread::default();
     let prefixes = searchers.get(make).prefixes((expected / NODES_PER_TASK).min(MOST_TASKS) as usize)?;
-    let solutions = workers.map(prefixes.iter().enumerate(), expected / 8, |(index, prefix)| {
+    let mut expanded = searchers.iter_mut().map(|searcher| searcher.expanded).sum();
+    let subtrees = workers.map(prefixes.iter().enumerate(), expected / 8, |(index, prefix)| {
         let mut searcher = searchers.get(make);
         searcher.prefix_index = index;
+        let before = searcher.expanded;
         let solution = if searcher.is_overtaken() { None } else { searcher.walks(prefix, length)?.pop() };
         if solution.is_some() {
             first_solved.fetch_min(index, Relaxed);
         }
-        Ok(solution)
+        Ok((searcher.expanded - before, solution))
     });
-    let mut expanded = 0;
     for searcher in searchers.iter_mut() {
-        expanded += searcher.expanded;
-        monitor.add_visited(searcher.expanded % POLL_INTERVAL);
         monitor.add_expansions(searcher.expanded, searcher.generated);
     }
-    let solution = solutions?.into_iter().flatten().next().map(|walk| shifts(board, &walk));
-    Ok(Pass { solution, expanded })
+    // How far threads got beyond the first solution is a matter of timing, so it is not counted.
+    let solution = subtrees?.into_iter().find_map(|(nodes, solution)| {
+        expanded += nodes;
+        solution
+    });
+    monitor.set_visited(visited + expanded);
+    Ok(Pass { solution: solution.map(|walk| shifts(board, &walk)), expanded })
 }
 
 struct Searcher<'a> {
