@@ -63,17 +63,19 @@ impl Effort {
     }
 
     /// The same after it.
-    fn share(&self, Standing { upper, is_improving, .. }: Standing) -> f64 {
+    fn share(&self, Standing { lower, upper, is_improving }: Standing) -> f64 {
         let is_in_reach = upper.is_some_and(|upper| self.is_in_reach(upper));
         let pays = is_improving || upper.is_none();
         let is_early = self.proof_work() / EARLY_HEAD_STARTS < self.head_start;
+        // The most that beams could still take off the solution. They are worth less as the proof closes in.
+        let gap = upper.map_or(1.0, |upper| 1.0 - lower as f64 / upper.max(1) as f64);
         // With a deadline that the proof will miss, the solution is the answer.
         match (self.has_deadline, is_in_reach) {
             (true, false) if pays => 12.0,
             (true, false) => 3.0,
             (true, true) => 0.5,
-            (false, false) if pays && is_early => 0.9,
-            (false, false) if pays => 0.5,
+            (false, false) if pays && is_early => gap.min(0.9),
+            (false, false) if pays => gap.min(0.5),
             (false, _) => 0.05,
         }
     }
@@ -120,6 +122,14 @@ mod tests {
         for has_deadline in [false, true] {
             assert!(3 * allowance(has_deadline, UNSOLVED) >= WORK);
         }
+    }
+
+    #[test]
+    fn beams_get_less_where_they_have_less_to_gain() {
+        let with_upper = |upper| allowance(false, Standing { upper: Some(upper), lower: 100, ..UNSOLVED });
+        let mut effort = Effort::new(false, &Tuning::default());
+        let close = effort.grant(WORK, Standing { upper: Some(110), lower: 100, ..UNSOLVED });
+        assert!(3 * close < with_upper(1000));
     }
 
     #[test]

@@ -42,7 +42,7 @@ fn novelty_wins_among_many_cars() {
 
 #[test]
 fn branching_wins_on_long_solutions() {
-    assert_shortens(&bench_board("large-blocks"), Technique::Branching, 40);
+    assert_shortens(&board("climb-15"), Technique::Branching, 30);
 }
 
 #[test]
