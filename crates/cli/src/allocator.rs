@@ -11,6 +11,9 @@ static ALLOCATOR: MiMalloc = MiMalloc;
 /// Each thread holds a few huge pages, so those are used only where it has this much of the budget.
 const BUDGET_FOR_HUGE_PAGES: u64 = 128 << 20;
 
+/// Past this, freed memory that is held for reuse comes to a hundred megabytes and saves no time.
+const LARGE_SEARCH: u64 = 512 << 20;
+
 /// Stops glibc from mapping a heap for each thread. Next to nothing is allocated there.
 pub fn install() {
     // SAFETY: It takes no pointers, and no other thread has started. It gains 64 MB of `ulimit -v` for each thread.
@@ -40,7 +43,7 @@ pub fn confine(budget: u64, threads: usize) {
 pub fn observe(used: u64, threads: impl FnOnce() -> usize) {
     static BUDGET: LazyLock<u64> = LazyLock::new(default_memory);
     static CONFINED: Once = Once::new();
-    if used >= (*BUDGET / 4).saturating_sub(128 << 20) {
+    if used >= (*BUDGET / 4).saturating_sub(128 << 20).min(LARGE_SEARCH) {
         CONFINED.call_once(|| confine(*BUDGET, threads()));
     }
 }
