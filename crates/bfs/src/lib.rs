@@ -28,6 +28,7 @@ mod progress;
 pub mod runtime;
 mod settings;
 pub mod store;
+mod trace;
 
 #[cfg(feature = "cluster")]
 pub use cluster::Cluster;
@@ -36,3 +37,4 @@ pub use key_index::KeyIndex;
 pub use level_loop::{Backtrace, Bfs, Checkpoints, Paths, Resumed};
 pub use progress::{Activity, Progress, Stats};
 pub use settings::{Layers, Settings};
+pub use trace::{Course, TimedLayer, Trace};

@@ -68,7 +68,19 @@ pub struct Progress {
     pub lower_bound: Option<usize>,
     /// The length of the best solution found so far.
     pub best_length: Option<usize>,
-    /// Its moves, for a caller that cannot stop the search without losing it.
+    /// The depth at which a count is to stop.
+    pub max_depth: Option<usize>,
+    /// An estimate of the share of the search's whole time that has passed, from 0 to 1. It never falls.
+    pub fraction: Option<f64>,
+    /// An estimate of the time until it ends, by its answer or by its time limit.
+    pub time_left: Option<Duration>,
+    /// An estimate of the time until it would have its answer, whatever its time limit.
+    pub time_to_answer: Option<Duration>,
+    /// An estimate of the positions that a count will have found at its end.
+    pub estimated_positions: Option<f64>,
+    /// Whether it seems set to need more memory and disk than it may take.
+    pub outgrows_limits: bool,
+    /// The moves of the best solution, for a caller that cannot stop the search without losing it.
     #[doc(hidden)]
     pub best_moves: Option<Arc<[Move]>>,
 }

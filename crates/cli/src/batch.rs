@@ -36,13 +36,14 @@ impl Batch<'_> {
         let searches = batch::Batch::new(engine.threads(), engine.budget(), cache);
         output.begin_table();
         let blank = output.recording();
-        let tally = Tally::new(Meter::new(output.flags, engine), input::total_size(&input.boards));
+        let meter = Meter::new(output.flags, engine);
+        let tally = Tally::new(meter.for_board(None), input::total_size(&input.boards));
         let mut printer =
             Printer { batch: self, entries: read_ahead(entries)?, output, tally, printed: Ok(()) };
         let ran = interrupt::deferred(|| {
             searches.run(&mut printer, &|entry, seat| {
                 let mut output = blank.recording();
-                let status = self.run_one(entry, &mut output, &Meter::seated(seat))?;
+                let status = self.run_one(entry, &mut output, &meter.for_board(Some(seat)))?;
                 Ok((status, output.into_transcript()))
             })
         });
@@ -109,7 +110,7 @@ impl Printer<'_> {
             status
         } else {
             tally.meter.clear();
-            batch.run_one(entry, output, &Meter::new(output.flags, batch.engine))?
+            batch.run_one(entry, output, &tally.meter.for_board(None))?
         };
         let other_goals =
             || entry.parse(&batch.input.rules).map(|board| board.reachable_goals()).unwrap_or_default();

@@ -55,6 +55,12 @@ pub struct Progress {
     lower_bound: Option<usize>,
     /// The length of the best solution so far.
     best_length: Option<usize>,
+    /// An estimate of the share of the whole time that has passed, from 0 to 1. It never falls.
+    fraction: Option<f64>,
+    /// An estimate of the time until it ends.
+    seconds_left: Option<f64>,
+    /// An estimate of the positions that a count will have found at its end.
+    estimated_positions: Option<f64>,
 }
 
 #[derive(Default)]
@@ -185,19 +191,18 @@ impl Options {
 
 impl From<&slidebox_search::Progress> for Progress {
     fn from(progress: &slidebox_search::Progress) -> Self {
-        let slidebox_search::Progress {
-            activity,
-            depth,
-            positions,
-            memory,
-            elapsed,
-            lower_bound,
-            best_length,
-            ..
-        } = *progress;
-        let activity = activity.to_string();
-        let seconds = elapsed.as_secs_f64();
-        Self { activity, depth, positions, memory, seconds, lower_bound, best_length }
+        Self {
+            activity: progress.activity.to_string(),
+            depth: progress.depth,
+            positions: progress.positions,
+            memory: progress.memory,
+            seconds: progress.elapsed.as_secs_f64(),
+            lower_bound: progress.lower_bound,
+            best_length: progress.best_length,
+            fraction: progress.fraction,
+            seconds_left: progress.time_left.map(|left| left.as_secs_f64()),
+            estimated_positions: progress.estimated_positions,
+        }
     }
 }
 

@@ -18,7 +18,7 @@ macro_rules! record {
             #[staticmethod]
             #[pyo3(name = "_restore")]
             fn restore(state: &pyo3::Bound<pyo3::PyAny>) -> pyo3::PyResult<Self> {
-                Ok(Self { $($field: state.get_item(stringify!($field))?.extract()?),* })
+                Ok(Self { $($field: state.call_method1("get", (stringify!($field),))?.extract()?),* })
             }
 
             $($($methods)*)?

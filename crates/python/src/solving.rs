@@ -8,7 +8,7 @@ use pyo3::prelude::*;
 use pyo3::types::PyDict;
 use slidebox_core::Move;
 use slidebox_search::text::{claim, length};
-use slidebox_search::{BigUint, Limit, Outcome, Report};
+use slidebox_search::{BigUint, Limit, Listing, Outcome, Report};
 
 use crate::options::{Options, POLL};
 use crate::puzzle::Puzzle;
@@ -66,11 +66,11 @@ impl Solution {
     }
 
     /// Another solution of the same search.
-    fn with(&self, py: Python, other: &slidebox_search::Solution) -> Self {
+    fn with(&self, py: Python, moves: Vec<String>) -> Self {
         Self {
             status: self.status.clone(),
             reason: self.reason.clone(),
-            moves: Some(words(other)),
+            moves: Some(moves),
             puzzle: self.puzzle.clone_ref(py),
             ..*self
         }
@@ -154,7 +154,27 @@ pub struct Solutions {
     #[pyo3(get)]
     total: Option<BigUint>,
     first: Solution,
-    rest: Mutex<Box<dyn Iterator<Item = slidebox_search::Solution> + Send>>,
+    rest: Mutex<Option<Rest>>,
+}
+
+/// The solutions that have yet to be given.
+struct Rest {
+    listing: Listing,
+    /// For each move of its vocabulary.
+    words: Vec<String>,
+}
+
+impl Rest {
+    fn new(all: &slidebox_search::Solutions, is_distinct: bool) -> Self {
+        Self { listing: Listing::new(all, is_distinct), words: Vec::new() }
+    }
+
+    fn next(&mut self) -> Option<Vec<String>> {
+        let Self { listing, words } = self;
+        listing.advance(&mut |_| Ok(())).ok()??;
+        words.extend(listing.vocabulary()[words.len()..].iter().map(Move::to_string));
+        Some(listing.numbers().iter().map(|&number| words[number].clone()).collect())
+    }
 }
 
 #[pymethods]
@@ -171,8 +191,8 @@ impl Solutions {
         }
         // `list` of billions would otherwise never hear Ctrl-C.
         py.check_signals()?;
-        let next = py.detach(|| self.rest.lock().unwrap_or_else(PoisonError::into_inner).next());
-        Ok(next.map(|next| self.first.with(py, &next)))
+        let next = py.detach(|| self.rest.lock().unwrap_or_else(PoisonError::into_inner).as_mut()?.next());
+        Ok(next.map(|next| self.first.with(py, next)))
     }
 
     fn __repr__(this: &Bound<Self>) -> PyResult<String> {
@@ -201,19 +221,19 @@ pub fn solutions(
         reason: first.reason.clone(),
         total: None,
         first,
-        rest: Mutex::new(Box::new(std::iter::empty())),
+        rest: Mutex::new(None),
     };
     match report.outcome {
         Outcome::Optimal(all) if distinct => match py.detach(|| count_distinct(&all, &options, began))? {
             Ok(total) => {
                 listing.total = Some(total.into());
-                listing.rest = Mutex::new(Box::new(all.distinct()));
+                listing.rest = Mutex::new(Some(Rest::new(&all, true)));
             }
             Err(limit) => listing.reason = Some(limit.to_string()),
         },
         Outcome::Optimal(all) => {
             listing.total = Some(py.detach(|| all.count()));
-            listing.rest = Mutex::new(Box::new(all.into_iter()));
+            listing.rest = Mutex::new(Some(Rest::new(&all, false)));
         }
         Outcome::Unsolvable => listing.total = Some(BigUint::ZERO),
         _ => {}
@@ -233,7 +253,7 @@ fn count_distinct(
     let budget = options.budget();
     let mut signal = Ok(());
     let mut polled = Instant::now();
-    let count = all.distinct().try_count(&mut |bytes| {
+    let count = Listing::new(all, true).try_count(&mut |bytes| {
         if polled.elapsed() >= POLL {
             Python::attach(|py| signal = py.check_signals());
             polled = Instant::now();

@@ -30,11 +30,13 @@ pub struct Count {
     layers: Vec<u64>,
     /// At a limit, the arrangements of the pieces if they are cheap to count. No more can be reached.
     arrangements: Option<BigUint>,
+    /// At a limit, an estimate of all the positions that can be reached, where there are grounds for one.
+    estimated_states: Option<f64>,
     /// The time that it took.
     seconds: f64,
 }
 
-record!(Count { status, reason, states, depth, layers, arrangements, seconds }, shows ["status", "states", "depth", "reason"]);
+record!(Count { status, reason, states, depth, layers, arrangements, estimated_states, seconds }, shows ["status", "states", "depth", "reason"]);
 
 /// Counts the reachable positions, layer by layer.
 #[pyfunction]
@@ -58,6 +60,7 @@ pub fn count(
         depth,
         layers: count.layers,
         arrangements: count.arrangements,
+        estimated_states: count.estimated_positions,
         seconds,
     })
 }

@@ -10,6 +10,7 @@ use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
+use slidebox_bfs::Course;
 use slidebox_bfs::runtime::{Budget, Pipeline, Pool};
 use slidebox_bfs::store::Resources;
 
@@ -104,10 +105,13 @@ pub fn solve_batch(searches: &[Search]) -> Result<Vec<Report<Solution>>, Error> 
         |Resources { memory, stop, workers, monitor, .. }, _| {
             let batch =
                 Batch { pool: workers.pool.clone(), memory: memory.clone(), cache: first.shared_cache() };
+            monitor.begin_layer(0, searches.len() as u64);
+            monitor.show_course(Course::Stage { from: 0.0, to: 1.0 });
             let mut solving = Solving { searches: searches.iter(), reports: Vec::new() };
             batch.run(&mut solving, &|search, seat| {
                 let report = Search::clone(search).seat(seat).on_progress(|_| drop(stop.poll())).solve()?;
                 monitor.add_visited(report.stats.visited);
+                monitor.add_done(1);
                 stop.poll().ok();
                 Ok(report)
             })?;

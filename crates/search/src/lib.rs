@@ -16,6 +16,8 @@ mod anytime;
 #[doc(hidden)]
 pub mod batch;
 mod error;
+#[doc(hidden)]
+pub mod estimate;
 mod generate;
 mod heuristic;
 mod options;
@@ -23,6 +25,7 @@ mod policy;
 mod proof;
 mod report;
 mod request;
+mod sampler;
 mod search;
 mod seat;
 mod solution;
@@ -54,6 +57,8 @@ pub use slidebox_core::{
     ParseFormatError, ParseMetricError, ParseMoveError, Piece, Position, Puzzle, ReadOption, Reading, Replay,
     Target, Terrain, VerifyError, builtin,
 };
+#[doc(hidden)]
+pub use solution::Listing;
 pub use solution::{DistinctSolutions, IntoSolutions, Solution, Solutions};
 pub use survey::Survey;
 pub use survey::census::Census;

@@ -32,6 +32,9 @@ export interface Progress {
   seconds: number;
   lower_bound: number | null;
   best_length: number | null;
+  /** An estimate of the share of the whole time that has passed, from 0 to 1. It never falls. */
+  fraction: number | null;
+  seconds_left: number | null;
 }
 
 /** How moves are counted, in place of the puzzle's own way. */

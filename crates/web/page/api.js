@@ -12,7 +12,7 @@ import { send } from "./transport.js";
  *   solves: boolean, joins: boolean}} Position `here` is a board that starts there, and `reach` has the paths open to each
  *   piece. If the line `joins` the solution, the steps that both end with are played from the same position.
  * @typedef {{status: string, message: string, moves?: string[], next?: string, moves_left?: number}} Result
- * @typedef {{progress: string, best?: Result}} Progress
+ * @typedef {{progress: string, fraction: number | null, best?: Result}} Progress
  */
 
 /** @type {typeof send} */

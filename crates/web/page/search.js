@@ -47,6 +47,16 @@ function sayHint(game, way) {
   say(`Move ${game.player.film[game.player.at].words}. From here it takes ${game.claim(way)}.`);
 }
 
+/**
+ * @param {string} words
+ * @param {number | null} fraction without one, the bar only shows that the search is running
+ */
+function showProgress(words, fraction) {
+  element("progress").textContent = words;
+  if (fraction === null) element("bar").removeAttribute("value");
+  else element("bar").setAttribute("value", `${fraction}`);
+}
+
 class Search {
   /**
    * @param {"solve" | "hint"} kind
@@ -70,7 +80,7 @@ class Search {
   /** @param {{board: string, moves?: string[]}} question */
   async run(question) {
     const timer = setTimeout(() => (element("searching").hidden = false), PATIENCE);
-    element("progress").textContent = "";
+    showProgress("", null);
     this.showBest();
     /** @type {api.Result} */
     const result = await api.search(this.kind, question, this.stop.signal, (line) => this.hear(line)).catch((error) => {
@@ -86,8 +96,8 @@ class Search {
   }
 
   /** @param {api.Progress} line */
-  hear({ progress, best }) {
-    element("progress").textContent = progress;
+  hear({ progress, fraction, best }) {
+    showProgress(progress, fraction);
     if (best && this.take(best)) this.showBest();
   }
 

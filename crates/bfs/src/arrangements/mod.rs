@@ -1,9 +1,11 @@
-//! Counts and lists the arrangements of a board's pieces, whether or not the start can reach them.
+//! Counts, draws and lists the arrangements of a board's pieces, whether or not the start can reach them.
 
 mod diagram;
 mod listing;
 
+use fastrand::Rng;
 use num_bigint::BigUint;
+use num_traits::ToPrimitive;
 use slidebox_core::engine::{Board, PlacementId};
 
 use self::diagram::Report;
@@ -47,31 +49,80 @@ impl Group {
     }
 }
 
-/// The number of arrangements, unless `report` gives up.
-pub fn count(board: &Board, memory: &Budget, report: Report) -> Halting<BigUint> {
-    // Groups that differ only in their labels are placed as one, and then dealt out.
-    let mut merged = Vec::<Group>::new();
-    let mut dealings = BigUint::from(1_u8);
-    let cells = |id: &PlacementId| &board[*id].cells;
-    for group in Group::all(board) {
-        let is_like =
-            |other: &&mut Group| other.placements.iter().map(cells).eq(group.placements.iter().map(cells));
-        match merged.iter_mut().find(is_like) {
-            Some(like) => (1..=group.pieces).for_each(|nth| {
-                like.pieces += 1;
-                dealings = &dealings * like.pieces / nth;
-            }),
-            None => merged.push(group),
+/// All the arrangements of a board's pieces, in a form that can be counted and drawn from.
+pub struct Arrangements {
+    diagram: Diagram,
+    root: Node,
+    /// Groups that differ only in their labels are placed as the first of their set, and then dealt out.
+    alike: Vec<Vec<Group>>,
+    /// The ways to deal them.
+    dealings: BigUint,
+    /// By node.
+    paths: Vec<BigUint>,
+}
+
+impl Arrangements {
+    /// It fails if `report` gives up.
+    pub fn new(board: &Board, memory: &Budget, report: Report) -> Halting<Self> {
+        let mut alike = Vec::<Vec<Group>>::new();
+        let cells = |id: &PlacementId| &board[*id].cells;
+        for group in Group::all(board) {
+            let is_like =
+                |other: &Group| other.placements.iter().map(cells).eq(group.placements.iter().map(cells));
+            match alike.iter_mut().find(|set| is_like(&set[0])) {
+                Some(set) => set.push(group),
+                None => alike.push(vec![group]),
+            }
         }
+        let mut merged = Vec::new();
+        let mut dealings = BigUint::from(1_u8);
+        for set in &alike {
+            let mut pieces = 0;
+            for nth in set.iter().flat_map(|group| 1..=group.pieces) {
+                pieces += 1;
+                dealings = dealings * pieces / nth;
+            }
+            merged.push(Group { pieces, placements: set[0].placements.clone() });
+        }
+        let factor = u64::try_from(&dealings).unwrap_or(u64::MAX);
+        let report = &mut |states, paths: u64| report(states, paths.saturating_mul(factor));
+        let (diagram, root) = of_whole_board(board, &merged, memory, report)?;
+        let mut paths = vec![BigUint::from(1_u8)];
+        for node in diagram.nodes().skip(1) {
+            paths.push(diagram.edges(node).iter().map(|edge| &paths[edge.to.0 as usize]).sum());
+        }
+        Ok(Self { diagram, root, alike, dealings, paths })
     }
-    let factor = u64::try_from(&dealings).unwrap_or(u64::MAX);
-    let report = &mut |states, paths: u64| report(states, paths.saturating_mul(factor));
-    let (diagram, root) = of_whole_board(board, &merged, memory, report)?;
-    let mut paths = vec![BigUint::from(1_u8)];
-    for node in diagram.nodes().skip(1) {
-        paths.push(diagram.edges(node).iter().map(|edge| &paths[edge.to.0 as usize]).sum());
+
+    pub fn count(&self) -> BigUint {
+        &self.paths[self.root.0 as usize] * &self.dealings
     }
-    Ok(&paths[root.0 as usize] * dealings)
+
+    /// The placements of one of them. Each is as likely as any other.
+    pub fn draw(&self, rng: &mut Rng) -> Vec<PlacementId> {
+        let paths = |node: Node| self.paths[node.0 as usize].to_f64().unwrap_or(f64::MAX);
+        let mut placed = Vec::new();
+        let mut node = self.root;
+        while let [others @ .., last] = self.diagram.edges(node) {
+            let mut rest = rng.f64() * paths(node);
+            let edge = others.iter().find(|edge| {
+                rest -= paths(edge.to);
+                rest < 0.0
+            });
+            let edge = edge.unwrap_or(last);
+            placed.extend(edge.placed);
+            node = edge.to;
+        }
+        rng.shuffle(&mut placed);
+        let mut ids = Vec::new();
+        for set in &self.alike {
+            let mut undealt = placed.iter().filter_map(|id| set[0].placements.binary_search(id).ok());
+            for group in set {
+                ids.extend(undealt.by_ref().take(group.pieces).map(|place| group.placements[place]));
+            }
+        }
+        ids
+    }
 }
 
 fn of_whole_board(

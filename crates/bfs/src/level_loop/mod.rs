@@ -106,6 +106,7 @@ impl<'a> Bfs<'a> {
                 self.depth = due - 1;
             }
             self.monitor.begin_layer(self.depth, self.frontier);
+            self.monitor.show_layers(if self.is_pruning() { &[] } else { &self.sizes[..=self.depth] });
             let tally = self.store.expand(self.depth, self.frontier, filter.as_deref_mut())?;
             if tally.positions > 0 {
                 self.depth += 1;

@@ -9,7 +9,7 @@ use parking_lot::Mutex;
 use slidebox_core::Move;
 use web_time::Instant;
 
-use crate::{Activity, Progress, Stats};
+use crate::{Activity, Course, Progress, Stats, TimedLayer, Trace};
 
 /// In milliseconds.
 const REPORT_INTERVAL: u64 = 50;
@@ -28,6 +28,7 @@ pub struct Monitor {
 #[derive(Default)]
 struct Record {
     progress: Progress,
+    trace: Trace,
     activity_began: Duration,
     /// Present while the layers that are reported are those of a table or a beam, and not of the search itself.
     subsearch: Option<Activity>,
@@ -37,6 +38,15 @@ struct Record {
     generated: u64,
     obstruction: Option<&'static str>,
     fault: Option<String>,
+}
+
+impl Record {
+    fn table_time(&self, now: Duration) -> Duration {
+        let is_building = self.progress.activity == Activity::Preparing;
+        let unfinished = is_building.then(|| now.saturating_sub(self.activity_began));
+        let finished = self.times.iter().find(|(activity, _)| *activity == Activity::Preparing);
+        finished.map(|&(_, time)| time).into_iter().chain(unfinished).sum()
+    }
 }
 
 impl Default for Monitor {
@@ -82,8 +92,31 @@ impl Monitor {
         result
     }
 
+    pub fn show_course(&self, course: Course) {
+        self.record.lock().trace.course = course;
+    }
+
+    pub fn show_sampled_total(&self, positions: f64) {
+        self.record.lock().trace.sampled_total = Some(positions);
+    }
+
+    /// `sizes` ends with the layer that is about to be expanded. Only the search's own are kept.
+    pub fn show_layers(&self, sizes: &[u64]) {
+        let mut record = self.record.lock();
+        if record.subsearch.is_none() {
+            let now = self.elapsed();
+            let began = now.saturating_sub(record.table_time(now)).as_secs_f64();
+            let layers = &mut record.trace.layers;
+            layers.truncate(sizes.len().saturating_sub(1));
+            layers.extend(sizes[layers.len()..].iter().map(|&size| TimedLayer { size, began }));
+        }
+    }
+
     pub fn show_lower_bound(&self, length: usize) {
-        self.record.lock().progress.lower_bound = Some(length);
+        let mut record = self.record.lock();
+        if record.progress.lower_bound.replace(length) != Some(length) {
+            record.trace.lower_bounds.push((self.elapsed().as_secs_f64(), length));
+        }
     }
 
     pub fn show_incumbent(&self, moves: &[Move]) {
@@ -140,15 +173,19 @@ impl Monitor {
         }
     }
 
-    pub fn report_if_due(&self, report: impl FnOnce(Progress)) {
+    pub fn report_if_due(&self, report: impl FnOnce(Progress, &Trace)) {
         let elapsed = self.elapsed();
         let now = elapsed.as_millis() as u64;
         let is_due = || now >= self.next_report.load(Relaxed);
         if let Some(_turn) = is_due().then(|| self.reporting.try_lock()).flatten().filter(|_| is_due()) {
             self.next_report.store(now + REPORT_INTERVAL, Relaxed);
-            let progress = self.record.lock().progress.clone();
+            let record = self.record.lock();
+            let progress = record.progress.clone();
+            let trace =
+                Trace { table_time: record.table_time(elapsed).as_secs_f64(), ..record.trace.clone() };
+            drop(record);
             let layer_done = self.layer_done.load(Relaxed).min(progress.layer_size);
-            report(Progress { layer_done, elapsed, ..progress });
+            report(Progress { layer_done, elapsed, ..progress }, &trace);
         }
     }
 

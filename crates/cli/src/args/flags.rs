@@ -238,7 +238,18 @@ pub struct OutputFlags {
     /// Leave out pictures, charts and progress
     #[arg(short, long, global = true)]
     pub quiet: bool,
+    /// How to show progress on standard error [default: bar on a terminal, and otherwise none]
+    #[arg(long, global = true, value_name = "FORM", help_heading = ADVANCED, hide_short_help = true)]
+    pub progress: Option<ProgressForm>,
     /// Say where the search's time and memory went
     #[arg(long, global = true, help_heading = ADVANCED, hide_short_help = true)]
     pub stats: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub enum ProgressForm {
+    Bar,
+    /// A line of JSON about ten times a second
+    Json,
+    None,
 }

@@ -18,7 +18,7 @@ use clap_complete::Shell;
 use slidebox_search::{default_memory, within_process_limits};
 use slidebox_web::MOST_SEARCHES;
 
-pub use self::flags::{AlgorithmFlags, EngineFlags, OutputFlags, ResourceFlags, RuleFlags};
+pub use self::flags::{AlgorithmFlags, EngineFlags, OutputFlags, ProgressForm, ResourceFlags, RuleFlags};
 
 /// The headings of the flags that `-h` leaves out.
 const READING: &str = "Reading the board";

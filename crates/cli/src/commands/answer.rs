@@ -74,11 +74,7 @@ pub struct Moves<'a> {
 impl Moves<'_> {
     fn letters(self) -> Option<String> {
         let whose = self.directions?;
-        let letter = |&direction: &Direction| match whose {
-            Directions::Blank => direction.opposite().letter(),
-            Directions::Tiles => direction.letter(),
-        };
-        Some(self.list.iter().flat_map(|played| &played.path).map(letter).collect())
+        Some(self.list.iter().map(|played| letters(played, whose)).collect())
     }
 
     /// Directions are one word, as other solvers read them.
@@ -86,6 +82,15 @@ impl Moves<'_> {
         self.letters()
             .map_or_else(|| self.list.iter().map(Move::to_string).collect(), |letters| vec![letters])
     }
+}
+
+/// The directions in which the blank or the tiles go.
+pub fn letters(played: &Move, whose: Directions) -> String {
+    let letter = |&direction: &Direction| match whose {
+        Directions::Blank => direction.opposite().letter(),
+        Directions::Tiles => direction.letter(),
+    };
+    played.path.iter().map(letter).collect()
 }
 
 impl Serialize for Moves<'_> {
@@ -123,6 +128,12 @@ impl<'a> Answer<'a> {
 
     fn length(&self, moves: usize) -> String {
         length(moves, self.metric)
+    }
+
+    /// A line of a list as text, cut where its index and its moves go.
+    pub fn list_template(&self) -> [String; 3] {
+        let length = self.length(self.moves.map_or(0, |moves| moves.list.len()));
+        [String::new(), format!(". {length}: "), "\n".to_owned()]
     }
 
     pub fn headline(&self) -> String {
@@ -172,7 +183,8 @@ impl Record for Answer<'_> {
         if let Some(index) = self.index {
             // A list has one line for each solution, so that it can be cut and counted.
             let headline = if index == 1 { self.headline() } else { String::new() };
-            return format!("{headline}{index}. {}: {}\n", self.length(moves.list.len()), words.join(" "));
+            let [before, between, after] = self.list_template();
+            return format!("{headline}{before}{index}{between}{}{after}", words.join(" "));
         }
         let rows = terminal::numbered(&words, page.width);
         match page.height {

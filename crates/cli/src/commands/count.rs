@@ -6,7 +6,7 @@ use std::path::Path;
 use serde::Serialize;
 use slidebox_core::Metric;
 use slidebox_search::Limit;
-use slidebox_search::text::{counted, grouped, length, stop_reason};
+use slidebox_search::text::{counted, grouped, length, magnitude, stop_reason};
 
 use super::{emit_and_save, may_hold_a_part, with_search};
 use crate::args::CountArgs;
@@ -31,6 +31,8 @@ struct Counted<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     arrangements: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
+    estimated_states: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     message: Option<String>,
     #[serde(flatten)]
     cost: Cost,
@@ -50,6 +52,7 @@ pub fn run(args: &CountArgs, board: &Board, output: &mut Output, meter: &Meter) 
         depth: count.depth(),
         layers: &count.layers,
         arrangements: count.arrangements.as_ref().map(ToString::to_string),
+        estimated_states: count.estimated_positions.map(f64::round),
         message: advice(count.stopped, &count.stats, &args.engine),
         cost: Cost::new(&count.stats, output.flags),
     };
@@ -95,7 +98,14 @@ impl Record for Counted<'_> {
         let bound = self.arrangements.as_ref().map(|count| {
             format!("The pieces have {}, so no more can be reached.", counted(count, "arrangement"))
         });
-        let headline = bound.iter().chain(&self.message).fold(headline, |text, line| text + line + "\n");
+        let estimate = self.estimated_states.map(|total| {
+            format!("An estimate from a sample of them is that about {} can.", magnitude(total))
+        });
+        let headline = bound
+            .iter()
+            .chain(&estimate)
+            .chain(&self.message)
+            .fold(headline, |text, line| text + line + "\n");
         if page.pictures && self.depth > 0 {
             headline + "\n" + &terminal::chart(self.layers, page.width)
         } else {

@@ -14,7 +14,7 @@ use crate::args::GenerateArgs;
 use crate::input::{self, Board};
 use crate::interrupt;
 use crate::output::failure::Failure;
-use crate::output::meter::Meter;
+use crate::output::meter::{Items, Meter};
 use crate::output::stats::{self, Cost};
 use crate::output::status::{Status, as_text};
 use crate::output::{Output, Page, Record};
@@ -78,13 +78,21 @@ fn generate(args: &GenerateArgs, board: &Board, output: &mut Output) -> io::Resu
     let mut listed = 0;
     let mut lengths = Vec::new();
     let mut written = Ok(());
-    meter.expect_levels(args.count.get());
+    let made = |done: usize| Items {
+        phase: "generating",
+        noun: "level",
+        done: done as u64,
+        share: Some(done as f64 / args.count.get() as f64),
+        timeout: args.resources.timeout,
+    };
+    meter.count(made(0));
     let survey = with_search(board, engine, meter, |search| {
         search.generate(&request, |level| {
             listed += 1;
             lengths.extend(args.pack.then_some(level.length));
             output.divide("---\n");
-            written = meter.add_level(|| output.emit(&Generated::new(&level, listed)));
+            written = meter.print_above(false, || output.emit(&Generated::new(&level, listed)));
+            meter.count(made(listed));
             while_written(&written)
         })
     });

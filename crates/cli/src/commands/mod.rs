@@ -8,6 +8,8 @@ mod generate;
 mod graph;
 mod hardest;
 mod hint;
+mod list;
+mod list_lines;
 mod manual;
 mod movit;
 mod serve;
@@ -29,6 +31,7 @@ use crate::input::{self, Board, Entry};
 use crate::output::failure::Failure;
 use crate::output::meter::Meter;
 use crate::output::status::Status;
+use crate::output::tally::boards_done;
 use crate::output::{Output, Record};
 use crate::{allocator, interrupt};
 
@@ -181,10 +184,22 @@ fn each_entry(
     divider: &str,
     output: &mut Output,
 ) -> io::Result<Status> {
+    let boards = &batch.input.boards;
+    let input_bytes = input::total_size(boards);
+    let meter = Meter::new(output.flags, batch.engine);
+    let mut entries = entries.peekable();
+    let mut offset = 0;
     let mut worst = Status::Complete;
-    for entry in entries {
+    for done in 0.. {
+        let Some(entry) = entries.next() else { break };
+        // Looking ahead in standard input could wait for ever.
+        if done > 0 || boards.iter().all(|board| board != "-") && entries.peek().is_some() {
+            meter.count(boards_done(done, offset, input_bytes));
+            meter.clear();
+        }
+        offset = entry.offset;
         output.divide(divider);
-        worst = worst.worst(batch.run_one(&entry, output, &Meter::new(output.flags, batch.engine))?);
+        worst = worst.worst(batch.run_one(&entry, output, &meter.for_board(None))?);
         if interrupt::was_requested() {
             return Ok(Status::Limit(Limit::Interrupt));
         }
@@ -208,7 +223,7 @@ fn with_search<T>(board: &Board, flags: &EngineFlags, meter: &Meter, job: impl F
     let result = job(search.cancel(interrupt::cancel()).on_progress(|progress| {
         let used = meter.seat.as_ref().map_or(progress.memory, Seat::batch_memory);
         allocator::observe(used, || flags.thread_count());
-        meter.searching(progress);
+        meter.searching(progress, board.puzzle.metric());
     }));
     meter.clear();
     result

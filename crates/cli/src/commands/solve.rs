@@ -1,7 +1,7 @@
 //! `slidebox solve`
 
 use std::cell::OnceCell;
-use std::io::{self, IsTerminal};
+use std::io;
 use std::num::NonZeroU64;
 use std::ops::ControlFlow;
 use std::path::Path;
@@ -10,11 +10,12 @@ use std::sync::PoisonError;
 use slidebox_core::Move;
 use slidebox_draw::{animation, sheet};
 use slidebox_search::text::{claim, length};
-use slidebox_search::{Limit, Outcome, Report, Search, Solution, Solutions, Stats};
+use slidebox_search::{Limit, Listing, Outcome, Report, Search, Solution, Solutions, Stats};
 use slidebox_web::{booklet, player};
 
 use super::answer::{Answer, Moves};
 use super::booklet::{Entries, Entry};
+use super::list::List;
 use super::{emit_and_save, is_page, with_search};
 use crate::args::SolveArgs;
 use crate::input::Board;
@@ -24,6 +25,9 @@ use crate::output::meter::Meter;
 use crate::output::stats::{self, Cost};
 use crate::output::status::{Status, advice};
 use crate::output::{Output, file, pages};
+
+/// A list of no more solutions than this takes no time to speak of, beside a search that shows a bar.
+const QUICK_LIST: u64 = 100_000;
 
 /// With a `booklet`, the solution goes there and not into a file of its own.
 pub fn run(
@@ -69,7 +73,10 @@ impl<'a> Job<'a> {
     fn run(&mut self, search: &Search<'_>) -> Result<(Status, Stats), Fault> {
         if self.args.endings {
             self.list_endings(search)
-        } else if self.wanted().is_some() {
+        } else if let Some(wanted) = self.wanted() {
+            if wanted > QUICK_LIST {
+                self.meter.expect_sequel();
+            }
             self.report(search.solve_all()?, Self::list)
         } else if self.args.count_solutions {
             self.report(search.solve_all()?, Self::first_and_count)
@@ -156,7 +163,7 @@ impl<'a> Job<'a> {
         if !self.args.distinct {
             return Ok(solutions.count().to_string());
         }
-        solutions.distinct().try_count(&mut self.watch()).map(|count| count.to_string())
+        Listing::new(solutions, true).try_count(&mut self.watch()).map(|count| count.to_string())
     }
 
     fn list(&mut self, solutions: &Solutions, cost: &Cost) -> io::Result<Status> {
@@ -169,46 +176,26 @@ impl<'a> Job<'a> {
         } else {
             self.count(solutions).ok()
         };
-        let total = count.as_ref().and_then(|count| count.parse().ok()).unwrap_or(u64::MAX);
-        let total = total.min(self.wanted().unwrap_or(1));
         let common = Answer {
             solutions: count.as_deref(),
             is_distinct: self.args.distinct,
             cost: Some(cost),
             ..Answer::new(self.board, Status::Optimal)
         };
-        // Solutions scrolling up a terminal are their own progress report.
-        let wants_bar = !io::stdout().is_terminal();
+        let list = List {
+            solutions,
+            common,
+            directions: self.args.directions,
+            wanted: self.wanted().unwrap_or(1),
+            timeout: self.args.engine.resources.timeout,
+        };
         let mut watch = self.watch();
-        let mut all = solutions.iter();
-        let mut distinct = self.args.distinct.then(|| solutions.distinct());
-        for index in 1..=total {
-            let allowed = if index > 1 { watch(0) } else { Ok(()) };
-            let next = allowed.and_then(|()| {
-                distinct.as_mut().map_or_else(|| Ok(all.next()), |it| it.try_next(&mut watch))
-            });
-            match next {
-                Ok(Some(solution)) => {
-                    self.output.emit(&Answer {
-                        index: Some(index),
-                        moves: Some(self.moves(solution.moves())),
-                        ..common
-                    })?;
-                }
-                Ok(None) => break,
-                Err(limit) => {
-                    return self.emit(&Answer {
-                        status: Status::Limit(limit),
-                        listed: Some(index - 1),
-                        ..common
-                    });
-                }
+        match list.write(self.output, self.meter, &mut watch)? {
+            (Some(limit), listed) => {
+                self.emit(&Answer { status: Status::Limit(limit), listed: Some(listed), ..common })
             }
-            if wants_bar {
-                self.meter.listing(index, total);
-            }
+            (None, _) => Ok(Status::Optimal),
         }
-        Ok(Status::Optimal)
     }
 
     /// A list can outlast any search, so it obeys the same limits. The function is told the bytes that it holds.

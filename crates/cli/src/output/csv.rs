@@ -10,13 +10,17 @@ pub fn text(text: &str) -> String {
 
 /// The fields of a JSON result that `columns` name, as a line.
 pub fn row(columns: &str, result: &Value) -> String {
+    let cells = columns.split(',').map(|column| cell(&result[column]));
+    cells.collect::<Vec<_>>().join(",") + "\n"
+}
+
+pub fn cell(field: &Value) -> String {
     let word =
         |played: &Value| ["piece", "path"].map(|part| played[part].as_str().unwrap_or_default()).join(":");
-    let cells = columns.split(',').map(|column| match &result[column] {
+    match field {
         Value::Null => String::new(),
         Value::String(words) => text(words),
         Value::Array(moves) => text(&moves.iter().map(word).collect::<Vec<_>>().join(" ")),
         other => other.to_string(),
-    });
-    cells.collect::<Vec<_>>().join(",") + "\n"
+    }
 }

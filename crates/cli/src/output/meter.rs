@@ -1,60 +1,97 @@
-//! Progress bars. They cost nothing until the work has gone on long enough to want one.
+//! The progress of a whole command, as a bar or as JSON. It costs nothing until the work has gone on for a while.
 
 use std::io::{self, IsTerminal, Write};
 use std::path::Path;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
-use console::Term;
-use indicatif::{ProgressBar, ProgressDrawTarget, ProgressFinish, ProgressStyle, TermLike};
+use serde_json::json;
+use slidebox_core::Metric;
 use slidebox_core::text::printable;
+use slidebox_search::Progress;
 use slidebox_search::batch::Seat;
-use slidebox_search::text::{counted, duration, facts, rate};
-use slidebox_search::{Activity, Progress};
+use slidebox_search::estimate::{Fraction, at_even_pace, within};
+use slidebox_search::text::{counted, duration, facts, outlook, rate, rough_time, time_left};
 
-use crate::args::{EngineFlags, OutputFlags};
+use super::bar::Bar;
+use crate::args::{EngineFlags, OutputFlags, ProgressForm};
 
-/// Work that ends sooner than this shows no bar.
+/// Work that ends sooner than this shows no progress.
 const PATIENCE: Duration = Duration::from_millis(300);
+/// Searches report twice as often as this.
+const INTERVAL: Duration = Duration::from_millis(80);
 
-/// For work whose end is known.
-const BAR: &str = "{prefix:.bold} {wide_bar:.cyan/dim} {percent:>3}%\n{wide_msg}";
-/// A search's end is not, and a bar for each layer would look like it.
-const SPINNER: &str = "{spinner:.cyan} {prefix:.bold}\n{wide_msg}";
+/// A job that is made of many items: boards, levels or solutions.
+#[derive(Clone, Copy)]
+pub struct Items {
+    pub phase: &'static str,
+    pub noun: &'static str,
+    pub done: u64,
+    /// The share of the job that is done, if its size is known.
+    pub share: Option<f64>,
+    pub timeout: Option<Duration>,
+}
 
-/// A bar on standard error that is wiped when dropped.
+/// What the work on one board reports to.
 pub struct Meter {
     /// Present if the search that reports here is one of a batch.
     pub seat: Option<Seat>,
-    enabled: bool,
     /// Whether it has yet to say where the layers that do not fit in memory go.
     owes_notice: AtomicBool,
     began: Instant,
-    /// The levels that have been generated, and how many are wanted, if that is the work.
-    levels: [AtomicU64; 2],
     bytes_on_disk: AtomicU64,
-    bar: Mutex<Option<ProgressBar>>,
+    /// Absent if progress is not shown.
+    display: Option<Arc<Mutex<Display>>>,
+}
+
+/// What all the meters of a command share.
+struct Display {
+    is_json: bool,
+    began: Instant,
+    next_due: Duration,
+    /// The latest count, and when the first was taken.
+    items: Option<(Items, Duration)>,
+    /// Whether work of unknown length follows the search.
+    has_sequel: bool,
+    fraction: Fraction,
+    bar: Option<Bar>,
 }
 
 impl Meter {
     pub fn new(flags: OutputFlags, engine: &EngineFlags) -> Self {
+        let began = Instant::now();
+        let is_shown = flags
+            .progress
+            .map_or_else(|| !flags.quiet && io::stderr().is_terminal(), |form| form != ProgressForm::None);
+        let display = || Display {
+            is_json: flags.progress == Some(ProgressForm::Json),
+            began,
+            next_due: PATIENCE,
+            items: None,
+            has_sequel: false,
+            fraction: Fraction::default(),
+            bar: None,
+        };
         Self {
             seat: None,
-            enabled: !flags.quiet && io::stderr().is_terminal(),
             owes_notice: (!flags.quiet && engine.work_dir.is_none()).into(),
-            began: Instant::now(),
-            levels: Default::default(),
+            began,
             bytes_on_disk: AtomicU64::new(0),
-            bar: Mutex::default(),
+            display: is_shown.then(|| Arc::new(Mutex::new(display()))),
         }
     }
 
-    /// A meter that shows nothing.
-    pub fn seated(seat: &Seat) -> Self {
-        let quiet = OutputFlags { quiet: true, ..OutputFlags::default() };
-        Self { seat: Some(seat.clone()), ..Self::new(quiet, &EngineFlags::default()) }
+    /// A meter for one of the command's boards.
+    pub fn for_board(&self, seat: Option<&Seat>) -> Self {
+        Self {
+            seat: seat.cloned(),
+            owes_notice: (seat.is_none() && self.owes_notice.load(Relaxed)).into(),
+            began: Instant::now(),
+            bytes_on_disk: AtomicU64::new(0),
+            display: self.display.clone(),
+        }
     }
 
     pub fn elapsed(&self) -> Duration {
@@ -75,46 +112,37 @@ impl Meter {
         }
     }
 
-    pub fn searching(&self, progress: &Progress) {
+    pub fn searching(&self, progress: &Progress, metric: Metric) {
         self.bytes_on_disk.store(progress.disk, Relaxed);
         self.announce(progress.folder.as_deref());
-        let [made, wanted] = self.levels.each_ref().map(|count| count.load(Relaxed));
-        if wanted > 0 {
-            return self.draw(Some((made, wanted)), || {
-                (format!("{made} of {}", counted(wanted, "level")), facts(progress))
-            });
+        if let Some(mut display) = self.display() {
+            // Searches that run side by side would flicker.
+            display.show_if_due(Some((progress, metric)).filter(|_| self.seat.is_none()));
         }
-        self.draw(None, || (title(progress), facts(progress)));
     }
 
-    /// From here on, a search's progress is in levels.
-    pub fn expect_levels(&self, count: usize) {
-        self.levels[1].store(count as u64, Relaxed);
+    /// Says that the search is only the first part of the job.
+    pub fn expect_sequel(&self) {
+        if let Some(mut display) = self.display() {
+            display.has_sequel = true;
+        }
     }
 
-    pub fn add_level<T>(&self, print: impl FnOnce() -> T) -> T {
-        self.levels[0].fetch_add(1, Relaxed);
-        self.print_above(false, print)
-    }
-
-    pub fn listing(&self, done: u64, total: u64) {
-        self.draw(Some((done, total)), || {
-            let facts = format!("{} · {}", counted(done, "solution"), duration(self.elapsed()));
-            ("listing".to_owned(), facts)
-        });
-    }
-
-    /// `done` and `total` are bytes of input. The total may be 0, for not known.
-    pub fn batch(&self, boards: u64, done: u64, total: u64) {
-        self.draw((total > 0).then_some((done, total.max(done))), || {
-            let facts = [counted(boards, "board"), rate(boards, self.elapsed()), duration(self.elapsed())];
-            ("batch".to_owned(), facts.join(" · "))
-        });
+    /// From here on, the job's progress is in these items, unless it is already in others.
+    pub fn count(&self, items: Items) {
+        if let Some(mut display) = self.display() {
+            let now = display.began.elapsed();
+            let (known, _) = display.items.get_or_insert((items, now));
+            if known.noun == items.noun {
+                *known = items;
+            }
+            display.show_if_due(None);
+        }
     }
 
     /// Runs `print` with the bar out of its way.
     pub fn print_above<T>(&self, has_diagnostics: bool, print: impl FnOnce() -> T) -> T {
-        match &*self.bar() {
+        match self.display().as_ref().and_then(|display| display.bar.as_ref()) {
             Some(bar) if has_diagnostics || io::stdout().is_terminal() => bar.suspend(print),
             _ => print(),
         }
@@ -122,69 +150,76 @@ impl Meter {
 
     /// Takes the bar off the screen, so that a result can be printed. The next report brings it back.
     pub fn clear(&self) {
-        self.bar().take();
+        if let Some(mut display) = self.display().filter(|_| self.seat.is_none()) {
+            display.bar = None;
+        }
     }
 
-    /// `share` is what has been done, and out of how much.
-    fn draw(&self, share: Option<(u64, u64)>, title_and_facts: impl FnOnce() -> (String, String)) {
-        if !self.enabled || self.elapsed() < PATIENCE {
+    fn display(&self) -> Option<MutexGuard<'_, Display>> {
+        self.display.as_ref().map(|display| display.lock().unwrap_or_else(PoisonError::into_inner))
+    }
+}
+
+impl Display {
+    fn show_if_due(&mut self, search: Option<(&Progress, Metric)>) {
+        let now = self.began.elapsed();
+        if now < self.next_due {
             return;
         }
-        let (title, facts) = title_and_facts();
-        let mut bar = self.bar();
-        let bar = bar.get_or_insert_with(|| {
-            let target = ProgressDrawTarget::term_like_with_hz(Box::new(Parked(Term::buffered_stderr())), 20);
-            ProgressBar::with_draw_target(None, target).with_finish(ProgressFinish::AndClear)
-        });
-        let template = ProgressStyle::with_template(if share.is_some() { BAR } else { SPINNER });
-        bar.set_style(template.expect("the template is valid").progress_chars("━╸─"));
-        let (done, total) = share.unwrap_or_default();
-        bar.set_message(facts);
-        bar.set_prefix(title);
-        bar.update(|state| {
-            state.set_len(total);
-            state.set_pos(done);
-        });
-    }
-
-    fn bar(&self) -> MutexGuard<'_, Option<ProgressBar>> {
-        self.bar.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-}
-
-fn title(progress: &Progress) -> String {
-    let doing = match progress.activity {
-        Activity::Hunting => progress.activity.to_string(),
-        activity => format!("depth {:<4} {activity}", progress.depth),
-    };
-    match progress.best_length {
-        Some(length) => format!("{doing:<31} Ctrl-C prints the best so far, of length {length}"),
-        None => doing,
-    }
-}
-
-/// A terminal whose cursor rests at the left. At the right, the echo of Ctrl-C would wrap and strand a line.
-#[derive(Debug)]
-struct Parked(Term);
-
-macro_rules! delegate {
-    ($($method:ident($($argument:ident: $type:ty)?)),*) => {$(
-        fn $method(&self $(, $argument: $type)?) -> io::Result<()> {
-            self.0.$method($($argument)?)
+        self.next_due = now + INTERVAL;
+        let progress = search.map(|(progress, _)| progress);
+        let (phase, left, to_answer) = match (self.items, progress) {
+            (Some((items, since)), _) => {
+                let to_answer = items.share.and_then(|share| at_even_pace(now.saturating_sub(since), share));
+                (items.phase, within(to_answer, now, items.timeout), to_answer)
+            }
+            (None, Some(progress)) => {
+                let phase = if progress.lower_bound.is_some() { "solving" } else { "counting" };
+                (phase, progress.time_left, progress.time_to_answer)
+            }
+            (None, None) => return,
+        };
+        let is_whole = self.items.is_some() || !self.has_sequel;
+        let fraction = self.fraction.advance(now, left.filter(|_| is_whole));
+        if self.is_json {
+            let line = json!({
+                "phase": phase,
+                "seconds": now.as_secs_f64(),
+                "fraction": fraction,
+                "seconds_left": left.filter(|_| is_whole).map(|left| left.as_secs_f64()),
+                "done": self.items.map(|(items, _)| items.done),
+                "activity": progress.map(|it| it.activity.to_string()),
+                "depth": progress.map(|it| it.depth),
+                "positions": progress.map(|it| it.positions),
+                "estimated_positions": progress.and_then(|it| it.estimated_positions).map(f64::round),
+                "lower_bound": progress.and_then(|it| it.lower_bound),
+                "best_length": progress.and_then(|it| it.best_length),
+                "memory": progress.map(|it| it.memory),
+            });
+            return drop(io::stderr().write_all(format!("{line}\n").as_bytes()));
         }
-    )*};
-}
-
-impl TermLike for Parked {
-    fn width(&self) -> u16 {
-        self.0.size().1
+        let words = match left {
+            Some(left) if !is_whole && Some(left) == to_answer => {
+                format!("at least {} left", rough_time(left))
+            }
+            Some(left) => time_left(left, to_answer),
+            None => String::new(),
+        };
+        let (facts, outlook) = self.lines(search, now);
+        self.bar.get_or_insert_with(Bar::new).draw(phase, fraction, &words, &facts, &outlook);
     }
 
-    fn flush(&self) -> io::Result<()> {
-        self.0.write_str("\r")?;
-        self.0.flush()
+    /// The facts and the outlook that go under the bar.
+    fn lines(&self, search: Option<(&Progress, Metric)>, now: Duration) -> (Vec<String>, Vec<String>) {
+        if let Some((Items { done, noun, .. }, since)) = self.items {
+            return (
+                vec![counted(done, noun), rate(done, now.saturating_sub(since)), duration(now)],
+                Vec::new(),
+            );
+        }
+        let Some((progress, metric)) = search else { return Default::default() };
+        let mut outlook = outlook(progress, metric);
+        outlook.extend(progress.best_length.map(|_| "Ctrl-C prints this solution".to_owned()));
+        (facts(progress), outlook)
     }
-
-    delegate!(move_cursor_up(n: usize), move_cursor_down(n: usize), move_cursor_right(n: usize));
-    delegate!(move_cursor_left(n: usize), write_line(text: &str), write_str(text: &str), clear_line());
 }

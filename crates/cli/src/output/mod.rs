@@ -1,7 +1,8 @@
 //! Standard output. Every result is a [`Record`], which goes out whole and at once, as JSON, CSV or text.
 
 pub mod advice;
-mod csv;
+mod bar;
+pub mod csv;
 pub mod failure;
 pub mod file;
 pub mod graph_file;
@@ -16,6 +17,7 @@ use std::io::{self, IsTerminal, Write};
 
 use anstream::AutoStream;
 use serde::Serialize;
+use serde_json::Value;
 use slidebox_core::{Note, ReadOption};
 
 use self::failure::Failure;
@@ -196,6 +198,38 @@ impl Output {
             (None, Some(row)) => self.write(&row.text(Page::new(self.flags))),
             (None, None) => record.parts(Page::new(self.flags)).try_for_each(|part| self.write(&part)),
         }
+    }
+
+    /// The line of JSON or CSV for `record`, cut where the values of these `fields` go. Text has no such line.
+    pub fn template(&self, record: &impl Record, fields: &[&str]) -> io::Result<Option<Vec<String>>> {
+        let value = serde_json::to_value(Noted { record, note: advice::notes(&self.notes) })?;
+        let (opening, names, closing): (_, Vec<&str>, _) = match (&value, self.columns) {
+            (Value::Object(object), _) if self.flags.json => {
+                ("{", object.keys().map(String::as_str).collect(), "}\n")
+            }
+            (_, Some(columns)) => ("", columns.split(',').collect(), "\n"),
+            _ => return Ok(None),
+        };
+        let mut parts = Vec::new();
+        let mut part = opening.to_owned();
+        for (nth, name) in names.into_iter().enumerate() {
+            part += if nth > 0 { "," } else { "" };
+            if self.flags.json {
+                part.extend(["\"", name, "\":"]);
+            }
+            if fields.contains(&name) {
+                parts.push(std::mem::take(&mut part));
+            } else {
+                part += &if self.flags.json { value[name].to_string() } else { csv::cell(&value[name]) };
+            }
+        }
+        parts.push(part + closing);
+        Ok(Some(parts))
+    }
+
+    /// Writes whole lines that have no colour, after a record that [`Self::emit`] has written.
+    pub fn write_more(lines: &str) -> io::Result<()> {
+        write_flushed(io::stdout().lock(), lines)
     }
 
     /// As [`Self::emit`], but text goes to standard error, since standard output is a file of boards.

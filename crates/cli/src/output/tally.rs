@@ -7,7 +7,7 @@ use slidebox_core::TileGoal;
 use slidebox_search::Limit;
 use slidebox_search::text::{counted, duration, grouped, rate};
 
-use super::meter::Meter;
+use super::meter::{Items, Meter};
 use super::status::Status;
 use super::{Output, advice};
 use crate::interrupt;
@@ -24,6 +24,7 @@ pub struct Tally {
 
 impl Tally {
     pub fn new(meter: Meter, input_bytes: u64) -> Self {
+        meter.count(boards_done(0, 0, input_bytes));
         Self {
             meter,
             input_bytes,
@@ -44,7 +45,7 @@ impl Tally {
         self.worst = self.worst.worst(status);
         *self.by_status.entry(status.word()).or_default() += 1;
         self.boards += 1;
-        self.meter.batch(self.boards, offset, self.input_bytes);
+        self.meter.count(boards_done(self.boards, offset, self.input_bytes));
     }
 
     /// Prints the summary, and gives the status of the whole.
@@ -63,4 +64,10 @@ impl Tally {
         }
         if interrupt::was_requested() { Status::Limit(Limit::Interrupt) } else { self.worst }
     }
+}
+
+/// So many boards, which end `offset` bytes into an input of `input_bytes`, or of 0 if its size is not known.
+pub fn boards_done(done: u64, offset: u64, input_bytes: u64) -> Items {
+    let share = (input_bytes > 0).then(|| offset as f64 / input_bytes as f64);
+    Items { phase: "batch", noun: "board", done, share, timeout: None }
 }

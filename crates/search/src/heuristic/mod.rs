@@ -37,7 +37,7 @@ pub use self::cache::{Claim, HeuristicCache, Kind, Shared, canonical_order};
 pub use self::leaving::moves_to_leave;
 pub use self::occupancy::Occupancy;
 use self::occupancy_database::OccupancyDatabase;
-pub use self::parity::parity_forbids;
+pub use self::parity::{has_parity, parity_forbids};
 use self::pattern_database::PatternDatabase;
 pub use self::plan::{Contents, Databases, Extras, Pattern, Plan, Strengths};
 pub use self::ranking::Ranking;

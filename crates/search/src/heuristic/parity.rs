@@ -5,11 +5,17 @@
 
 use slidebox_core::engine::{Board, PlacementId};
 
-/// Whether the puzzle is one of distinct single tiles and one blank, and parity rules out `goal`.
-pub fn parity_forbids(board: &Board, goal: &[PlacementId]) -> bool {
+/// Whether the puzzle is one of distinct single tiles and one blank.
+pub fn has_parity(board: &Board) -> bool {
     let tiles = board.start.len();
     let are_tiles = board.classes.len() == tiles && board.start.iter().all(|&id| board[id].cells.len() == 1);
-    if !are_tiles || board.floor.len() != tiles + 1 || goal.len() + 1 < tiles {
+    are_tiles && board.floor.len() == tiles + 1
+}
+
+/// Whether it is, and parity rules out `goal`.
+pub fn parity_forbids(board: &Board, goal: &[PlacementId]) -> bool {
+    let tiles = board.start.len();
+    if !has_parity(board) || goal.len() + 1 < tiles {
         return false;
     }
     // For each cell at the start, the cell that its tile must reach.

@@ -8,7 +8,7 @@ pub mod tables;
 use std::ops::ControlFlow;
 
 use slidebox_bfs::store::{FLimit, Positions};
-use slidebox_bfs::{Backtrace, Bfs, Checkpoints, Halting, Paths, Resumed};
+use slidebox_bfs::{Backtrace, Bfs, Checkpoints, Course, Halting, Paths, Resumed};
 use slidebox_core::engine::{Shift, Space};
 
 use self::at_start::{count_holes_briefly, is_plainly_unsolvable};
@@ -49,6 +49,7 @@ struct Proof<'a, 'b> {
 
 /// The shortest solutions. `None` means that the bounds have the answer.
 pub fn prove(request: Request, anytime: &mut Anytime) -> Halting<Option<Solutions>> {
+    request.resources.monitor.show_course(Course::Bounds);
     let problem = problem(request);
     let space = &problem.space.clone();
     let resumed = take_up(request, problem, anytime)?;

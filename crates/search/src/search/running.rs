@@ -1,5 +1,6 @@
 //! Sets up what a search runs on, and compiles its puzzle.
 
+use parking_lot::Mutex;
 use slidebox_bfs::runtime::{
     Budget, Lease, Monitor, Peers, Pool, Runtime, Stop, Workers, within_process_limits,
 };
@@ -10,6 +11,7 @@ use slidebox_core::Puzzle;
 use slidebox_core::engine::Space;
 
 use super::{Options, Search};
+use crate::estimate::{Fraction, foresee};
 use crate::text::size;
 use crate::tuning::Technique;
 use crate::{Algorithm, Error, Limit, Survey};
@@ -82,12 +84,16 @@ impl Search<'_> {
         };
         let monitor = &Monitor::new();
         let disk = &Disk::new(options.disk, options.work_dir.clone(), options.failing_write);
+        let fraction = Mutex::new(Fraction::default());
         let report_progress = || {
             let Some(observer) = &options.observer else { return };
-            monitor.report_if_due(|mut progress| {
+            monitor.report_if_due(|mut progress, trace| {
                 progress.memory = memory.used();
                 progress.disk = disk.budget.used();
                 progress.folder = disk.folder().map(Into::into);
+                let room = disk.room().saturating_add(memory.limit());
+                foresee(&mut progress, trace, options.timeout, room);
+                progress.fraction = fraction.lock().advance(progress.elapsed, progress.time_left);
                 observer(&progress);
             });
         };

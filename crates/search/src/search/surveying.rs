@@ -33,6 +33,7 @@ impl Search<'_> {
                 layers: vec![1],
                 stopped: Some(limit),
                 arrangements: None,
+                estimated_positions: None,
                 stats: resources.stats(),
             }),
         })

@@ -4,24 +4,20 @@
 //! depth-first walk of the graph of solutions turns back at each multiset of moves that it has met before. It then
 //! gives the first solution of each set, without walking through the others.
 
-use std::fmt;
-
 use hashbrown::HashTable;
 use slidebox_core::engine::{Shift, mix};
 
-use super::{Solution, Solutions};
+use super::Solutions;
 use crate::Limit;
 
 /// The steps of the walk between two polls.
 const POLL_INTERVAL: u64 = 1 << 10;
 
 /// Is told the bytes that the walk holds, and may end it.
-type Poll<'a> = &'a mut dyn FnMut(u64) -> Result<(), Limit>;
+pub type Poll<'a> = &'a mut dyn FnMut(u64) -> Result<(), Limit>;
 
-/// The solutions of [`Solutions::distinct`]. It remembers some 50 bytes for each distinct beginning of one.
 #[derive(Clone)]
-pub struct DistinctSolutions {
-    solutions: Solutions,
+pub struct DistinctWalk {
     /// Each multiset that has been met. The first is the empty one.
     prefixes: Vec<Prefix>,
     /// Their indices, by hash.
@@ -29,7 +25,7 @@ pub struct DistinctSolutions {
     /// For each prefix of the path that is being walked, its index and the moves from there that have yet to be tried.
     stack: Vec<(usize, std::ops::Range<usize>)>,
     /// The moves of that path, each as an index into its layer.
-    choices: Vec<usize>,
+    pub choices: Vec<usize>,
     steps: u64,
 }
 
@@ -42,56 +38,19 @@ struct Prefix {
     hash: u64,
 }
 
-impl Solutions {
-    /// The first, in the order of [`Self::iter`], of each set of solutions that are the same moves in another order. A
-    /// move is here a kind of piece, where it starts and where it stops.
-    ///
-    /// ```
-    /// # use slidebox_search::{Outcome, Puzzle, Search};
-    /// let klotski = Puzzle::parse("1A9BF0C00")?;
-    /// let Outcome::Optimal(all) = Search::new(&klotski).solve_all()?.outcome else { panic!("no limit was set") };
-    /// assert_eq!(all.distinct().count(), 8);
-    /// # Ok::<(), Box<dyn std::error::Error>>(())
-    /// ```
-    pub fn distinct(&self) -> DistinctSolutions {
-        DistinctSolutions {
-            solutions: self.clone(),
+impl DistinctWalk {
+    pub fn new(solutions: &Solutions) -> Self {
+        Self {
             prefixes: vec![Prefix { parent: 0, last: Shift::default(), hash: 0 }],
             met: HashTable::new(),
-            stack: vec![(0, self.choices_after(&[]))],
+            stack: vec![(0, solutions.choices_after(&[]))],
             choices: Vec::new(),
             steps: 0,
         }
     }
 
-    /// How many of those there are, if that takes only milliseconds to find.
-    #[doc(hidden)]
-    pub fn count_distinct_briefly(&self) -> Option<u64> {
-        const MOST_POLLS: u32 = 256;
-        let mut polls = 0..MOST_POLLS;
-        self.distinct().try_count(&mut |_| polls.next().map(drop).ok_or(Limit::Effort)).ok()
-    }
-}
-
-impl DistinctSolutions {
-    /// The next solution, unless `poll` gives a limit first. It can go on after that.
-    #[doc(hidden)]
-    pub fn try_next(&mut self, poll: Poll) -> Result<Option<Solution>, Limit> {
-        Ok(self.advance(poll)?.then(|| self.solutions.follow(&self.choices)))
-    }
-
-    /// How many are left, unless `poll` gives a limit first.
-    #[doc(hidden)]
-    pub fn try_count(mut self, poll: Poll) -> Result<u64, Limit> {
-        let mut count = 0;
-        while self.advance(poll)? {
-            count += 1;
-        }
-        Ok(count)
-    }
-
     /// Walks on to the next whole solution, and says whether there is one.
-    fn advance(&mut self, poll: Poll) -> Result<bool, Limit> {
+    pub fn advance(&mut self, solutions: &Solutions, poll: Poll) -> Result<bool, Limit> {
         loop {
             self.steps += 1;
             if self.steps.is_multiple_of(POLL_INTERVAL) {
@@ -101,16 +60,16 @@ impl DistinctSolutions {
             self.choices.truncate(self.stack.len().saturating_sub(1));
             let Some((parent, untried)) = self.stack.last_mut() else { return Ok(false) };
             let parent = *parent;
-            let is_whole = self.choices.len() == self.solutions.path_length();
+            let is_whole = self.choices.len() == solutions.path_length();
             if is_whole {
                 self.stack.pop();
-                if self.meet(parent, self.solutions.closing_move(&self.choices)).is_some() {
+                if self.meet(parent, solutions.closing_move(&self.choices)).is_some() {
                     return Ok(true);
                 }
             } else if let Some(choice) = untried.next() {
                 self.choices.push(choice);
-                if let Some(prefix) = self.meet(parent, self.solutions.last_move(&self.choices)) {
-                    self.stack.push((prefix, self.solutions.choices_after(&self.choices)));
+                if let Some(prefix) = self.meet(parent, solutions.last_move(&self.choices)) {
+                    self.stack.push((prefix, solutions.choices_after(&self.choices)));
                 }
             } else {
                 self.stack.pop();
@@ -149,23 +108,5 @@ impl DistinctSolutions {
             list.sort_unstable();
         }
         moves[0] == moves[1]
-    }
-}
-
-impl Iterator for DistinctSolutions {
-    type Item = Solution;
-
-    fn next(&mut self) -> Option<Solution> {
-        self.try_next(&mut |_| Ok(())).ok()?
-    }
-
-    fn count(self) -> usize {
-        self.try_count(&mut |_| Ok(())).unwrap_or(0) as usize
-    }
-}
-
-impl fmt::Debug for DistinctSolutions {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.debug_struct("DistinctSolutions").finish_non_exhaustive()
     }
 }

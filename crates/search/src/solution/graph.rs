@@ -19,6 +19,10 @@ pub struct Solution {
 }
 
 impl Solution {
+    pub(super) fn of(moves: Vec<Move>) -> Self {
+        Self { moves }
+    }
+
     /// The solution that a path makes, if it replays by the plain rules.
     pub(crate) fn replayed(board: &Board, path: &[Shift]) -> Option<Self> {
         let moves = board.narrate(path.iter().copied())?;
@@ -40,11 +44,10 @@ impl Solution {
 #[derive(Clone)]
 pub struct Solutions {
     board: Arc<Board>,
-    layers: Vec<Layer>,
+    layers: Arc<[Layer]>,
 }
 
 /// The moves from the positions at one depth to those at the next. Every move leads on to the goal.
-#[derive(Clone)]
 struct Layer {
     /// The moves of position `n` are `moves[starts[n]..starts[n + 1]]`.
     starts: Vec<usize>,
@@ -75,7 +78,7 @@ impl Solutions {
             layers.push(layer);
         }
         lease.resize(bytes)?;
-        Ok(Self { board: Arc::clone(space.board()), layers })
+        Ok(Self { board: Arc::clone(space.board()), layers: layers.into() })
     }
 
     /// One solution that is known to be shortest, where no other is wanted.
@@ -112,7 +115,7 @@ impl Solutions {
     /// How many solutions there are. Two differ when their sequences of positions differ.
     pub fn count(&self) -> BigUint {
         let mut ways = vec![BigUint::from(1_u8)];
-        for layer in &self.layers {
+        for layer in &*self.layers {
             let mut onward = vec![BigUint::ZERO; layer.destinations];
             for (ways, span) in ways.iter().zip(layer.starts.windows(2)) {
                 layer.moves[span[0]..span[1]].iter().for_each(|&(_, to)| onward[to] += ways);
@@ -122,17 +125,17 @@ impl Solutions {
         ways.into_iter().sum()
     }
 
-    /// The first solution that [`Self::iter`] gives.
-    pub fn first(&self) -> Solution {
-        self.follow(&self.first_choices(Vec::new()))
+    pub(super) fn board(&self) -> &Board {
+        &self.board
     }
 
-    /// The solutions in a fixed order, each made when it is asked for.
-    pub fn iter(&self) -> impl Iterator<Item = Solution> + '_ {
-        std::iter::successors(Some(self.first_choices(Vec::new())), |choices| {
-            self.next_choices(choices.clone())
-        })
-        .map(|choices| self.follow(&choices))
+    /// By layer.
+    pub(super) fn edge_counts(&self) -> impl Iterator<Item = usize> {
+        self.layers.iter().map(|layer| layer.moves.len())
+    }
+
+    pub(super) fn shift(&self, depth: usize, choice: usize) -> Shift {
+        self.layers[depth].moves[choice].0
     }
 
     /// The position that a list of choices, one index into each layer's moves, leads to.
@@ -155,7 +158,7 @@ impl Solutions {
 
     /// The last of these choices. Every piece that leaves stops at one place.
     pub(super) fn last_move(&self, choices: &[usize]) -> Shift {
-        let shift = self.layers[choices.len() - 1].moves[choices[choices.len() - 1]].0;
+        let shift = self.shift(choices.len() - 1, choices[choices.len() - 1]);
         if self.board.is_gone(shift.to) { Shift { to: OUTSIDE, ..shift } } else { shift }
     }
 
@@ -168,54 +171,34 @@ impl Solutions {
         Shift { from: ids.into_iter().find(|&id| self.board.must_leave(id)).unwrap_or(OUTSIDE), to: OUTSIDE }
     }
 
-    fn first_choices(&self, mut choices: Vec<usize>) -> Vec<usize> {
-        for layer in &self.layers[choices.len()..] {
-            choices.push(layer.starts[self.position_after(&choices)]);
-        }
+    pub(super) fn first_choices(&self) -> Vec<usize> {
+        let mut choices = Vec::new();
+        self.complete(&mut choices);
         choices
     }
 
-    /// Turns the choices like an odometer.
-    fn next_choices(&self, mut choices: Vec<usize>) -> Option<Vec<usize>> {
-        loop {
-            let choice = choices.pop()? + 1;
-            if choice < self.layers[choices.len()].starts[self.position_after(&choices) + 1] {
-                choices.push(choice);
-                return Some(self.first_choices(choices));
+    /// Turns the choices like an odometer, and says whether there was a next solution.
+    pub(super) fn turn(&self, choices: &mut Vec<usize>) -> bool {
+        while let Some(choice) = choices.pop() {
+            if choice + 1 < self.choices_after(choices).end {
+                choices.push(choice + 1);
+                self.complete(choices);
+                return true;
             }
+        }
+        false
+    }
+
+    /// Makes the first choice in each layer that has none.
+    fn complete(&self, choices: &mut Vec<usize>) {
+        for layer in &self.layers[choices.len()..] {
+            choices.push(layer.starts[self.position_after(choices)]);
         }
     }
 
     pub(super) fn follow(&self, choices: &[usize]) -> Solution {
         let shifts = self.layers.iter().zip(choices).map(|(layer, &choice)| layer.moves[choice].0);
         Solution { moves: self.board.narrate(shifts).expect("a search makes only legal moves") }
-    }
-}
-
-/// The solutions in the order of [`Solutions::iter`], from an iterator that owns them.
-#[derive(Clone, Debug)]
-pub struct IntoSolutions {
-    solutions: Solutions,
-    choices: Option<Vec<usize>>,
-}
-
-impl IntoIterator for Solutions {
-    type Item = Solution;
-    type IntoIter = IntoSolutions;
-
-    fn into_iter(self) -> IntoSolutions {
-        IntoSolutions { choices: Some(self.first_choices(Vec::new())), solutions: self }
-    }
-}
-
-impl Iterator for IntoSolutions {
-    type Item = Solution;
-
-    fn next(&mut self) -> Option<Solution> {
-        let choices = self.choices.take()?;
-        let solution = self.solutions.follow(&choices);
-        self.choices = self.solutions.next_choices(choices);
-        Some(solution)
     }
 }
 

@@ -3,7 +3,9 @@
 mod bounds;
 mod distinct;
 mod graph;
+mod listing;
+mod narrator;
 
 pub use self::bounds::Bounds;
-pub use self::distinct::DistinctSolutions;
-pub use self::graph::{IntoSolutions, Solution, Solutions};
+pub use self::graph::{Solution, Solutions};
+pub use self::listing::{DistinctSolutions, IntoSolutions, Listing};

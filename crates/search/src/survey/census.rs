@@ -1,10 +1,12 @@
 //! Every arrangement of a puzzle's pieces, and not only those that its start can reach.
 
+use std::ops::Range;
+
 use num_bigint::BigUint;
-use slidebox_bfs::arrangements::{self, Group};
+use slidebox_bfs::arrangements::{self, Arrangements, Group};
 use slidebox_bfs::runtime::Lease;
 use slidebox_bfs::store::{Positions, Resources};
-use slidebox_bfs::{Bfs, Halting};
+use slidebox_bfs::{Bfs, Course, Halting};
 use slidebox_core::engine::{Keys, Space};
 
 use super::components;
@@ -13,6 +15,9 @@ use crate::{Hardest, Limit, Stats};
 
 /// The partial fills that are looked at for the sake of a number alone: under a second's worth.
 const STATES_FOR_A_NUMBER: usize = 1 << 20;
+
+/// About where in a survey's time the joining of components begins and ends.
+const JOINING: Range<f64> = 0.15..0.75;
 
 /// What is known of all the arrangements of a puzzle's pieces. A limit leaves the later fields `None`.
 #[derive(Clone, Debug, Default)]
@@ -39,20 +44,24 @@ pub fn take(resources: Resources, space: &Space, symmetry: bool, census: &mut Ce
     let Resources { memory, stop, workers, monitor, .. } = resources;
     let most = (memory.limit() / (8 * space.width() + components::BYTES_PER_KEY) as u64)
         .min(u64::from(u32::MAX - 1));
-    let count = arrangements::count(space.board(), memory, &mut |states, shown| {
+    let all = Arrangements::new(space.board(), memory, &mut |states, shown| {
         census.at_least = shown;
         if states >= STATES_FOR_A_NUMBER && shown > most { Err(Limit::Memory.into()) } else { stop.poll() }
     })?;
-    census.at_least = u64::try_from(census.arrangements.insert(count).clone()).unwrap_or(u64::MAX);
+    census.at_least = u64::try_from(census.arrangements.insert(all.count()).clone()).unwrap_or(u64::MAX);
+    drop(all);
     let count = (census.at_least <= most).then_some(census.at_least as usize).ok_or(Limit::Memory)?;
     let tables = memory.reserve(count.saturating_mul(components::BYTES_PER_KEY))?;
+    monitor.show_course(Course::Stage { from: 0.0, to: JOINING.start });
     let keys = arrangements::list(space, count, resources.runtime())?;
-    census.components = Some(components::count(space, keys.0.as_slice(), workers, monitor)?);
+    census.components = Some(components::count(space, keys.0.as_slice(), workers, monitor, JOINING)?);
     drop(tables);
     if space.board().puzzle.objective().is_some() {
         let mirrored = space.with_symmetry(false, true).filter(|it| symmetry && keeps_arrangements(it));
         let space = mirrored.as_ref().unwrap_or(space);
         let mut bfs = from_all_finished(resources, space, keys)?;
+        monitor.show_sampled_total(count as f64);
+        monitor.show_course(Course::Layers { max_depth: None, passes_after: 0 });
         while bfs.advance(None)?.is_continue() {}
         census.hardest =
             first_keys(&bfs, 1, None, memory)?.iter().next().map(|key| Hardest::at(key, &bfs, space));

@@ -1,11 +1,12 @@
 //! Counts the components of a set of positions, by union-find on every thread.
 
+use std::ops::Range;
 use std::sync::atomic::AtomicU32;
 use std::sync::atomic::Ordering::Relaxed;
 
 use prefetch_index::prefetch_index;
-use slidebox_bfs::Halting;
 use slidebox_bfs::runtime::{Monitor, PerThread, Workers};
+use slidebox_bfs::{Course, Halting};
 use slidebox_core::by_width;
 use slidebox_core::engine::{BranchlessVec, KeySlice, KeyWords, Space, Words};
 
@@ -18,8 +19,14 @@ const TASK: usize = 1 << 12;
 /// How many keys ahead a slot is fetched.
 const AHEAD: usize = 24;
 
-/// `keys` are distinct, fewer than 2³² - 1, and hold all their own neighbours.
-pub fn count(space: &Space, keys: KeySlice, workers: &Workers, monitor: &Monitor) -> Halting<u64> {
+/// `keys` are distinct, fewer than 2³² - 1, and hold all their own neighbours. Joining them is this `stage` of the job.
+pub fn count(
+    space: &Space,
+    keys: KeySlice,
+    workers: &Workers,
+    monitor: &Monitor,
+    stage: Range<f64>,
+) -> Halting<u64> {
     let size = keys.len() as u64;
     let tasks = keys.len().div_ceil(TASK);
     let span = |task: usize| task * TASK..keys.len().min((task + 1) * TASK);
@@ -32,6 +39,7 @@ pub fn count(space: &Space, keys: KeySlice, workers: &Workers, monitor: &Monitor
 
     monitor.switch_to(Activity::Expanding);
     monitor.begin_layer(0, size);
+    monitor.show_course(Course::Stage { from: stage.start, to: stage.end });
     let batch = space.expander().batch();
     let finders = PerThread::default();
     let unions = workers.map(0..tasks, size, |task| {

@@ -5,10 +5,11 @@ use std::sync::Arc;
 use parking_lot::Mutex;
 use slidebox_bfs::runtime::{Budget, Lease};
 use slidebox_bfs::store::{Positions, Predecessors, Problem, Resources, Tally};
-use slidebox_bfs::{Bfs, Halting, KeyIndex};
+use slidebox_bfs::{Bfs, Course, Halting, KeyIndex};
 use slidebox_core::engine::{Expander, KeyBuf, KeySlice, KeyWords, Keys, Space, Words, mix};
 
 use crate::Limit;
+use crate::sampler::Sampler;
 
 /// A search of the start's component, which notes the finished positions in it.
 pub struct Forward<'a> {
@@ -24,7 +25,10 @@ impl<'a> Forward<'a> {
         let mut bfs = Bfs::new(resources, problem, &Keys::of(&space.start()))?;
         let mut finished = space.keys();
         let mut lease = resources.memory.charge(0);
+        let mut sampler = Sampler::new(space);
+        resources.monitor.show_course(Course::Layers { max_depth: None, passes_after: 1 });
         loop {
+            sampler.keep_up(bfs.visited(), resources.runtime());
             lease.resize(3 * (finished.as_slice().bytes() + bfs.finished().bytes()))?;
             finished.append(bfs.finished());
             let is_cut = !goes_on(bfs.visited());
@@ -39,6 +43,9 @@ impl<'a> Forward<'a> {
         if !self.is_whole {
             return Err(Limit::Memory.into());
         }
+        resources.monitor.show_layers(&[]);
+        resources.monitor.show_sampled_total(self.bfs.visited() as f64);
+        resources.monitor.show_course(Course::Layers { max_depth: None, passes_after: 0 });
         if space.board().is_reversible() {
             drop(self.bfs);
             return Bfs::new(resources, Positions::counting(space), &self.finished);

@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 use std::ops::RangeInclusive;
 
+use slidebox_bfs::arrangements::Arrangements;
 use slidebox_bfs::runtime::Lease;
 use slidebox_bfs::store::Resources;
 use slidebox_bfs::{Bfs, Halting, arrangements};
@@ -115,7 +116,7 @@ pub fn arrangements(
     let report = &mut |_, shown| {
         if shown > MOST_ARRANGEMENTS as u64 { Err(Limit::Memory.into()) } else { stop.poll() }
     };
-    let count = usize::try_from(arrangements::count(space.board(), memory, report)?).ok();
+    let count = usize::try_from(Arrangements::new(space.board(), memory, report)?.count()).ok();
     let count = count.filter(|&count| count <= MOST_ARRANGEMENTS).ok_or(Limit::Memory)?;
     let mut bfs =
         from_all_finished(resources, space, arrangements::list(space, count, resources.runtime())?)?;

@@ -62,5 +62,5 @@ fn the_first_of_too_many_come_at_once_and_a_limit_ends_their_count() {
     let all = all_of(&corner.metric(Metric::Steps).build().unwrap()).unwrap();
     assert_eq!(all.distinct().take(3).collect::<Vec<_>>(), all.iter().take(3).collect::<Vec<_>>());
     let poll = &mut |bytes| if bytes > 1 << 20 { Err(Limit::Memory) } else { Ok(()) };
-    assert_eq!(all.distinct().try_count(poll), Err(Limit::Memory));
+    assert_eq!(slidebox_search::Listing::new(&all, true).try_count(poll), Err(Limit::Memory));
 }

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use serde_json::{Value, json};
 use slidebox_core::{Move, Puzzle};
-use slidebox_search::text::{claim, facts, length, stop_reason};
+use slidebox_search::text::{claim, facts, length, outlook, stop_reason, time_left};
 use slidebox_search::{Cancel, Error, HeuristicCache, Hint, Hints, Limit, Outcome, Search};
 use web_time::Instant;
 
@@ -88,8 +88,12 @@ impl Inquiry<'_> {
         // The page cannot stop a worker without losing its answer, so it is sent each solution as it is found.
         let sent = Mutex::new((None, Duration::ZERO));
         search.on_progress(move |progress| {
+            let left = progress.time_left.map(|left| time_left(left, progress.time_to_answer));
+            let words = left.into_iter().chain(outlook(progress, puzzle.metric())).chain(facts(progress));
             let mut line = json!({
-                "progress": format!("depth {} · {}", progress.depth, facts(progress)),
+                "progress": words.collect::<Vec<_>>().join(" · "),
+                "fraction": progress.fraction,
+                "seconds_left": progress.time_left.map(|left| left.as_secs_f64()),
                 "depth": progress.depth,
                 "positions": progress.positions,
                 "seconds": progress.elapsed.as_secs_f64(),

@@ -10,7 +10,7 @@ use super::numbering::{Group, Numbering};
 use super::sparse_map::SparseMap;
 use crate::Limit;
 use crate::error::Halting;
-use crate::runtime::{Budget, Lease, Workers};
+use crate::runtime::{Lease, Runtime};
 
 /// Edges are copied this many at a time, whatever the length of the list.
 pub const EDGE_CHUNK: usize = 16;
@@ -60,7 +60,8 @@ pub struct Maps {
 
 impl ColumnTable {
     /// A group that is too large for the numbers in these tables counts as the memory limit.
-    pub fn new(numbering: &Numbering, group: &Group, workers: &Workers, memory: &Budget) -> Halting<Self> {
+    pub fn new(numbering: &Numbering, group: &Group, runtime: Runtime) -> Halting<Self> {
+        let Runtime { workers, memory, monitor, .. } = runtime;
         let count = group.columns.len();
         let overhangs = Overhangs::new(numbering);
         if overhangs.listed.len() > OVERHANGS || count > 1 << COLUMN_BITS || numbering.groups.len() > 1 << 16
@@ -69,6 +70,7 @@ impl ColumnTable {
         }
         let spans = (0..count).step_by(STRETCH).map(|first| first..count.min(first + STRETCH));
         let stretches = workers.map(spans, count as u64, |span| {
+            monitor.add_done(span.len() as u64);
             let stretch = Stretch::new(numbering, group, &overhangs, span);
             Ok((memory.reserve(stretch.bytes())?, stretch))
         })?;

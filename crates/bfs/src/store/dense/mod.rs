@@ -74,7 +74,8 @@ impl Dense {
         }
 
         let numbering = Numbering::new(space.without_symmetry(), arrangements, cut, workers, memory)?;
-        let tables = Tables::new(numbering, cut.cost(), resources.settings.prunes_moves, workers, memory)?;
+        let tables =
+            Tables::new(numbering, cut.cost(), resources.settings.prunes_moves, resources.runtime())?;
 
         let first_depth = sharded.layers.len().saturating_sub(2);
         let layers = (first_depth..sharded.layers.len()).map(|depth| {

@@ -9,7 +9,7 @@ use super::layer::BLOCK;
 use super::numbering::Numbering;
 use super::pruning::{Arrival, SegmentSet, after_link, after_lower_move};
 use crate::error::Halting;
-use crate::runtime::{Budget, Lease, Workers};
+use crate::runtime::{Lease, Runtime};
 
 /// A move across the cut, with the group that it comes from, and an index into the maps of the one that has the
 /// piece below.
@@ -48,19 +48,15 @@ pub struct Tables {
 }
 
 impl Tables {
-    pub fn new(
-        mut numbering: Numbering,
-        work: u64,
-        prunes_moves: bool,
-        workers: &Workers,
-        memory: &Budget,
-    ) -> Halting<Self> {
-        let columns = workers
-            .map(&numbering.groups, work, |group| ColumnTable::new(&numbering, group, workers, memory))?;
+    pub fn new(mut numbering: Numbering, work: u64, prunes_moves: bool, runtime: Runtime) -> Halting<Self> {
+        let Runtime { workers, memory, monitor, .. } = runtime;
+        let columns =
+            workers.map(&numbering.groups, work, |group| ColumnTable::new(&numbering, group, runtime))?;
         let linked = workers.map(0..numbering.rows.div_ceil(BLOCK), work, |block| {
             let rows = block * BLOCK..numbering.rows.min((block + 1) * BLOCK);
             let (rows, arrivals): (Vec<_>, Vec<_>) =
                 rows.map(|row| link_row(&numbering, &columns, row)).unzip();
+            monitor.add_done(rows.len() as u64);
             let links: usize = arrivals.iter().map(Vec::len).sum();
             let lease = memory.reserve(size_of_val(&rows[..]) + links * size_of::<Link>())?;
             Ok(((rows, lease), (arrivals, memory.reserve(links * size_of::<Arrival>())?)))

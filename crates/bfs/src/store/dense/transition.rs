@@ -80,7 +80,10 @@ impl Transition {
             return Ok(None);
         };
         monitor.switch_to(Activity::Preparing);
-        match Dense::take_over(resources, &self.problem, *arrangements, cut, sharded) {
+        monitor.begin_layer(depth, cut.rows + cut.columns);
+        let dense = Dense::take_over(resources, &self.problem, *arrangements, cut, sharded);
+        monitor.begin_layer(depth, frontier);
+        match dense {
             Ok(dense) => {
                 monitor.note(format!(
                     "dense layers from depth {depth}: {} rows and {} columns",

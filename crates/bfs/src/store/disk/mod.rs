@@ -54,6 +54,15 @@ impl Disk {
         self.cap != Some(0) && !cfg!(target_family = "wasm")
     }
 
+    /// The most bytes that it may hold, or could if it began now.
+    pub fn room(&self) -> u64 {
+        match self.folder() {
+            _ if !self.is_allowed() => 0,
+            Some(_) => self.budget.limit(),
+            None => self.room_in(&self.choose_folder()),
+        }
+    }
+
     /// The folder that holds files, if any has been made.
     pub fn folder(&self) -> Option<&Path> {
         self.folder.get().map(PathBuf::as_path)
@@ -97,16 +106,24 @@ impl Disk {
         self.closer.get_or_init(start).clone()
     }
 
-    /// Settles where files go, and so how much room they have: by default, three quarters of what is free.
+    /// Settles where files go, and so how much room they have.
     fn prepare_folder(&self) -> &Path {
         self.folder.get_or_init(|| {
-            let cache = || dirs::cache_dir().unwrap_or_else(env::temp_dir).join("slidebox");
-            let folder = self.work_dir.get().map_or_else(cache, |work_dir| work_dir.path().to_owned());
-            let free = || folder.ancestors().find_map(|path| available_space(path).ok());
-            let safe_share = || free().map_or(u64::MAX, |free| self.budget.used() + free / 4 * 3);
-            self.budget.set_limit(self.cap.unwrap_or_else(safe_share));
+            let folder = self.choose_folder();
+            self.budget.set_limit(self.room_in(&folder));
             folder
         })
+    }
+
+    fn choose_folder(&self) -> PathBuf {
+        let cache = || dirs::cache_dir().unwrap_or_else(env::temp_dir).join("slidebox");
+        self.work_dir.get().map_or_else(cache, |work_dir| work_dir.path().to_owned())
+    }
+
+    /// By default, three quarters of what is free.
+    fn room_in(&self, folder: &Path) -> u64 {
+        let free = || folder.ancestors().find_map(|path| available_space(path).ok());
+        self.cap.unwrap_or_else(|| free().map_or(u64::MAX, |free| self.budget.used() + free / 4 * 3))
     }
 
     /// Makes one change to the disk. A failure is a limit, not an error: the search so far still holds.
