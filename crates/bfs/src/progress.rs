@@ -74,7 +74,9 @@ pub struct Progress {
     pub fraction: Option<f64>,
     /// An estimate of the time until it ends, by its answer or by its time limit.
     pub time_left: Option<Duration>,
-    /// An estimate of the time until it would have its answer, whatever its time limit.
+    /// Its time limit.
+    pub timeout: Option<Duration>,
+    /// An estimate of the time until it would have its answer at its present pace, whatever its time limit.
     pub time_to_answer: Option<Duration>,
     /// An estimate of the positions that a count will have found at its end.
     pub estimated_positions: Option<f64>,

@@ -20,8 +20,10 @@ const GROWTH: u64 = 4;
 /// A sample visits one position for this many of the search's, within these bounds.
 const POSITIONS_PER_VISIT: u64 = 256;
 const VISITS: [u64; 2] = [1 << 12, 1 << 20];
-/// The diagram of arrangements may look at one partial fill for this many positions, within these bounds.
-const POSITIONS_PER_FILL: u64 = 1024;
+/// The diagram of arrangements may look at one partial fill for this many positions, within these bounds. A search
+/// that goes on can afford more than one that has stopped, since a large diagram means a long search.
+const POSITIONS_PER_FILL: u64 = 32;
+const POSITIONS_PER_FILL_ONCE_STOPPED: u64 = 1024;
 const FILLS: [u64; 2] = [1 << 15, 1 << 19];
 
 pub struct Sampler<'a> {
@@ -45,16 +47,22 @@ impl<'a> Sampler<'a> {
     pub fn keep_up(&mut self, positions: u64, runtime: Runtime) {
         if positions >= self.due {
             self.due = positions * GROWTH;
-            if let Some(Sample { reachable: Some(total), .. }) = self.sample(positions, runtime.memory) {
+            if let Some(Sample { reachable: Some(total), .. }) =
+                self.sample(positions, positions / POSITIONS_PER_FILL, runtime.memory)
+            {
                 runtime.monitor.show_sampled_total(total);
             }
         }
     }
 
     /// It costs about a hundredth of finding this many `positions`, or a few milliseconds, and polls no limit.
-    pub fn sample(&self, positions: u64, memory: &Budget) -> Option<Sample> {
+    pub fn sample_once_stopped(&self, positions: u64, memory: &Budget) -> Option<Sample> {
+        self.sample(positions, positions / POSITIONS_PER_FILL_ONCE_STOPPED, memory)
+    }
+
+    fn sample(&self, positions: u64, fills: u64, memory: &Budget) -> Option<Sample> {
         let board = Some(self.space.board()).filter(|board| board.is_reversible())?;
-        let most_fills = (positions / POSITIONS_PER_FILL).clamp(FILLS[0], FILLS[1]) as usize;
+        let most_fills = fills.clamp(FILLS[0], FILLS[1]) as usize;
         let report = &mut |fills, _| if fills < most_fills { Ok(()) } else { Err(Limit::Memory.into()) };
         let all = Arrangements::new(board, memory, report).ok()?;
 

@@ -32,6 +32,8 @@ pub fn obstruction(puzzle: &Puzzle) -> Option<String> {
 
 /// A search that would take this long is not worth waiting for without being told.
 const HOPELESS: Duration = Duration::from_secs(3600);
+/// Before this, solutions are too poor and the pace too uneven to say so.
+const FIRST_VERDICT: Duration = Duration::from_secs(3);
 
 /// What a search is doing and how far it has come, the most telling first.
 pub fn facts(progress: &Progress) -> Vec<String> {
@@ -62,21 +64,24 @@ pub fn facts(progress: &Progress) -> Vec<String> {
 /// What someone who is waiting should know: the best solution so far, and whether the end is out of reach.
 pub fn outlook(progress: &Progress, metric: Metric) -> Vec<String> {
     let work = if progress.lower_bound.is_some() { "a proof" } else { "finishing" };
-    let hopeless = progress.time_to_answer.filter(|&time| time >= HOPELESS);
+    let hopeless =
+        progress.time_to_answer.filter(|&time| time >= HOPELESS && progress.elapsed >= FIRST_VERDICT);
     let clauses = [
         progress.best_length.map(|best| format!("{} so far", length(best, metric))),
-        hopeless.map(|time| format!("{work} would take {}", order_of_time(time))),
-        progress.outgrows_limits.then(|| "memory and disk are likely to run out".to_owned()),
+        hopeless.map(|time| format!("at this pace {work} would take {}", order_of_time(time))),
+        (progress.outgrows_limits && progress.elapsed >= FIRST_VERDICT)
+            .then(|| "memory and disk are likely to run out".to_owned()),
     ];
     clauses.into_iter().flatten().collect()
 }
 
-/// As in `about 40 s left`, for work that would have its answer after `to_answer` but may be stopped before.
-pub fn time_left(left: Duration, to_answer: Option<Duration>) -> String {
-    let is_cut = to_answer.is_none_or(|to_answer| left < to_answer);
+/// As in `about 40 s left`. Work that would take longer at its pace is cut short by a timeout, or else may end early.
+pub fn time_left(left: Duration, to_answer: Option<Duration>, has_timeout: bool) -> String {
+    let is_sooner = to_answer.is_none_or(|to_answer| left < to_answer);
     match left {
-        _ if is_cut => format!("at most {} left", rough_time(left)),
+        _ if is_sooner && has_timeout => format!("at most {} left", rough_time(left)),
         _ if left >= HOPELESS => format!("{} left", order_of_time(left)),
+        _ if is_sooner => format!("at least {} left", rough_time(left)),
         _ => format!("about {} left", rough_time(left)),
     }
 }

@@ -98,9 +98,9 @@ impl Record for Counted<'_> {
         let bound = self.arrangements.as_ref().map(|count| {
             format!("The pieces have {}, so no more can be reached.", counted(count, "arrangement"))
         });
-        let estimate = self.estimated_states.map(|total| {
-            format!("An estimate from a sample of them is that about {} can.", magnitude(total))
-        });
+        let estimate = self
+            .estimated_states
+            .map(|total| format!("A sample of them suggests that about {} can.", magnitude(total)));
         let headline = bound
             .iter()
             .chain(&estimate)

@@ -121,20 +121,15 @@ impl List<'_> {
         let time = if time < Duration::from_secs(1) {
             "under a second".to_owned()
         } else {
-            format!("at least {}", rough_time(time))
+            format!("about {}", rough_time(time))
         };
         let mut text = format!("Listing {count}: about {bytes}, which takes {time}.\n");
         if total > HUGE_LIST && self.wanted == u64::MAX {
-            text += "-n 10 gives the first ten.";
+            text += "-n 10 gives the first ten.\n";
             if !self.common.is_distinct {
                 let left = self.solutions.count_distinct_briefly().map_or("fewer".to_owned(), grouped);
-                text.extend([
-                    " --distinct leaves ",
-                    &left,
-                    ", by taking the same moves in another order as one.",
-                ]);
+                text.extend(["--distinct leaves ", &left, ", by taking reordered moves as one solution.\n"]);
             }
-            text += "\n";
         }
         text
     }

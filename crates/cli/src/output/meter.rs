@@ -198,11 +198,12 @@ impl Display {
             });
             return drop(io::stderr().write_all(format!("{line}\n").as_bytes()));
         }
+        let timeout = self.items.map_or(progress.and_then(|it| it.timeout), |(items, _)| items.timeout);
         let words = match left {
             Some(left) if !is_whole && Some(left) == to_answer => {
                 format!("at least {} left", rough_time(left))
             }
-            Some(left) => time_left(left, to_answer),
+            Some(left) => time_left(left, to_answer, timeout.is_some()),
             None => String::new(),
         };
         let (facts, outlook) = self.lines(search, now);

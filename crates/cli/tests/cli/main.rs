@@ -14,6 +14,7 @@ mod help;
 mod limits;
 mod packs;
 mod pictures;
+mod progress;
 mod results;
 mod resuming;
 mod server;

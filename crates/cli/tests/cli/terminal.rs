@@ -67,6 +67,32 @@ fn tables_have_headings_and_fit_the_screen() {
     }
 }
 
+#[test]
+fn a_bar_tells_the_time_left_and_leaves_a_clean_screen() {
+    for columns in [60, 120] {
+        let [mut master, slave] = terminal((columns, 24));
+        let mut child = command(env!("CARGO_BIN_EXE_slidebox"))
+            .args(["solve", "climb-24", "--algorithm", "bfs", "--timeout", "2", "--json"])
+            .env("TERM", "xterm")
+            .stderr(slave)
+            .spawn()
+            .unwrap();
+        let mut sent = Vec::new();
+        master.read_to_end(&mut sent).ok();
+        child.wait().unwrap();
+        let mut emulator = vt100::Parser::new(24.try_into().unwrap(), columns.try_into().unwrap(), 0);
+        let mut has_shown_bar = false;
+        for byte in sent {
+            emulator.process(&[byte]);
+            let screen = emulator.screen().contents();
+            has_shown_bar |=
+                ["solving ━", "% at most ", " s left", "positions"].iter().all(|it| screen.contains(it));
+        }
+        assert!(has_shown_bar);
+        assert_eq!(emulator.screen().contents().trim(), "");
+    }
+}
+
 #[cfg(target_os = "linux")]
 #[test]
 fn ctrl_c_is_reported_and_then_died_of_so_that_a_shell_stops_its_loop() {

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 /// While the bar is ahead of the estimate, it moves at this share of the pace that would fill it on time.
-const CREEP: f64 = 0.25;
+const CREEP: f64 = 0.15;
 
 /// Follows a changing estimate, but never goes back and never stands still.
 #[derive(Clone, Copy, Debug, Default)]

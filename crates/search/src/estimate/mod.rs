@@ -5,6 +5,8 @@
 mod bounds;
 mod fraction;
 mod layers;
+#[cfg(test)]
+mod recorded;
 
 use std::time::Duration;
 
@@ -30,7 +32,7 @@ pub fn foresee(progress: &mut Progress, trace: &Trace, timeout: Option<Duration>
             forecast.map(|it| it.seconds_left + f64::from(passes_after) * (now + it.seconds_left))
         }
         Course::Bounds => match progress.best_length {
-            Some(length) => bounds::seconds_left(&trace.lower_bounds, length, now),
+            Some(length) => bounds::seconds_at_pace(&trace.lower_bounds, length, now),
             // The goal is as likely to be at one of the positions that are left as at another.
             None => by_layers(None).map(|forecast| forecast.seconds_left / 2.0),
         },
@@ -40,8 +42,16 @@ pub fn foresee(progress: &mut Progress, trace: &Trace, timeout: Option<Duration>
         }
     };
     progress.time_to_answer = left.map(seconds);
-    progress.time_left = within(progress.time_to_answer, progress.elapsed, timeout);
+    progress.time_left = match (trace.course, progress.lower_bound.zip(progress.best_length)) {
+        // With a time limit, beams get most of the time until the proof is near its end.
+        (Course::Bounds, Some((lower, best))) if timeout.is_none() => {
+            let early = seconds(bounds::seconds_to_early_end(lower, best, now));
+            progress.time_to_answer.map(|at_pace| at_pace.min(early))
+        }
+        _ => within(progress.time_to_answer, progress.elapsed, timeout),
+    };
 
+    progress.timeout = timeout;
     let growth = left.and(progress.time_left).map_or(0.0, |left| left.as_secs_f64() / now);
     let needed = (progress.memory + progress.disk) as f64 * growth / MEMORY_LAG;
     progress.outgrows_limits = needed > room as f64;

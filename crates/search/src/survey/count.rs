@@ -61,7 +61,7 @@ pub fn count(
     let counted =
         peers.announce(resumed.and_then(|resumed| deepen(resumed, last, &mut layers, &mut after_layer)));
     let stopped = catch_limit(counted)?.err().or((layers.len() > last).then_some(Limit::Depth));
-    let sample = stopped.and_then(|_| sampler.sample(layers.iter().sum(), resources.memory));
+    let sample = stopped.and_then(|_| sampler.sample_once_stopped(layers.iter().sum(), resources.memory));
     let estimated_positions =
         sample.as_ref().and_then(|sample| Some(total_positions(&layers, None, Some(sample.reachable?))));
     let arrangements = sample.map(|sample| sample.arrangements);

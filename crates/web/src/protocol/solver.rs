@@ -88,7 +88,9 @@ impl Inquiry<'_> {
         // The page cannot stop a worker without losing its answer, so it is sent each solution as it is found.
         let sent = Mutex::new((None, Duration::ZERO));
         search.on_progress(move |progress| {
-            let left = progress.time_left.map(|left| time_left(left, progress.time_to_answer));
+            let left = progress
+                .time_left
+                .map(|left| time_left(left, progress.time_to_answer, progress.timeout.is_some()));
             let words = left.into_iter().chain(outlook(progress, puzzle.metric())).chain(facts(progress));
             let mut line = json!({
                 "progress": words.collect::<Vec<_>>().join(" · "),
