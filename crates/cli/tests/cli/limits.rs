@@ -31,7 +31,8 @@ fn a_closed_pipe_ends_an_endless_list_quietly() {
     let first = BufReader::new(child.stdout.take().unwrap()).lines().next().unwrap().unwrap();
     assert_eq!(serde_json::from_str::<Value>(&first).unwrap()["index"], 1);
     let closed = finish(child);
-    assert_eq!((closed.code, closed.stderr.as_str()), (0, ""));
+    assert_eq!(closed.code, 0);
+    assert!(closed.stderr.starts_with("Listing ") && closed.stderr.ends_with(" as one solution.\n"));
 }
 
 #[test]

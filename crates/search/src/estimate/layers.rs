@@ -64,7 +64,7 @@ struct Curve {
     /// By how much it grows from one layer to the next, and by how much that falls.
     growth: f64,
     slowing: f64,
-    /// From 1 while the peak is far, to 0 once it is reached.
+    /// From 1 while growth is over half its mean so far, to 0 once it is a quarter, when the curve can be trusted.
     youth: f64,
 }
 
@@ -83,7 +83,7 @@ impl Curve {
             depth: depth as f64,
             growth: latest - slowing * window as f64 / 2.0,
             slowing,
-            youth: (4.0 * latest / mean_growth.max(1e-9)).clamp(0.0, 1.0),
+            youth: (4.0 * latest / mean_growth.max(1e-9) - 1.0).clamp(0.0, 1.0),
         })
     }
 

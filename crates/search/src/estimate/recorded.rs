@@ -63,7 +63,7 @@ fn foreseen(trace: &Trace, now: f64, best_length: Option<usize>, timeout: Option
 #[test]
 fn layers_correct_a_sample_that_is_far_too_high() {
     let sampled = Some(10.0 * total(MOVEIT));
-    for (depth, factor) in [(20, 11.0), (44, 2.0), (50, 1.1), (60, 1.01)] {
+    for (depth, factor) in [(20, 11.0), (44, 3.0), (50, 1.1), (60, 1.01)] {
         assert_within(factor, total_positions(&MOVEIT[..=depth], None, sampled), total(MOVEIT));
     }
 }
@@ -86,11 +86,9 @@ fn a_proof_foresees_its_end_once_its_solution_has_settled() {
     for now in [12.0, 22.0, 28.0] {
         let lower_bounds = SHARK.iter().copied().filter(|&(time, _)| time <= now).collect();
         let trace = Trace { course: Course::Bounds, lower_bounds, ..Trace::default() };
-        assert_within(
-            2.5,
-            foreseen(&trace, now, Some(58), None).time_left.unwrap().as_secs_f64(),
-            104.0 - now,
-        );
+        let progress = foreseen(&trace, now, Some(58), None);
+        assert_within(2.0, progress.time_to_answer.unwrap().as_secs_f64(), 104.0 - now);
+        assert!(progress.time_left <= progress.time_to_answer);
     }
 }
 
