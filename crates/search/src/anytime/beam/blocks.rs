@@ -1,10 +1,12 @@
 //! The domain of any board: a position is the placements of its pieces, in order of class.
+#![expect(clippy::inline_always, reason = "only inlined code is compiled for the CPU chosen at run time")]
 
 use hashbrown::HashMap;
 use slidebox_bfs::Halting;
 use slidebox_bfs::runtime::Runtime;
-use slidebox_core::engine::{LANES, Mover, PlacementId, Reach, Shift, Space};
+use slidebox_core::engine::{LANES, Mover, PlacementId, Reach, Shift, Simd, Space};
 
+use super::cohesion::Cohesion;
 use super::{Beam, BeamResult, Domain, Evaluation, History, Node, Parents, wide_signature};
 
 /// The evaluation function of a beam. It need not be admissible.
@@ -46,6 +48,8 @@ struct Blocks<'a, E> {
     /// By target, the indices of the goals that have it.
     goals_with: HashMap<PlacementId, Vec<usize>>,
     seeks_novelty: bool,
+    /// With its weight, if that is not 0.
+    cohesion: Option<(Cohesion, f32)>,
 }
 
 impl Beam {
@@ -71,7 +75,9 @@ impl Beam {
             }
         }
         let seeks_novelty = self.novelty.weight > 0.0;
-        let mut blocks = Blocks { space, evaluator, finishing, goals, is_target, goals_with, seeks_novelty };
+        let cohesion = (self.cohesion > 0.0).then(|| Cohesion::new(board)).flatten().zip(Some(self.cohesion));
+        let mut blocks =
+            Blocks { space, evaluator, finishing, goals, is_target, goals_with, seeks_novelty, cohesion };
         let result = self.run(runtime, &mut blocks, start)?;
         let mut end = start.to_vec();
         Shift::apply_all(&result.path, &mut end);
@@ -110,6 +116,78 @@ impl Rarest {
 }
 
 impl<E: Evaluator> Blocks<'_, E> {
+    #[inline(always)]
+    fn make_children(
+        &self,
+        mover: &mut Mover,
+        all: Parents<PlacementId>,
+        history: &History,
+        children: &mut Vec<Node>,
+    ) {
+        let moves_once = self.space.board().reach == Reach::Anywhere;
+        let mut summaries = Vec::with_capacity(LANES);
+        let mut rarest = Vec::new();
+        let mut holes = Vec::new();
+        for parents in (0..all.nodes.len().div_ceil(LANES)).map(|nth| all.chunk(LANES, nth)) {
+            mover.load(parents.rows);
+            if self.finishing == Finishing::Ends
+                && let Some(index) = mover.first_leaving()
+            {
+                children.push(Node { parent: (parents.first + index) as u32, ..Node::default() });
+            }
+            summaries.clear();
+            holes.clear();
+            for (_, ids) in parents.iter() {
+                summaries.push(self.evaluator.summarise(ids));
+                if let Some((cohesion, _)) = &self.cohesion {
+                    cohesion.push_holes(ids, &mut holes);
+                }
+            }
+            if self.seeks_novelty {
+                rarest.clear();
+                let of = |(node, ids): (&Node, &[_])| {
+                    Rarest::among(ids.iter().copied(), node.evaluation.coarse(), history)
+                };
+                rarest.extend(parents.iter().map(of));
+            }
+            for (index, shift) in mover.moves() {
+                let parent = &parents.nodes[index];
+                let change = wide_signature(shift.to.0, 0).wrapping_sub(wide_signature(shift.from.0, 0));
+                let hash = parent.hash.wrapping_add(change);
+                // Two moves of one piece could have been one.
+                let is_same_piece = shift.from == parent.shift.to && parent.shift.from != parent.shift.to;
+                if moves_once && is_same_piece || history.knows(hash) {
+                    continue;
+                }
+                let ids = parents.row(index);
+                let Some(mut evaluation) = self.evaluator.after(&summaries[index], ids, shift) else {
+                    continue;
+                };
+                if let Some((cohesion, weight)) = &self.cohesion {
+                    let holes = &holes[index * cohesion.words()..][..cohesion.words()];
+                    evaluation.cost -= weight * cohesion.pairs_after(holes, shift) as f32;
+                }
+                if self.is_target[shift.to] && self.meets_goal(ids, shift) {
+                    evaluation.to_go = 0;
+                }
+                let feature = match (rarest.get(index), evaluation.coarse()) {
+                    (None, _) => 0,
+                    (Some(rarest), coarse) if coarse == parent.evaluation.coarse() => {
+                        rarest.after(shift, coarse, history)
+                    }
+                    (Some(_), coarse) => Rarest::among(shift.applied_to(ids), coarse, history).0[0] as u32,
+                };
+                children.push(Node {
+                    hash,
+                    evaluation,
+                    feature,
+                    parent: (parents.first + index) as u32,
+                    shift,
+                });
+            }
+        }
+    }
+
     fn meets_goal(&self, ids: &[PlacementId], shift: Shift) -> bool {
         let is_met = |id: &PlacementId| *id == shift.to || *id != shift.from && ids.contains(id);
         self.goals_with[&shift.to].iter().any(|&goal| self.goals[goal].iter().all(is_met))
@@ -133,61 +211,14 @@ impl<E: Evaluator> Domain for Blocks<'_, E> {
     fn expand(
         &self,
         mover: &mut Mover,
-        all: Parents<PlacementId>,
+        parents: Parents<PlacementId>,
         history: &History,
         children: &mut Vec<Node>,
     ) {
-        let moves_once = self.space.board().reach == Reach::Anywhere;
-        let mut summaries = Vec::with_capacity(LANES);
-        let mut rarest = Vec::new();
-        for parents in (0..all.nodes.len().div_ceil(LANES)).map(|nth| all.chunk(LANES, nth)) {
-            mover.load(parents.rows);
-            if self.finishing == Finishing::Ends
-                && let Some(index) = mover.first_leaving()
-            {
-                children.push(Node { parent: (parents.first + index) as u32, ..Node::default() });
-            }
-            summaries.clear();
-            summaries.extend(parents.iter().map(|(_, ids)| self.evaluator.summarise(ids)));
-            if self.seeks_novelty {
-                rarest.clear();
-                let of = |(node, ids): (&Node, &[_])| {
-                    Rarest::among(ids.iter().copied(), node.evaluation.coarse(), history)
-                };
-                rarest.extend(parents.iter().map(of));
-            }
-            for (index, shift) in mover.moves() {
-                let parent = &parents.nodes[index];
-                let change = wide_signature(shift.to.0, 0).wrapping_sub(wide_signature(shift.from.0, 0));
-                let hash = parent.hash.wrapping_add(change);
-                // Two moves of one piece could have been one.
-                let is_same_piece = shift.from == parent.shift.to && parent.shift.from != parent.shift.to;
-                if moves_once && is_same_piece || history.knows(hash) {
-                    continue;
-                }
-                let ids = parents.row(index);
-                let Some(mut evaluation) = self.evaluator.after(&summaries[index], ids, shift) else {
-                    continue;
-                };
-                if self.is_target[shift.to] && self.meets_goal(ids, shift) {
-                    evaluation.to_go = 0;
-                }
-                let feature = match (rarest.get(index), evaluation.coarse()) {
-                    (None, _) => 0,
-                    (Some(rarest), coarse) if coarse == parent.evaluation.coarse() => {
-                        rarest.after(shift, coarse, history)
-                    }
-                    (Some(_), coarse) => Rarest::among(shift.applied_to(ids), coarse, history).0[0] as u32,
-                };
-                children.push(Node {
-                    hash,
-                    evaluation,
-                    feature,
-                    parent: (parents.first + index) as u32,
-                    shift,
-                });
-            }
-        }
+        Simd::best().run(
+            #[inline(always)]
+            || self.make_children(mover, parents, history, children),
+        );
     }
 
     #[inline]

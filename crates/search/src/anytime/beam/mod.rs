@@ -10,6 +10,7 @@
 mod blocks;
 mod children;
 mod clearance;
+mod cohesion;
 mod direct;
 mod doors;
 mod history;
@@ -143,6 +144,8 @@ pub struct Beam {
     /// For sharing its rarest *feature*, which is one piece's placement within the coarsest niche: count-based
     /// novelty. That spreads the beam over every piece that could matter, and over none of their combinations.
     pub novelty: Penalty,
+    /// What each pair of holes that lie side by side takes off the cost, among blocks.
+    pub cohesion: f32,
     /// It gives up after this many layers in which nothing came nearer or cost less than before.
     pub patience: usize,
     pub max_depth: usize,
@@ -175,7 +178,15 @@ impl Beam {
     /// A beam that goes by cost alone, and as deep as it has to.
     pub fn new(width: usize, patience: usize, seed: u64) -> Self {
         let penalties = [Penalty::NONE; 3];
-        Self { width, penalties, novelty: Penalty::NONE, patience, max_depth: usize::MAX, seed }
+        Self {
+            width,
+            penalties,
+            novelty: Penalty::NONE,
+            cohesion: 0.0,
+            patience,
+            max_depth: usize::MAX,
+            seed,
+        }
     }
 
     /// About the memory for each unit of width.

@@ -24,6 +24,7 @@ const PLAIN: Direct = Direct {
     },
     penalties: [Penalty::new(2.8, 0.7), Penalty::new(2.3, 1.2), Penalty::new(3.6, 0.02)],
     novelty: Penalty::NONE,
+    cohesion: 2.0,
     seed: 0,
 };
 /// Novelty spreads a beam by itself, so the other penalties are lighter.
@@ -39,6 +40,7 @@ const SEEKING_NOVELTY: Direct = Direct {
     },
     penalties: [Penalty::new(1.8, 0.4), Penalty::new(2.0, 0.5), Penalty::new(2.2, 0.02)],
     novelty: Penalty::new(5.5, 0.3),
+    cohesion: 2.0,
     seed: 0,
 };
 /// A random weight is within this factor of the standard one, and a mutated weight within that of its parent.
@@ -58,6 +60,7 @@ pub struct Direct {
     weights: Weights,
     penalties: [Penalty; 3],
     novelty: Penalty,
+    cohesion: f32,
     pub seed: u64,
 }
 
@@ -68,6 +71,7 @@ impl Direct {
         let aimed = board.goals().iter().map(Vec::len).max().unwrap_or(1).min(MOST_AIMED) as f32;
         direct.weights.step *= aimed.sqrt();
         direct.weights.hole /= aimed.sqrt();
+        direct.cohesion = if board.is_reversible() { direct.cohesion / aimed.sqrt() } else { 0.0 };
         direct
     }
 
@@ -107,7 +111,7 @@ impl Direct {
         let Weights { step, lane, hole, bulk, .. } = &mut self.weights;
         let penalties = self.penalties.iter_mut().chain([&mut self.novelty]);
         let penalties = penalties.flat_map(|penalty| [&mut penalty.weight, &mut penalty.memory]);
-        for weight in penalties.chain([step, lane, hole, bulk]) {
+        for weight in penalties.chain([step, lane, hole, bulk, &mut self.cohesion]) {
             *weight *= log_uniform(rng, factor.recip(), factor);
         }
         Self { seed: rng.u64(..), ..self }
@@ -122,8 +126,8 @@ impl Direct {
         max_depth: usize,
     ) -> Halting<BeamResult> {
         let patience = (PATIENCE / branching(space)).max(LEAST_PATIENCE);
-        let Self { weights, penalties, novelty, seed } = *self;
-        let beam = Beam { penalties, novelty, max_depth, ..Beam::new(width, patience, seed) };
+        let Self { weights, penalties, novelty, cohesion, seed } = *self;
+        let beam = Beam { penalties, novelty, cohesion, max_depth, ..Beam::new(width, patience, seed) };
         let search = if space.board().is_reversible() { toward_goal } else { toward_doors };
         search(runtime, space, start, beam, weights)
     }

@@ -3,6 +3,7 @@
 //! Toward the goal, most pieces have nowhere to be. Toward a *waypoint* every piece has a destination, so
 //! distance says far more. The cost is the least, over a window of waypoints, of the estimated distance there plus
 //! the path's moves from there on. The window slides along as the beam advances.
+#![expect(clippy::inline_always, reason = "only inlined code is compiled for the CPU chosen at run time")]
 
 use fastrand::Rng;
 use slidebox_core::engine::{Board, PlacementId, Reach, Shift};
@@ -117,11 +118,15 @@ impl<'a> Waypoints<'a> {
     }
 
     /// The most promising waypoint, and the estimated distance to it.
-    #[inline]
+    #[inline(always)]
     fn aim(&self, totals: &[u16; WINDOW]) -> (usize, u16) {
-        let least = totals.iter().copied().fold(u16::MAX, u16::min);
-        let places = (0..).zip(totals).map(|(place, &total)| if total == least { place } else { u16::MAX });
-        let place = usize::from(places.fold(u16::MAX, u16::min)) % WINDOW;
+        // The place goes below the total, so that one minimum finds both.
+        let mut best = u32::MAX;
+        for (place, &total) in totals.iter().enumerate() {
+            best = best.min(u32::from(total) << 16 | place as u32);
+        }
+        let least = (best >> 16) as u16;
+        let place = best as usize % WINDOW;
         (
             self.first + (place + WINDOW - self.first % WINDOW) % WINDOW,
             least.saturating_sub(self.onward[place]),
@@ -138,22 +143,27 @@ pub struct Summary {
 impl Evaluator for Waypoints<'_> {
     type Summary = Summary;
 
+    #[inline(always)]
     fn summarise(&self, ids: &[PlacementId]) -> Summary {
         let mut totals = self.onward;
         for distances in ids.iter().map(|&id| &self.distances[id]) {
-            totals = std::array::from_fn(|place| totals[place].saturating_add(distances[place]));
+            for (total, distance) in totals.iter_mut().zip(distances) {
+                *total = total.saturating_add(*distance);
+            }
         }
         Summary { totals, fine: ids.iter().fold(0, |sum, &id| sum.wrapping_add(self.signatures[id])) }
     }
 
     /// A position that is a waypoint has a known solution, and the length of that is what it has to go.
-    #[inline]
+    #[inline(always)]
     fn after(&self, summary: &Summary, _: &[PlacementId], shift: Shift) -> Option<Evaluation> {
         let from = &self.distances[shift.from];
         let to = &self.distances[shift.to];
-        let total =
-            |place: usize| summary.totals[place].saturating_sub(from[place]).saturating_add(to[place]);
-        let (waypoint, distance) = self.aim(&std::array::from_fn(total));
+        let mut totals = summary.totals;
+        for place in 0..WINDOW {
+            totals[place] = totals[place].saturating_sub(from[place]).saturating_add(to[place]);
+        }
+        let (waypoint, distance) = self.aim(&totals);
         let onward = self.waypoint(usize::MAX).0 - self.waypoint(waypoint).0;
         let fine =
             summary.fine.wrapping_add(self.signatures[shift.to]).wrapping_sub(self.signatures[shift.from]);
