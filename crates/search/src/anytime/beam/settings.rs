@@ -24,23 +24,15 @@ const PLAIN: Direct = Direct {
     },
     penalties: [Penalty::new(2.8, 0.7), Penalty::new(2.3, 1.2), Penalty::new(3.6, 0.02)],
     novelty: Penalty::NONE,
-    cohesion: 2.0,
+    cohesion: 1.5,
     seed: 0,
 };
 /// Novelty spreads a beam by itself, so the other penalties are lighter.
 const SEEKING_NOVELTY: Direct = Direct {
-    weights: Weights {
-        step: 5.25,
-        lane: 0.3,
-        lane_decay: 0.6,
-        hole: 0.175,
-        hole_decay: 0.87,
-        bulk: 0.6,
-        ..PLAIN.weights
-    },
-    penalties: [Penalty::new(1.8, 0.4), Penalty::new(2.0, 0.5), Penalty::new(2.2, 0.02)],
-    novelty: Penalty::new(5.5, 0.3),
-    cohesion: 2.0,
+    weights: Weights { step: 7.0, lane_decay: 0.3, hole: 0.25, hole_decay: 0.81, bulk: 0.9, ..PLAIN.weights },
+    penalties: [Penalty::new(1.6, 0.9), Penalty::new(1.6, 1.0), Penalty::new(4.5, 0.012)],
+    novelty: Penalty::new(3.5, 0.35),
+    cohesion: 2.4,
     seed: 0,
 };
 /// A random weight is within this factor of the standard one, and a mutated weight within that of its parent.
@@ -50,6 +42,8 @@ const MUTATION: f32 = 1.3;
 const GREEDY_SHARE: f32 = 0.25;
 /// The share that care much where the large pieces are.
 const CROWDING_SHARE: f64 = 0.15;
+/// The share that let holes scatter, as they must where pieces pass one another in corridors.
+const SCATTERING_SHARE: f32 = 0.2;
 const MOST_AIMED: usize = 9;
 /// The moves on offer along a stretch without progress. The more a board has at once, the sooner progress comes.
 const PATIENCE: usize = 3000;
@@ -71,7 +65,7 @@ impl Direct {
         let aimed = board.goals().iter().map(Vec::len).max().unwrap_or(1).min(MOST_AIMED) as f32;
         direct.weights.step *= aimed.sqrt();
         direct.weights.hole /= aimed.sqrt();
-        direct.cohesion = if board.is_reversible() { direct.cohesion / aimed.sqrt() } else { 0.0 };
+        direct.cohesion = if board.is_reversible() { direct.cohesion / aimed } else { 0.0 };
         direct
     }
 
@@ -83,6 +77,9 @@ impl Direct {
             for penalty in direct.penalties.iter_mut().chain([&mut direct.novelty]) {
                 penalty.weight /= greed;
             }
+        }
+        if rng.f32() < SCATTERING_SHARE {
+            direct.cohesion = 0.0;
         }
         if rng.f64() < CROWDING_SHARE {
             // Holes travel best among small pieces, so this pushes the large ones away.

@@ -13,6 +13,7 @@ use self::waypoints::{Guidance, Waypoints};
 use super::beam::{Beam, Finishing, Penalty};
 
 const PENALTIES: [Penalty; 3] = [Penalty::new(1.5, 0.1), Penalty::NONE, Penalty::new(1.0, 0.01)];
+const COHESION: f32 = 0.5;
 const PATIENCE: usize = 30;
 /// The share of beams that follow the solution from its end.
 const BACKWARD_SHARE: f64 = 0.4;
@@ -29,7 +30,11 @@ pub fn shorten(
     let board = space.board();
     let _lease = runtime.memory.reserve(Waypoints::bytes(board, path.len()))?;
     let guidance = Guidance::random(rng, path.len());
-    let beam = Beam { penalties: PENALTIES, ..Beam::new(width, guidance.stride + PATIENCE, rng.u64(..)) };
+    let beam = Beam {
+        penalties: PENALTIES,
+        cohesion: COHESION,
+        ..Beam::new(width, guidance.stride + PATIENCE, rng.u64(..))
+    };
     let mut follower = Follower { runtime, space, guidance, beam, work };
     let start = board.sorted_start();
     // A beam cuts other corners from the other end.
