@@ -42,6 +42,9 @@ pub struct Weights {
     pub radius: u16,
     /// The least area of the pieces that make the finest niche, and of those that make the middle one.
     pub least_areas: [usize; 2],
+    /// Whether the coarsest niche is the goal pieces' total distance, and not their placements. Where they are many,
+    /// their placements would give each position a niche of its own.
+    pub groups_by_distance: bool,
 }
 
 /// What a piece at one placement adds to an evaluation.

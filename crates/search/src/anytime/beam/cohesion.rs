@@ -17,10 +17,14 @@ pub struct Cohesion {
 }
 
 impl Cohesion {
-    /// Larger boards are too loose to gain what the counting would cost.
+    /// Counting takes time for each word, so larger boards go without.
     const MOST_WORDS: usize = 8;
 
     pub fn new(board: &Board) -> Option<Self> {
+        let covered: usize = board.start.iter().map(|&id| board[id].cells.len()).sum();
+        if board.floor.len() < covered + 2 {
+            return None;
+        }
         let extent = |of: fn(&Cell) -> usize| {
             let least = board.floor.iter().map(of).min().unwrap_or(0);
             (least, board.floor.iter().map(of).max().unwrap_or(0) + 1 - least)

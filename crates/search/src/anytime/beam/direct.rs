@@ -117,6 +117,9 @@ impl Evaluator for GoalEvaluator<'_> {
             coarse = coarse.wrapping_add(signature(id.0, 2));
             farthest = farthest.max((self.distances.of(id), id));
         });
+        if self.weights.groups_by_distance {
+            coarse = signature(steps + 1, 2);
+        }
         // At an exit, no steps to go is not yet the end.
         let plain =
             Evaluation { cost: self.weights.step * steps as f32, to_go: steps + 1, niches: [coarse; 3] };
@@ -138,9 +141,15 @@ impl Evaluator for GoalEvaluator<'_> {
                 return Some(self.summarise(&ids).evaluation);
             }
             let steps = i32::from(self.distances.of(shift.to)) - i32::from(self.distances.of(shift.from));
-            let change = signature(shift.to.0, 2).wrapping_sub(signature(shift.from.0, 2));
+            let to_go = evaluation.to_go.wrapping_add_signed(steps);
+            let [before, after] = if self.weights.groups_by_distance {
+                [evaluation.to_go, to_go]
+            } else {
+                [shift.from.0, shift.to.0]
+            };
+            let change = signature(after, 2).wrapping_sub(signature(before, 2));
             evaluation.cost += self.weights.step * steps as f32;
-            evaluation.to_go = evaluation.to_go.wrapping_add_signed(steps);
+            evaluation.to_go = to_go;
             evaluation.niches = evaluation.niches.map(|niche| niche.wrapping_add(change));
         }
         let clearance = self.clearances.get(leader.0 as usize).and_then(OnceLock::get);

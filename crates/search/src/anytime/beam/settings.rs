@@ -21,6 +21,7 @@ const PLAIN: Direct = Direct {
         bulk: 0.75,
         radius: 1,
         least_areas: [3, 2],
+        groups_by_distance: false,
     },
     penalties: [Penalty::new(2.8, 0.7), Penalty::new(2.3, 1.2), Penalty::new(3.6, 0.02)],
     novelty: Penalty::NONE,
@@ -44,6 +45,7 @@ const GREEDY_SHARE: f32 = 0.25;
 const CROWDING_SHARE: f64 = 0.15;
 /// The share that let holes scatter, as they must where pieces pass one another in corridors.
 const SCATTERING_SHARE: f32 = 0.2;
+const MANY_AIMED: f32 = 5.0;
 const MOST_AIMED: usize = 9;
 /// The moves on offer along a stretch without progress. The more a board has at once, the sooner progress comes.
 const PATIENCE: usize = 3000;
@@ -63,6 +65,7 @@ impl Direct {
         let mut direct = if seeks_novelty { SEEKING_NOVELTY } else { PLAIN };
         // The more pieces the goal is about, the more their distances say.
         let aimed = board.goals().iter().map(Vec::len).max().unwrap_or(1).min(MOST_AIMED) as f32;
+        direct.weights.groups_by_distance = seeks_novelty && aimed >= MANY_AIMED;
         direct.weights.step *= aimed.sqrt();
         direct.weights.hole /= aimed.sqrt();
         direct.cohesion = if board.is_reversible() { direct.cohesion / aimed } else { 0.0 };
