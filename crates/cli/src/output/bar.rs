@@ -14,7 +14,8 @@ const STEPS: u64 = 10_000;
 /// Room for the words on the time left, so that the bar keeps its length as they change.
 const TIME_WIDTH: usize = 21;
 
-/// It is wiped when dropped.
+/// It is wiped when its last clone is dropped.
+#[derive(Clone)]
 pub struct Bar(ProgressBar);
 
 impl Bar {

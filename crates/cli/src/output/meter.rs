@@ -142,7 +142,9 @@ impl Meter {
 
     /// Runs `print` with the bar out of its way.
     pub fn print_above<T>(&self, has_diagnostics: bool, print: impl FnOnce() -> T) -> T {
-        match self.display().as_ref().and_then(|display| display.bar.as_ref()) {
+        // Printing may block, and searches must be able to report meanwhile.
+        let bar = self.display().and_then(|display| display.bar.clone());
+        match bar {
             Some(bar) if has_diagnostics || io::stdout().is_terminal() => bar.suspend(print),
             _ => print(),
         }

@@ -81,7 +81,7 @@ impl Cohesion {
 
 #[cfg(test)]
 mod tests {
-    use slidebox_core::engine::Space;
+    use slidebox_core::engine::{CellSet, Space};
     use slidebox_core::{Puzzle, builtin};
 
     use super::*;
@@ -97,7 +97,7 @@ mod tests {
             let mut holes = Vec::new();
             cohesion.push_holes(&start, &mut holes);
             space.each_neighbour(&space.start(), &mut |shift, _, _| {
-                let covered = board.covered(&shift.applied_to(&start).collect::<Vec<_>>());
+                let covered: CellSet = board.covered(&shift.applied_to(&start).collect::<Vec<_>>());
                 let free = || {
                     (0..board.floor.len())
                         .filter(|&cell| !covered.contains(cell))
