@@ -185,7 +185,7 @@ def test_results_and_positions_survive_pickling():
     for result in [solution, slidebox.hint(position), levels, levels[0], *asked]:
         copy = pickle.loads(pickle.dumps(result))
         assert repr(copy) == repr(result)
-        fields = [name for name in dir(result) if not name.startswith("_")]
+        fields = [name for name in dir(result) if not name.startswith("_") and not callable(getattr(result, name))]
         assert [getattr(copy, name) for name in fields] == [getattr(result, name) for name in fields]
     with multiprocessing.get_context("spawn").Pool(1) as pool:
         assert [it.length for it in pool.map(slidebox.solve, [puzzle, tiny])] == [6, 1]
