@@ -25,13 +25,14 @@ pub enum Technique {
     Shortening,
     Placing,
     Homing,
+    Permuting,
     Counting,
     Clearing,
 }
 
 impl Technique {
     /// Every one.
-    pub const ALL: [Self; 17] = [
+    pub const ALL: [Self; 18] = [
         Self::Patterns,
         Self::Components,
         Self::Images,
@@ -47,6 +48,7 @@ impl Technique {
         Self::Shortening,
         Self::Placing,
         Self::Homing,
+        Self::Permuting,
         Self::Counting,
         Self::Clearing,
     ];

@@ -5,6 +5,7 @@
 mod beam;
 mod clearing;
 mod homing;
+mod permuting;
 mod receiver;
 mod runner;
 mod shorten;
@@ -19,6 +20,7 @@ use slidebox_core::engine::{Shift, Space};
 use self::beam::{Direct, branching};
 use self::clearing::{Clearing, Verdict};
 use self::homing::is_loose;
+use self::permuting::is_permutation_puzzle;
 use self::receiver::Receiver;
 use self::runner::Runner;
 use self::tiles::Tiles;
@@ -66,6 +68,7 @@ impl<'a> Anytime<'a> {
             branching,
             placements: board.placements.len(),
             is_loose: is_loose(board),
+            is_permutation_puzzle: tiles.is_none() && is_permutation_puzzle(board),
             is_tiles: tiles.is_some(),
             is_reversible: board.is_reversible(),
         };

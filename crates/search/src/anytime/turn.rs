@@ -9,6 +9,7 @@ use slidebox_core::engine::Shift;
 
 use super::beam::{Direct, log_uniform};
 use super::homing::bring_home;
+use super::permuting::permute;
 use super::receiver::Receiver;
 use super::runner::Runner;
 use super::shorten::shorten;
@@ -121,6 +122,9 @@ impl Turn {
                 Method::Counting => return self.count(runner),
                 Method::Homing => {
                     bring_home(runner.space.board(), runner.runtime.stop, &mut self.rng, &mut self.work)?
+                }
+                Method::Permuting => {
+                    permute(runner.runtime, runner.space, self.work_left(), &mut self.rng, &mut self.work)?
                 }
                 Method::Branching => self.branch(runner)?,
                 Method::Shortening => {

@@ -28,6 +28,8 @@ pub enum Method {
     Counting,
     /// Bringing the pieces of a loose board home one by one.
     Homing,
+    /// Exchanging pieces of one shape, by cycles of moves.
+    Permuting,
     /// A direct beam that seeks novelty.
     Novelty,
     /// A direct beam from some way along a solution, or until there is one, along the path that has come nearest.
@@ -37,14 +39,22 @@ pub enum Method {
 }
 
 impl Method {
-    pub const ALL: [Self; 6] =
-        [Self::Direct, Self::Counting, Self::Homing, Self::Novelty, Self::Branching, Self::Shortening];
+    pub const ALL: [Self; 7] = [
+        Self::Direct,
+        Self::Counting,
+        Self::Homing,
+        Self::Permuting,
+        Self::Novelty,
+        Self::Branching,
+        Self::Shortening,
+    ];
 
     fn technique(self) -> Technique {
         match self {
             Self::Direct => Technique::Direct,
             Self::Counting => Technique::Counting,
             Self::Homing => Technique::Homing,
+            Self::Permuting => Technique::Permuting,
             Self::Novelty => Technique::Novelty,
             Self::Branching => Technique::Branching,
             Self::Shortening => Technique::Shortening,
@@ -59,11 +69,14 @@ impl Method {
 
 /// What the choice needs to know of the board.
 #[derive(Clone, Copy)]
+#[expect(clippy::struct_excessive_bools, reason = "they are independent facts")]
 pub struct Traits {
     /// About how many moves a position has.
     pub branching: usize,
     pub placements: usize,
     pub is_loose: bool,
+    /// Whether many pieces of one shape have goals of their own.
+    pub is_permutation_puzzle: bool,
     /// Whether it is a rectangle of single tiles.
     pub is_tiles: bool,
     /// Whether every move can be undone.
@@ -110,6 +123,7 @@ impl Portfolio {
             Method::Direct | Method::Branching => true,
             Method::Shortening => traits.is_reversible,
             Method::Homing => traits.is_loose,
+            Method::Permuting => traits.is_permutation_puzzle,
             Method::Counting => !traits.is_tiles && traits.is_reversible,
             Method::Novelty => !traits.is_tiles,
         };
@@ -199,7 +213,8 @@ impl Portfolio {
                 Method::Branching if self.work() > 0 => 6.0 * beams,
                 Method::Counting => 2.0,
                 Method::Homing => 4.0,
-                Method::Branching | Method::Shortening => 0.0,
+                Method::Permuting if self.work() > 0 => 3.0,
+                Method::Branching | Method::Permuting | Method::Shortening => 0.0,
             };
         };
         let competes = record(method).best.is_some_and(|best| best <= length + length / MARGIN);
@@ -213,7 +228,7 @@ impl Portfolio {
             {
                 10.0
             }
-            Method::Shortening | Method::Counting => 0.0,
+            Method::Shortening | Method::Counting | Method::Permuting => 0.0,
         }
     }
 }
@@ -222,8 +237,14 @@ impl Portfolio {
 mod tests {
     use super::*;
 
-    const TIGHT: Traits =
-        Traits { branching: 10, placements: 500, is_loose: false, is_tiles: false, is_reversible: true };
+    const TIGHT: Traits = Traits {
+        branching: 10,
+        placements: 500,
+        is_loose: false,
+        is_permutation_puzzle: false,
+        is_tiles: false,
+        is_reversible: true,
+    };
 
     /// The turns that `method` gets in fifty rounds.
     fn turns(mut portfolio: Portfolio, incumbent: Option<usize>, method: Method) -> usize {

@@ -42,6 +42,8 @@ pub struct Weights {
     pub radius: u16,
     /// The least area of the pieces that make the finest niche, and of those that make the middle one.
     pub least_areas: [usize; 2],
+    /// Pieces of at least this area count in the coarsest niche, beside the goal pieces.
+    pub least_coarse_area: usize,
     /// Whether the coarsest niche is the goal pieces' total distance, and not their placements. Where they are many,
     /// their placements would give each position a niche of its own.
     pub groups_by_distance: bool,
@@ -53,6 +55,7 @@ struct Share {
     cost: f32,
     fine: u32,
     local: u32,
+    coarse: u32,
     /// Whether no gate lies between it and the next steps.
     is_relevant: bool,
 }
@@ -99,6 +102,7 @@ impl Clearance {
                 cost: if is_leader { 0.0 } else { cost },
                 fine: if is_leader || size >= large { signature(id.0, 0) } else { 0 },
                 local: if is_leader || is_nearby { signature(id.0, 1) } else { 0 },
+                coarse: if !is_leader && size >= weights.least_coarse_area { signature(id.0, 3) } else { 0 },
             }
         });
 
@@ -118,15 +122,16 @@ impl Clearance {
         (board.placements.len() * size_of::<Share>(), 8 * board.placements.len() as u64)
     }
 
-    /// Adds their cost and their two niches to `evaluation`.
+    /// Adds their cost and their niches to `evaluation`.
     #[inline]
     pub fn refine(&self, ids: impl Iterator<Item = PlacementId>, evaluation: Evaluation) -> Evaluation {
-        let [mut fine, mut local, coarse] = evaluation.niches;
+        let [mut fine, mut local, mut coarse] = evaluation.niches;
         let mut cost = evaluation.cost - self.baseline;
         for share in ids.map(|id| self.shares[id]) {
             cost += share.cost;
             fine = fine.wrapping_add(share.fine);
             local = local.wrapping_add(share.local);
+            coarse = coarse.wrapping_add(share.coarse);
         }
         Evaluation { cost, niches: [fine, local, coarse], ..evaluation }
     }
@@ -145,6 +150,7 @@ impl Clearance {
         let [fine, local, coarse] = evaluation.niches;
         let fine = fine.wrapping_add(to.fine).wrapping_sub(from.fine);
         let local = local.wrapping_add(to.local).wrapping_sub(from.local);
+        let coarse = coarse.wrapping_add(to.coarse).wrapping_sub(from.coarse);
         Evaluation {
             cost: evaluation.cost + (to.cost - from.cost),
             niches: [fine, local, coarse],

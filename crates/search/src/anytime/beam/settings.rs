@@ -21,6 +21,7 @@ const PLAIN: Direct = Direct {
         bulk: 0.75,
         radius: 1,
         least_areas: [3, 2],
+        least_coarse_area: usize::MAX,
         groups_by_distance: false,
     },
     penalties: [Penalty::new(2.8, 0.7), Penalty::new(2.3, 1.2), Penalty::new(3.6, 0.02)],
@@ -28,12 +29,20 @@ const PLAIN: Direct = Direct {
     cohesion: 1.5,
     seed: 0,
 };
-/// Novelty spreads a beam by itself, so the other penalties are lighter.
+/// Novelty finds ways for the holes by itself, so they are drawn less.
 const SEEKING_NOVELTY: Direct = Direct {
-    weights: Weights { step: 7.0, lane_decay: 0.3, hole: 0.25, hole_decay: 0.81, bulk: 0.9, ..PLAIN.weights },
-    penalties: [Penalty::new(1.6, 0.9), Penalty::new(1.6, 1.0), Penalty::new(4.5, 0.012)],
-    novelty: Penalty::new(3.5, 0.35),
-    cohesion: 2.4,
+    weights: Weights {
+        step: 7.0,
+        lane: 0.7,
+        lane_decay: 0.3,
+        hole: 0.13,
+        hole_decay: 0.81,
+        bulk: 0.9,
+        ..PLAIN.weights
+    },
+    penalties: [Penalty::new(2.5, 0.9), Penalty::new(2.1, 0.65), Penalty::new(2.7, 0.012)],
+    novelty: Penalty::new(5.0, 0.2),
+    cohesion: 1.4,
     seed: 0,
 };
 /// A random weight is within this factor of the standard one, and a mutated weight within that of its parent.
@@ -45,6 +54,8 @@ const GREEDY_SHARE: f32 = 0.25;
 const CROWDING_SHARE: f64 = 0.15;
 /// The share that let holes scatter, as they must where pieces pass one another in corridors.
 const SCATTERING_SHARE: f32 = 0.2;
+/// At most this many pieces can stand out by their size.
+const MOST_OUTSIZED: usize = 5;
 const MANY_AIMED: f32 = 5.0;
 const MOST_AIMED: usize = 9;
 /// The moves on offer along a stretch without progress. The more a board has at once, the sooner progress comes.
@@ -66,6 +77,9 @@ impl Direct {
         // The more pieces the goal is about, the more their distances say.
         let aimed = board.goals().iter().map(Vec::len).max().unwrap_or(1).min(MOST_AIMED) as f32;
         direct.weights.groups_by_distance = seeks_novelty && aimed >= MANY_AIMED;
+        if seeks_novelty {
+            direct.weights.least_coarse_area = least_outsized_area(board);
+        }
         direct.weights.step *= aimed.sqrt();
         direct.weights.hole /= aimed.sqrt();
         direct.cohesion = if board.is_reversible() { direct.cohesion / aimed } else { 0.0 };
@@ -131,6 +145,14 @@ impl Direct {
         let search = if space.board().is_reversible() { toward_goal } else { toward_doors };
         search(runtime, space, start, beam, weights)
     }
+}
+
+/// Pieces that are over twice as large as nearly all others seldom move, and each move changes what the others can do.
+/// So a beam counts the novelty of the others afresh.
+fn least_outsized_area(board: &Board) -> usize {
+    let mut areas: Vec<_> = board.start.iter().map(|&id| board[id].cells.len()).collect();
+    areas.sort_unstable();
+    areas.iter().nth_back(MOST_OUTSIZED).map_or(usize::MAX, |area| 2 * area + 1)
 }
 
 /// A number whose logarithm is evenly spread.
