@@ -216,6 +216,8 @@ impl<'a> Anytime<'a> {
         let record = self.portfolio.record(method);
         record.work += work;
         record.is_retired |= is_exhausted || was_cramped;
+        let to_go = if best.is_some() { 0 } else { nearest.to_go };
+        record.to_go = record.to_go.into_iter().chain([to_go]).min();
         record.best = record.best.into_iter().chain(best.as_ref().map(Vec::len)).min();
         if is_exhausted && matches!(method, Method::Direct | Method::Novelty) {
             self.stopped_by = Some(Limit::Width);

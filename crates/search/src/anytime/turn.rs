@@ -22,6 +22,11 @@ const OVERSHOOT: f64 = 1.2;
 /// One part in this many of a turn goes to each beam that shortens: in a turn for that, and on a new solution.
 const SHORTENING_PARTS: u64 = 2;
 const POLISHING_PARTS: u64 = 16;
+/// Where wide beams find nothing, a long stretch without progress may lie ahead. So in most turns the novelty
+/// beams then stay this narrow, and are this many times as patient.
+const PERSISTENT_WIDTH: usize = 192;
+const PERSISTENCE: usize = 6;
+const PERSISTENT_SHARE: f32 = 0.65;
 
 /// What a turn hands on to the later ones.
 #[derive(Clone, Copy)]
@@ -59,7 +64,7 @@ impl Experience {
 /// A path that ends short of the goal.
 #[derive(Clone)]
 pub struct Approach {
-    to_go: u32,
+    pub to_go: u32,
     path: Vec<Shift>,
 }
 
@@ -79,6 +84,8 @@ pub struct Turn {
     pub work: u64,
     /// About how many direct beams it divides its work among.
     parts: u64,
+    /// Whether its beams go deep and not wide, while there is no solution.
+    persists: bool,
     pub rng: Rng,
     pub experience: Experience,
     pub nearest: Approach,
@@ -96,6 +103,7 @@ impl Turn {
             assignment,
             work: 0,
             parts,
+            persists: rng.f32() < PERSISTENT_SHARE,
             rng,
             experience: *experience,
             nearest: Approach::NONE,
@@ -163,6 +171,12 @@ impl Turn {
         self.run_direct(runner, prefix, self.best.as_ref().map(Vec::len))
     }
 
+    /// It is the family that has come nearer, or either if they are level.
+    fn prefers_novelty(&mut self) -> bool {
+        let [plain, novelty] = self.experience.families.map(|family| family.record.0);
+        if plain == novelty { self.rng.bool() } else { novelty < plain }
+    }
+
     /// Runs a direct beam from the end of `prefix`, for a solution of less than about the length `to_beat`.
     fn run_direct(
         &mut self,
@@ -175,23 +189,29 @@ impl Turn {
         let max_depth =
             to_beat.map_or(usize::MAX, |length| ((length - moves) as f64 * OVERSHOOT) as usize + 1);
         let seeks_novelty = match self.assignment.method {
-            Method::Branching => self.rng.bool() && self.assignment.may_seek_novelty,
+            Method::Branching => self.assignment.may_seek_novelty && self.prefers_novelty(),
             method => method == Method::Novelty,
         };
         let work = self.work_left().min(self.assignment.allowance / self.parts);
         let family = &mut self.experience.families[usize::from(seeks_novelty)];
         let width = runner
             .affordable(family.pace.width_for(work, percent_left), self.assignment.incumbent.is_some())?;
+        let persists = seeks_novelty && to_beat.is_none() && width > PERSISTENT_WIDTH && self.persists;
         // The record drifts with luck and with width, so the standard settings keep their share.
         let board = runner.space.board();
         let settings = match self.rng.u8(..3) {
-            0 => Direct::standard(board, seeks_novelty).mutated(&mut self.rng),
-            1 => family.settings.mutated(&mut self.rng),
-            _ => Direct::random(board, seeks_novelty, &mut self.rng),
+            1 if !persists => family.settings.mutated(&mut self.rng),
+            2 if !persists => Direct::random(board, seeks_novelty, &mut self.rng),
+            _ => Direct::standard(board, seeks_novelty).mutated(&mut self.rng),
         };
-        let result = runner.direct(settings, &prefix, width, max_depth)?;
+        let result = if persists {
+            runner.direct(settings.persistent(PERSISTENCE), &prefix, PERSISTENT_WIDTH, max_depth)?
+        } else {
+            let result = runner.direct(settings, &prefix, width, max_depth)?;
+            family.pace.observe(width, percent_left, result.work);
+            result
+        };
         self.work += result.work;
-        family.pace.observe(width, percent_left, result.work);
         self.is_exhausted = self.assignment.method != Method::Branching
             && result.kept_all
             && (result.died_out || result.is_finished);

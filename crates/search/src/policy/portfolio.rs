@@ -106,6 +106,8 @@ pub struct Record {
     lead: f64,
     /// The length of its best solution, once shortened.
     pub best: Option<usize>,
+    /// The least that a beam of its own had left to go, once it has had a turn.
+    pub to_go: Option<u32>,
     /// Whether it does not apply, or has nothing more to give.
     pub is_retired: bool,
 }
@@ -204,10 +206,13 @@ impl Portfolio {
     /// Methods that have done well on this board get more.
     fn share(&self, method: Method, incumbent: Option<usize>) -> f64 {
         let record = |method: Method| &self.records[method as usize];
+        let [direct, novelty] = [Method::Direct, Method::Novelty].map(|method| record(method).to_go);
+        let direct_lags = novelty.is_some() && direct > novelty;
         let Some(length) = incumbent else {
             // The more moves a position has, the more of a beam goes to those that do not matter.
             let beams = (MANY_MOVES / self.traits.branching as f64).min(1.0);
             return match method {
+                Method::Direct if direct_lags => 2.0 * beams,
                 Method::Direct => 6.0 * beams,
                 Method::Novelty => 8.0 * beams,
                 Method::Branching if self.work() > 0 => 6.0 * beams,
@@ -220,6 +225,7 @@ impl Portfolio {
         let competes = record(method).best.is_some_and(|best| best <= length + length / MARGIN);
         match method {
             Method::Direct | Method::Novelty | Method::Homing if competes => 10.0,
+            Method::Direct if direct_lags => 2.0,
             Method::Direct | Method::Novelty => 5.0,
             Method::Homing => 1.0,
             Method::Branching => 14.0,
@@ -290,6 +296,17 @@ mod tests {
             turns(portfolio, Some(100), Method::Novelty)
         });
         assert!(near > far && far > 0, "{near} and {far}");
+    }
+
+    #[test]
+    fn direct_beams_get_less_where_those_that_seek_novelty_come_nearer() {
+        let [level, behind] = [9, 16].map(|to_go| {
+            let mut portfolio = Portfolio::new(TIGHT, &Tuning::default());
+            portfolio.record(Method::Novelty).to_go = Some(9);
+            portfolio.record(Method::Direct).to_go = Some(to_go);
+            turns(portfolio, None, Method::Direct)
+        });
+        assert!(level > behind && behind > 0, "{level} and {behind}");
     }
 
     #[test]

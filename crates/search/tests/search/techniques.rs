@@ -72,6 +72,11 @@ fn homing_wins_on_a_loose_board() {
 }
 
 #[test]
+fn permuting_wins_in_corridors() {
+    assert_shortens(&bench_board("long-corridors"), Technique::Permuting, 40);
+}
+
+#[test]
 fn counting_holes_wins_at_a_doorway_that_is_too_tight() {
     let [with, without] = outcomes(&bench_board("doorway"), Technique::Counting, 40);
     assert!(matches!(with, Outcome::Unsolvable));

@@ -27,6 +27,7 @@ const PLAIN: Direct = Direct {
     penalties: [Penalty::new(2.8, 0.7), Penalty::new(2.3, 1.2), Penalty::new(3.6, 0.02)],
     novelty: Penalty::NONE,
     cohesion: 1.5,
+    persistence: 1,
     seed: 0,
 };
 /// Novelty finds ways for the holes by itself, so they are drawn less.
@@ -43,6 +44,7 @@ const SEEKING_NOVELTY: Direct = Direct {
     penalties: [Penalty::new(2.5, 0.9), Penalty::new(2.1, 0.65), Penalty::new(2.7, 0.012)],
     novelty: Penalty::new(5.0, 0.2),
     cohesion: 1.4,
+    persistence: 1,
     seed: 0,
 };
 /// A random weight is within this factor of the standard one, and a mutated weight within that of its parent.
@@ -68,6 +70,8 @@ pub struct Direct {
     penalties: [Penalty; 3],
     novelty: Penalty,
     cohesion: f32,
+    /// Multiplies the usual patience.
+    persistence: usize,
     pub seed: u64,
 }
 
@@ -121,6 +125,11 @@ impl Direct {
         self.varied(MUTATION, rng)
     }
 
+    /// The same, but `persistence` times as patient.
+    pub fn persistent(self, persistence: usize) -> Self {
+        Self { persistence, ..self }
+    }
+
     fn varied(mut self, factor: f32, rng: &mut Rng) -> Self {
         let Weights { step, lane, hole, bulk, .. } = &mut self.weights;
         let penalties = self.penalties.iter_mut().chain([&mut self.novelty]);
@@ -139,8 +148,8 @@ impl Direct {
         width: usize,
         max_depth: usize,
     ) -> Halting<BeamResult> {
-        let patience = (PATIENCE / branching(space)).max(LEAST_PATIENCE);
-        let Self { weights, penalties, novelty, cohesion, seed } = *self;
+        let Self { weights, penalties, novelty, cohesion, persistence, seed } = *self;
+        let patience = persistence * (PATIENCE / branching(space)).max(LEAST_PATIENCE);
         let beam = Beam { penalties, novelty, cohesion, max_depth, ..Beam::new(width, patience, seed) };
         let search = if space.board().is_reversible() { toward_goal } else { toward_doors };
         search(runtime, space, start, beam, weights)
