@@ -12,6 +12,6 @@ fn main() -> Result<(), Box<dyn Error>> {
         return Err("usage: bindgen MODULE FOLDER".into());
     };
     let mut bindgen = Bindgen::new();
-    bindgen.input_path(module).out_name("slidebox").remove_name_section(true).omit_default_module_path(false);
+    bindgen.input_path(module).out_name("slidebox").remove_name_section(true).omit_default_module_path(true);
     Ok(bindgen.web(true)?.generate(folder)?)
 }

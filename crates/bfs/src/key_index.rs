@@ -15,6 +15,17 @@ impl KeyIndex {
         Self { keys: Keys::new(width), numbers: HashTable::new() }
     }
 
+    /// With room for this many keys, each of which then takes at most [`Self::bytes_per_expected_key`].
+    pub fn with_capacity(width: usize, capacity: usize) -> Self {
+        let mut keys = Keys::new(width);
+        keys.reserve_exact(capacity);
+        Self { keys, numbers: HashTable::with_capacity(capacity) }
+    }
+
+    pub const fn bytes_per_expected_key(width: usize) -> usize {
+        8 * width + 12
+    }
+
     /// The most memory that a key takes: a list that doubles holds both its buffers for a moment.
     pub const fn bytes_per_key(width: usize) -> usize {
         3 * 8 * width + 18

@@ -21,6 +21,7 @@ pub mod engine;
 mod format;
 mod grid;
 mod key_codec;
+mod level;
 mod metric;
 mod moves;
 mod piece;
@@ -42,6 +43,8 @@ pub use format::{
 };
 pub use grid::{Axis, Cell, Direction, Terrain};
 pub use key_codec::KeyCodec;
+#[doc(hidden)]
+pub use level::LevelData;
 pub use metric::{Metric, ParseMetricError};
 pub use moves::{Move, ParseMoveError};
 pub use piece::Piece;

@@ -6,6 +6,8 @@
 use std::collections::{BTreeSet, VecDeque};
 use std::iter::successors;
 
+use smallvec::SmallVec;
+
 use crate::text::printable;
 use crate::{Axis, Cell, Direction, Metric, Move, Puzzle, Target, Terrain};
 
@@ -187,6 +189,30 @@ impl Position {
         legal
     }
 
+    /// The move that costs 1 and leads to `next`, or to a position that differs from it only in the labels of
+    /// interchangeable pieces.
+    ///
+    /// ```
+    /// let puzzle = slidebox_core::Puzzle::parse("start:\nab\n..")?;
+    /// let next = puzzle.verify(&["b:DL".parse()?])?.position().canonical(&puzzle);
+    /// assert_eq!(puzzle.start().move_to(&puzzle, &next), Some("b:DL".parse()?));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn move_to(&self, puzzle: &Puzzle, next: &Self) -> Option<Move> {
+        let class = |piece: usize| puzzle.pieces[piece].class;
+        let stays =
+            |piece, anchor| next.standing().any(|(other, at)| at == anchor && class(other) == class(piece));
+        let (piece, anchor) = self.standing().find(|&(piece, anchor)| !stays(piece, anchor))?;
+        let paths = Mover { puzzle, piece, occupants: self.occupants(puzzle) }.paths(anchor);
+        let mut moves =
+            paths.into_iter().map(|path| Move { piece: puzzle.pieces[piece].label.clone(), path });
+        let next = next.canonical(puzzle);
+        moves.find(|played| {
+            let mut after = self.clone();
+            after.try_play(puzzle, played).is_ok() && after.canonical(puzzle) == next
+        })
+    }
+
     /// Plays a move along any path, whatever the puzzle's metric.
     ///
     /// # Errors
@@ -267,7 +293,7 @@ impl Mover<'_> {
         if !axis.allows(direction) {
             return Err(IllegalMove::OffAxis(axis));
         }
-        let cells: Vec<Cell> = puzzle
+        let cells: SmallVec<[Cell; 8]> = puzzle
             .footprint(piece, anchor)
             .map(|cell| puzzle.neighbour(cell, direction).ok_or(IllegalMove::OffGrid))
             .collect::<Result<_, _>>()?;

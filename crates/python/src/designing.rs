@@ -4,12 +4,12 @@ use std::num::NonZeroUsize;
 use std::ops::ControlFlow;
 
 use pyo3::prelude::*;
-use pyo3::types::{PyDict, PyIterator, PyList};
+use pyo3::types::{PyDict, PyList};
 use slidebox_search::{BigUint, LevelRequest};
 
 use crate::options::Options;
 use crate::puzzle::Puzzle;
-use crate::record::record;
+use crate::record::{record, sequence};
 use crate::wording::{ending, invalid};
 
 /// What is known of all the arrangements of a puzzle's pieces. A limit leaves the later figures `None`.
@@ -23,6 +23,8 @@ pub struct Survey {
     arrangements: Option<BigUint>,
     /// The sets into which moves join them.
     components: Option<u64>,
+    /// The number of arrangements in each of those, the largest first.
+    component_sizes: Option<Vec<u32>>,
     /// How many can be solved, the solved ones included.
     solvable: Option<u64>,
     /// The greatest length of a shortest solution.
@@ -34,7 +36,7 @@ pub struct Survey {
 }
 
 record!(
-    Survey { status, reason, arrangements, components, solvable, length, ties, hardest },
+    Survey { status, reason, arrangements, components, component_sizes, solvable, length, ties, hardest },
     shows ["status", "arrangements", "components", "solvable", "length", "reason"]
 );
 
@@ -52,6 +54,7 @@ pub fn survey(py: Python, puzzle: &Puzzle, options: Option<&Bound<PyDict>>) -> P
         reason,
         arrangements: census.arrangements,
         components: census.components,
+        component_sizes: census.component_sizes,
         solvable: census.solvable,
         length: hardest.map(|it| it.length),
         ties: hardest.map(|it| it.ties),
@@ -106,19 +109,7 @@ pub struct Levels {
     found: Py<PyList>,
 }
 
-record!(Levels { status, reason, unfilled, found }, shows ["status", "reason"], {
-    fn __len__(&self, py: Python) -> usize {
-        self.found.bind(py).len()
-    }
-
-    fn __iter__<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyIterator>> {
-        self.found.bind(py).try_iter()
-    }
-
-    fn __getitem__<'py>(&self, index: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyAny>> {
-        self.found.bind(index.py()).as_any().get_item(index)
-    }
-});
+sequence!(Levels { status, reason, unfilled, found });
 
 /// Makes `n` distinct levels with the puzzle's walls, rules and goal.
 ///

@@ -1,14 +1,18 @@
 //! The Python module. Doc comments on what it exports are the docstrings, and `slidebox.pyi` has the types.
 #![expect(clippy::needless_pass_by_value, reason = "PyO3 makes arguments and hands them over")]
 
+mod counting;
 mod designing;
+mod game;
+mod graph;
+mod hinting;
 mod options;
 mod playing;
 mod position;
 mod puzzle;
 mod record;
+mod sampling;
 mod solving;
-mod surveying;
 mod wording;
 
 use pyo3::prelude::*;
@@ -34,17 +38,23 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 #[pymodule]
 mod slidebox {
     #[pymodule_export]
+    use crate::counting::{Count, count};
+    #[pymodule_export]
     use crate::designing::{Level, Levels, Survey, generate, survey};
+    #[pymodule_export]
+    use crate::graph::{Graph, graph};
+    #[pymodule_export]
+    use crate::hinting::{Hint, Hints, hint, hints};
     #[pymodule_export]
     use crate::options::{Cache, Progress};
     #[pymodule_export]
-    use crate::playing::{Hint, Hints, Verdict, hint, hints, verify};
+    use crate::playing::{Verdict, verify};
     #[pymodule_export]
     use crate::position::Position;
     #[pymodule_export]
     use crate::puzzle::{BoardError, Puzzle, boards, formats};
     #[pymodule_export]
-    use crate::solving::{Solution, Solutions, solutions, solve, solve_batch};
+    use crate::sampling::{Hardest, Sample, Samples, hardest, sample};
     #[pymodule_export]
-    use crate::surveying::{Count, Graph, count, graph};
+    use crate::solving::{Solution, Solutions, solutions, solve, solve_batch};
 }

@@ -1,6 +1,7 @@
 //! The keywords of every search, and running one while Python goes on.
 
 use std::num::NonZeroUsize;
+use std::sync::Arc;
 use std::thread;
 use std::time::Duration;
 
@@ -12,6 +13,7 @@ use pyo3::types::{PyDict, PyString};
 use slidebox_core::{Metric, Puzzle};
 use slidebox_search::{Algorithm, Cancel, Error, HeuristicCache, Search};
 
+use crate::game::Game;
 use crate::wording::invalid;
 
 pub const POLL: Duration = Duration::from_millis(50);
@@ -122,12 +124,20 @@ impl Options {
     }
 
     /// The puzzle, in the metric that was asked for.
-    pub fn puzzle(&self, puzzle: &crate::puzzle::Puzzle) -> Puzzle {
-        self.metric.into_iter().fold(Puzzle::clone(&puzzle.inner), Puzzle::with_metric)
+    pub fn game(&self, game: &Arc<Game>) -> Arc<Game> {
+        match self.metric.filter(|&metric| metric != game.metric()) {
+            Some(metric) => Game::new(Puzzle::clone(game).with_metric(metric)),
+            None => Arc::clone(game),
+        }
     }
 
-    pub fn sharing_tables(mut self) -> Self {
-        self.cache.get_or_insert_default();
+    pub fn puzzle(&self, puzzle: &crate::puzzle::Puzzle) -> Arc<Game> {
+        self.game(&puzzle.inner)
+    }
+
+    /// With this cache, unless the caller has given one.
+    pub fn sharing(mut self, cache: &HeuristicCache) -> Self {
+        self.cache.get_or_insert_with(|| cache.clone());
         self
     }
 

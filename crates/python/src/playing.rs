@@ -1,19 +1,16 @@
-//! What a game needs: positions, their legal moves, hints, and checking a player's moves.
+//! What a game needs: positions, their legal moves, and checking a player's moves.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use pyo3::exceptions::PyRuntimeError;
 use pyo3::prelude::*;
-use pyo3::types::{PyDict, PyString};
-use slidebox_core::{Metric, Move};
+use pyo3::types::PyString;
+use slidebox_core::{Metric, Move, Terrain};
 
-use crate::options::Options;
 use crate::position::Position;
 use crate::puzzle::Puzzle;
 use crate::record::record;
-use crate::solving::{Solution, solve};
-use crate::wording::{describe, ending, invalid};
+use crate::wording::invalid;
 
 /// A position as it is pickled.
 type Parts = Vec<(bool, Option<(usize, usize)>)>;
@@ -24,6 +21,19 @@ impl Position {
     #[getter]
     fn solved(&self) -> bool {
         self.inner.is_solved(&self.puzzle)
+    }
+
+    /// The position as an integer below 2**128, which `Puzzle.position` turns back. Equal positions have one key. It is
+    /// `None` on a board too large for that.
+    #[getter]
+    fn key(&self) -> Option<u128> {
+        Some(self.puzzle.codec()?.pack(&self.inner).0)
+    }
+
+    /// Its rows. Each cell is a label, or else the symbol that a board file has there.
+    #[getter]
+    fn grid(&self) -> Vec<Vec<&str>> {
+        slidebox_draw::grid(&self.puzzle, &self.inner, Terrain::symbol)
     }
 
     /// The moves that cost 1 in the puzzle's metric, such as "g:DL".
@@ -49,8 +59,7 @@ impl Position {
 
     fn __reduce__<'py>(this: &Bound<'py, Self>) -> PyResult<(Bound<'py, PyAny>, (Puzzle, Parts))> {
         let Self { puzzle, inner } = this.get();
-        let puzzle = slidebox_core::Puzzle::clone(puzzle).into();
-        Ok((this.get_type().getattr("_restore")?, (puzzle, inner.to_parts())))
+        Ok((this.get_type().getattr("_restore")?, (puzzle.into(), inner.to_parts())))
     }
 
     #[staticmethod]
@@ -112,80 +121,4 @@ pub fn verify(puzzle: &Puzzle, moves: &Bound<PyAny>) -> PyResult<Verdict> {
         illegal_move: illegal.map(|error| error.index + 1),
         message: illegal.map(ToString::to_string),
     })
-}
-
-/// What to do in a position.
-#[pyclass(frozen, get_all, module = "slidebox")]
-pub struct Hint {
-    /// As for a `Solution` from this position.
-    status: String,
-    /// The first move of a shortest solution, unless it is solved or cannot be.
-    next: Option<String>,
-    /// The length of that solution, unless there is none.
-    moves_left: Option<usize>,
-}
-
-record!(Hint { status, next, moves_left }, shows ["next", "moves_left"]);
-
-/// The best next move from one position, by a search of its own. For many positions of a small puzzle, `hints` is quicker.
-#[pyfunction]
-#[pyo3(signature = (position, **options))]
-pub fn hint(py: Python, position: &Position, options: Option<&Bound<PyDict>>) -> PyResult<Hint> {
-    if position.solved() {
-        // A wrong keyword is wrong in every position.
-        Options::new(options)?;
-        return Ok(Hint { status: "optimal".to_owned(), next: None, moves_left: Some(0) });
-    }
-    let Solution { status, moves, .. } = solve(py, &position.as_puzzle(), options)?;
-    Ok(Hint { status, moves_left: moves.as_ref().map(Vec::len), next: moves.into_iter().flatten().next() })
-}
-
-/// The best move from every position that the start can reach.
-#[pyclass(frozen, module = "slidebox")]
-pub struct Hints {
-    /// "complete" or "limit".
-    #[pyo3(get)]
-    status: String,
-    /// The limit that was reached.
-    #[pyo3(get)]
-    reason: Option<String>,
-    puzzle: Arc<slidebox_core::Puzzle>,
-    table: Option<slidebox_search::Hints>,
-}
-
-#[pymethods]
-impl Hints {
-    /// The hint for a position that was played from the puzzle's `start`. It needs no search.
-    fn at(&self, position: &Position) -> PyResult<Hint> {
-        let table = self.table.as_ref();
-        let table = table.ok_or_else(|| {
-            PyRuntimeError::new_err("a limit was reached; solve `position.as_puzzle()` instead")
-        })?;
-        if position.puzzle != self.puzzle {
-            return Err(invalid("the position belongs to another puzzle"));
-        }
-        let (next, moves_left) = match table.at(&position.inner) {
-            slidebox_search::Hint::Play { next, moves_left, .. } => {
-                (Some(next.to_string()), Some(moves_left))
-            }
-            slidebox_search::Hint::Solved => (None, Some(0)),
-            slidebox_search::Hint::Unsolvable => (None, None),
-        };
-        let status = if moves_left.is_some() { "optimal" } else { "unsolvable" }.to_owned();
-        Ok(Hint { status, next, moves_left })
-    }
-
-    fn __repr__(this: &Bound<Self>) -> PyResult<String> {
-        describe(this, &["status", "reason"])
-    }
-}
-
-/// Works out the best move from every reachable position, in about 45 bytes for each.
-#[pyfunction]
-#[pyo3(signature = (puzzle, **options))]
-pub fn hints(py: Python, puzzle: &Puzzle, options: Option<&Bound<PyDict>>) -> PyResult<Hints> {
-    let options = Options::new(options)?;
-    let answer = options.run(py, |search| search(&options.puzzle(puzzle)).hints())?.answer;
-    let (status, reason) = ending(answer.as_ref().err().copied());
-    Ok(Hints { status, reason, puzzle: Arc::clone(&puzzle.inner), table: answer.ok() })
 }

@@ -5,10 +5,12 @@ use std::sync::Arc;
 
 use pyo3::prelude::*;
 
+use crate::game::Game;
+
 /// Where the pieces of a puzzle stand. Two are equal if they differ only in the labels of interchangeable pieces.
 #[pyclass(frozen, eq, hash, module = "slidebox")]
 pub struct Position {
-    pub puzzle: Arc<slidebox_core::Puzzle>,
+    pub puzzle: Arc<Game>,
     pub inner: slidebox_core::Position,
 }
 

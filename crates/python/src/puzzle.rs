@@ -13,8 +13,9 @@ use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyString};
 use slidebox_core::text::{counted, nearest};
-use slidebox_core::{BoardText, BoardTexts, Cell, Format, Piece, Reading, Target, builtin};
+use slidebox_core::{BoardText, BoardTexts, Cell, Format, Key, Piece, Reading, Target, builtin};
 
+use crate::game::Game;
 use crate::position::Position;
 use crate::wording::{describe, invalid, keyword};
 
@@ -38,7 +39,7 @@ type Parts = (String, Option<String>);
 /// A board, its pieces, and what it takes to solve it. `str` gives its board file.
 #[pyclass(frozen, eq, hash, module = "slidebox")]
 pub struct Puzzle {
-    pub inner: Arc<slidebox_core::Puzzle>,
+    pub inner: Arc<Game>,
     /// What was assumed, where its text could be read in another way.
     #[pyo3(get)]
     note: Option<String>,
@@ -46,7 +47,13 @@ pub struct Puzzle {
 
 impl From<slidebox_core::Puzzle> for Puzzle {
     fn from(puzzle: slidebox_core::Puzzle) -> Self {
-        Self { inner: Arc::new(puzzle), note: None }
+        Self { inner: Game::new(puzzle), note: None }
+    }
+}
+
+impl From<&Arc<Game>> for Puzzle {
+    fn from(game: &Arc<Game>) -> Self {
+        Self { inner: Arc::clone(game), note: None }
     }
 }
 
@@ -174,7 +181,16 @@ impl Puzzle {
     /// The puzzle as data, like the `level` in the command's JSON. `parse` reads that JSON back.
     #[getter]
     fn level<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
-        py.import("json")?.call_method1("loads", (self.inner.to_level().to_string(),))
+        py.import("json")?
+            .call_method1("loads", (serde_json::to_string(&self.inner.to_level()).map_err(invalid)?,))
+    }
+
+    /// The position that has this `key`.
+    fn position(&self, key: u128) -> PyResult<Position> {
+        let inner = self.inner.codec().and_then(|codec| codec.unpack(Key(key)));
+        let inner =
+            inner.ok_or_else(|| invalid(format!("{key} is the key of no position of this puzzle")))?;
+        Ok(Position { puzzle: Arc::clone(&self.inner), inner })
     }
 
     /// The same puzzle in another metric, and with a cap on the cells of a slide if one is given.
@@ -182,7 +198,7 @@ impl Puzzle {
     fn with_metric(&self, metric: String, max_slide: Option<NonZeroUsize>) -> PyResult<Self> {
         let puzzle = slidebox_core::Puzzle::clone(&self.inner).with_metric(metric.parse().map_err(invalid)?);
         let puzzle = if max_slide.is_some() { puzzle.with_max_slide(max_slide) } else { puzzle };
-        Ok(Self { inner: Arc::new(puzzle), note: self.note.clone() })
+        Ok(Self { inner: Game::new(puzzle), note: self.note.clone() })
     }
 
     fn __str__(&self) -> String {
@@ -200,7 +216,7 @@ impl Puzzle {
     #[staticmethod]
     #[pyo3(name = "_restore")]
     fn restore(text: &str, note: Option<String>) -> PyResult<Self> {
-        Ok(Self { inner: Arc::new(slidebox_core::Puzzle::parse(text).map_err(invalid)?), note })
+        Ok(Self { inner: Game::new(slidebox_core::Puzzle::parse(text).map_err(invalid)?), note })
     }
 
     #[pyo3(name = "_repr_svg_")]
@@ -320,7 +336,7 @@ fn read(source: &Bound<PyAny>, goal: Option<&Bound<PyAny>>, text: &BoardText) ->
     })?;
     let sentences: Vec<_> = notes.iter().map(|note| note.worded(keyword)).collect();
     let note = (!sentences.is_empty()).then(|| sentences.join(" "));
-    Ok(Puzzle { inner: Arc::new(puzzle), note })
+    Ok(Puzzle { inner: Game::new(puzzle), note })
 }
 
 fn fault(source: &Bound<PyAny>, cause: &str, line: usize, column: usize) -> PyErr {

@@ -26,7 +26,26 @@ macro_rules! record {
     };
 }
 
-pub(crate) use record;
+/// The same for a class that can be indexed and iterated over like the list in its field `found`.
+macro_rules! sequence {
+    ($class:ident { $($field:ident),* }) => {
+        $crate::record::record!($class { $($field),* }, shows ["status", "reason"], {
+            fn __len__(&self, py: Python) -> usize {
+                self.found.bind(py).len()
+            }
+
+            fn __iter__<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, pyo3::types::PyIterator>> {
+                self.found.bind(py).try_iter()
+            }
+
+            fn __getitem__<'py>(&self, index: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyAny>> {
+                self.found.bind(index.py()).as_any().get_item(index)
+            }
+        });
+    };
+}
+
+pub(crate) use {record, sequence};
 
 /// A function that makes an object again, and what to call it with.
 pub type Reduced<'py> = (pyo3::Bound<'py, pyo3::PyAny>, (pyo3::Bound<'py, pyo3::types::PyDict>,));

@@ -1,6 +1,6 @@
 //! One shortest solution, all of them, or one for each of many puzzles.
 
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Instant;
 
 use pyo3::exceptions::PyRuntimeError;
@@ -8,8 +8,9 @@ use pyo3::prelude::*;
 use pyo3::types::PyDict;
 use slidebox_core::Move;
 use slidebox_search::text::{claim, length};
-use slidebox_search::{BigUint, Limit, Listing, Outcome, Report};
+use slidebox_search::{BigUint, HeuristicCache, Limit, Listing, Outcome, Report};
 
+use crate::game::Game;
 use crate::options::{Options, POLL};
 use crate::puzzle::Puzzle;
 use crate::record::record;
@@ -20,7 +21,7 @@ use crate::wording::{describe, invalid};
 pub struct Solution {
     /// "optimal" if it is proven shortest, "feasible" if it is not, "unsolvable", or "limit".
     #[pyo3(get)]
-    pub status: String,
+    status: String,
     /// The limit that was reached.
     #[pyo3(get)]
     reason: Option<String>,
@@ -35,29 +36,26 @@ pub struct Solution {
     seconds: f64,
     /// The moves, such as "g:DL", if there is a solution.
     #[pyo3(get)]
-    pub moves: Option<Vec<String>>,
+    moves: Option<Vec<String>>,
     puzzle: Py<Puzzle>,
 }
 
 impl Solution {
     fn new<T>(
         py: Python,
-        puzzle: slidebox_core::Puzzle,
+        puzzle: &Arc<Game>,
         report: &Report<T>,
-        first: impl Fn(&T) -> slidebox_search::Solution,
+        words_of: impl Fn(&T) -> Vec<String>,
     ) -> PyResult<Self> {
-        let (status, moves, lower_bound) = match &report.outcome {
-            Outcome::Optimal(found) => ("optimal", Some(words(&first(found))), None),
-            Outcome::Feasible { solution, lower_bound, .. } => {
-                ("feasible", Some(words(solution)), Some(*lower_bound))
-            }
-            Outcome::Unsolvable => ("unsolvable", None, None),
-            Outcome::Stopped { lower_bound, .. } => ("limit", None, Some(*lower_bound)),
+        let moves = match &report.outcome {
+            Outcome::Optimal(found) => Some(words_of(found)),
+            Outcome::Feasible { solution, .. } => Some(words(solution)),
+            Outcome::Unsolvable | Outcome::Stopped { .. } => None,
         };
         Ok(Self {
-            status: status.to_owned(),
+            status: report.outcome.status().to_owned(),
             reason: report.outcome.limit().map(|limit| limit.to_string()),
-            lower_bound: lower_bound.or(moves.as_ref().map(Vec::len)),
+            lower_bound: report.outcome.lower_bound().or(moves.as_ref().map(Vec::len)),
             visited: report.stats.visited,
             seconds: report.stats.elapsed.as_secs_f64(),
             moves,
@@ -114,7 +112,7 @@ pub fn solve(py: Python, puzzle: &Puzzle, options: Option<&Bound<PyDict>>) -> Py
     let options = Options::new(options)?;
     let puzzle = options.puzzle(puzzle);
     let report = options.run(py, |search| search(&puzzle).solve())?;
-    Solution::new(py, puzzle, &report, Clone::clone)
+    Solution::new(py, &puzzle, &report, words)
 }
 
 /// Solves many puzzles on all cores, sharing their tables. `timeout` is for each.
@@ -125,19 +123,19 @@ pub fn solve_batch(
     puzzles: &Bound<PyAny>,
     options: Option<&Bound<PyDict>>,
 ) -> PyResult<Vec<Solution>> {
-    let options = Options::new(options)?.sharing_tables();
+    let options = Options::new(options)?.sharing(&HeuristicCache::new());
     let puzzles = puzzles.try_iter()?.map(|puzzle| Ok(options.puzzle(puzzle?.cast::<Puzzle>()?.get())));
     let puzzles: Vec<_> = puzzles.collect::<PyResult<_>>()?;
     if let Some(index) = puzzles.iter().position(|puzzle| puzzle.objective().is_none()) {
         return Err(invalid(format!("puzzles[{index}]: {}", slidebox_search::Error::NoObjective)));
     }
     let reports = options.run(py, |search| {
-        slidebox_search::batch::solve_batch(&puzzles.iter().map(search).collect::<Vec<_>>())
+        slidebox_search::batch::solve_batch(&puzzles.iter().map(|puzzle| search(puzzle)).collect::<Vec<_>>())
     })?;
     puzzles
         .into_iter()
         .zip(reports)
-        .map(|(puzzle, report)| Solution::new(py, puzzle, &report, Clone::clone))
+        .map(|(puzzle, report)| Solution::new(py, &puzzle, &report, words))
         .collect()
 }
 
@@ -215,7 +213,7 @@ pub fn solutions(
     let options = Options::new(options)?;
     let puzzle = options.puzzle(puzzle);
     let report = options.run(py, |search| search(&puzzle).solve_all())?;
-    let first = Solution::new(py, puzzle, &report, slidebox_search::Solutions::first)?;
+    let first = Solution::new(py, &puzzle, &report, |all| words(&all.first()))?;
     let mut listing = Solutions {
         status: "limit".to_owned(),
         reason: first.reason.clone(),

@@ -12,6 +12,7 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 import networkx
+import numpy
 import pytest
 
 import slidebox
@@ -240,3 +241,48 @@ def test_the_red_car_can_be_named_and_a_second_line_be_the_goal():
 
 def test_the_floor_can_be_named():
     assert sorted(slidebox.Puzzle.parse("aq\nbq", floor="q").pieces) == ["a", "b"]
+
+
+def test_a_table_answers_for_any_position_of_its_pieces():
+    hints = slidebox.hints(KLOTSKI)
+    later = KLOTSKI.start.play(hints.at(KLOTSKI.start).next).as_puzzle()
+    assert hints.at(later.start).moves_left == 80
+    assert hints.at(slidebox.survey(KLOTSKI).hardest.start).moves_left == 93
+    with pytest.raises(ValueError, match="another puzzle"):
+        hints.at(Puzzle.builtin("pennant").start)
+
+    doors = Puzzle.parse("door: 1 a b\nstart:\nab.\nc..\n#1#")
+    hints = slidebox.hints(doors)
+    assert hints.at(doors.start.play("b:DD").as_puzzle().start).moves_left == 1
+
+
+def test_the_arrays_agree_with_the_positions():
+    hints = slidebox.hints(KLOTSKI)
+    keys, lengths, grids = (numpy.asarray(array) for array in (hints.keys, hints.lengths, hints.grids))
+    assert (keys.shape, lengths.shape, grids.shape) == ((25955, 2), (25955,), (25955, 5, 4))
+    labels = [".", *KLOTSKI.pieces]
+    for row in range(0, 25955, 1000):
+        key = int(keys[row, 0]) << 64 | int(keys[row, 1])
+        position = KLOTSKI.position(key)
+        assert (position.key, hints.at(position).moves_left) == (key, lengths[row])
+        assert position.grid == [[labels[cell] for cell in line] for line in grids[row]]
+    hardest = slidebox.hardest(KLOTSKI)
+    assert (hardest.length, hardest.ties) == (lengths.max(), (lengths == lengths.max()).sum())
+
+
+def test_a_sample_can_be_pickled_and_played():
+    drawn = pickle.loads(pickle.dumps(slidebox.sample(KLOTSKI, 20, seed=1, metric="steps")))
+    for sample in drawn:
+        assert slidebox.solve(sample.position.as_puzzle()).length == sample.length
+        assert all(slidebox.hint(sample.position.play(move)).moves_left == sample.length - 1 for move in sample.best_moves)
+    assert len(drawn) == 20
+
+
+def test_a_graph_gives_positions_that_keep_their_goal_and_moves_that_join_them():
+    for puzzle in (Puzzle.builtin("pennant"), Puzzle.parse("door: 1 a b\nstart:\nab.\nc..\n#1#")):
+        found = pickle.loads(pickle.dumps(slidebox.graph(puzzle)))
+        for node, facts in found.nodes[::50]:
+            assert slidebox.solve(found.position(node).as_puzzle()).length == facts["to_goal"]
+        graph = found.to_networkx()
+        for source, target in found.edges:
+            assert found.position(source).play(graph.edges[source, target]["move"]) == found.position(target)

@@ -15,6 +15,7 @@
 mod anytime;
 #[doc(hidden)]
 pub mod batch;
+mod cache;
 mod error;
 #[doc(hidden)]
 pub mod estimate;
@@ -25,6 +26,7 @@ mod policy;
 mod proof;
 mod report;
 mod request;
+mod retrograde;
 mod sampler;
 mod search;
 mod seat;
@@ -36,9 +38,9 @@ pub mod text;
 #[doc(hidden)]
 pub mod tuning;
 
+pub use cache::HeuristicCache;
 pub use error::Error;
 pub use generate::{Level, LevelRequest};
-pub use heuristic::HeuristicCache;
 pub use num_bigint::BigUint;
 pub use options::{Algorithm, ParseAlgorithmError};
 pub use report::{Outcome, Report};
@@ -57,12 +59,13 @@ pub use slidebox_core::{
     ParseFormatError, ParseMetricError, ParseMoveError, Piece, Position, Puzzle, ReadOption, Reading, Replay,
     Target, Terrain, VerifyError, builtin,
 };
-#[doc(hidden)]
-pub use solution::Listing;
 pub use solution::{DistinctSolutions, IntoSolutions, Solution, Solutions};
+#[doc(hidden)]
+pub use solution::{Listing, Poll};
 pub use survey::Survey;
 pub use survey::census::Census;
 pub use survey::count::Count;
 pub use survey::graph::{GraphItem, GraphScope};
 pub use survey::hardest::Hardest;
 pub use survey::hints::{Hint, Hints};
+pub use survey::sample::Sample;

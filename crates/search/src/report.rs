@@ -41,6 +41,24 @@ impl Outcome<Solution> {
 }
 
 impl<T> Outcome<T> {
+    /// The `status` that the command's JSON would have: "optimal", "feasible", "unsolvable" or "limit".
+    pub fn status(&self) -> &'static str {
+        match self {
+            Self::Optimal(_) => "optimal",
+            Self::Feasible { .. } => "feasible",
+            Self::Unsolvable => "unsolvable",
+            Self::Stopped { .. } => "limit",
+        }
+    }
+
+    /// No solution is shorter than this, where a search has stopped short of a proof.
+    pub fn lower_bound(&self) -> Option<usize> {
+        match *self {
+            Self::Feasible { lower_bound, .. } | Self::Stopped { lower_bound, .. } => Some(lower_bound),
+            Self::Optimal(_) | Self::Unsolvable => None,
+        }
+    }
+
     /// The limit that stopped the search, whether or not it had found a solution.
     pub fn limit(&self) -> Option<Limit> {
         match *self {

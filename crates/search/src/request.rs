@@ -5,7 +5,7 @@ use slidebox_bfs::runtime::Peers;
 use slidebox_bfs::store::Resources;
 use slidebox_core::engine::Space;
 
-use crate::HeuristicCache;
+use crate::heuristic::PatternCache;
 use crate::options::Strategy;
 use crate::tuning::Tuning;
 
@@ -15,7 +15,7 @@ pub struct Request<'a> {
     pub paths: Paths,
     pub strategy: Strategy,
     pub tuning: &'a Tuning,
-    pub cache: Option<&'a HeuristicCache>,
+    pub cache: Option<&'a PatternCache>,
     pub resources: Resources<'a>,
     pub peers: &'a Peers<'a>,
 }

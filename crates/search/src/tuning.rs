@@ -28,11 +28,12 @@ pub enum Technique {
     Permuting,
     Counting,
     Clearing,
+    Tabulating,
 }
 
 impl Technique {
     /// Every one.
-    pub const ALL: [Self; 18] = [
+    pub const ALL: [Self; 19] = [
         Self::Patterns,
         Self::Components,
         Self::Images,
@@ -51,6 +52,7 @@ impl Technique {
         Self::Permuting,
         Self::Counting,
         Self::Clearing,
+        Self::Tabulating,
     ];
 }
 
@@ -102,7 +104,7 @@ impl Default for Tuning {
         Self {
             switched_off: 0,
             engine: Settings::default(),
-            least_deepening_side: 4,
+            least_deepening_side: 3,
             first_tables: 16_000,
             first_cache_look: 2000,
             entries_per_position: 4,

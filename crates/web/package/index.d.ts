@@ -82,6 +82,72 @@ export interface Hint {
   /** The next move, unless it is solved or no solution was found. */
   next: string | null;
   moves_left: number | null;
+  /** Each move that begins a shortest solution, where the puzzle is small enough for every distance to be known. */
+  best_moves: string[] | null;
+}
+
+export interface CountOptions extends Options {
+  /** Stops at positions this far from the start. */
+  max_depth?: number;
+}
+
+export interface Count {
+  status: "complete" | "limit";
+  reason: string | null;
+  /** The positions in all the layers. */
+  states: number;
+  depth: number;
+  /** The positions at each distance from the start. */
+  layers: number[];
+}
+
+export interface ListOptions extends Options {
+  /** Takes solutions that are the same moves in another order as one. */
+  distinct?: boolean;
+}
+
+/** Every shortest solution, each made when it is asked for, and only once. If `status` is "limit", iterating throws. */
+export interface Solutions extends Iterable<Solution> {
+  status: Status;
+  reason: string | null;
+  total: bigint | null;
+}
+
+export interface SampleOptions extends Options {
+  /** How many; 1 by default. */
+  n?: number;
+  /** A whole number, from 0. The same seed gives the same result. */
+  seed?: number;
+}
+
+export interface GenerateOptions extends SampleOptions {
+  /** The least and the greatest length, or null for no greatest. Without it the levels are the hardest that are found in time. */
+  length?: [number, number | null];
+  /** Lets all but the goal pieces change. */
+  vary?: boolean;
+  /** Keeps only levels in which every other piece adds to the length. */
+  minimal?: boolean;
+  /** Spreads the levels evenly over `length`, in rising order and with no two nearly the same. */
+  pack?: boolean;
+}
+
+/** A list that says why it is shorter than was asked for: there are no more ("unsolvable"), or a limit was reached. */
+export type Results<T> = T[] & { status: "complete" | "unsolvable" | "limit"; reason: string | null };
+
+export interface Generated {
+  puzzle: Puzzle;
+  /** The length of its shortest solution, and the moves of one. */
+  length: number;
+  moves: string[];
+  /** How many shortest solutions it has, and how many positions it can reach, where those were counted. */
+  solutions: bigint | null;
+  positions: number | null;
+}
+
+export interface Sample {
+  position: Position;
+  length: number | null;
+  best_moves: string[];
 }
 
 export interface Verdict {
@@ -114,6 +180,8 @@ export class Puzzle {
 /** Where the pieces of a puzzle stand. It never changes. */
 export class Position {
   private constructor();
+  /** The puzzle that it was played from. */
+  readonly puzzle: Puzzle;
   readonly solved: boolean;
   /** The moves that cost 1 in the puzzle's metric. */
   legal_moves(): string[];
@@ -127,5 +195,13 @@ export class Position {
 export function solve(puzzle: Puzzle, options?: Options): Solution;
 /** The best next move. On a small puzzle, only the first hint takes a search. */
 export function hint(position: Position, options?: Options): Hint;
+/** Counts the reachable positions, layer by layer. */
+export function count(puzzle: Puzzle, options?: CountOptions): Count;
+/** Finds every shortest solution. */
+export function solutions(puzzle: Puzzle, options?: ListOptions): Solutions;
+/** Makes new levels with the puzzle's walls, rules and goal, each with a proven length. */
+export function generate(puzzle: Puzzle, options?: GenerateOptions): Results<Generated>;
+/** Draws positions uniformly from all that the start reaches. */
+export function sample(puzzle: Puzzle, options?: SampleOptions): Results<Sample>;
 /** Replays moves from the start. */
 export function verify(puzzle: Puzzle, moves: Moves, options?: Counting): Verdict;

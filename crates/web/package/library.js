@@ -1,102 +1,74 @@
-// The package's functions, each a request to the engine. `index.d.ts` documents them.
+// The package's classes and functions, each a call to the engine. `index.d.ts` documents them.
 
-import { ask } from "./slidebox.js";
+import { json, only, within } from "./calling.js";
+import { PuzzleHandle } from "./slidebox.js";
 
 /** @import * as types from "./index.d.ts" */
+/** @import { Answer, Caller, PositionHandle } from "./slidebox.js" */
 
-const MEBIBYTE = 2 ** 20;
-
-// The names of the options. The engine checks the values of all but the last.
 const COUNTING = ["metric", "max_slide"];
 const READING = ["format", "tile_goal", "red", "floor", "pair"];
 const RUNNING = ["timeout", "memory", "progress"];
 
-/**
- * Refuses any other option than these, since ignoring one would answer another question.
- * @template {object} T
- * @param {T} options
- * @param {string[]} names
- * @returns {T}
- */
-function only(options, names) {
-  if (typeof options !== "object" || options === null) throw new TypeError("the options must be an object");
-  const unknown = Object.keys(options).find((name) => !names.includes(name));
-  if (unknown !== undefined) throw new TypeError(`there is no option \`${unknown}\` here; the options are ${names.join(", ")}`);
-  return options;
-}
-
-/**
- * JSON would make null of a number that is not finite, and the engine would take that for no value.
- * @param {object | null} question
- * @returns {string}
- */
-function json(question) {
-  return JSON.stringify(question, (_, value) => (typeof value === "number" && !Number.isFinite(value) ? `${value}` : value));
-}
-
-/**
- * What the server would answer at `route`. It serves the page too, and is not stable.
- * @param {string} route
- * @param {object | null} question
- * @param {{timeout?: number, memory?: number, progress?: (line: any) => void}} options
- * @returns {any}
- */
-export function request(route, question, { timeout = Infinity, memory = 512 * MEBIBYTE, progress } = {}) {
-  for (const [name, value] of Object.entries({ timeout, memory })) {
-    if (!(typeof value === "number" && value > 0)) throw new RangeError(`\`${name}\` must be a number above 0`);
-  }
-  if (progress && typeof progress !== "function") throw new TypeError("`progress` must be a function");
-  /** @type {unknown[]} */
-  const thrown = [];
-  // An exception must not unwind the engine, so the search is asked to stop instead.
-  const hear = (/** @type {string} */ line) => {
-    try {
-      if (thrown.length === 0) progress?.(JSON.parse(line));
-    } catch (error) {
-      thrown.push(error);
-    }
-    return thrown.length === 0;
-  };
-  const answer = JSON.parse(ask(route, json(question), Math.ceil(Math.min(memory / MEBIBYTE, 2048)), timeout, { hear }));
-  if (thrown.length > 0) throw thrown[0];
-  return answer;
-}
-
-/** @type {typeof request} */
-function demand(route, question, options) {
-  const answer = request(route, question, options);
-  if (answer.status === "error") throw new Error(answer.message);
-  return answer;
-}
-
-/**
- * @param {string} route
- * @param {{board: string, moves?: string[]}} game
- * @param {types.Options} options
- * @returns {any}
- */
-function search(route, game, options) {
-  const { timeout, memory, progress, ...counting } = only(options, [...COUNTING, ...RUNNING]);
-  return demand(route, { ...game, ...counting }, { timeout, memory, progress });
-}
+/** The engine's side of each puzzle and position. It is freed when they are. @type {WeakMap<object, any>} */
+const handles = new WeakMap();
 
 /**
  * @param {types.Moves} moves
+ * @returns {string}
+ */
+function text(moves) {
+  return typeof moves === "string" ? moves : moves.map((move) => (typeof move === "string" ? move : `${move.piece}:${move.path}`)).join(" ");
+}
+
+/**
+ * @param {string} moves
  * @returns {string[]}
  */
-function words(moves) {
-  if (typeof moves === "string") return moves.split(/\s+/).filter(Boolean);
-  return moves.map((move) => (typeof move === "string" ? move : `${move.piece}:${move.path}`));
+function list(moves) {
+  return moves ? moves.split(" ") : [];
+}
+
+/**
+ * The engine's side of a puzzle, with its moves counted as the options say.
+ * @param {Puzzle} puzzle
+ * @param {types.Counting} options
+ * @returns {PuzzleHandle}
+ */
+function counted(puzzle, { metric, max_slide }) {
+  if (!(puzzle instanceof Puzzle)) throw new TypeError("this takes a puzzle from `Puzzle.parse` or `Puzzle.builtin`");
+  const handle = handles.get(puzzle);
+  return metric === undefined && max_slide === undefined ? handle : handle.counted(json({ metric, max_slide }));
+}
+
+/**
+ * Runs a search that takes these options of its own, and gives its facts and what `take` takes of the rest.
+ * @param {Puzzle} puzzle
+ * @param {types.Options} options
+ * @param {string[]} names
+ * @param {(handle: PuzzleHandle, caller: Caller) => Answer} work
+ * @param {(answer: Answer, facts: any) => any} [take]
+ * @returns {any}
+ */
+function search(puzzle, options, names, work, take) {
+  const handle = counted(puzzle, only(options, [...names, ...COUNTING, ...RUNNING]));
+  const answer = within(options, (caller) => work(handle, caller));
+  const facts = JSON.parse(answer.facts);
+  if (take) return take(answer, facts);
+  answer.free();
+  return facts;
 }
 
 export class Puzzle {
-  /** @param {{name: string | null, metric: types.Metric, level: types.Level, note: string | null, text: string}} shown */
-  constructor({ name, metric, level, note, text }) {
-    this.name = name;
-    this.metric = metric;
-    this.level = level;
-    this.note = note;
-    this.text = text;
+  /** @type {types.Level | undefined} */
+  #level;
+
+  /** @param {PuzzleHandle} handle */
+  constructor(handle) {
+    handles.set(this, handle);
+    this.name = handle.name() ?? null;
+    this.metric = handle.metric();
+    this.note = handle.note() ?? null;
   }
 
   /**
@@ -106,7 +78,7 @@ export class Puzzle {
    */
   static parse(source, options = {}) {
     const board = typeof source === "string" ? source : JSON.stringify(source);
-    return new Puzzle(demand("/api/show", { board, ...only(options, [...READING, ...COUNTING]) }));
+    return new Puzzle(PuzzleHandle.read(json({ board, ...only(options, [...READING, ...COUNTING]) })));
   }
 
   /**
@@ -115,36 +87,47 @@ export class Puzzle {
    * @returns {Puzzle}
    */
   static builtin(name, options = {}) {
-    /** @type {{id: string, text: string}[]} */
-    const boards = demand("/api/boards", null);
-    const board = boards.find(({ id }) => id === name);
-    if (!board) throw new Error(`no built-in board is called ${JSON.stringify(name)}; they are ${boards.map(({ id }) => id).join(", ")}`);
-    return Puzzle.parse(board.text, only(options, COUNTING));
+    return new Puzzle(PuzzleHandle.builtin(`${name}`).counted(json(only(options, COUNTING))));
+  }
+
+  /** @returns {types.Level} */
+  get level() {
+    return (this.#level ??= JSON.parse(handles.get(this).level()));
   }
 
   /** @returns {Position} */
   get start() {
-    return new Position({ board: this.text, moves: [] });
+    return new Position(this, handles.get(this).start());
   }
 
   /** @returns {string} */
   toString() {
-    return this.text;
+    return handles.get(this).text();
+  }
+
+  /** @returns {object} */
+  toJSON() {
+    return { ...this, level: this.level };
   }
 }
 
 export class Position {
-  /** @param {{board: string, moves: string[]}} game */
-  constructor(game) {
-    this.game = game;
-    /** @type {{solved: boolean, legal_moves: string[], board: string}} */
-    this.state = demand("/api/play", game);
-    this.solved = this.state.solved;
+  /** @type {string | undefined} */
+  #legal;
+
+  /**
+   * @param {Puzzle} puzzle
+   * @param {PositionHandle} handle
+   */
+  constructor(puzzle, handle) {
+    handles.set(this, handle);
+    this.puzzle = puzzle;
+    this.solved = handle.solved();
   }
 
   /** @returns {string[]} */
   legal_moves() {
-    return [...this.state.legal_moves];
+    return list((this.#legal ??= handles.get(this).legal_moves()));
   }
 
   /**
@@ -152,12 +135,12 @@ export class Position {
    * @returns {Position}
    */
   play(moves) {
-    return new Position({ board: this.game.board, moves: [...this.game.moves, ...words(moves)] });
+    return new Position(this.puzzle, handles.get(this).play(text(moves)));
   }
 
   /** @returns {Puzzle} */
   as_puzzle() {
-    return Puzzle.parse(this.state.board);
+    return new Puzzle(handles.get(this).as_puzzle());
   }
 }
 
@@ -167,8 +150,7 @@ export class Position {
  * @returns {types.Solution}
  */
 export function solve(puzzle, options = {}) {
-  const { status, length = null, moves = null, lower_bound = length, reason = null } = search("/api/solve", { board: puzzle.text }, options);
-  return { status, length, moves, lower_bound, reason };
+  return search(puzzle, options, [], (handle, caller) => handle.solve(caller));
 }
 
 /**
@@ -177,8 +159,70 @@ export function solve(puzzle, options = {}) {
  * @returns {types.Hint}
  */
 export function hint(position, options = {}) {
-  const { status, next = null, moves_left = null } = search("/api/hint", position.game, options);
-  return { status, next, moves_left };
+  if (!(position instanceof Position)) throw new TypeError("this takes a position, such as `puzzle.start`");
+  return search(position.puzzle, options, [], (handle, caller) => handle.hint(handles.get(position), caller));
+}
+
+/**
+ * @param {Puzzle} puzzle
+ * @param {types.CountOptions} [options]
+ * @returns {types.Count}
+ */
+export function count(puzzle, options = {}) {
+  return search(puzzle, options, ["max_depth"], (handle, caller) => handle.count(json(options), caller));
+}
+
+/**
+ * @param {Puzzle} puzzle
+ * @param {types.ListOptions} [options]
+ * @returns {types.Solutions}
+ */
+export function solutions(puzzle, options = {}) {
+  /** @type {(answer: Answer, facts: any) => types.Solutions} */
+  const take = (answer, { status, reason, total }) => ({
+    status,
+    reason,
+    total: total === null ? null : BigInt(total),
+    *[Symbol.iterator]() {
+      if (total === null) throw new Error("a limit was reached before the solutions were known; raise it, or use `solve` for the best so far");
+      for (let next = answer.next_solution(); next !== undefined; next = answer.next_solution()) {
+        const moves = list(next);
+        yield { status, length: moves.length, moves, lower_bound: moves.length, reason };
+      }
+    },
+  });
+  return search(puzzle, options, ["distinct"], (handle, caller) => handle.solutions(json(options), caller), take);
+}
+
+/**
+ * @param {Puzzle} puzzle
+ * @param {types.GenerateOptions} [options]
+ * @returns {types.Results<types.Generated>}
+ */
+export function generate(puzzle, options = {}) {
+  const take = (/** @type {Answer} */ answer, /** @type {any} */ { items, ...ending }) => {
+    const levels = answer.take_puzzles().map((handle, index) => {
+      const { solutions, ...facts } = items[index];
+      return { puzzle: new Puzzle(handle), ...facts, solutions: solutions === null ? null : BigInt(solutions) };
+    });
+    return Object.assign(levels, ending);
+  };
+  const names = ["n", "length", "seed", "vary", "minimal", "pack"];
+  return search(puzzle, options, names, (handle, caller) => handle.generate(json(options), caller), take);
+}
+
+/**
+ * @param {Puzzle} puzzle
+ * @param {types.SampleOptions} [options]
+ * @returns {types.Results<types.Sample>}
+ */
+export function sample(puzzle, options = {}) {
+  const take = (/** @type {Answer} */ answer, /** @type {any} */ { items, ...ending }) => {
+    const own = new Puzzle(counted(puzzle, options));
+    const drawn = answer.take_positions().map((handle, index) => ({ position: new Position(own, handle), ...items[index] }));
+    return Object.assign(drawn, ending);
+  };
+  return search(puzzle, options, ["n", "seed"], (handle, caller) => handle.sample(json(options), caller), take);
 }
 
 /**
@@ -188,6 +232,5 @@ export function hint(position, options = {}) {
  * @returns {types.Verdict}
  */
 export function verify(puzzle, moves, options = {}) {
-  const { solved, length, illegal_move, message } = demand("/api/verify", { board: puzzle.text, moves: words(moves), ...only(options, COUNTING) });
-  return { solved, length, illegal_move, message };
+  return JSON.parse(counted(puzzle, only(options, COUNTING)).verify(text(moves)));
 }

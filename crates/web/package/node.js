@@ -1,9 +1,9 @@
-// The entry point for Node, which cannot fetch a file.
+// The entry point for Node, which can read the engine from its file.
 
-import { readFile } from "node:fs/promises";
+import { readFileSync } from "node:fs";
 
-import load from "./slidebox.js";
+import { initSync } from "./slidebox.js";
 
-await load({ module_or_path: await readFile(new URL("slidebox_bg.wasm", import.meta.url)) });
+initSync({ module: readFileSync(new URL("slidebox_bg.wasm", import.meta.url)) });
 
 export * from "./library.js";

@@ -9,7 +9,7 @@ mod protocol;
 #[cfg(not(target_family = "wasm"))]
 mod server;
 #[cfg(target_family = "wasm")]
-mod worker;
+mod wasm;
 
 pub use player::{booklet, player};
 pub use protocol::Solver;

@@ -7,7 +7,9 @@ import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { after, test } from "node:test";
 
-import { BINARY, SITE, host, launch } from "./support.js";
+import { build, createServer } from "vite";
+
+import { BINARY, PACKAGE, host, launch } from "./support.js";
 
 const project = mkdtempSync(join(tmpdir(), "slidebox-package-"));
 const run = (program, ...args) => execFileSync(program, args, { cwd: project, encoding: "utf8" });
@@ -16,7 +18,7 @@ const node = (script) => JSON.parse(run("node", "--input-type=module", "--eval",
 after(() => rmSync(project, { recursive: true }));
 
 write("package.json", '{"type": "module"}');
-run("npm", "install", "--offline", "--no-audit", "--no-fund", `./${run("npm", "pack", "--silent", resolve(SITE, "engine")).trim()}`);
+run("npm", "install", "--offline", "--no-audit", "--no-fund", `./${run("npm", "pack", "--silent", resolve(PACKAGE)).trim()}`);
 
 const GAME = `
   const puzzle = slidebox.Puzzle.parse("1A9BF0C00");
@@ -32,18 +34,57 @@ test("a game type-checks against it, and runs in Node", () => {
   assert.deepEqual(node(script), ANSWER);
 });
 
-test("it runs in a page and in a worker", async (t) => {
-  const script = `const slidebox = await import("./node_modules/slidebox/browser.js");${GAME}`;
-  write("index.html", `<script type="module">${script}\nwindow.answers = [answer];
-    new Worker("worker.js", { type: "module" }).onmessage = ({ data }) => answers.push(data);</script>`);
-  write("worker.js", `${script}\npostMessage(answer);`);
+test("it runs in a page and in a worker: as it is, built by Vite, and in Vite's own server", async (t) => {
   const browser = await launch();
-  const { url, stop } = await host(project);
-  t.after(() => browser.close().then(stop));
-  const page = await browser.newPage();
-  await page.goto(url);
-  await page.waitForFunction(() => window.answers?.length === 2);
-  assert.deepEqual(await page.evaluate(() => window.answers), [ANSWER, ANSWER]);
+  t.after(() => browser.close());
+  const check = async (url, stop) => {
+    t.after(stop);
+    const page = await browser.newPage();
+    await page.goto(url);
+    await page.waitForFunction(() => window.answers?.length === 2);
+    assert.deepEqual(await page.evaluate(() => window.answers), [ANSWER, ANSWER]);
+  };
+  const writeGame = (source) => {
+    const script = `import * as slidebox from "${source}";${GAME}`;
+    write("index.html", '<script type="module" src="./game.js"></script>');
+    write("game.js", `${script}\nwindow.answers = [answer];
+      new Worker(new URL("./worker.js", import.meta.url), { type: "module" }).onmessage = ({ data }) => answers.push(data);`);
+    write("worker.js", `${script}\npostMessage(answer);`);
+  };
+
+  writeGame("./node_modules/slidebox/browser.js");
+  const plain = await host(project);
+  await check(plain.url, plain.stop);
+
+  writeGame("slidebox");
+  await build({ root: project, base: "./", logLevel: "error" });
+  const built = await host(join(project, "dist"));
+  await check(built.url, built.stop);
+
+  const server = await (await createServer({ root: project, logLevel: "error", server: { host: "127.0.0.1" } })).listen();
+  await check(server.resolvedUrls.local[0], () => server.close());
+});
+
+test("it counts, lists, draws and makes what the command does", () => {
+  const found = node(`import { Puzzle, count, generate, hint, sample, solutions } from "slidebox";
+    const klotski = Puzzle.builtin("klotski");
+    const [level] = generate(klotski, { seed: 5, length: [20, 40] });
+    console.log(JSON.stringify([
+      count(klotski).states,
+      String(solutions(klotski, { metric: "steps" }).total),
+      [...solutions(klotski, { distinct: true })].length,
+      sample(klotski, { n: 3, seed: 5 }).map(({ position, length, best_moves }) => [length, hint(position).best_moves.length - best_moves.length]),
+      level.puzzle.level,
+      klotski.start.play("j:L j:R ".repeat(20_000)).solved,
+    ]));`);
+  const command = (line) => run(resolve(BINARY), ...line.split(" "), "--seed", "5", "--json").trim().split("\n").map((text) => JSON.parse(text));
+  const lengths = command("sample klotski -n 3").map(({ length }) => [length, 0]);
+  assert.deepEqual(found, [25955, "4112640000", 8, lengths, command("generate klotski --length 20..40")[0].level, false]);
+});
+
+test("the examples in the manual run", () => {
+  const printed = [...readFileSync("../../docs/javascript.md", "utf8").matchAll(/```js\n(.*?)```/gs)].map(([, script]) => run("node", "--input-type=module", "--eval", script));
+  assert.match(printed.join(""), /true\nPar is [234]\d moves\.\nname: Level 1/);
 });
 
 test("limits are results, faults are errors, and progress can stop a search", () => {

@@ -31,7 +31,8 @@ Examples:
 
 pub const HINT: &str = "\
 Examples:
-  slidebox hint klotski j:L f:D";
+  slidebox hint klotski j:L f:D
+  slidebox sample klotski -n 5 | slidebox hint -";
 
 pub const SHOW: &str = "\
 Examples:
@@ -51,6 +52,11 @@ Examples:
   slidebox generate klotski -n 5 --length 30..40 | slidebox solve -
   slidebox generate klotski --pack -n 4 --length 10..89 --json | slidebox verify -
   slidebox generate rush-hour-51 --vary --minimal --length 12..";
+
+pub const SAMPLE: &str = "\
+Examples:
+  slidebox sample klotski -n 3
+  slidebox sample klotski -n 1000 --seed 7 --csv";
 
 pub const GRAPH: &str = "\
 Examples:

@@ -60,6 +60,9 @@ pub enum Command {
     /// Make new levels with a board's walls and goal, each with a proven length
     #[command(after_help = examples::GENERATE)]
     Generate(GenerateArgs),
+    /// Draw reachable positions at random, each with its length and its best moves
+    #[command(after_help = examples::SAMPLE)]
+    Sample(SampleArgs),
     /// Write the graph of positions, for graph tools
     #[command(after_help = examples::GRAPH)]
     Graph(GraphArgs),
@@ -109,6 +112,10 @@ impl Command {
             Self::Generate(_) => {
                 "name,status,metric,length,solutions,positions,pieces,board,reason,message,note,idle_moves,distinct,moves"
             }
+            Self::Sample(_) => "name,status,metric,index,length,best_moves,board,reason,message,note",
+            Self::Hint(_) => {
+                "name,status,metric,played,move,moves_left,best_moves,lower_bound,visited,seconds,reason,message,note"
+            }
             Self::Show(_) => "name,status,format,metric,rows,cols,pieces,objective,board,message,note",
             Self::Boards => "id,name,rows,cols,pieces,source",
             _ => return None,
@@ -124,6 +131,7 @@ impl Command {
             | Self::Hint(HintArgs { resources, .. })
             | Self::Survey(SurveyArgs { resources, .. })
             | Self::Generate(GenerateArgs { resources, .. })
+            | Self::Sample(SampleArgs { resources, .. })
             | Self::Graph(GraphArgs { resources, .. }) => {
                 Some((resources.memory?, EngineFlags::from(*resources).thread_count()))
             }
@@ -225,7 +233,7 @@ pub struct VerifyArgs {
 
 #[derive(Args)]
 pub struct HintArgs {
-    /// A file, `-` for standard input, the name of a built-in board, or a one-line board
+    /// A file, `-` for standard input, the name of a built-in board, or a one-line board. Without moves it may hold many boards
     pub board: OsString,
     /// The moves that have been played, such as `j:L g:DL`, or a file or `-` that holds them
     pub moves: Vec<OsString>,
@@ -283,6 +291,22 @@ pub struct GenerateArgs {
     /// Make a pack: in rising order, spread evenly over --length, and with no two levels nearly the same
     #[arg(long, requires = "length")]
     pub pack: bool,
+    #[command(flatten)]
+    pub rules: RuleFlags,
+    #[command(flatten)]
+    pub resources: ResourceFlags,
+}
+
+#[derive(Args)]
+pub struct SampleArgs {
+    /// A file, `-` for standard input, the name of a built-in board, or a one-line board
+    pub board: OsString,
+    /// How many positions
+    #[arg(short = 'n', value_name = "N", default_value = "1")]
+    pub count: NonZeroUsize,
+    /// Another seed gives other positions
+    #[arg(long, value_name = "S", default_value_t = 0)]
+    pub seed: u64,
     #[command(flatten)]
     pub rules: RuleFlags,
     #[command(flatten)]

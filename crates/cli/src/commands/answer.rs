@@ -26,6 +26,16 @@ impl From<&Move> for JsonMove {
     }
 }
 
+/// Moves, as a list of [`JsonMove`]s.
+#[derive(Clone, Copy)]
+pub struct MoveList<'a>(pub &'a [Move]);
+
+impl Serialize for MoveList<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(self.0.iter().map(JsonMove::from))
+    }
+}
+
 /// A solution, or the reason that there is none or that a list of them ends early.
 #[derive(Clone, Copy, Serialize)]
 pub struct Answer<'a> {
@@ -95,10 +105,9 @@ pub fn letters(played: &Move, whose: Directions) -> String {
 
 impl Serialize for Moves<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let moves = self.list.iter().map(JsonMove::from);
         let mut fields = serializer.serialize_struct("Moves", 3)?;
         fields.serialize_field("length", &self.list.len())?;
-        fields.serialize_field("moves", &moves.collect::<Vec<_>>())?;
+        fields.serialize_field("moves", &MoveList(self.list))?;
         if let Some(letters) = self.letters() {
             fields.serialize_field("directions", &letters)?;
         }

@@ -4,7 +4,7 @@ use std::io;
 use std::ops::RangeInclusive;
 
 use serde::Serialize;
-use slidebox_core::Metric;
+use slidebox_core::{LevelData, Metric};
 use slidebox_search::text::{counted, grouped, length, stop_reason};
 use slidebox_search::{Level, LevelRequest, Limit};
 
@@ -39,7 +39,7 @@ struct Generated<'a> {
     positions: Option<u64>,
     pieces: usize,
     board: String,
-    level: serde_json::Value,
+    level: LevelData<'a>,
 }
 
 /// Why there are fewer levels than were asked for.

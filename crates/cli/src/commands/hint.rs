@@ -3,22 +3,22 @@
 use std::io;
 
 use serde::Serialize;
-use serde_json::Value;
-use slidebox_core::{Metric, Move, Puzzle};
+use slidebox_core::{LevelData, Metric, Move, Puzzle};
 use slidebox_search::text::{claim, length, stop_reason};
-use slidebox_search::{Outcome, Report, Solution};
+use slidebox_search::{Outcome, Report};
 
-use super::answer::JsonMove;
+use super::answer::{JsonMove, MoveList};
 use super::verify::attempts::{for_one_board, moves_text};
-use super::with_search;
-use crate::args::HintArgs;
+use super::{search_all, with_search};
+use crate::args::{BoardArgs, EngineFlags, HintArgs};
+use crate::batch::{Batch, Job};
 use crate::input::{self, Board};
 use crate::interrupt;
 use crate::output::failure::Failure;
 use crate::output::meter::Meter;
 use crate::output::stats::{self, Cost};
 use crate::output::status::{Status, as_text};
-use crate::output::terminal::{self, Frames};
+use crate::output::terminal::{self, Frames, Row};
 use crate::output::{Output, Page, Record};
 
 #[derive(Serialize)]
@@ -39,96 +39,97 @@ struct Hint<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     moves_left: Option<usize>,
     #[serde(skip_serializing_if = "Option::is_none")]
+    best_moves: Option<MoveList<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     lower_bound: Option<usize>,
     #[serde(skip_serializing_if = "Option::is_none")]
     message: Option<String>,
-    level: Value,
+    level: LevelData<'a>,
     board: String,
     #[serde(flatten)]
-    cost: Option<Cost>,
+    cost: Cost,
 }
 
 pub fn run(args: &HintArgs, output: &mut Output) -> io::Result<Status> {
-    let (board, played, is_solved) = match play(args) {
-        Ok(game) => game,
-        Err(failure) => return output.fail(&failure),
-    };
-    output.notes.clone_from(&board.notes);
-    let solved = Hint::solved(&board, played);
-    if is_solved {
-        return output.emit(&solved).map(|()| solved.status);
-    }
+    let input = &BoardArgs { boards: vec![args.board.clone()], rules: args.rules.clone() };
     let engine = &args.resources.into();
-    let meter = &Meter::new(output.flags, engine);
-    let report = match interrupt::deferred(|| with_search(&board, engine, meter, |search| search.solve())) {
-        Ok(report) => report,
-        Err(error) => return output.fail(&Failure::about(&board.name, error)),
-    };
-    let hint =
-        Hint { cost: Some(Cost::new(&report.stats, output.flags)), ..solved.answered(&board, &report) };
-    output.emit(&hint)?;
-    stats::print(&report.stats, output);
-    Ok(hint.status)
+    if args.moves.is_empty() {
+        let job: Job = &|board, output, meter| answer(board, &[], engine, output, meter);
+        return search_all(&Batch { input, engine, job }, output);
+    }
+    match read_game(args) {
+        Ok((board, moves)) => {
+            output.notes.clone_from(&board.notes);
+            let meter = &Meter::new(output.flags, engine);
+            interrupt::deferred(|| answer(&board, &moves, engine, output, meter))
+        }
+        Err(failure) => output.fail(&failure),
+    }
 }
 
-/// The board that starts where the moves lead, their length, and whether they solve it.
-fn play(args: &HintArgs) -> Result<(Board, usize, bool), Failure> {
+fn read_game(args: &HintArgs) -> Result<(Board, Vec<Move>), Failure> {
     if args.board == "-" && args.moves == ["-"] {
         return Err(Failure::new("the board and the moves cannot both come from standard input"));
     }
-    let mut board = input::only_board(&args.board, &args.rules)?;
+    let board = input::only_board(&args.board, &args.rules)?;
     let attempts = for_one_board(&board.puzzle, &moves_text(&args.moves)?).map_err(Failure::new)?;
-    let [attempt] = &attempts[..] else {
-        return Err(Failure::new("there are several lists of moves; give one"));
-    };
-    let replay = board.puzzle.verify(&attempt.moves).map_err(|error| Failure::about(&board.name, error))?;
-    let played = replay.length(board.puzzle.metric());
-    board.puzzle = board.puzzle.starting_from(replay.position());
-    Ok((board, played, replay.is_solved()))
+    let [attempt] =
+        attempts.try_into().map_err(|_| Failure::new("there are several lists of moves; give one"))?;
+    Ok((board, attempt.moves))
 }
 
-impl<'a> Hint<'a> {
-    fn solved(Board { name, puzzle, .. }: &'a Board, played: usize) -> Self {
-        Self {
-            here: puzzle,
-            next: None,
-            name,
-            status: Status::Optimal,
-            metric: puzzle.metric(),
-            played,
-            next_as_json: None,
-            moves_left: Some(0),
-            lower_bound: None,
-            message: None,
-            level: puzzle.to_level(),
-            board: puzzle.to_string(),
-            cost: None,
-        }
-    }
-
-    fn answered(self, board: &Board, report: &'a Report<Solution>) -> Self {
-        let (status, lower_bound) = match report.outcome {
-            Outcome::Optimal(_) => (Status::Optimal, None),
-            Outcome::Feasible { lower_bound, .. } => (Status::Feasible, Some(lower_bound)),
-            Outcome::Stopped { limit, lower_bound, .. } => (Status::Limit(limit), Some(lower_bound)),
-            Outcome::Unsolvable => (Status::Unsolvable, None),
+fn answer(
+    board: &Board,
+    moves: &[Move],
+    engine: &EngineFlags,
+    output: &mut Output,
+    meter: &Meter,
+) -> io::Result<Status> {
+    let Board { name, puzzle, .. } = board;
+    let replay = match puzzle.verify(moves) {
+        Ok(replay) => replay,
+        Err(error) => return output.fail(&Failure::about(name, error)),
+    };
+    let Report { outcome, stats: spent, .. } =
+        match with_search(board, engine, meter, |search| search.hint(replay.position())) {
+            Ok(report) => report,
+            Err(error) => return output.fail(&Failure::about(name, error)),
         };
-        let solution = report.outcome.solution();
-        let next = solution.and_then(|solution| solution.moves().first());
-        let cause = || board.obstruction().or(report.stats.obstruction.map(str::to_owned));
-        Self {
-            next,
-            status,
-            next_as_json: next.map(JsonMove::from),
-            moves_left: solution.map(Solution::length),
-            lower_bound,
-            message: (status == Status::Unsolvable).then(cause).flatten(),
-            ..self
-        }
-    }
+    let status = match outcome {
+        Outcome::Optimal(_) => Status::Optimal,
+        Outcome::Feasible { .. } => Status::Feasible,
+        Outcome::Stopped { limit, .. } => Status::Limit(limit),
+        Outcome::Unsolvable => Status::Unsolvable,
+    };
+    let here = &puzzle.starting_from(replay.position());
+    let cause = || board.obstruction().or(spent.obstruction.map(str::to_owned));
+    output.emit(&Hint {
+        here,
+        next: outcome.next(),
+        name,
+        status,
+        metric: puzzle.metric(),
+        played: replay.length(puzzle.metric()),
+        next_as_json: outcome.next().map(JsonMove::from),
+        moves_left: outcome.moves_left(),
+        best_moves: outcome.best_moves().map(MoveList),
+        lower_bound: outcome.lower_bound(),
+        message: (status == Status::Unsolvable).then(cause).flatten(),
+        level: here.to_level(),
+        board: here.to_string(),
+        cost: Cost::new(&spent, output.flags),
+    })?;
+    stats::print(&spent, output);
+    Ok(status)
 }
 
 impl Record for Hint<'_> {
+    fn row(&self) -> Option<Row<'_>> {
+        let left = self.moves_left.map(|left| length(left, self.metric));
+        let facts: Vec<_> = self.next.map(|next| format!("play {next}")).into_iter().chain(left).collect();
+        Some(Row { status: self.status, result: facts.join(", "), cost: Some(&self.cost), name: self.name })
+    }
+
     fn text(&self, page: Page) -> String {
         let advice = match (self.next, self.moves_left, self.status) {
             (Some(next), Some(left), status) => {

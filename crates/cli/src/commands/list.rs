@@ -3,8 +3,9 @@
 use std::io;
 use std::time::{Duration, Instant};
 
+use slidebox_search::estimate::seconds;
 use slidebox_search::text::{counted, grouped, magnitude, rough_time, size};
-use slidebox_search::{Limit, Listing, Solutions};
+use slidebox_search::{Limit, Listing, Poll, Solutions};
 
 use super::answer::{Answer, Moves};
 use super::list_lines::Lines;
@@ -21,9 +22,6 @@ const TRIAL_LINES: u64 = 2000;
 /// One longer than this also says how to get less.
 const HUGE_LIST: f64 = 1e6;
 
-/// Is told the bytes that the listing holds, and may end it.
-pub type Watch<'a> = &'a mut dyn FnMut(u64) -> Result<(), Limit>;
-
 pub struct List<'a> {
     pub solutions: &'a Solutions,
     /// What every line says, but for its index and its moves.
@@ -36,12 +34,7 @@ pub struct List<'a> {
 
 impl List<'_> {
     /// Gives the limit that ended it early, if any, and how many lines went out.
-    pub fn write(
-        &self,
-        output: &mut Output,
-        meter: &Meter,
-        watch: Watch,
-    ) -> io::Result<(Option<Limit>, u64)> {
+    pub fn write(&self, output: &mut Output, meter: &Meter, watch: Poll) -> io::Result<(Option<Limit>, u64)> {
         let solution = self.solutions.first();
         let moves = Moves { list: solution.moves(), directions: self.directions };
         let first = Answer { index: Some(1), moves: Some(moves), ..self.common };
@@ -110,8 +103,7 @@ impl List<'_> {
             made += 1.0;
             bytes += line.len() as f64;
         }
-        let time = Duration::try_from_secs_f64(began.elapsed().as_secs_f64() * total / made)
-            .unwrap_or(Duration::MAX);
+        let time = seconds(began.elapsed().as_secs_f64() * total / made);
         let bytes = bytes * total / made;
         let bytes = if bytes < u64::MAX as f64 { size(bytes as u64) } else { magnitude(bytes) + " bytes" };
         let count = match self.common.solutions {

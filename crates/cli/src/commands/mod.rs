@@ -12,6 +12,7 @@ mod list;
 mod list_lines;
 mod manual;
 mod movit;
+mod sample;
 mod serve;
 mod show;
 mod solve;
@@ -76,6 +77,7 @@ pub fn run(command: &Command, output: &mut Output) -> io::Result<Status> {
             one_by_one(&Batch { input: &args.input, engine, job }, "---\n", output)
         }
         Command::Generate(args) => generate::run(args, output),
+        Command::Sample(args) => sample::run(args, output),
         Command::Graph(args) => graph::run(args, output),
         Command::Show(args) => {
             let job: Job = &|board, output, _| show::run(args, board, output);

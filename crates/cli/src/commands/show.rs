@@ -26,7 +26,7 @@ struct Shown<'a> {
     objective: Option<&'a str>,
     classes: Vec<Vec<&'a str>>,
     board: String,
-    level: serde_json::Value,
+    level: slidebox_core::LevelData<'a>,
 }
 
 pub fn run(

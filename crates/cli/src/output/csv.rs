@@ -21,6 +21,7 @@ pub fn cell(field: &Value) -> String {
         Value::Null => String::new(),
         Value::String(words) => text(words),
         Value::Array(moves) => text(&moves.iter().map(word).collect::<Vec<_>>().join(" ")),
+        Value::Object(_) => text(&word(field)),
         other => other.to_string(),
     }
 }

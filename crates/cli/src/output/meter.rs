@@ -20,7 +20,7 @@ use crate::args::{EngineFlags, OutputFlags, ProgressForm};
 
 /// Work that ends sooner than this shows no progress.
 const PATIENCE: Duration = Duration::from_millis(300);
-/// Searches report twice as often as this.
+/// Searches report more often than this, so no more than one of their reports is passed over.
 const INTERVAL: Duration = Duration::from_millis(80);
 
 /// A job that is made of many items: boards, levels or solutions.

@@ -14,6 +14,7 @@ pub mod tally;
 pub mod terminal;
 
 use std::io::{self, IsTerminal, Write};
+use std::sync::OnceLock;
 
 use anstream::AutoStream;
 use serde::Serialize;
@@ -68,11 +69,18 @@ pub struct Page {
 
 impl Page {
     fn new(flags: OutputFlags) -> Self {
+        // Asking takes system calls, and a sample has a million results.
+        static SIZE: OnceLock<(usize, Option<usize>)> = OnceLock::new();
+        let (width, height) = *SIZE.get_or_init(Self::size);
+        Self { width, height, pictures: !flags.quiet }
+    }
+
+    fn size() -> (usize, Option<usize>) {
         let size = terminal_size::terminal_size_of(io::stdout());
         let width = size.map(|(width, _)| width.0).or_else(|| std::env::var("COLUMNS").ok()?.parse().ok());
         let height =
             io::stdout().is_terminal().then(|| size.map_or(DEFAULT_HEIGHT, |(_, height)| height.0.into()));
-        Self { width: width.map_or(DEFAULT_WIDTH, usize::from), height, pictures: !flags.quiet }
+        (width.map_or(DEFAULT_WIDTH, usize::from), height)
     }
 }
 
@@ -107,6 +115,8 @@ pub struct Output {
     divider: String,
     /// If present, this takes the place of the real streams.
     transcript: Option<Transcript>,
+    /// If present, results wait here to go out together.
+    held: Option<String>,
 }
 
 impl Output {
@@ -137,6 +147,15 @@ impl Output {
         self.remark(&transcript.diagnostics);
         self.keep(transcript.notes.iter().cloned());
         Ok(())
+    }
+
+    /// Keeps results back until [`Self::release`], which spares a system call for each.
+    pub fn hold(&mut self) {
+        self.held.get_or_insert_default();
+    }
+
+    pub fn release(&mut self) -> io::Result<()> {
+        self.held.take().filter(|text| !text.is_empty()).map_or(Ok(()), |text| self.send(&text))
     }
 
     pub fn print_notes(&mut self) {
@@ -277,15 +296,21 @@ impl Output {
     }
 
     fn write(&mut self, text: &str) -> io::Result<()> {
-        let text = std::mem::take(&mut self.divider) + text;
         self.has_written = true;
-        let is_text = self.is_text();
-        match &mut self.transcript {
-            Some(transcript) => transcript.results += &text,
-            None if !is_text => write_flushed(io::stdout().lock(), &text)?,
-            None => write_flushed(AutoStream::auto(io::stdout().lock()), &text)?,
+        let divider = std::mem::take(&mut self.divider);
+        match self.transcript.as_mut().map(|transcript| &mut transcript.results).or(self.held.as_mut()) {
+            Some(waiting) => waiting.extend([&divider, text]),
+            None => self.send(&(divider + text))?,
         }
         Ok(())
+    }
+
+    fn send(&self, text: &str) -> io::Result<()> {
+        if self.is_text() {
+            write_flushed(AutoStream::auto(io::stdout().lock()), text)
+        } else {
+            write_flushed(io::stdout().lock(), text)
+        }
     }
 }
 

@@ -101,3 +101,18 @@ fn verify_takes_each_solution_to_its_own_board() {
     assert_eq!((verified.code, lengths), (0, vec![Some(81), Some(59)]));
     assert_eq!(pipe(&solutions, "verify klotski pennant ma -").code, 2);
 }
+
+#[test]
+fn a_sample_is_a_file_of_boards_whose_hints_agree_with_it() {
+    let drawn = run("sample klotski -n 70 --seed 3 --json").lines();
+    let hints = pipe(&run("sample klotski -n 70 --seed 3").stdout, "hint - --json").lines();
+    assert_eq!((drawn.len(), hints.len()), (70, 70));
+    for (drawn, hint) in drawn.iter().zip(hints) {
+        assert_eq!([&drawn["length"], &drawn["level"]], [&hint["moves_left"], &hint["level"]]);
+        let is_best = |played| drawn["best_moves"].as_array().unwrap().contains(played);
+        assert!(drawn["length"] == 0 || is_best(&hint["move"]));
+    }
+    assert_eq!(run("sample klotski -n 2 --csv").stdout.matches("optimal").count(), 2);
+    let stopped = run("sample fifteen --memory 5MB --json");
+    assert_eq!((stopped.code, &stopped.json()["reason"]), (3, &json!("memory")));
+}

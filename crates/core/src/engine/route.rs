@@ -9,7 +9,7 @@ use std::ops::ControlFlow;
 use smallvec::SmallVec;
 
 use super::{Board, CellSet, PlacementId, Reach};
-use crate::{Direction, MAX_CELLS, Move, Position};
+use crate::{Direction, MAX_CELLS, Move, Piece, Position};
 
 /// One move, without its label or its path.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -126,16 +126,29 @@ impl Board {
     /// Visits every move of the pieces at `ids` that stays on the board, with the index of the piece that makes it.
     #[inline]
     pub(super) fn each_move(&self, ids: &[PlacementId], mut visit: impl FnMut(usize, Shift)) {
+        _ = self.try_each_move(ids, |piece, shift| {
+            visit(piece, shift);
+            ControlFlow::<()>::Continue(())
+        });
+    }
+
+    /// The same, until `visit` breaks.
+    #[inline]
+    pub fn try_each_move<B>(
+        &self,
+        ids: &[PlacementId],
+        mut visit: impl FnMut(usize, Shift) -> ControlFlow<B>,
+    ) -> ControlFlow<B> {
         let mut others = self.covered(ids);
         for (piece, &from) in ids.iter().enumerate() {
             self.cover(from, &mut others, false);
-            let arrive = |Shift { to, .. }, _| {
-                visit(piece, Shift { from, to });
-                ControlFlow::<()>::Continue(())
-            };
-            let _ = self.each_destination(from, |id| self.fits(id, &others), arrive);
+            if self[from].steps.iter().flatten().any(|&to| self.fits(to, &others)) {
+                let arrive = |Shift { to, .. }, _| visit(piece, Shift { from, to });
+                self.each_destination(from, |id| self.fits(id, &others), arrive)?;
+            }
             self.cover(from, &mut others, true);
         }
+        ControlFlow::Continue(())
     }
 
     /// Whether one move can take a piece so, around the cells that others cover.
@@ -149,32 +162,32 @@ impl Board {
     /// Plays `shifts` from the start and then, if pieces must leave, takes the last one out. `None` if a move
     /// cannot be played.
     pub fn narrate(&self, shifts: impl IntoIterator<Item = Shift>) -> Option<Vec<Move>> {
-        self.narrate_from(self.start.clone(), shifts).collect()
+        let labelled =
+            |(piece, path): (usize, _)| Move { piece: self.puzzle.pieces()[piece].label().to_owned(), path };
+        self.routes(self.start.clone(), shifts).map(|route| route.map(labelled)).collect()
     }
 
-    /// As [`Self::narrate`], from where each piece is `standing`, and a move at a time.
-    pub fn narrate_from(
+    /// As [`Self::narrate`], from where each piece is `standing`. It gives the index and the path of one piece at a time.
+    pub fn routes(
         &self,
         mut standing: Vec<PlacementId>,
         shifts: impl IntoIterator<Item = Shift>,
-    ) -> impl Iterator<Item = Option<Move>> {
+    ) -> impl Iterator<Item = Option<(usize, Vec<Direction>)>> {
         let exit = (self.leavers > 0).then_some(None);
         shifts.into_iter().map(Some).chain(exit).map(move |shift| {
-            let (piece, path) = if let Some(shift) = shift {
-                let piece = standing.iter().position(|&id| id == shift.from)?;
-                let blocked = self.blocked(&standing, piece);
-                let path = if self.is_gone(shift.to) {
-                    self.way_out(shift.from, &blocked)?
-                } else {
-                    self.route(shift, &blocked)?
-                };
-                standing[piece] = shift.to;
-                (piece, path)
-            } else {
+            let Some(shift) = shift else {
                 let last = standing.iter().position(|&id| self.must_leave(id))?;
-                (last, self.way_out(standing[last], &self.blocked(&standing, last))?)
+                return Some((last, self.way_out(standing[last], &self.blocked(&standing, last))?));
             };
-            Some(Move { piece: self.puzzle.pieces()[piece].label().to_owned(), path })
+            let piece = standing.iter().position(|&id| id == shift.from)?;
+            let blocked = self.blocked(&standing, piece);
+            let path = if self.is_gone(shift.to) {
+                self.way_out(shift.from, &blocked)?
+            } else {
+                self.route(shift, &blocked)?
+            };
+            standing[piece] = shift.to;
+            Some((piece, path))
         })
     }
 
@@ -187,11 +200,20 @@ impl Board {
 
     /// Where each piece of `position` stands, if each could ever stand there.
     pub fn standing(&self, position: &Position) -> Option<Vec<PlacementId>> {
-        let mut standing = Vec::new();
-        for (index, piece) in self.puzzle.pieces().iter().enumerate() {
+        self.standing_as(position, self.puzzle.pieces().iter().map(Piece::class))
+    }
+
+    /// The same for a position of another puzzle, whose pieces have these classes here.
+    pub fn standing_as(
+        &self,
+        position: &Position,
+        classes: impl Iterator<Item = usize>,
+    ) -> Option<Vec<PlacementId>> {
+        let mut standing = Vec::with_capacity(self.start.len());
+        for (index, class) in classes.enumerate() {
             standing.push(match position.last_anchor(index) {
-                Some(anchor) => self.find(piece.class(), anchor)?,
-                None => self.next_gone(piece.class(), &standing)?,
+                Some(anchor) => self.find(class, anchor)?,
+                None => self.next_gone(class, &standing)?,
             });
         }
         Some(standing)
@@ -211,12 +233,14 @@ impl Board {
 
     /// Which cells are covered by pieces other than `piece`.
     fn blocked(&self, standing: &[PlacementId], piece: usize) -> CellSet {
-        self.covered(standing) - self.covered(&[standing[piece]])
+        let mut blocked = self.covered(standing);
+        self.cover(standing[piece], &mut blocked, false);
+        blocked
     }
 
     /// A path of the fewest steps that makes the move.
     fn route(&self, Shift { from, to }: Shift, blocked: &CellSet) -> Option<Vec<Direction>> {
-        let mut tree = Vec::new();
+        let mut tree = SmallVec::<[_; 16]>::new();
         let _ = self.each_destination(
             from,
             |id| self.fits(id, blocked),

@@ -17,14 +17,17 @@ fn levels_of_version_1_open_whole() {
     for (line, board) in STORED.lines().zip(boards) {
         let puzzle = Puzzle::parse(board).unwrap();
         assert_eq!(Puzzle::parse(line).unwrap(), puzzle);
-        assert_eq!(puzzle.to_level(), serde_json::from_str::<Value>(line).unwrap());
+        assert_eq!(
+            serde_json::to_value(puzzle.to_level()).unwrap(),
+            serde_json::from_str::<Value>(line).unwrap()
+        );
     }
 }
 
 #[test]
 fn every_built_in_board_reads_back_alone_and_within_a_result() {
     for puzzle in builtin::names().filter_map(builtin::puzzle) {
-        let level = puzzle.to_level();
+        let level = serde_json::to_value(puzzle.to_level()).unwrap();
         for text in [format!("{level:#}"), format!(r#"{{"pieces": 3, "level": {level}}}"#)] {
             assert_eq!(Puzzle::parse(&text).unwrap(), puzzle);
         }

@@ -68,6 +68,7 @@ pub fn within(left: Option<Duration>, elapsed: Duration, timeout: Option<Duratio
     left.into_iter().chain(allowed).min()
 }
 
-fn seconds(count: f64) -> Duration {
+/// That many seconds, or the longest time that there is.
+pub fn seconds(count: f64) -> Duration {
     Duration::try_from_secs_f64(count).unwrap_or(Duration::MAX)
 }

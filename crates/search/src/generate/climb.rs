@@ -13,10 +13,10 @@ use slidebox_bfs::runtime::{Budget, Lease};
 use slidebox_core::Puzzle;
 use slidebox_core::engine::{Board, mix};
 
+use super::drawing::{Component, Reach};
 use super::mutation::Mutator;
 use super::prover::Prover;
 use super::{Level, LevelRequest, hardness};
-use crate::survey::sample::{Component, Reach};
 
 /// A climb ends after this many steps without a gain. One that takes a proof counts as several.
 const PATIENCE: usize = 240;

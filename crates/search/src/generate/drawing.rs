@@ -1,4 +1,4 @@
-//! Draws positions with known distances to the goal, for the generator of levels.
+//! Draws positions with known distances to the goal.
 
 use std::cmp::Reverse;
 use std::ops::RangeInclusive;
@@ -10,9 +10,8 @@ use slidebox_bfs::{Bfs, Halting, arrangements};
 use slidebox_core::Position;
 use slidebox_core::engine::{KeyBuf, KeyWords, Space};
 
-use super::census::from_all_finished;
-use super::retrograde::{Forward, first_keys, shuffled, trim};
 use crate::Limit;
+use crate::retrograde::{Forward, first_keys, from_all_finished, shuffled, trim};
 
 /// More arrangements than this take longer to survey than to sample.
 const MOST_ARRANGEMENTS: usize = 1 << 24;

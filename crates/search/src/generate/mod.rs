@@ -4,6 +4,7 @@
 //! Either way the work is a list of numbered jobs, which each depend on the seed alone and are taken in order.
 
 mod climb;
+mod drawing;
 mod jobs;
 mod mutation;
 mod pack;
@@ -23,13 +24,13 @@ use slidebox_core::Puzzle;
 use slidebox_core::engine::mix;
 
 use self::climb::Climber;
+use self::drawing::{Draw, Drawn};
 use self::jobs::run_jobs;
 use self::pack::{Admission, Pack};
 use self::prover::Prover;
 use self::schedules::{Numbered, PackClimb, PackClimbs};
 use self::selection::{Receiver, Selection};
 use crate::search::running::compile;
-use crate::survey::sample::{self, Draw, Drawn};
 use crate::{Activity, Error, Limit, Search, Solution, Survey};
 
 /// The time for finding the hardest levels, if no other is set.
@@ -180,7 +181,7 @@ fn survey(
         None => Draw::Hardest(most),
     };
     let drawn = compile(search.puzzle, resources.runtime()).and_then(|(space, _tables)| {
-        sample::arrangements(resources, &space, request.lengths.as_ref(), draw, seed)
+        drawing::arrangements(resources, &space, request.lengths.as_ref(), draw, seed)
     });
     match catch_limit(drawn)? {
         Err(Limit::Memory) => Ok(None),

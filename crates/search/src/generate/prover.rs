@@ -7,13 +7,13 @@ use slidebox_bfs::{Halt, Halting, Paths};
 use slidebox_core::engine::Space;
 use slidebox_core::{Piece, Puzzle};
 
+use super::drawing::{self, Component, Reach};
 use super::mutation::{Draft, is_goal_piece, with_pieces};
 use super::{Level, hardness};
 use crate::options::Strategy;
 use crate::request::Request;
 use crate::search::running::compile;
 use crate::solve::solve;
-use crate::survey::sample::{self, Component, Reach};
 use crate::tuning::Tuning;
 use crate::{Cancel, HeuristicCache, Limit, Solution, Solutions};
 
@@ -41,9 +41,9 @@ impl<'a> Prover<'a> {
         self.stop.poll()
     }
 
-    /// See [`sample::component`].
+    /// See [`drawing::component`].
     pub fn explore(&self, puzzle: &Puzzle, reach: Reach, length: usize, seed: u64) -> Halting<Component> {
-        self.search(puzzle, |resources, space| sample::component(resources, space, reach, length, seed))
+        self.search(puzzle, |resources, space| drawing::component(resources, space, reach, length, seed))
     }
 
     /// A shortest solution, if there is any, and with doors if it is quick to prove.
@@ -56,13 +56,7 @@ impl<'a> Prover<'a> {
 
     /// The level that a puzzle makes, once it has been solved. Its positions are counted up to `most_positions`, if that is given.
     pub fn measure(&self, puzzle: Puzzle, most_positions: Option<u64>) -> Halting<Level> {
-        let count =
-            |most| self.search(&puzzle, |resources, space| sample::component_size(resources, space, most));
-        let positions = most_positions.map(count);
-        let positions = positions.transpose()?.flatten();
-        // Pieces can leave in so many orders that counting those takes far longer than the proof.
-        let is_counted = !puzzle.has_doors() || positions.is_some();
-        let all = if is_counted { self.prove(&puzzle, Paths::All, None)? } else { None };
+        let (positions, all) = self.count(&puzzle, most_positions)?;
         let solution = match &all {
             Some(all) => all.first(),
             None => self.solve(&puzzle)?.expect("a candidate has a solution"),
@@ -76,6 +70,28 @@ impl<'a> Prover<'a> {
             positions,
             puzzle,
         })
+    }
+
+    /// Its positions and its shortest solutions, where those are to be counted.
+    fn count(
+        &self,
+        puzzle: &Puzzle,
+        most_positions: Option<u64>,
+    ) -> Halting<(Option<u64>, Option<Solutions>)> {
+        // Only a level whose positions are all counted can be read off a table, or the answer would depend on timing.
+        let query = (most_positions == Some(u64::MAX)).then(|| self.cache.distances.query(puzzle));
+        if let Some(query) = &query
+            && let Some(entry) = self.in_share(|resources| query.entry(resources))?
+        {
+            return Ok((Some(entry.component_size()), entry.solutions()));
+        }
+        let count =
+            |most| self.search(puzzle, |resources, space| drawing::component_size(resources, space, most));
+        let positions = most_positions.map(count).transpose()?.flatten();
+        query.iter().zip(positions).for_each(|(query, positions)| query.add_search(positions));
+        // Pieces can leave in so many orders that counting those takes far longer than the proof.
+        let is_counted = !puzzle.has_doors() || positions.is_some();
+        Ok((positions, if is_counted { self.prove(puzzle, Paths::All, None)? } else { None }))
     }
 
     /// Whether taking away any piece but a goal piece would leave a puzzle less hard than this one, of `length`.
@@ -119,28 +135,41 @@ impl<'a> Prover<'a> {
             let strategy = Strategy { effort, ..Strategy::default() };
             let tuning = &Tuning::default();
             let peers = &Peers::new(None, resources.stop);
-            let request =
-                Request { space, paths, strategy, tuning, cache: Some(&self.cache), resources, peers };
+            let request = Request {
+                space,
+                paths,
+                strategy,
+                tuning,
+                cache: Some(&self.cache.patterns),
+                resources,
+                peers,
+            };
             Ok(solve(request)?.proof()?)
         })
     }
 
-    /// Does `work` on a candidate, with the generator's threads and a budget and a monitor of its own.
     fn search<T>(&self, puzzle: &Puzzle, work: impl FnOnce(Resources, &Space) -> Halting<T>) -> Halting<T> {
+        self.in_share(|resources| {
+            let (space, _tables) = compile(puzzle, resources.runtime())?;
+            work(resources, &space)
+        })
+    }
+
+    /// Does `work` with the generator's threads, and a budget and a monitor of its own.
+    fn in_share<T>(&self, work: impl FnOnce(Resources) -> Halting<T>) -> Halting<T> {
         let Resources { memory, workers, monitor, settings, .. } = self.resources;
         self.poll()?;
         let cached = self.cache.bytes();
         let share = memory.limit().saturating_sub(memory.used() + cached) / workers.threads() as u64;
         let resources = Resources {
-            memory: &Budget::new(Some(share + cached)),
+            memory: &Budget::new(Some(share + self.cache.patterns.bytes())),
             disk: &Disk::new(Some(0), None, None),
             stop: &self.stop,
             workers: &Workers::new(workers.pool, &self.stop, settings.positions_per_worker),
             monitor: &Monitor::new(),
             settings,
         };
-        let (space, _tables) = compile(puzzle, resources.runtime())?;
-        let result = work(resources, &space);
+        let result = work(resources);
         monitor.add_visited(resources.monitor.visited());
         result
     }

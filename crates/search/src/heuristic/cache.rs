@@ -1,6 +1,5 @@
 //! Keeps pattern databases from one search for the next. They depend on pieces, walls and goal, and not on the start.
 
-use std::fmt;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::{Acquire, Release};
@@ -13,9 +12,9 @@ use super::table::Table;
 /// It remembers this many kinds of puzzle.
 const MOST_KINDS: usize = 16;
 
-/// Heuristics that searches share. Clones are one cache. See [`Search::cache`](crate::Search::cache).
+/// Clones are one cache.
 #[derive(Clone, Default)]
-pub struct HeuristicCache(Arc<Mutex<Vec<(Kind, Shared)>>>);
+pub struct PatternCache(Arc<Mutex<Vec<(Kind, Shared)>>>);
 
 /// What searches of one kind have between them.
 #[derive(Clone, Default)]
@@ -123,23 +122,21 @@ fn describe(board: &Board, goals: &[Vec<PlacementId>], class: usize) -> Vec<usiz
     sizes.into_iter().chain(class.placements().flat_map(facts)).chain(targets).collect()
 }
 
-impl HeuristicCache {
-    /// An empty cache.
+impl PatternCache {
     pub fn new() -> Self {
         Self::default()
     }
 
-    /// The bytes that it holds. Each search that uses it counts them against its own memory limit.
     pub fn bytes(&self) -> u64 {
         bytes(&self.0.lock())
     }
 
-    pub(crate) fn is_empty(&self) -> bool {
+    pub fn is_empty(&self) -> bool {
         self.0.lock().is_empty()
     }
 
     /// Changes what this kind has, and gives it. Other kinds are forgotten, the oldest first, until the rest fit `room`.
-    pub(crate) fn update(&self, kind: &Kind, room: u64, change: &mut dyn FnMut(&mut Shared)) -> Shared {
+    pub fn update(&self, kind: &Kind, room: u64, change: &mut dyn FnMut(&mut Shared)) -> Shared {
         let mut kinds = self.0.lock();
         let known = kinds.iter().position(|(other, _)| other == kind);
         let mut own = known.map_or_else(|| (kind.clone(), Shared::default()), |index| kinds.remove(index));
@@ -159,10 +156,4 @@ fn bytes(kinds: &[(Kind, Shared)]) -> u64 {
         .filter_map(|(_, shared)| shared.tables.as_ref())
         .map(|(_, tables)| tables.bytes() as u64)
         .sum()
-}
-
-impl fmt::Debug for HeuristicCache {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.debug_struct("HeuristicCache").field("bytes", &self.bytes()).finish_non_exhaustive()
-    }
 }

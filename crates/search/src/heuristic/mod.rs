@@ -33,7 +33,7 @@ use slidebox_bfs::store::DEAD_END;
 use slidebox_core::engine::{Batch, Image, KeySlice, LANES, Simd, Space};
 
 pub use self::builder::Builder;
-pub use self::cache::{Claim, HeuristicCache, Kind, Shared, canonical_order};
+pub use self::cache::{Claim, Kind, PatternCache, Shared, canonical_order};
 pub use self::leaving::moves_to_leave;
 pub use self::occupancy::Occupancy;
 use self::occupancy_database::OccupancyDatabase;

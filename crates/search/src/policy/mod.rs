@@ -19,3 +19,4 @@ pub mod patterns;
 pub mod pool;
 pub mod portfolio;
 pub mod tables;
+pub mod tabulating;

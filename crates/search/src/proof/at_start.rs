@@ -8,7 +8,7 @@ use slidebox_core::engine::{Board, Finish, Space};
 use super::tables::Tables;
 use crate::heuristic::distances::Distances;
 use crate::heuristic::holes::count_holes;
-use crate::heuristic::{HeuristicCache, parity_forbids};
+use crate::heuristic::{PatternCache, parity_forbids};
 use crate::policy::tables::{Work, affordable};
 use crate::request::Request;
 use crate::solution::Bounds;
@@ -73,7 +73,7 @@ pub fn heuristic_at_start(request: Request) -> Halting<usize> {
     if space.board().placements.len() > MOST_PLACEMENTS || !space.board().is_reversible() {
         return Ok(0);
     }
-    let cache = HeuristicCache::new();
+    let cache = PatternCache::new();
     let work = affordable(tuning, WORK, resources.memory.limit());
     let alone = Peers::new(None, resources.stop);
     let heuristic =

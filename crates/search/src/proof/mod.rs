@@ -18,7 +18,7 @@ use crate::anytime::Anytime;
 use crate::anytime::tiles::Tiles;
 use crate::heuristic::distances::Distances;
 use crate::heuristic::zero_aware::{self, SetRanks};
-use crate::heuristic::{Heuristic, HeuristicCache, moves_to_leave};
+use crate::heuristic::{Heuristic, PatternCache, moves_to_leave};
 use crate::policy::effort::{Effort, Standing, work_with_doors};
 use crate::policy::increment::Increment;
 use crate::policy::tables::pays;
@@ -57,7 +57,7 @@ pub fn prove(request: Request, anytime: &mut Anytime) -> Halting<Option<Solution
         anytime.bounds.rule_out_shorter();
         return Ok(None);
     }
-    let private = HeuristicCache::new();
+    let private = PatternCache::new();
     let mut proof = Proof::new(request, space, anytime, &private);
     proof.anytime.bounds.raise_lower(resumed.lower_bound.saturating_sub(space.board().closing_moves()));
     match proof.start_depth_first()? {
@@ -99,7 +99,7 @@ impl<'a, 'b> Proof<'a, 'b> {
         request: Request<'a>,
         space: &'a Space,
         anytime: &'a mut Anytime<'b>,
-        private: &'a HeuristicCache,
+        private: &'a PatternCache,
     ) -> Self {
         let Request { strategy, tuning, cache, resources, peers, .. } = request;
         // The tables are filled by searching back from the goal, which needs moves that can be undone.
@@ -131,8 +131,10 @@ impl<'a, 'b> Proof<'a, 'b> {
             return Ok(None);
         }
         self.anytime.bounds.raise_lower(bfs.depth());
-        let backtrace = Backtrace::new(&bfs, bfs.finished().to_keys(), paths)?;
-        Solutions::along(space, backtrace, resources.workers).map(Some)
+        // With a cache a distance table may answer in its place, which gives the first of all the solutions.
+        let traced = if self.shares_cache { Paths::All } else { paths };
+        let backtrace = Backtrace::new(&bfs, bfs.finished().to_keys(), traced)?;
+        Solutions::along(space, Backtrace { paths, ..backtrace }, resources.workers).map(Some)
     }
 
     /// Searches until a layer has finished positions. It breaks if the bounds have the answer before that.
@@ -178,8 +180,9 @@ impl<'a, 'b> Proof<'a, 'b> {
 
     fn suits_depth_first(&self) -> bool {
         let Request { tuning, space, paths, .. } = self.request;
-        let is_suited =
-            |tiles: &Tiles| tiles.are_distinct() && tiles.shorter_side() >= tuning.least_deepening_side;
+        // A batch of smaller boards is soon answered from a distance table.
+        let least_side = tuning.least_deepening_side + usize::from(self.shares_cache);
+        let is_suited = |tiles: &Tiles| tiles.are_distinct() && tiles.shorter_side() >= least_side;
         tuning.uses(Technique::Deepening)
             && paths == Paths::One
             && self.request.is_alone_and_unsaved()

@@ -6,7 +6,7 @@ use slidebox_bfs::store::Resources;
 use slidebox_core::engine::Space;
 
 use crate::Activity;
-use crate::heuristic::{Builder, Claim, Heuristic, HeuristicCache, Kind, Shared};
+use crate::heuristic::{Builder, Claim, Heuristic, Kind, PatternCache, Shared};
 use crate::policy::patterns::PatternSelector;
 use crate::policy::tables::{self as policy, Stock, Work};
 use crate::tuning::Tuning;
@@ -16,7 +16,7 @@ pub struct ProofTables<'a> {
     resources: Resources<'a>,
     tuning: &'a Tuning,
     space: &'a Space,
-    cache: &'a HeuristicCache,
+    cache: &'a PatternCache,
     has_shared_work: bool,
     tables: Option<Tables<'a>>,
     /// The size of the search when it last looked for a heuristic, which the cache has heard of.
@@ -32,7 +32,7 @@ impl<'a> ProofTables<'a> {
         resources: Resources<'a>,
         space: &'a Space,
         tuning: &'a Tuning,
-        cache: &'a HeuristicCache,
+        cache: &'a PatternCache,
     ) -> Self {
         let has_shared_work = !cache.is_empty();
         Self {
@@ -103,7 +103,7 @@ impl<'a> ProofTables<'a> {
 pub struct Tables<'a> {
     resources: Resources<'a>,
     tuning: &'a Tuning,
-    cache: &'a HeuristicCache,
+    cache: &'a PatternCache,
     kind: Kind,
     selector: PatternSelector,
     builder: Builder<'a>,
@@ -111,12 +111,7 @@ pub struct Tables<'a> {
 }
 
 impl<'a> Tables<'a> {
-    pub fn new(
-        resources: Resources<'a>,
-        space: &Space,
-        tuning: &'a Tuning,
-        cache: &'a HeuristicCache,
-    ) -> Self {
+    pub fn new(resources: Resources<'a>, space: &Space, tuning: &'a Tuning, cache: &'a PatternCache) -> Self {
         Self {
             resources,
             tuning,

@@ -1,5 +1,10 @@
 //! Retrograde analysis: a search outward from the finished positions, whose depth is the distance to the goal.
 
+mod cache;
+mod descent;
+mod rules;
+mod table;
+
 use std::sync::Arc;
 
 use parking_lot::Mutex;
@@ -8,6 +13,9 @@ use slidebox_bfs::store::{Positions, Predecessors, Problem, Resources, Tally};
 use slidebox_bfs::{Bfs, Course, Halting, KeyIndex};
 use slidebox_core::engine::{Expander, KeyBuf, KeySlice, KeyWords, Keys, Space, Words, mix};
 
+pub use self::cache::TableCache;
+pub use self::descent::Entry;
+pub use self::table::DistanceTable;
 use crate::Limit;
 use crate::sampler::Sampler;
 
@@ -51,14 +59,34 @@ impl<'a> Forward<'a> {
             return Bfs::new(resources, Positions::counting(space), &self.finished);
         }
         let size = u32::try_from(self.bfs.visited()).map_err(|_| Limit::Memory)?;
-        let lease = resources.memory.reserve(size as usize * KeyIndex::bytes_per_key(space.width()))?;
-        let reached = Mutex::new(KeyIndex::new(space.width()));
+        let lease =
+            resources.memory.reserve(size as usize * KeyIndex::bytes_per_expected_key(space.width()))?;
+        let reached = Mutex::new(KeyIndex::with_capacity(space.width(), size as usize));
         for depth in 0..=self.bfs.depth() {
             self.bfs.each_batch_at(depth, |keys| reached.lock().insert_all(keys))?;
         }
         let predecessors = Predecessors { space: space.clone(), among: Some(Arc::new(reached.into_inner())) };
         Bfs::over(resources, Arc::new(Reversed { predecessors, _lease: lease }), self.finished.as_slice())
     }
+}
+
+/// A retrograde search from the finished ones among these arrangements.
+pub fn from_all_finished<'a>(
+    resources: Resources<'a>,
+    space: &Space,
+    (keys, lease): (Keys, Lease),
+) -> Halting<Bfs<'a>> {
+    let Resources { memory, workers, .. } = resources;
+    let parts = workers.map_keys(keys.as_slice(), |keys| {
+        let mut finished = space.keys();
+        space.select_finished(keys, &mut finished);
+        memory.reserve(3 * finished.as_slice().bytes()).map(|lease| (finished, lease))
+    })?;
+    drop((keys, lease));
+    let (parts, _leases): (Vec<_>, Vec<_>) = parts.into_iter().collect::<Halting<_>>()?;
+    let finished = Keys::concat(space.width(), &parts);
+    drop(parts);
+    Bfs::new(resources, Positions::counting(space), &finished)
 }
 
 /// The positions that the start reaches, with each move turned round. Pieces could come back to many others.

@@ -104,8 +104,9 @@ impl<'a> Search<'a> {
         self
     }
 
-    /// Shares pattern databases with every search that has this cache. Puzzles with the same pieces, walls and goal then
-    /// build them once, and as large as all their work together pays for. It changes no length.
+    /// Shares tables with every search that has this cache. Puzzles with the same pieces, walls and goal then build their
+    /// pattern databases once, and once it pays, a table of all distances that answers without a search. It changes no
+    /// length, though [`Self::solve`] may give another of the shortest solutions than it does without one.
     ///
     /// ```
     /// # use slidebox_core::Puzzle;

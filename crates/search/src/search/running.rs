@@ -1,5 +1,7 @@
 //! Sets up what a search runs on, and compiles its puzzle.
 
+use std::sync::OnceLock;
+
 use parking_lot::Mutex;
 use slidebox_bfs::runtime::{
     Budget, Lease, Monitor, Peers, Pool, Runtime, Stop, Workers, within_process_limits,
@@ -85,13 +87,14 @@ impl Search<'_> {
         let monitor = &Monitor::new();
         let disk = &Disk::new(options.disk, options.work_dir.clone(), options.failing_write);
         let fraction = Mutex::new(Fraction::default());
+        let room = OnceLock::new();
         let report_progress = || {
             let Some(observer) = &options.observer else { return };
             monitor.report_if_due(|mut progress, trace| {
                 progress.memory = memory.used();
                 progress.disk = disk.budget.used();
                 progress.folder = disk.folder().map(Into::into);
-                let room = disk.room().saturating_add(memory.limit());
+                let room = *room.get_or_init(|| disk.room().saturating_add(memory.limit()));
                 foresee(&mut progress, trace, options.timeout, room);
                 progress.fraction = fraction.lock().advance(progress.elapsed, progress.time_left);
                 observer(&progress);

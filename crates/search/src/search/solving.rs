@@ -2,16 +2,20 @@
 
 use std::ops::ControlFlow;
 
-use slidebox_bfs::Paths;
 use slidebox_bfs::runtime::Peers;
 use slidebox_bfs::store::Resources;
+use slidebox_bfs::{Paths, catch_limit};
+use slidebox_core::Position;
 use slidebox_core::engine::Space;
 
+use super::running::compile;
 use super::{Options, Search};
 use crate::request::Request;
+use crate::retrograde::Entry;
 use crate::solve::solve;
 use crate::survey::endings;
-use crate::{Algorithm, Error, Outcome, Report, Solution, Solutions, Stats, Survey};
+use crate::tuning::Technique;
+use crate::{Algorithm, Error, Hint, Outcome, Report, Solution, Solutions, Stats, Survey};
 
 impl Search<'_> {
     /// Finds one shortest solution, or proves that there is none.
@@ -31,8 +35,44 @@ impl Search<'_> {
         if self.is_saved_or_shared() {
             self.check_can_list().map_err(|_| Error::CannotSaveOrShare)?;
         }
-        let Report { outcome, stats } = self.run_solver(Paths::One)?;
-        Ok(Report { outcome: outcome.map(|solutions| solutions.first()), stats })
+        let searched = |solutions: Solutions| solutions.first();
+        self.run_solver(Paths::One, &|entry| entry.solution(), &searched)
+    }
+
+    /// Finds the best move from a position of the puzzle.
+    ///
+    /// Where the positions are few it works out the distance of each, and then knows every best move. A game should give
+    /// each of its searches one [cache](Self::cache), which keeps that table for the next hint.
+    ///
+    /// ```
+    /// # use slidebox_search::{HeuristicCache, Puzzle, Search};
+    /// let klotski = Puzzle::parse("1A9BF0C00")?;
+    /// let search = Search::new(&klotski).cache(HeuristicCache::new());
+    /// let hint = search.hint(&klotski.start())?.outcome;
+    /// assert_eq!((hint.moves_left(), hint.best_moves().map(<[_]>::len)), (Some(81), Some(4)));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    /// As for [`Self::solve`].
+    pub fn hint(&self, position: &Position) -> Result<Report<Hint>, Error> {
+        self.check_has_objective()?;
+        let cache = self.shared_cache();
+        let known = if position.is_solved(self.puzzle) {
+            Some(Hint::Solved)
+        } else {
+            cache.distances.query(self.puzzle).look_up(position).as_ref().map(Hint::from_entry)
+        };
+        if let Some(hint) = known {
+            return self.with_resources(|resources, _| {
+                Ok(Report { outcome: hint.into(), stats: resources.stats() })
+            });
+        }
+        let here = &self.puzzle.starting_from(position);
+        cache.distances.query(here).expect_hints();
+        let search = Search { puzzle: here, options: self.options.clone() }.cache(cache);
+        let tabulated = |entry: &Entry| entry.length().map(|_| Hint::from_entry(entry));
+        search.run_solver(Paths::One, &tabulated, &|solutions| Hint::from_solution(&solutions.first()))
     }
 
     /// Finds every shortest solution, in a form that can be counted and listed at any size.
@@ -51,7 +91,7 @@ impl Search<'_> {
     /// [`Error::CannotList`], or as for [`Self::solve`].
     pub fn solve_all(&self) -> Result<Report<Solutions>, Error> {
         self.check_can_list()?;
-        self.run_solver(Paths::All)
+        self.run_solver(Paths::All, &|entry| entry.solutions(), &|solutions| solutions)
     }
 
     /// Gives `receive` one shortest solution for each distinct last position, shortest first, until it breaks.
@@ -87,16 +127,45 @@ impl Search<'_> {
         peers: &'a Peers<'a>,
     ) -> Request<'a> {
         let Options { strategy, tuning, cache, .. } = &self.options;
-        Request { space, paths, strategy: *strategy, tuning, cache: cache.as_ref(), resources, peers }
+        let cache = cache.as_ref().map(|cache| &cache.patterns);
+        Request { space, paths, strategy: *strategy, tuning, cache, resources, peers }
     }
 
-    fn run_solver(&self, paths: Paths) -> Result<Report<Solutions>, Error> {
+    /// The answer from a distance table if the cache has one, and otherwise from a search.
+    fn run_solver<T>(
+        &self,
+        paths: Paths,
+        tabulated: &dyn Fn(&Entry) -> Option<T>,
+        searched: &dyn Fn(Solutions) -> T,
+    ) -> Result<Report<T>, Error> {
         self.check_has_objective()?;
-        self.run_or_stop(|resources, peers, space| {
-            let outcome = match space {
-                Ok(space) => solve(self.request(space, paths, resources, peers))?,
-                Err(limit) => Outcome::Stopped { limit, lower_bound: 0 },
+        let Options { strategy, tuning, cache, .. } = &self.options;
+        let may_look_up = strategy.algorithm == Algorithm::Auto
+            && tuning.uses(Technique::Tabulating)
+            && !self.is_saved_or_shared();
+        let tables = cache.as_ref().map(|cache| &cache.distances).filter(|_| may_look_up);
+        let query = tables.map(|tables| tables.query(self.puzzle));
+        self.with_resources(|resources, peers| {
+            let answer = || {
+                if let Some(entry) = query.as_ref().map(|query| query.entry(resources)).transpose()?.flatten()
+                {
+                    resources.monitor.add_visited(1 + entry.length().unwrap_or(0) as u64);
+                    return Ok(tabulated(&entry).map_or(Outcome::Unsolvable, Outcome::Optimal));
+                }
+                // A batch counts the cache itself, once for all its searches.
+                let own_tables = tables.filter(|_| !resources.memory.is_part());
+                let _held =
+                    own_tables.map(|it| resources.memory.charge(it.fit_into(resources.memory) as usize));
+                let (space, _tables) = compile(self.puzzle, resources.runtime())?;
+                let outcome = solve(self.request(&space, paths, resources, peers))?;
+                // With doors a table would give another solution than a search does, so only hints turn to one.
+                if let Some(query) = query.as_ref().filter(|_| space.board().is_reversible()) {
+                    query.add_search(resources.monitor.visited());
+                }
+                Ok(outcome.map(searched))
             };
+            let outcome =
+                catch_limit(answer())?.unwrap_or_else(|limit| Outcome::Stopped { limit, lower_bound: 0 });
             Ok(Report { outcome, stats: resources.stats() })
         })
     }

@@ -1,13 +1,15 @@
 //! The questions about all of a puzzle's positions.
 
 use std::ops::ControlFlow;
+use std::sync::Arc;
 
 use slidebox_bfs::Paths;
 use slidebox_bfs::store::Positions;
 
 use super::Search;
-use crate::survey::{census, count, graph, hardest, hints};
-use crate::{Census, Count, Error, GraphItem, GraphScope, Hardest, Hints, Survey};
+use crate::retrograde::DistanceTable;
+use crate::survey::{census, count, graph, hardest, sample};
+use crate::{Census, Count, Error, GraphItem, GraphScope, Hardest, Hints, Sample, Survey};
 
 impl Search<'_> {
     /// Counts the reachable positions at each distance from the start, up to `max_depth` if one is given.
@@ -40,7 +42,7 @@ impl Search<'_> {
     }
 
     /// Works out the best move from every reachable position, so that hints need no further search. It takes
-    /// about 45 bytes of memory for each position.
+    /// about 20 bytes of memory for each position.
     ///
     /// ```
     /// use slidebox_core::Puzzle;
@@ -57,7 +59,35 @@ impl Search<'_> {
     /// As for [`Self::solve`].
     pub fn hints(&self) -> Result<Survey<Hints>, Error> {
         self.check_has_objective()?;
-        self.run(|resources, _, space| hints::tabulate(resources, space))
+        self.run(|resources, _, space| {
+            Ok(Hints(Arc::new(DistanceTable::new(resources, space, &|_| true)?.0)))
+        })
+    }
+
+    /// Gives `receive` this many positions, until it breaks. Each is drawn uniformly from all that the start reaches, so one
+    /// may come twice. The same seed gives the same positions. It takes about 30 bytes of memory for each that is reachable.
+    ///
+    /// ```
+    /// # use std::ops::ControlFlow;
+    /// # use slidebox_search::{Puzzle, Search};
+    /// let mut lengths = Vec::new();
+    /// Search::new(&Puzzle::parse("1A9BF0C00")?).sample(1000, 7, |sample| {
+    ///     lengths.extend(sample.length);
+    ///     ControlFlow::Continue(())
+    /// })?;
+    /// assert!(lengths.len() == 1000 && lengths.iter().all(|&length| length <= 92));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    /// As for [`Self::count`].
+    pub fn sample(
+        &self,
+        count: usize,
+        seed: u64,
+        mut receive: impl FnMut(Sample) -> ControlFlow<()>,
+    ) -> Result<Survey<()>, Error> {
+        self.draw_sample(count, seed, &mut receive)
     }
 
     /// Finds the reachable position that is farthest from being solved, or `None` if there is no solution.
@@ -130,6 +160,10 @@ impl Search<'_> {
         self.run(|resources, peers, space| {
             graph::shortest(self.request(space, Paths::All, resources, peers), receive)
         })
+    }
+
+    fn draw_sample(&self, count: usize, seed: u64, receive: sample::Receiver) -> Result<Survey<()>, Error> {
+        self.run(|resources, _, space| sample::draw(resources, space, count, seed, receive))
     }
 
     fn list_hardest(&self, most: usize, receive: hardest::Receiver) -> Result<Survey<()>, Error> {

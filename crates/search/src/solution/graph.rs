@@ -7,8 +7,8 @@ use std::sync::Arc;
 use num_bigint::BigUint;
 use slidebox_bfs::runtime::Workers;
 use slidebox_bfs::{Backtrace, Halting, KeyIndex, Paths};
-use slidebox_core::Move;
 use slidebox_core::engine::{Board, KeySlice, Keys, PlacementId, Shift, Space};
+use slidebox_core::{Direction, Move, Puzzle};
 
 const OUTSIDE: PlacementId = PlacementId(u32::MAX);
 
@@ -19,7 +19,7 @@ pub struct Solution {
 }
 
 impl Solution {
-    pub(super) fn of(moves: Vec<Move>) -> Self {
+    pub(crate) fn of(moves: Vec<Move>) -> Self {
         Self { moves }
     }
 
@@ -43,12 +43,16 @@ impl Solution {
 /// Every shortest solution of a puzzle. There is at least one.
 #[derive(Clone)]
 pub struct Solutions {
+    /// It has the rules of the puzzle, and may have another start.
     board: Arc<Board>,
+    /// Where each of the puzzle's pieces starts, and what it is called.
+    start: Vec<PlacementId>,
+    labels: Arc<[String]>,
     layers: Arc<[Layer]>,
 }
 
 /// The moves from the positions at one depth to those at the next. Every move leads on to the goal.
-struct Layer {
+pub struct Layer {
     /// The moves of position `n` are `moves[starts[n]..starts[n + 1]]`.
     starts: Vec<usize>,
     moves: Vec<(Shift, usize)>,
@@ -56,6 +60,16 @@ struct Layer {
 }
 
 impl Solutions {
+    pub(crate) fn new(
+        board: &Arc<Board>,
+        puzzle: &Puzzle,
+        start: Vec<PlacementId>,
+        layers: Vec<Layer>,
+    ) -> Self {
+        let labels = puzzle.pieces().iter().map(|piece| piece.label().to_owned()).collect();
+        Self { board: Arc::clone(board), start, labels, layers: layers.into() }
+    }
+
     /// Follows the backtrace forward from the start. It may use symmetry; the solutions never do.
     pub(crate) fn along(space: &Space, backtrace: Backtrace, workers: &Workers) -> Halting<Self> {
         let Backtrace { layers: wanted, paths, mut lease } = backtrace;
@@ -78,13 +92,14 @@ impl Solutions {
             layers.push(layer);
         }
         lease.resize(bytes)?;
-        Ok(Self { board: Arc::clone(space.board()), layers: layers.into() })
+        let board = space.board();
+        Ok(Self::new(board, &board.puzzle, board.start.clone(), layers))
     }
 
     /// One solution that is known to be shortest, where no other is wanted.
     pub(crate) fn only(board: &Arc<Board>, path: &[Shift]) -> Self {
         let layer = |&shift: &Shift| Layer { starts: vec![0, 1], moves: vec![(shift, 0)], destinations: 1 };
-        Self { board: Arc::clone(board), layers: path.iter().map(layer).collect() }
+        Self::new(board, &board.puzzle, board.start.clone(), path.iter().map(layer).collect())
     }
 
     /// The positions that they pass through, at each depth.
@@ -129,6 +144,14 @@ impl Solutions {
         &self.board
     }
 
+    pub(super) fn start(&self) -> &[PlacementId] {
+        &self.start
+    }
+
+    pub(super) fn labelled(&self, piece: usize, path: Vec<Direction>) -> Move {
+        Move { piece: self.labels[piece].clone(), path }
+    }
+
     /// By layer.
     pub(super) fn edge_counts(&self) -> impl Iterator<Item = usize> {
         self.layers.iter().map(|layer| layer.moves.len())
@@ -164,7 +187,8 @@ impl Solutions {
 
     /// The same for the move that takes the last piece out after a whole list of choices. With a goal it is no move.
     pub(super) fn closing_move(&self, choices: &[usize]) -> Shift {
-        let mut ids = self.board.sorted_start();
+        let mut ids = self.start.clone();
+        ids.sort_unstable();
         for (layer, &choice) in self.layers.iter().zip(choices) {
             layer.moves[choice].0.apply(&mut ids);
         }
@@ -198,28 +222,46 @@ impl Solutions {
 
     pub(super) fn follow(&self, choices: &[usize]) -> Solution {
         let shifts = self.layers.iter().zip(choices).map(|(layer, &choice)| layer.moves[choice].0);
-        Solution { moves: self.board.narrate(shifts).expect("a search makes only legal moves") }
+        let routes = self.board.routes(self.start.clone(), shifts);
+        let routes = routes.map(|route| route.expect("a search makes only legal moves"));
+        Solution { moves: routes.map(|(piece, path)| self.labelled(piece, path)).collect() }
     }
 }
 
 impl Layer {
+    pub fn new() -> Self {
+        Self { starts: vec![0], moves: Vec::new(), destinations: 0 }
+    }
+
+    /// Adds a move of the position in hand, to the one with this place in the next layer.
+    pub fn add_move(&mut self, shift: Shift, destination: usize) {
+        self.moves.push((shift, destination));
+        self.destinations = self.destinations.max(destination + 1);
+    }
+
+    pub fn end_position(&mut self) {
+        self.starts.push(self.moves.len());
+    }
+
     /// The moves from `positions` to the keys of `index`, which numbers their destinations.
     fn towards(space: &Space, positions: KeySlice, index: &KeyIndex, paths: Paths) -> Self {
-        let mut layer = Self { starts: vec![0], moves: Vec::new(), destinations: index.len() };
+        let mut layer = Self::new();
         for position in positions {
             space.each_neighbour(position, &mut |shift, neighbour, _| {
-                if paths == Paths::All || layer.moves.is_empty() {
-                    layer.moves.extend(index.number(neighbour).map(|place| (shift, place)));
+                if (paths == Paths::All || layer.moves.is_empty())
+                    && let Some(place) = index.number(neighbour)
+                {
+                    layer.add_move(shift, place);
                 }
             });
-            layer.starts.push(layer.moves.len());
+            layer.end_position();
         }
         layer
     }
 
     /// One layer made of `parts`, and those of `destinations` that it reaches, numbered as they are first reached.
     fn joined(parts: Vec<Self>, destinations: &Keys) -> (Self, Keys) {
-        let mut layer = Self { starts: vec![0], moves: Vec::new(), destinations: 0 };
+        let mut layer = Self::new();
         layer.moves.reserve_exact(parts.iter().map(|part| part.moves.len()).sum());
         let mut numbers = vec![None; destinations.len()];
         let mut reached = Keys::new(destinations.width());
@@ -231,10 +273,9 @@ impl Layer {
                     reached.push(&destinations[place]);
                     reached.len() - 1
                 });
-                layer.moves.push((shift, number));
+                layer.add_move(shift, number);
             }
         }
-        layer.destinations = reached.len();
         (layer, reached)
     }
 

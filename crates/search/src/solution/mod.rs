@@ -7,5 +7,6 @@ mod listing;
 mod narrator;
 
 pub use self::bounds::Bounds;
-pub use self::graph::{Solution, Solutions};
+pub use self::distinct::Poll;
+pub use self::graph::{Layer, Solution, Solutions};
 pub use self::listing::{DistinctSolutions, IntoSolutions, Listing};

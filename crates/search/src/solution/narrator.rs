@@ -36,7 +36,7 @@ impl Narrator {
         Self {
             choices: Vec::new(),
             moved: Vec::new(),
-            standing: solutions.board().start.clone(),
+            standing: solutions.start().to_vec(),
             numbers: Vec::new(),
             vocabulary: Vec::new(),
             number_of: HashMap::new(),
@@ -59,13 +59,13 @@ impl Narrator {
             let piece = self.standing.iter().position(|&id| id == shift.from).expect("a piece stands there");
             let route = self.route_of[depth][choice].unwrap_or_else(|| self.find_route(board, Some(shift)));
             self.route_of[depth][choice] = Some(route);
-            self.add_move(board, piece, route);
+            self.add_move(solutions, piece, route);
             self.moved.push((piece, shift.from));
             self.standing[piece] = shift.to;
         }
         if let Some(last) = self.standing.iter().position(|&id| board.must_leave(id)) {
             let route = self.find_route(board, None);
-            self.add_move(board, last, route);
+            self.add_move(solutions, last, route);
         }
         kept
     }
@@ -77,8 +77,8 @@ impl Narrator {
 
     /// That of `shift`, or without one of the move that takes the last piece out.
     fn find_route(&mut self, board: &Board, shift: Option<Shift>) -> Route {
-        let played = board.narrate_from(self.standing.clone(), shift).next().flatten();
-        let path = played.expect("a search makes only legal moves").path;
+        let route = board.routes(self.standing.clone(), shift).next().flatten();
+        let (_, path) = route.expect("a search makes only legal moves");
         let index = self.routes.iter().position(|route| *route == path).unwrap_or_else(|| {
             self.routes.push(path);
             self.routes.len() - 1
@@ -86,10 +86,9 @@ impl Narrator {
         Route::MIN.saturating_add(index as u32)
     }
 
-    fn add_move(&mut self, board: &Board, piece: usize, route: Route) {
+    fn add_move(&mut self, solutions: &Solutions, piece: usize, route: Route) {
         let number = self.number_of.entry((piece, route)).or_insert_with(|| {
-            let label = board.puzzle.pieces()[piece].label().to_owned();
-            self.vocabulary.push(Move { piece: label, path: self.routes[route.get() as usize - 1].clone() });
+            self.vocabulary.push(solutions.labelled(piece, self.routes[route.get() as usize - 1].clone()));
             self.vocabulary.len() - 1
         });
         self.numbers.push(*number);

@@ -4,13 +4,12 @@ use std::ops::Range;
 
 use num_bigint::BigUint;
 use slidebox_bfs::arrangements::{self, Arrangements, Group};
-use slidebox_bfs::runtime::Lease;
-use slidebox_bfs::store::{Positions, Resources};
-use slidebox_bfs::{Bfs, Course, Halting};
-use slidebox_core::engine::{Keys, Space};
+use slidebox_bfs::store::Resources;
+use slidebox_bfs::{Course, Halting};
+use slidebox_core::engine::Space;
 
 use super::components;
-use super::retrograde::first_keys;
+use crate::retrograde::{first_keys, from_all_finished};
 use crate::{Hardest, Limit, Stats};
 
 /// The partial fills that are looked at for the sake of a number alone: under a second's worth.
@@ -29,6 +28,8 @@ pub struct Census {
     pub at_least: u64,
     /// The sets into which moves join them.
     pub components: Option<u64>,
+    /// The number of arrangements in each of those, the largest first.
+    pub component_sizes: Option<Vec<u32>>,
     /// How many can be solved, the solved ones included. Also `None` if the puzzle has no objective.
     pub solvable: Option<u64>,
     /// One whose shortest solution is as long as any.
@@ -54,7 +55,9 @@ pub fn take(resources: Resources, space: &Space, symmetry: bool, census: &mut Ce
     let tables = memory.reserve(count.saturating_mul(components::BYTES_PER_KEY))?;
     monitor.show_course(Course::Stage { from: 0.0, to: JOINING.start });
     let keys = arrangements::list(space, count, resources.runtime())?;
-    census.components = Some(components::count(space, keys.0.as_slice(), workers, monitor, JOINING)?);
+    let sizes = components::sizes(space, keys.0.as_slice(), workers, monitor, JOINING)?;
+    census.components = Some(sizes.len() as u64);
+    census.component_sizes = Some(sizes);
     drop(tables);
     if space.board().puzzle.objective().is_some() {
         let mirrored = space.with_symmetry(false, true).filter(|it| symmetry && keeps_arrangements(it));
@@ -68,25 +71,6 @@ pub fn take(resources: Resources, space: &Space, symmetry: bool, census: &mut Ce
         census.solvable = Some(bfs.visited());
     }
     Ok(())
-}
-
-/// A retrograde search from the finished ones among these arrangements.
-pub(super) fn from_all_finished<'a>(
-    resources: Resources<'a>,
-    space: &Space,
-    (keys, lease): (Keys, Lease),
-) -> Halting<Bfs<'a>> {
-    let Resources { memory, workers, .. } = resources;
-    let parts = workers.map_keys(keys.as_slice(), |keys| {
-        let mut finished = space.keys();
-        space.select_finished(keys, &mut finished);
-        memory.reserve(3 * finished.as_slice().bytes()).map(|lease| (finished, lease))
-    })?;
-    drop((keys, lease));
-    let (parts, _leases): (Vec<_>, Vec<_>) = parts.into_iter().collect::<Halting<_>>()?;
-    let finished = Keys::concat(space.width(), &parts);
-    drop(parts);
-    Bfs::new(resources, Positions::counting(space), &finished)
 }
 
 /// Lanes that mirror one another may hold different numbers of cars.

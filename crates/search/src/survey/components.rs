@@ -1,4 +1,4 @@
-//! Counts the components of a set of positions, by union-find on every thread.
+//! Measures the components of a set of positions, by union-find on every thread.
 
 use std::ops::Range;
 use std::sync::atomic::AtomicU32;
@@ -19,14 +19,14 @@ const TASK: usize = 1 << 12;
 /// How many keys ahead a slot is fetched.
 const AHEAD: usize = 24;
 
-/// `keys` are distinct, fewer than 2³² - 1, and hold all their own neighbours. Joining them is this `stage` of the job.
-pub fn count(
+/// The largest first. `keys` are distinct, fewer than 2³² - 1, and hold all their own neighbours. Joining them is this `stage` of the job.
+pub fn sizes(
     space: &Space,
     keys: KeySlice,
     workers: &Workers,
     monitor: &Monitor,
     stage: Range<f64>,
-) -> Halting<u64> {
+) -> Halting<Vec<u32>> {
     let size = keys.len() as u64;
     let tasks = keys.len().div_ceil(TASK);
     let span = |task: usize| task * TASK..keys.len().min((task + 1) * TASK);
@@ -42,31 +42,25 @@ pub fn count(
     monitor.show_course(Course::Stage { from: stage.start, to: stage.end });
     let batch = space.expander().batch();
     let finders = PerThread::default();
-    let unions = workers.map(0..tasks, size, |task| {
+    workers.for_each(0..tasks, size, |task| {
         let find_edges = &mut *finders.get(|| space.edge_finder());
         let mut neighbours = space.keys();
         let mut origins = Vec::new();
-        let mut unions = 0;
         for (first, parents) in span(task).step_by(batch).zip(keys.range(span(task)).chunks(batch)) {
             neighbours.clear();
             origins.clear();
             find_edges(parents, &mut neighbours, &mut origins);
-            unions += by_width!(keys.width(), unite(&index, &sets, first, neighbours.as_slice(), &origins));
+            by_width!(keys.width(), unite(&index, &sets, first, neighbours.as_slice(), &origins));
         }
         monitor.add_done(span(task).len() as u64);
-        Ok(unions)
+        Ok(())
     })?;
-    Ok(size - unions.iter().sum::<u64>())
+    drop(index);
+    Ok(sets.sizes())
 }
 
-/// Joins each neighbour to the key that it comes from, of those from `first` on, and says how many were apart.
-fn unite<const N: usize>(
-    index: &Index,
-    sets: &Sets,
-    first: usize,
-    neighbours: KeySlice,
-    origins: &[u32],
-) -> u64 {
+/// Joins each neighbour to the key that it comes from, of those from `first` on.
+fn unite<const N: usize>(index: &Index, sets: &Sets, first: usize, neighbours: KeySlice, origins: &[u32]) {
     let keys = index.keys.arrays::<N>();
     let neighbours = neighbours.arrays::<N>();
     // Each edge is found from both its ends, and one is enough.
@@ -77,9 +71,9 @@ fn unite<const N: usize>(
     }
     drop(tail);
     edges.iter().for_each(|&edge| index.prefetch(&neighbours[edge]));
-    let unite =
-        |&edge: &usize| u64::from(sets.unite(first as u32 + origins[edge], index.find(&neighbours[edge])));
-    edges.iter().map(unite).sum()
+    for &edge in edges.iter() {
+        sets.unite(first as u32 + origins[edge], index.find(&neighbours[edge]));
+    }
 }
 
 /// Finds a key's number in a list, by linear probing. A slot has that number plus one in its low bits, and in the
@@ -149,8 +143,21 @@ impl Sets {
         }
     }
 
-    /// Whether they were apart.
-    fn unite(&self, mut one: u32, mut other: u32) -> bool {
+    fn sizes(self) -> Vec<u32> {
+        let mut below = vec![1; self.0.len()];
+        let mut sizes = Vec::new();
+        for (member, parent) in self.0.into_iter().map(AtomicU32::into_inner).enumerate().rev() {
+            if parent as usize == member {
+                sizes.push(below[member]);
+            } else {
+                below[parent as usize] += below[member];
+            }
+        }
+        sizes.sort_unstable_by(|one, other| other.cmp(one));
+        sizes
+    }
+
+    fn unite(&self, mut one: u32, mut other: u32) {
         loop {
             one = self.root(one);
             other = self.root(other);
@@ -159,7 +166,7 @@ impl Sets {
             if one == other
                 || self.0[child as usize].compare_exchange(child, parent, Relaxed, Relaxed).is_ok()
             {
-                return one != other;
+                return;
             }
         }
     }

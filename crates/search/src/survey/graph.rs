@@ -9,9 +9,9 @@ use slidebox_bfs::{Bfs, Halting, KeyIndex, catch_limit};
 use slidebox_core::engine::{KeyWords, Keys, Space};
 use slidebox_core::{Position, Puzzle};
 
-use super::hints::Distances;
 use crate::Algorithm;
 use crate::request::Request;
+use crate::retrograde::DistanceTable;
 use crate::solve::solve;
 
 /// A larger graph begins to stream at once, without its distances to the goal.
@@ -64,13 +64,14 @@ pub fn reachable(resources: Resources, space: &Space, receive: Receiver) -> Halt
     let Resources { memory, stop, .. } = resources;
     let goes_on = |positions: u64| {
         positions <= MOST_WITH_DISTANCES
-            && memory.is_within(positions * KeyIndex::bytes_per_key(space.width()) as u64, 2)
+            && memory.is_within(positions * KeyIndex::bytes_per_expected_key(space.width()) as u64, 2)
             && stop.is_early(8)
     };
-    let tabulate =
-        |_| catch_limit(Distances::new(Resources { monitor: &Monitor::new(), ..resources }, space, &goes_on));
+    let tabulate = |_| {
+        catch_limit(DistanceTable::new(Resources { monitor: &Monitor::new(), ..resources }, space, &goes_on))
+    };
     let table = space.board().puzzle.objective().map(tabulate).transpose()?.and_then(Result::ok);
-    let to_goal = |key: &KeyWords, _| Some(table.as_ref()?.of(key)? + space.board().closing_moves());
+    let to_goal = |key: &KeyWords, _| table.as_ref().and_then(|(table, _)| table.length(key));
     let mut sender = Sender::new(space, GraphScope::Reachable, stop, receive);
     let mut bfs = Bfs::new(resources, Positions::counting(space), &Keys::of(&space.start()))?;
     let mut lease = resources.memory.charge(0);

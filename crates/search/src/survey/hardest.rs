@@ -7,7 +7,7 @@ use slidebox_bfs::{Bfs, Halting};
 use slidebox_core::Position;
 use slidebox_core::engine::{KeyWords, Space};
 
-use super::retrograde::{Forward, first_keys};
+use crate::retrograde::{Forward, first_keys};
 
 /// A position whose shortest solution is as long as any.
 #[derive(Clone, Debug)]

@@ -1,17 +1,13 @@
-//! The best move from every reachable position, worked out once.
+//! The best move from one position, or from every reachable position.
 
 use std::fmt;
 use std::sync::Arc;
 
-use parking_lot::Mutex;
-use slidebox_bfs::runtime::Lease;
-use slidebox_bfs::store::Resources;
-use slidebox_bfs::{Halting, KeyIndex};
-use slidebox_core::engine::{KeyWords, Space};
-use slidebox_core::{Move, Position};
+use slidebox_core::engine::KeyWords;
+use slidebox_core::{Key, Move, Position, Puzzle};
 
-use super::retrograde::Forward;
-use crate::Limit;
+use crate::retrograde::{DistanceTable, Entry};
+use crate::{Outcome, Solution};
 
 /// What to do in a position.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -25,23 +21,99 @@ pub enum Hint {
         next: Move,
         /// The length of that solution, this move included.
         moves_left: usize,
+        /// Each move that begins a shortest solution, where every distance is known.
+        best_moves: Option<Vec<Move>>,
     },
     /// No solution can be reached from the puzzle's start through this position.
     Unsolvable,
 }
 
+impl Hint {
+    pub(crate) fn from_entry(entry: &Entry) -> Self {
+        let best_moves = entry.best_moves();
+        match (entry.length(), best_moves.first().cloned()) {
+            (Some(moves_left), Some(next)) => Self::Play { next, moves_left, best_moves: Some(best_moves) },
+            (Some(_), None) => Self::Solved,
+            (None, _) => Self::Unsolvable,
+        }
+    }
+
+    pub(crate) fn from_solution(solution: &Solution) -> Self {
+        let play =
+            |next: &Move| Self::Play { next: next.clone(), moves_left: solution.length(), best_moves: None };
+        solution.moves().first().map_or(Self::Solved, play)
+    }
+}
+
+impl From<Hint> for Outcome<Hint> {
+    fn from(hint: Hint) -> Self {
+        if hint == Hint::Unsolvable { Self::Unsolvable } else { Self::Optimal(hint) }
+    }
+}
+
+impl Outcome<Hint> {
+    /// The move to play, whether or not it is proven best.
+    pub fn next(&self) -> Option<&Move> {
+        match self {
+            Self::Optimal(Hint::Play { next, .. }) => Some(next),
+            Self::Feasible { solution, .. } => solution.moves().first(),
+            _ => None,
+        }
+    }
+
+    /// The length of the solution that begins with it, which is 0 if the position is solved.
+    pub fn moves_left(&self) -> Option<usize> {
+        match self {
+            Self::Optimal(Hint::Solved) => Some(0),
+            Self::Optimal(Hint::Play { moves_left, .. }) => Some(*moves_left),
+            Self::Feasible { solution, .. } => Some(solution.length()),
+            _ => None,
+        }
+    }
+
+    /// Each move that begins a shortest solution, where those are known.
+    pub fn best_moves(&self) -> Option<&[Move]> {
+        match self {
+            Self::Optimal(Hint::Play { best_moves, .. }) => best_moves.as_deref(),
+            Self::Optimal(_) | Self::Unsolvable => Some(&[]),
+            Self::Feasible { .. } | Self::Stopped { .. } => None,
+        }
+    }
+}
+
 /// The distance to the goal of every position that the start can reach. Cheap to clone.
 #[derive(Clone)]
-pub struct Hints(Arc<Distances>);
+pub struct Hints(pub(crate) Arc<DistanceTable>);
 
 impl Hints {
     /// The hint for a position of the puzzle, without a search.
     pub fn at(&self, position: &Position) -> Hint {
         if position.is_solved(&self.0.space.board().puzzle) {
-            Hint::Solved
-        } else {
-            self.0.look_up(position).unwrap_or(Hint::Unsolvable)
+            return Hint::Solved;
         }
+        Entry::own(&self.0, position).map_or(Hint::Unsolvable, |entry| Hint::from_entry(&entry))
+    }
+
+    /// The same for a position of any puzzle with the same pieces, walls, goal and metric, in that puzzle's labels.
+    /// It is `None` for any other puzzle, and for a position that the table's start cannot reach.
+    pub fn at_position_of(&self, puzzle: &Puzzle, position: &Position) -> Option<Hint> {
+        let entry = Entry::find(&self.0, puzzle, position)?;
+        Some(if position.is_solved(puzzle) { Hint::Solved } else { Hint::from_entry(&entry) })
+    }
+
+    /// Whether a puzzle has the same pieces, walls, goal and metric.
+    pub fn has_rules_of(&self, puzzle: &Puzzle) -> bool {
+        self.0.has_rules_of(puzzle)
+    }
+
+    /// Visits every position in the order of its key, with the length of its shortest solution if it has one. The key is
+    /// that of [`KeyCodec`](crate::KeyCodec), and is `None` where that gives none.
+    pub fn for_each(&self, mut visit: impl FnMut(Option<Key>, &Position, Option<usize>)) {
+        let DistanceTable { space, .. } = &*self.0;
+        let key_of = |words: &KeyWords| (words.len() <= 2).then(|| Key::from_words(words));
+        space.decode_each(self.0.sorted_keys().as_slice(), |key, ids| {
+            visit(key_of(key), &space.board().position(ids), self.0.length(key));
+        });
     }
 }
 
@@ -49,65 +121,4 @@ impl fmt::Debug for Hints {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter.debug_struct("Hints").finish_non_exhaustive()
     }
-}
-
-/// The distance from each position of the start's component to a finished one.
-pub(super) struct Distances {
-    space: Space,
-    /// The nearest come first.
-    positions: KeyIndex,
-    /// By distance, how many are no farther.
-    ends: Vec<usize>,
-    _lease: Lease,
-}
-
-impl Distances {
-    /// See [`Forward::run`].
-    pub fn new(resources: Resources, space: &Space, goes_on: &dyn Fn(u64) -> bool) -> Halting<Self> {
-        let mut bfs = Forward::run(resources, space, goes_on)?.reversed(resources, space)?;
-        let positions = Mutex::new(KeyIndex::new(space.width()));
-        let mut ends = Vec::new();
-        let mut lease = resources.memory.charge(0);
-        loop {
-            u32::try_from(bfs.visited()).map_err(|_| Limit::Memory)?;
-            lease.resize(bfs.visited() as usize * KeyIndex::bytes_per_key(space.width()))?;
-            bfs.each_batch(|keys| positions.lock().insert_all(keys))?;
-            ends.push(bfs.visited() as usize);
-            if bfs.advance(None)?.is_break() {
-                return Ok(Self {
-                    space: space.clone(),
-                    positions: positions.into_inner(),
-                    ends,
-                    _lease: lease,
-                });
-            }
-        }
-    }
-
-    pub fn of(&self, key: &KeyWords) -> Option<usize> {
-        let number = self.positions.number(key)?;
-        Some(self.ends.partition_point(|&end| end <= number))
-    }
-
-    fn look_up(&self, position: &Position) -> Option<Hint> {
-        let board = self.space.board();
-        let standing = board.standing(position)?;
-        let key = self.space.encode(&standing);
-        let distance = self.of(&key)?;
-        let mut nearer = None;
-        self.space.each_neighbour(&key, &mut |shift, neighbour, _| {
-            nearer = nearer.or(self.of(neighbour).filter(|&other| other < distance).map(|_| shift));
-        });
-        let next = board.narrate_from(standing, nearer).next().flatten();
-        Some(
-            next.map_or(Hint::Solved, |next| Hint::Play {
-                next,
-                moves_left: distance + board.closing_moves(),
-            }),
-        )
-    }
-}
-
-pub fn tabulate(resources: Resources, space: &Space) -> Halting<Hints> {
-    Ok(Hints(Arc::new(Distances::new(resources, space, &|_| true)?)))
 }

@@ -7,7 +7,6 @@ pub(crate) mod endings;
 pub(crate) mod graph;
 pub(crate) mod hardest;
 pub(crate) mod hints;
-mod retrograde;
 pub(crate) mod sample;
 
 use crate::{Limit, Stats};

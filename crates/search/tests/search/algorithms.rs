@@ -128,14 +128,14 @@ fn heuristics_change_the_work_and_not_the_answer() {
 }
 
 #[test]
-fn a_shared_cache_spares_work_and_changes_no_solution() {
+fn a_shared_cache_spares_work_and_what_it_holds_changes_no_solution() {
     let (cache, mut rng, mut visited) = (HeuristicCache::new(), fastrand::Rng::with_seed(3), [0; 2]);
     for _ in 0..24 {
         let mut order: Vec<_> = (0..10).collect();
         rng.shuffle(&mut order);
         // The goals differ too, and must not take one another's tables.
         let puzzle = tiles(2, 5, &order, rng.usize(..3) / 2 * 2);
-        let searches = [Search::new(&puzzle), Search::new(&puzzle).cache(cache.clone())];
+        let searches = [HeuristicCache::new(), cache.clone()].map(|cache| Search::new(&puzzle).cache(cache));
         let reports = searches.map(|search| search.solve().unwrap());
         assert_eq!(reports[0].outcome.solution(), reports[1].outcome.solution());
         visited.iter_mut().zip(reports).for_each(|(sum, report)| *sum += report.stats.visited);

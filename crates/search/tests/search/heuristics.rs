@@ -96,7 +96,7 @@ fn check_every_heuristic(cases: usize, width: usize) {
             let tuning = Tuning::default().using_every_table();
             let search = Search::new(&space.board().puzzle).tuning(tuning);
             let built = search.with_resources(|resources, peers| {
-                let cache = HeuristicCache::new();
+                let cache = PatternCache::new();
                 let mut tables = Tables::new(resources, &space, &tuning, &cache);
                 Ok([5, 75, 400, 5000, 50_000]
                     .map(|own| tables.improve(Work { own, shared: own }, peers).unwrap()))

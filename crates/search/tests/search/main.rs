@@ -16,6 +16,7 @@ mod properties;
 mod pruning;
 mod saving;
 mod surveys;
+mod tables;
 mod techniques;
 mod tiles;
 

@@ -50,12 +50,17 @@ impl Game {
         Ok(Self { position: puzzle.start(), puzzle, moves: Vec::new(), notes, format, length: 0 })
     }
 
+    /// What was assumed in reading the board, in the words of a request.
+    pub fn note(&self) -> Option<String> {
+        let notes: Vec<_> = self.notes.iter().map(|note| note.worded(advice::field)).collect();
+        (!notes.is_empty()).then(|| notes.join(" "))
+    }
+
     /// Adds to an answer what it depends on: how moves are counted, and what was assumed of the board.
     pub(super) fn with_reading(&self, mut answer: Value) -> Value {
-        let notes: Vec<_> = self.notes.iter().map(|note| note.worded(advice::field)).collect();
         answer["metric"] = self.puzzle.metric().name().into();
         answer["max_slide"] = self.puzzle.max_slide().into();
-        answer["note"] = (!notes.is_empty()).then(|| notes.join(" ")).into();
+        answer["note"] = self.note().into();
         answer
     }
 
@@ -93,14 +98,18 @@ pub fn verify(body: &[u8]) -> Result<Value, String> {
     let request: Request = parse(body)?;
     let game @ Game { puzzle, .. } =
         &Game::at_start(&request, &request.only_board()?, advice::error_for_program)?;
-    let replay = puzzle.verify(&read_moves(&request.moves)?);
+    Ok(game.with_reading(verdict(puzzle, &read_moves(&request.moves)?)))
+}
+
+pub fn verdict(puzzle: &Puzzle, moves: &[Move]) -> Value {
+    let replay = puzzle.verify(moves);
     let illegal = replay.as_ref().err();
-    Ok(game.with_reading(json!({
+    json!({
         "solved": replay.as_ref().is_ok_and(Replay::is_solved),
         "length": replay.as_ref().ok().map(|replay| replay.length(puzzle.metric())),
         "illegal_move": illegal.map(|error| error.index + 1),
         "message": illegal.map(ToString::to_string),
-    })))
+    })
 }
 
 pub fn words(moves: &[Move]) -> Value {

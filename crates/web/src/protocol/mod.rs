@@ -14,9 +14,13 @@ use slidebox_core::builtin;
 
 pub use self::film::film;
 pub use self::game::Game;
-#[cfg(target_family = "wasm")]
-pub use self::solver::Limits;
 pub use self::solver::{Question, Solver};
+#[cfg(target_family = "wasm")]
+pub use self::{
+    game::{verdict, words},
+    request::parse,
+    solver::{Inquiry, Limits},
+};
 
 /// Answers the body of a request without a search.
 pub type Quick = fn(&[u8]) -> Result<Value, String>;
@@ -41,6 +45,6 @@ pub fn error(message: &str) -> Value {
     json!({"status": "error", "message": message})
 }
 
-fn text(error: impl std::fmt::Display) -> String {
+pub fn text(error: impl std::fmt::Display) -> String {
     format!("{error}")
 }

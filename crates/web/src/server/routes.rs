@@ -133,9 +133,8 @@ async fn search(
     let (lines, mut receiver) = mpsc::channel(8);
     spawn_blocking(move || {
         // A report that a slow reader has no room for is not worth waiting to send.
-        let result = solver.answer(solver.limits, question, &game, client.has_gone, &|progress| {
-            drop(lines.try_send(Ok(progress)));
-        });
+        let report = |progress| drop(lines.try_send(Ok(progress)));
+        let result = solver.inquiry(solver.limits, client.has_gone, &report).answer(question, &game);
         drop(slot);
         lines.blocking_send(result).ok();
     });

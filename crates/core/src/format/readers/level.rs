@@ -1,14 +1,13 @@
 //! A level as data: the `level` in the results of `generate`, `show` and `hint`, alone or within its result.
 
-use serde_json::{Map, Value, json};
+use serde_json::{Map, Value};
 
 use crate::format::ParseErrorKind;
 use crate::format::json::Json;
 use crate::format::token::Fault;
+use crate::level::VERSION;
 use crate::{Axis, Builder, Cell, Puzzle, Terrain};
 
-/// The newest version of the format. A level that names none is of version 1.
-const VERSION: u64 = 1;
 const TERRAINS: [(&str, Terrain); 3] =
     [("walls", Terrain::Wall), ("gates", Terrain::Gate), ("exits", Terrain::Exit)];
 const KEYS: [&str; 16] = [
@@ -29,61 +28,6 @@ const KEYS: [&str; 16] = [
     "match",
     "alike",
 ];
-
-impl Puzzle {
-    /// The puzzle as JSON, which [`Puzzle::parse`] reads back as an equal one.
-    #[doc(hidden)]
-    pub fn to_level(&self) -> Value {
-        let label = |piece: usize| self.pieces[piece].label();
-        let pieces = self.pieces.iter().map(|piece| {
-            let axis = (piece.axis != Axis::Free).then(|| piece.axis.to_string());
-            without_nulls(
-                json!({"label": piece.label, "cells": pairs(piece.cells.iter().copied()), "axis": axis}),
-            )
-        });
-        let [walls, gates, exits] = TERRAINS.map(|(_, terrain)| {
-            let is_door = terrain == Terrain::Exit && self.has_doors();
-            pairs(self.cells().filter(|&cell| self.terrain(cell) == terrain && !is_door))
-        });
-        let doors = self.doors.iter().filter(|_| self.has_doors()).map(|door| {
-            let labels: Vec<_> = door.pieces.iter().map(|&piece| label(piece)).collect();
-            json!({"mark": door.mark, "cells": pairs(door.cells.iter().copied()), "pieces": labels})
-        });
-        let goals = self.goals().iter().map(|targets| {
-            let targets = targets.iter();
-            targets.map(|it| json!({"label": label(it.piece), "cells": pairs(self.footprint(it.piece, it.anchor))})).collect()
-        });
-        without_nulls(json!({
-            "version": VERSION,
-            "name": self.name,
-            "source": self.source,
-            "metric": self.metric.name(),
-            "max_slide": self.max_slide,
-            "rows": self.rows,
-            "cols": self.cols,
-            "pieces": pieces.collect::<Vec<_>>(),
-            "walls": walls,
-            "gates": gates,
-            "exits": exits,
-            "doors": doors.collect::<Vec<_>>(),
-            "goals": goals.collect::<Vec<Value>>(),
-            "hero": self.hero().map(label),
-            "match": self.match_shape.then_some("shape"),
-            "alike": (!self.alike.is_empty()).then_some(&self.alike),
-        }))
-    }
-}
-
-fn pairs(cells: impl Iterator<Item = Cell>) -> Vec<[usize; 2]> {
-    cells.map(|cell| [cell.row, cell.col]).collect()
-}
-
-fn without_nulls(mut object: Value) -> Value {
-    if let Some(fields) = object.as_object_mut() {
-        fields.retain(|_, value| !value.is_null());
-    }
-    object
-}
 
 /// A result may have the level as data, as a board file, or both.
 pub(super) fn read(value: Json) -> Result<Puzzle, Fault> {

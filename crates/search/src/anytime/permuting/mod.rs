@@ -60,15 +60,15 @@ pub fn permute(
     let classes: Vec<_> =
         places.iter().map(|&place| board[shapes.piece_at(place, &position)].class).collect();
     let mut chain = Chain::new(&generators, targets.len());
-    let mut word = None;
+    let mut product = None;
     while *work < most_work && !generators.is_empty() {
         runtime.stop.poll()?;
         *work += chain.improve(rng);
-        word = chain.factorise(|from, to| classes[from] == board[goal[to]].class).or(word);
+        product = chain.factorise(|from, to| classes[from] == board[goal[to]].class).or(product);
     }
 
-    let Some(word) = word else { return Ok(None) };
-    for Letter { generator, is_inverse } in word {
+    let Some(letters) = product else { return Ok(None) };
+    for Letter { generator, is_inverse } in letters {
         let cycle = &cycles[usize::from(generator)];
         let shifts = if is_inverse { &Shift::reversed_path(cycle) } else { cycle };
         path.extend(shapes.play(shifts, &mut position));

@@ -1,6 +1,7 @@
 //! Writing a puzzle so that it reads back equal.
 
 use std::fmt::{self, Display, Formatter};
+use std::iter::repeat_n;
 
 use unicode_width::UnicodeWidthStr;
 
@@ -42,8 +43,11 @@ fn write_key(
     key: impl Display,
     values: impl IntoIterator<Item: Display>,
 ) -> fmt::Result {
-    let values: Vec<String> = values.into_iter().map(|value| value.to_string()).collect();
-    if values.is_empty() { Ok(()) } else { writeln!(f, "{key}: {}", values.join(" ")) }
+    let mut values = values.into_iter();
+    let Some(first) = values.next() else { return Ok(()) };
+    write!(f, "{key}: {first}")?;
+    values.try_for_each(|value| write!(f, " {value}"))?;
+    writeln!(f)
 }
 
 impl Puzzle {
@@ -64,12 +68,18 @@ impl Puzzle {
         let labels =
             || self.pieces.iter().map(Piece::label).chain(self.doors.iter().map(|door| &door.mark[..]));
         let compact = labels().all(|label| label.len() == 1 && !matches!(label, "/" | "-" | "`" | "," | ";"));
-        let width = labels().map(str::width).fold(1, usize::max);
+        let width = if compact { 1 } else { labels().map(str::width).fold(1, usize::max) };
 
-        writeln!(f, "\n{key}:")?;
-        symbols.chunks(self.cols).try_for_each(|row| {
-            let padded = row.iter().map(|symbol| " ".repeat(width.saturating_sub(symbol.width())) + symbol);
-            writeln!(f, "{}", padded.collect::<Vec<_>>().join(if compact { "" } else { " " }))
-        })
+        let mut text = String::with_capacity((width + 1) * symbols.len());
+        for row in symbols.chunks(self.cols) {
+            for (col, symbol) in row.iter().enumerate() {
+                if !compact {
+                    text.extend(repeat_n(' ', usize::from(col > 0) + width.saturating_sub(symbol.width())));
+                }
+                text += symbol;
+            }
+            text.push('\n');
+        }
+        write!(f, "\n{key}:\n{text}")
     }
 }
