@@ -1,5 +1,6 @@
 //! A stream of boards, searched side by side, with results in the order of the input.
 
+use std::collections::VecDeque;
 use std::ops::ControlFlow;
 use std::time::Duration;
 use std::{io, thread};
@@ -38,8 +39,14 @@ impl Batch<'_> {
         let blank = output.recording();
         let meter = Meter::new(output.flags, engine);
         let tally = Tally::new(meter.for_board(None), input::total_size(&input.boards));
-        let mut printer =
-            Printer { batch: self, entries: read_ahead(entries)?, output, tally, printed: Ok(()) };
+        let mut printer = Printer {
+            batch: self,
+            entries: read_ahead(entries)?,
+            taken: VecDeque::new(),
+            output,
+            tally,
+            printed: Ok(()),
+        };
         let ran = interrupt::deferred(|| {
             searches.run(&mut printer, &|entry, seat| {
                 let mut output = blank.recording();
@@ -70,6 +77,8 @@ impl Batch<'_> {
 struct Printer<'a> {
     batch: &'a Batch<'a>,
     entries: Receiver<Entry>,
+    /// They are taken many at a time, or the reader would be woken for each.
+    taken: VecDeque<Entry>,
     output: &'a mut Output,
     tally: Tally,
     printed: io::Result<()>,
@@ -82,13 +91,16 @@ impl Jobs for Printer<'_> {
     type Result = Recorded;
 
     fn next(&mut self, may_wait: bool) -> Option<Entry> {
-        while may_wait && !interrupt::was_requested() {
+        if self.taken.is_empty() {
+            self.taken.extend(self.entries.try_iter().take(READ_AHEAD));
+        }
+        while may_wait && self.taken.is_empty() && !interrupt::was_requested() {
             match self.entries.recv_timeout(POLL) {
                 Err(RecvTimeoutError::Timeout) => {}
                 result => return result.ok(),
             }
         }
-        self.entries.try_recv().ok().filter(|_| !interrupt::was_requested())
+        self.taken.pop_front().filter(|_| !interrupt::was_requested())
     }
 
     fn take(&mut self, entry: Entry, result: Option<Recorded>) -> ControlFlow<()> {

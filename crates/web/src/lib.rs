@@ -5,6 +5,7 @@
 #![doc(hidden)]
 
 mod player;
+#[cfg_attr(target_family = "wasm", expect(unused, reason = "the site and the package each use a part"))]
 mod protocol;
 #[cfg(not(target_family = "wasm"))]
 mod server;

@@ -11,8 +11,8 @@ import { after } from "node:test";
 import { chromium } from "playwright-core";
 
 export const BINARY = process.env.SLIDEBOX ?? "../../target/debug/slidebox";
-export const SITE = process.env.SITE ?? "../../target/site-files";
-export const PACKAGE = process.env.NPM_PACKAGE ?? "../../target/for-site/npm";
+export const SITE = process.env.SITE ?? "../../target/web/site";
+export const PACKAGE = process.env.NPM_PACKAGE ?? "../../target/web/npm";
 const TYPES = { ".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".wasm": "application/wasm" };
 
 export const SIZES = {

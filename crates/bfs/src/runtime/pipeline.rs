@@ -8,7 +8,7 @@ use parking_lot::Mutex;
 use rayon::Scope;
 
 use super::Pool;
-use super::pool::{Counted, is_waiting};
+use super::pool::{Counted, HAS_THREADS, is_waiting};
 use crate::Error;
 
 type Run<'a, J, T> = &'a (dyn Fn(J) -> T + Sync);
@@ -42,7 +42,7 @@ impl<'scope, J: Send + 'scope, T: Send + 'scope> Pipeline<'_, 'scope, J, T> {
     ) -> Result<R, Error> {
         let backlog = Arc::new(Mutex::new(Backlog { jobs: VecDeque::new(), takers: 0 }));
         let results = VecDeque::new();
-        if pool.threads() == 1 {
+        if !HAS_THREADS || pool.threads() == 1 {
             return Ok(drive(&mut Pipeline { pool, run, scope: None, backlog, results }));
         }
         Ok(pool
@@ -55,7 +55,7 @@ impl<'scope, J: Send + 'scope, T: Send + 'scope> Pipeline<'_, 'scope, J, T> {
         self.results.push_back(receiver);
         let mut backlog = self.backlog.lock();
         backlog.jobs.push_back((job, sender, self.pool.add_job()));
-        if let Some(scope) = self.scope.filter(|_| backlog.takers < self.pool.threads()) {
+        if let Some(scope) = self.scope.filter(|_| HAS_THREADS && backlog.takers < self.pool.threads()) {
             backlog.takers += 1;
             drop(backlog);
             spawn_taker(scope, Arc::clone(&self.backlog), self.run);

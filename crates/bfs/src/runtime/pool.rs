@@ -20,6 +20,9 @@ const FREE_THREADS: usize = 3;
 /// Threads may take one part in this many of the budget.
 const THREADS_SHARE: u64 = 3;
 
+/// Where it is false, the compiler drops the parallel code, which is a sixth of the WebAssembly module.
+pub(super) const HAS_THREADS: bool = !cfg!(target_family = "wasm");
+
 thread_local! {
     static IS_WAITING: Cell<bool> = const { Cell::new(false) };
 }

@@ -13,7 +13,7 @@ use rayon::Yield;
 use rayon::prelude::*;
 use slidebox_core::engine::{KeySlice, Keys};
 
-use super::pool::waiting;
+use super::pool::{HAS_THREADS, waiting};
 use super::{Pool, Stop};
 use crate::error::Halting;
 
@@ -161,12 +161,17 @@ impl<'a> Workers<'a> {
         Ok(())
     }
 
+    #[inline]
     fn go_parallel(&self, positions: u64) -> bool {
+        HAS_THREADS && self.claim_threads(positions) > 1
+    }
+
+    fn claim_threads(&self, positions: u64) -> usize {
         let threads = self.wanted_for(positions);
         if threads > self.used() {
             self.used.fetch_max(threads, Relaxed);
         }
-        threads > 1
+        threads
     }
 
     fn in_pool<T: Send>(&self, work: impl FnOnce() -> T + Send) -> Halting<T> {

@@ -41,6 +41,17 @@ pub fn is_due(tuning: &Tuning, visited: u64, last_look: Option<u64>, has_shared_
     visited >= last_look.map_or(first, |earlier| 2 * earlier)
 }
 
+/// The work to build the first tables for, on a board of tiles with this many cells. An 8-puzzle is solved long before
+/// the usual ones would be ready.
+pub fn before_depth_first(tuning: &Tuning, cells: usize) -> u64 {
+    tuning.first_tables.min((cells as u64).pow(5) / 64)
+}
+
+/// The budget that building for `work` needs.
+pub fn bytes(tuning: &Tuning, work: u64) -> u64 {
+    work * tuning.entries_per_position * BYTES_PER_ENTRY * BUDGET_SHARE
+}
+
 /// The work to build for, if any. `before_pass` is the size of the search before the pass that has just ended.
 pub fn allowance(tuning: &Tuning, done: Work, before_pass: Option<u64>, budget: u64) -> Option<Work> {
     // The next pass will be about as many times larger as the last one was, and it is the one to be spared.
@@ -55,7 +66,7 @@ pub fn allowance(tuning: &Tuning, done: Work, before_pass: Option<u64>, budget: 
 /// Tables are rebuilt only for twice the work, so any that come within half of the largest that fits `budget` would
 /// be the last, and are made the largest.
 pub fn affordable(tuning: &Tuning, work: u64, budget: u64) -> u64 {
-    let most = budget / BUDGET_SHARE / (tuning.entries_per_position * BYTES_PER_ENTRY);
+    let most = budget / bytes(tuning, 1);
     if 2 * work <= most { work } else { most }
 }
 

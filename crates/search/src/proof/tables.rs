@@ -51,7 +51,12 @@ impl<'a> ProofTables<'a> {
     /// The work to build the first tables for, in a search that cannot begin without some.
     pub fn first(&self) -> Work {
         let Self { tuning, resources: Resources { memory, .. }, .. } = *self;
-        let own = policy::affordable(tuning, tuning.first_tables, memory.limit());
+        let work = policy::before_depth_first(tuning, self.space.board().floor.len());
+        let own = if memory.is_within(policy::bytes(tuning, work), 2) {
+            work
+        } else {
+            policy::affordable(tuning, work, memory.limit())
+        };
         Work { own, shared: own }
     }
 

@@ -1,28 +1,9 @@
-//! The engine as a WebAssembly module, which the JavaScript package in `package/` wraps. Results cross as JSON.
-#![expect(clippy::needless_pass_by_value, reason = "wasm-bindgen makes arguments and hands them over")]
+//! The engine as a WebAssembly module: for the static site, or for the JavaScript package in `package/`. Results cross as JSON.
 
+#[cfg(feature = "package")]
 mod playing;
+#[cfg(not(feature = "package"))]
+mod routes;
 mod running;
+#[cfg(feature = "package")]
 mod searching;
-
-use wasm_bindgen::prelude::wasm_bindgen;
-
-use self::running::Caller;
-use crate::protocol::{self, Game, Question};
-
-/// What the server would answer at `route`.
-#[wasm_bindgen]
-pub fn ask(route: &str, body: &str, caller: Caller) -> String {
-    let search = |question| {
-        let game = Game::read_to_solve(body.as_bytes())?;
-        caller.run(|inquiry| inquiry.answer(question, &game))
-    };
-    let answer = match (route, protocol::QUICK.iter().find(|(known, _)| *known == route)) {
-        (_, Some((_, answer))) => answer(body.as_bytes()),
-        ("/api/boards", _) => Ok(protocol::boards()),
-        ("/api/solve", _) => search(Question::Solve),
-        ("/api/hint", _) => search(Question::Hint),
-        _ => Err("there is nothing here".to_owned()),
-    };
-    answer.unwrap_or_else(|cause| protocol::error(&cause)).to_string()
-}

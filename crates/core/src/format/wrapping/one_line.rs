@@ -6,9 +6,11 @@ use crate::format::token::Token;
 
 /// `text`, with a line for each row if it is one such line. Every byte keeps its place.
 pub(super) fn with_rows_on_lines(text: &str) -> Option<String> {
+    // Finding a title is slow, and this is tried on every board.
+    let last = Token::whole(text).lines().last()?;
+    let divider = [':', '/'].into_iter().find(|&divider| divides_rows(divider, last.text))?;
     let mut lines = without_title(Token::whole(text)).1.lines();
     let (Some(line), None) = (lines.next(), lines.next()) else { return None };
-    let divider = [':', '/'].into_iter().find(|&divider| divides_rows(divider, line.text))?;
     Some(text.replacen(line.text, &line.text.replace(divider, "\n"), 1))
 }
 
