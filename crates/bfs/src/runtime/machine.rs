@@ -3,8 +3,11 @@
 use std::fs;
 use std::path::Path;
 use std::sync::OnceLock;
+use std::time::Duration;
 
+use parking_lot::Mutex;
 use sysinfo::{MemoryRefreshKind, System};
+use web_time::Instant;
 
 /// Used where the system will not say.
 const ASSUMED_MEMORY: u64 = 1 << 30;
@@ -12,8 +15,18 @@ const ASSUMED_MEMORY: u64 = 1 << 30;
 /// What the program and its allocator take beside a small budget.
 const OVERHEAD: u64 = 32 << 20;
 
+/// An answer is kept for this long, since asking takes longer than a small search.
+const FRESH: Duration = Duration::from_millis(100);
+
 /// Three quarters of what is free, which leaves room for the allocator and for other programs.
 pub fn default_memory() -> u64 {
+    static LAST: Mutex<Option<(Instant, u64)>> = Mutex::new(None);
+    let mut last = LAST.lock();
+    last.take_if(|(asked, _)| asked.elapsed() > FRESH);
+    last.get_or_insert_with(|| (Instant::now(), ask_system())).1
+}
+
+fn ask_system() -> u64 {
     let mut system = System::new();
     system.refresh_memory_specifics(MemoryRefreshKind::nothing().with_ram());
     let free = unused(system.total_memory(), system.used_memory(), system.available_memory());

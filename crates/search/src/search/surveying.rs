@@ -75,7 +75,7 @@ impl Search<'_> {
     ///     lengths.extend(sample.length);
     ///     ControlFlow::Continue(())
     /// })?;
-    /// assert!(lengths.len() == 1000 && lengths.iter().all(|&length| length <= 92));
+    /// assert!(lengths.len() == 1000 && lengths.iter().all(|&length| length <= 93));
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     ///

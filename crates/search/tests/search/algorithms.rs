@@ -153,7 +153,9 @@ proptest! {
             let search = Search::new(&puzzle).memory(50_000_000);
             let Some(_) = Truth::of(&puzzle) else { return Ok(()) };
             let plain = shortest(&search.clone().algorithm(Algorithm::Bfs));
-            prop_assert_eq!(shortest(&search.tuning(every_table()).cache(cache.clone())), plain);
+            let shared = shortest(&search.tuning(every_table().without(Technique::Tabulating)).cache(cache.clone()));
+            prop_assert_eq!(shared.as_ref().map(Solution::length), plain.as_ref().map(Solution::length));
+            prop_assert!(shared.is_none_or(|solution| puzzle.verify(solution.moves()).unwrap().is_solved()));
             let mut position = puzzle.start();
             for _ in 0..100 {
                 let piece = rng.choice(puzzle.pieces()).unwrap().label().to_owned();

@@ -13,6 +13,7 @@ use std::sync::Arc;
 
 use slidebox_bfs::Halting;
 use slidebox_bfs::runtime::Workers;
+use slidebox_core::Axis;
 use slidebox_core::engine::{Batch, Board, Finish, LANES, Simd, Space, binomial};
 
 use self::graph::Graph;
@@ -109,10 +110,7 @@ pub fn cost(board: &Board, classes: &[usize]) -> Option<u64> {
         && cells <= 64
         && board.start.len() + 1 == cells
         && board.classes.iter().all(|class| class.placements().len() == cells)
-        && board
-            .placements
-            .iter()
-            .all(|it| it.steps.iter().flatten().count() == neighbours(board, it.cells[0]).count())
+        && board.puzzle.pieces().iter().all(|piece| piece.axis() == Axis::Free)
         && classes.iter().all(|&class| board.classes[class].pieces == 1 && is_aimed(class))
         && pieces < board.classes.len()
         && pieces <= MOST_PIECES

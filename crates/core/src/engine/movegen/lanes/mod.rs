@@ -158,22 +158,36 @@ impl<W: Word> Grid<W> {
             fits = each(|lane| fits[lane] & free[lane] >> offset);
             touches = each(|lane| touches[lane] | avoided[lane] >> offset);
         }
-        let mut until_touching = [W::zero(); WIDTH];
-        for _ in 0..limit {
-            let mut further = W::zero();
-            for lane in 0..WIDTH {
-                let old = reached[lane];
-                let steps = old >> cols & up | old << cols & down | old >> 1 & left | old << 1 & right;
-                reached[lane] = (old | steps) & fits[lane];
-                further = further | reached[lane] & !old;
-                until_touching[lane] = until_touching[lane] | reached[lane].unless(old & touches[lane]);
-            }
-            if further.is_zero() {
-                break;
-            }
-        }
+        // A slide needs only half the shifts.
+        let until_touching = if (up | down).is_zero() {
+            spread(&mut reached, &fits, &touches, limit, |old| old >> 1 & left | old << 1 & right)
+        } else if (left | right).is_zero() {
+            spread(&mut reached, &fits, &touches, limit, |old| old >> cols & up | old << cols & down)
+        } else {
+            let steps = |old: W| old >> cols & up | old << cols & down | old >> 1 & left | old << 1 & right;
+            spread(&mut reached, &fits, &touches, limit, steps)
+        };
         [reached, each(|lane| until_touching[lane] & !touches[lane])]
     }
+}
+
+/// Takes `reached` up to `limit` steps on, over the anchors that it `fits`. It gives what was reached before any that `touches`.
+#[inline(always)]
+fn spread<W: Word>(reached: &mut Lanes<W>, fits: &Lanes<W>, touches: &Lanes<W>, limit: usize, steps: impl Fn(W) -> W) -> Lanes<W> {
+    let mut until_touching = [W::zero(); WIDTH];
+    for _ in 0..limit {
+        let mut further = W::zero();
+        for lane in 0..WIDTH {
+            let old = reached[lane];
+            reached[lane] = (old | steps(old)) & fits[lane];
+            further = further | reached[lane] & !old;
+            until_touching[lane] = until_touching[lane] | reached[lane].unless(old & touches[lane]);
+        }
+        if further.is_zero() {
+            break;
+        }
+    }
+    until_touching
 }
 
 impl<W: Word> MoveTables for Grid<W> {
