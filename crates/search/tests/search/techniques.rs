@@ -47,7 +47,7 @@ fn branching_wins_on_long_solutions() {
 
 #[test]
 fn shortening_wins_where_the_goal_fixes_every_piece() {
-    assert_shortens(&bench_board("rearrange"), Technique::Shortening, 40);
+    assert_shortens(&bench_board("rearrange"), Technique::Shortening, 60);
 }
 
 #[test]
@@ -61,11 +61,11 @@ fn homing_wins_on_a_loose_board() {
     let mut cells: Vec<_> = (0..256).map(|index| Cell::new(index / 16, index % 16)).collect();
     let mut builder = Puzzle::builder(16, 16).metric(Metric::Moves);
     rng.shuffle(&mut cells);
-    for (piece, &cell) in cells[..100].iter().enumerate() {
+    for (piece, &cell) in cells[..120].iter().enumerate() {
         builder = builder.piece_on(piece.to_string(), [cell]);
     }
     rng.shuffle(&mut cells);
-    for (piece, &cell) in cells[..100].iter().enumerate() {
+    for (piece, &cell) in cells[..120].iter().enumerate() {
         builder = builder.goal_on(piece.to_string(), [cell]);
     }
     assert_shortens(&builder.build().unwrap(), Technique::Homing, 1);
@@ -73,7 +73,7 @@ fn homing_wins_on_a_loose_board() {
 
 #[test]
 fn permuting_wins_in_corridors() {
-    assert_shortens(&bench_board("long-corridors"), Technique::Permuting, 40);
+    assert_shortens(&bench_board("corridors"), Technique::Permuting, 20);
 }
 
 #[test]
