@@ -2,13 +2,30 @@
 
 use std::io::{self, Read};
 
-use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
+use self::decoding::{Decoded, decoded};
+
+#[cfg(not(only_utf8))]
+mod decoding {
+    pub type Decoded<R> = encoding_rs_io::DecodeReaderBytes<R, Vec<u8>>;
+
+    pub fn decoded<R: std::io::Read>(reader: R) -> Decoded<R> {
+        encoding_rs_io::DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(reader)
+    }
+}
+
+/// JavaScript hands over strings, and the decoder's tables would be an eighth of the static site.
+#[cfg(only_utf8)]
+mod decoding {
+    pub type Decoded<R> = R;
+
+    pub use std::convert::identity as decoded;
+}
 
 const CHUNK: usize = 8 << 10;
 
 /// Text in UTF-8, or UTF-16 with a byte-order mark. Every kind of line ending comes out as `\n`.
 pub(super) struct Source<R> {
-    reader: DecodeReaderBytes<R, Vec<u8>>,
+    reader: Decoded<R>,
     buffer: Vec<u8>,
     /// How much of the buffer has been taken.
     taken: usize,
@@ -24,9 +41,8 @@ pub(super) struct Source<R> {
 
 impl<R: Read> Source<R> {
     pub fn new(reader: R) -> Self {
-        let reader = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(reader);
         Self {
-            reader,
+            reader: decoded(reader),
             buffer: Vec::new(),
             taken: 0,
             is_after_return: false,

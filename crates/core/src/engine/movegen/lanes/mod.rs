@@ -173,7 +173,13 @@ impl<W: Word> Grid<W> {
 
 /// Takes `reached` up to `limit` steps on, over the anchors that it `fits`. It gives what was reached before any that `touches`.
 #[inline(always)]
-fn spread<W: Word>(reached: &mut Lanes<W>, fits: &Lanes<W>, touches: &Lanes<W>, limit: usize, steps: impl Fn(W) -> W) -> Lanes<W> {
+fn spread<W: Word>(
+    reached: &mut Lanes<W>,
+    fits: &Lanes<W>,
+    touches: &Lanes<W>,
+    limit: usize,
+    steps: impl Fn(W) -> W,
+) -> Lanes<W> {
     let mut until_touching = [W::zero(); WIDTH];
     for _ in 0..limit {
         let mut further = W::zero();
