@@ -64,7 +64,10 @@ impl Batch<'_> {
 
     pub fn run_one(&self, entry: &Entry, output: &mut Output, meter: &Meter) -> io::Result<Status> {
         let board = entry.parse(&self.input.rules);
-        output.notes = board.as_ref().map(|board| board.notes.clone()).unwrap_or_default();
+        (output.notes, output.pictured) = Default::default();
+        if let Ok(board) = &board {
+            board.introduce(output);
+        }
         match board {
             Ok(board) if meter.seat.is_some() => (self.job)(&board, output, meter),
             Ok(board) => interrupt::deferred(|| (self.job)(&board, output, meter)),

@@ -10,6 +10,7 @@ mod options;
 mod playing;
 mod position;
 mod puzzle;
+mod reading;
 mod record;
 mod sampling;
 mod solving;
@@ -52,7 +53,9 @@ mod slidebox {
     #[pymodule_export]
     use crate::position::Position;
     #[pymodule_export]
-    use crate::puzzle::{BoardError, Puzzle, boards, formats};
+    use crate::puzzle::{Puzzle, boards, formats};
+    #[pymodule_export]
+    use crate::reading::BoardError;
     #[pymodule_export]
     use crate::sampling::{Hardest, Sample, Samples, hardest, sample};
     #[pymodule_export]

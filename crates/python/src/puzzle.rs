@@ -1,33 +1,18 @@
-//! Reading puzzles, and what can be asked of one.
+//! A puzzle, and what can be asked of one.
 
 use std::collections::BTreeMap;
-use std::ffi::OsStr;
 use std::hash::{Hash, Hasher};
-use std::io::Read;
 use std::num::NonZeroUsize;
-use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use pyo3::create_exception;
-use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
-use pyo3::types::{PyBytes, PyString};
 use slidebox_core::text::{counted, nearest};
-use slidebox_core::{BoardText, BoardTexts, Cell, Format, Key, Piece, Reading, Target, builtin};
+use slidebox_core::{Cell, Format, Key, Piece, Target, builtin};
 
 use crate::game::Game;
 use crate::position::Position;
+use crate::reading::{Noted, ReadOptions};
 use crate::wording::{describe, invalid, keyword};
-
-create_exception!(
-    slidebox,
-    BoardError,
-    PyValueError,
-    "A board cannot be read. `line` and `column` count from 1."
-);
-
-/// Those that files of boards usually have.
-const EXTENSIONS: [&str; 5] = ["board", "txt", "json", "jsonl", "csv"];
 
 /// Rows and columns.
 type Cells = Vec<(usize, usize)>;
@@ -43,6 +28,13 @@ pub struct Puzzle {
     /// What was assumed, where its text could be read in another way.
     #[pyo3(get)]
     note: Option<String>,
+}
+
+impl From<Noted> for Puzzle {
+    fn from((puzzle, notes): Noted) -> Self {
+        let sentences: Vec<_> = notes.iter().map(|note| note.worded(keyword)).collect();
+        Self { inner: Game::new(puzzle), note: (!sentences.is_empty()).then(|| sentences.join(" ")) }
+    }
 }
 
 impl From<slidebox_core::Puzzle> for Puzzle {
@@ -71,7 +63,7 @@ impl Hash for Puzzle {
 
 #[pymethods]
 impl Puzzle {
-    /// Reads one board in any format, from text, bytes or a `pathlib.Path`.
+    /// Reads one board in any format, from text, bytes or a `pathlib.Path`. The last two may hold a screenshot.
     ///
     /// `format` is one of `formats()`, and is otherwise told by the content. `goal` is a second source, for formats
     /// that keep the goal apart. `blank_first` and `snail` choose the goal of numbered tiles, and `pair` takes the
@@ -90,12 +82,7 @@ impl Puzzle {
         red: Option<String>,
         floor: Option<String>,
     ) -> PyResult<Self> {
-        let mut texts = ReadOptions { format, goal, blank_first, snail, pair, red, floor }.texts(source)?;
-        let first = texts.next().ok_or_else(|| fault(source, "there is no board here", 1, 1))?;
-        let puzzle = read(source, goal, &first)?;
-        texts.next().map_or(Ok(puzzle), |next| {
-            Err(fault(source, "a second board starts here; use `parse_all`", next.line(), 1))
-        })
+        ReadOptions { format, goal, blank_first, snail, pair, red, floor }.read_one(source).map(Self::from)
     }
 
     /// Reads every board of a source, as `parse` reads one.
@@ -112,8 +99,8 @@ impl Puzzle {
         red: Option<String>,
         floor: Option<String>,
     ) -> PyResult<Vec<Self>> {
-        let texts = ReadOptions { format, goal, blank_first, snail, pair, red, floor }.texts(source)?;
-        texts.map(|text| source.py().check_signals().and_then(|()| read(source, goal, &text))).collect()
+        let puzzles = ReadOptions { format, goal, blank_first, snail, pair, red, floor }.read_all(source)?;
+        Ok(puzzles.into_iter().map(Self::from).collect())
     }
 
     /// One of `boards()`.
@@ -249,99 +236,4 @@ fn place(piece: &Piece, anchor: Cell) -> (String, Cells) {
 
 fn pairs(cells: &[Cell]) -> Cells {
     cells.iter().map(|cell| (cell.row, cell.col)).collect()
-}
-
-/// The keywords of `parse`.
-struct ReadOptions<'a, 'py> {
-    format: Option<String>,
-    goal: Option<&'a Bound<'py, PyAny>>,
-    blank_first: bool,
-    snail: bool,
-    pair: bool,
-    red: Option<String>,
-    floor: Option<String>,
-}
-
-impl<'py> ReadOptions<'_, 'py> {
-    fn texts(self, source: &Bound<'py, PyAny>) -> PyResult<BoardTexts<Box<dyn Read>>> {
-        for source in [Some(source), self.goal].into_iter().flatten() {
-            refuse_file_name(source)?;
-        }
-        let format = self.format.map(|name| name.parse().map_err(invalid)).transpose()?;
-        let mut texts = BoardTexts::new(open(source)?);
-        if let Some(format) = format {
-            texts = texts.format(format);
-        }
-        if let Some(label) = &self.red {
-            texts = texts.red(label);
-        }
-        if let Some(symbol) = &self.floor {
-            texts = texts.floor(symbol);
-        }
-        match (self.goal, self.blank_first, self.snail, self.pair) {
-            (None, false, false, false) => Ok(texts),
-            (Some(goal), false, false, false) => Ok(texts.goal(open(goal)?)),
-            (None, true, false, false) => Ok(texts.blank_first()),
-            (None, false, true, false) => Ok(texts.snail()),
-            (None, false, false, true) => Ok(texts.pair()),
-            _ => Err(invalid("give only one of `goal`, `blank_first`, `snail` and `pair`")),
-        }
-    }
-}
-
-/// Nearly any word is a board of one row, and nobody means a file's name as one.
-fn refuse_file_name(source: &Bound<PyAny>) -> PyResult<()> {
-    let Ok(name) = source.extract::<String>() else { return Ok(()) };
-    let path = Path::new(&name);
-    let is_usual = |extension: &OsStr| EXTENSIONS.iter().any(|usual| extension.eq_ignore_ascii_case(usual));
-    if name.contains('\n') || !(path.is_file() || path.extension().is_some_and(is_usual)) {
-        return Ok(());
-    }
-    Err(fault(
-        source,
-        &format!("a string is taken as the board itself; to read a file, pass `Path({name:?})`"),
-        1,
-        1,
-    ))
-}
-
-fn is_path(source: &Bound<PyAny>) -> bool {
-    !source.is_instance_of::<PyString>() && !source.is_instance_of::<PyBytes>()
-}
-
-fn open(source: &Bound<PyAny>) -> PyResult<Box<dyn Read>> {
-    if is_path(source) {
-        let path: PathBuf = source.extract()?;
-        let named =
-            |error: std::io::Error| std::io::Error::new(error.kind(), format!("{}: {error}", path.display()));
-        return Ok(Box::new(std::fs::File::open(&path).map_err(named)?));
-    }
-    let bytes = if source.is_instance_of::<PyString>() {
-        source.extract::<String>()?.into()
-    } else {
-        source.extract::<Vec<u8>>()?
-    };
-    Ok(Box::new(std::io::Cursor::new(bytes)))
-}
-
-fn read(source: &Bound<PyAny>, goal: Option<&Bound<PyAny>>, text: &BoardText) -> PyResult<Puzzle> {
-    let Reading { puzzle, notes, .. } = text.read().map_err(|error| {
-        let with_keyword =
-            error.option().map(|option| format!(" with `{}`", keyword(option))).unwrap_or_default();
-        let cause = error.cause() + &with_keyword;
-        match goal.filter(|_| error.is_in_goal()) {
-            Some(goal) => fault(goal, &format!("in the goal, {cause}"), error.line(), error.column()),
-            None => fault(source, &cause, error.line(), error.column()),
-        }
-    })?;
-    let sentences: Vec<_> = notes.iter().map(|note| note.worded(keyword)).collect();
-    let note = (!sentences.is_empty()).then(|| sentences.join(" "));
-    Ok(Puzzle { inner: Game::new(puzzle), note })
-}
-
-fn fault(source: &Bound<PyAny>, cause: &str, line: usize, column: usize) -> PyErr {
-    let file = if is_path(source) { format!("{source}, ") } else { String::new() };
-    let error = BoardError::new_err(format!("{file}line {line}, column {column}: {cause}"));
-    let value = error.value(source.py());
-    value.setattr("line", line).and_then(|()| value.setattr("column", column)).err().unwrap_or(error)
 }

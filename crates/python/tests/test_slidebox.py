@@ -286,3 +286,15 @@ def test_a_graph_gives_positions_that_keep_their_goal_and_moves_that_join_them()
         graph = found.to_networkx()
         for source, target in found.edges:
             assert found.position(source).play(graph.edges[source, target]["move"]) == found.position(target)
+
+
+def test_a_screenshot_is_read_from_a_path_or_from_bytes():
+    path = CRATE.parent / "cli/tests/fixtures/screenshot.jpg"
+    puzzle = Puzzle.parse(path)
+    assert [puzzle] == Puzzle.parse_all(path.read_bytes())
+    assert slidebox.solve(puzzle).length == 8
+    assert "A, was taken to leave by the right" in puzzle.note
+    with pytest.raises(slidebox.BoardError, match="cannot be decoded"):
+        Puzzle.parse(path.read_bytes()[:60])
+    with pytest.raises(ValueError, match="do not apply"):
+        Puzzle.parse(path, red="A")

@@ -76,6 +76,13 @@ impl RuleFlags {
         }
     }
 
+    /// Whether any says how to read a text.
+    pub fn are_for_text(&self) -> bool {
+        let has_value =
+            [self.format.is_some(), self.goal_file.is_some(), self.red.is_some(), self.floor.is_some()];
+        has_value.contains(&true) || self.blank_first || self.snail || self.pair
+    }
+
     pub fn replaces_goal(&self) -> bool {
         !self.goal.is_empty()
     }

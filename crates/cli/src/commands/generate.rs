@@ -65,7 +65,7 @@ pub fn run(args: &GenerateArgs, output: &mut Output) -> io::Result<Status> {
 }
 
 fn generate(args: &GenerateArgs, board: &Board, output: &mut Output) -> io::Result<Status> {
-    output.notes.clone_from(&board.notes);
+    board.introduce(output);
     let mut request = LevelRequest::default();
     request.count = args.count;
     request.lengths.clone_from(&args.length);
@@ -154,6 +154,8 @@ impl<'a> Generated<'a> {
 }
 
 impl Record for Generated<'_> {
+    const HAS_LEVEL: bool = true;
+
     fn text(&self, _: Page) -> String {
         let facts = [
             Some(length(self.moves.list.len(), self.metric)),

@@ -45,7 +45,7 @@ pub fn run(args: &GraphArgs, output: &mut Output) -> io::Result<Status> {
 }
 
 fn write(args: &GraphArgs, dialect: Dialect, board: &Board, output: &mut Output) -> io::Result<Status> {
-    output.notes.clone_from(&board.notes);
+    board.introduce(output);
     let directed = GraphItem::are_directed(&board.puzzle);
     let mut file = match GraphFile::begin(&args.output, dialect, &board.name, &board.puzzle) {
         Ok(file) => file,

@@ -124,6 +124,8 @@ fn answer(
 }
 
 impl Record for Hint<'_> {
+    const HAS_LEVEL: bool = true;
+
     fn row(&self) -> Option<Row<'_>> {
         let left = self.moves_left.map(|left| length(left, self.metric));
         let facts: Vec<_> = self.next.map(|next| format!("play {next}")).into_iter().chain(left).collect();

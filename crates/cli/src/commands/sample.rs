@@ -55,7 +55,7 @@ pub fn run(args: &SampleArgs, output: &mut Output) -> io::Result<Status> {
 }
 
 fn sample(args: &SampleArgs, board: &Board, output: &mut Output) -> io::Result<Status> {
-    output.notes.clone_from(&board.notes);
+    board.introduce(output);
     let count = args.count.get();
     let engine = &args.resources.into();
     let meter = &Meter::new(output.flags, engine);
@@ -118,6 +118,8 @@ fn emit(board: &Board, sample: &Sample, index: usize, output: &mut Output) -> io
 }
 
 impl Record for Sampled<'_> {
+    const HAS_LEVEL: bool = true;
+
     fn text(&self, _: Page) -> String {
         let best: Vec<_> = self.best_moves.0.iter().map(Move::to_string).collect();
         let facts = match self.length {

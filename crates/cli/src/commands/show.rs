@@ -4,7 +4,7 @@ use std::io;
 use std::path::Path;
 
 use serde::Serialize;
-use slidebox_core::{Objective, Piece, Puzzle};
+use slidebox_core::{Format, Objective, Piece, Puzzle};
 use slidebox_search::text::counted;
 
 use super::{comments, emit_and_save};
@@ -37,7 +37,7 @@ pub fn run(
     let shown = Shown {
         name,
         status: Status::Complete,
-        format: format.name(),
+        format: format.map_or("picture", Format::name),
         metric: puzzle.metric().name(),
         rows: puzzle.rows(),
         cols: puzzle.cols(),
@@ -51,6 +51,8 @@ pub fn run(
         board: puzzle.to_string(),
         level: puzzle.to_level(),
     };
+    // This is the board as it was read.
+    output.pictured = None;
     let save =
         |path: &Path| file::write(path, [slidebox_draw::still(name, &shown.size(), puzzle)]).map(|()| 1);
     emit_and_save(&shown, shown.status, args.output.as_deref(), save, output)

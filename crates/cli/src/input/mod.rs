@@ -2,7 +2,7 @@
 
 use std::ffi::{OsStr, OsString};
 use std::fs::File;
-use std::io::{self, Read};
+use std::io::{self, BufRead, BufReader, Read};
 use std::iter;
 use std::path::Path;
 use std::sync::Arc;
@@ -12,17 +12,19 @@ use slidebox_core::text::{nearest, printable};
 use slidebox_core::{
     BoardText, BoardTexts, Format, Note, ParseError, Puzzle, ReadOption, Reading, TileGoal, builtin,
 };
+use slidebox_picture::{is_picture, read_file};
 use slidebox_search::text::obstruction;
 use walkdir::WalkDir;
 
 use crate::args::RuleFlags;
-use crate::output::advice;
 use crate::output::failure::Failure;
+use crate::output::{Output, advice};
 
 pub struct Board {
     /// The puzzle's own name, or else where it came from.
     pub name: String,
-    pub format: Format,
+    /// A picture has none.
+    pub format: Option<Format>,
     pub puzzle: Puzzle,
     /// What was assumed in reading it.
     pub notes: Vec<Note>,
@@ -30,6 +32,12 @@ pub struct Board {
 }
 
 impl Board {
+    /// Has the results that follow say how it was read.
+    pub fn introduce(&self, output: &mut Output) {
+        output.notes.clone_from(&self.notes);
+        output.pictured = self.format.is_none().then(|| self.puzzle.clone());
+    }
+
     /// Why it has no solution, where that takes no search to see.
     pub fn obstruction(&self) -> Option<String> {
         let mut sentences = vec![obstruction(&self.puzzle)?];
@@ -45,43 +53,61 @@ impl Board {
     }
 }
 
-/// A board that has been found but not yet parsed, or the reason that none was found.
+/// A board that has been found but not yet read, or the reason that none was found.
 pub struct Entry {
     origin: Arc<str>,
-    text: Result<BoardText, String>,
+    content: Result<Content, String>,
     /// The bytes of input up to its end, over all the arguments.
     pub offset: u64,
 }
 
+enum Content {
+    Text(BoardText),
+    /// It is read at once, since a batch looks far ahead and pixels take much room.
+    Picture(Box<Puzzle>, Note),
+}
+
 impl Entry {
     pub fn parse(&self, rules: &RuleFlags) -> Result<Board, Failure> {
+        let mut board = match self.content.as_ref().map_err(|cause| Failure::about(&self.origin, cause))? {
+            Content::Text(text) => self.read_text(text, rules)?,
+            Content::Picture(puzzle, note) => Board {
+                name: self.origin.to_string(),
+                format: None,
+                puzzle: Puzzle::clone(puzzle),
+                notes: vec![note.clone()],
+                other_goals: Vec::new(),
+            },
+        };
+        board.puzzle = rules
+            .apply(board.puzzle)
+            .map_err(|error| Failure::about(&board.name, format!("--goal: {error}")))?;
+        if rules.replaces_goal() {
+            // Only what says how the pieces were read still holds.
+            board.notes.retain(|note| {
+                note.options().any(|option| matches!(option, ReadOption::Format(_) | ReadOption::Floor))
+            });
+            board.other_goals.clear();
+        }
+        Ok(board)
+    }
+
+    fn read_text(&self, text: &BoardText, rules: &RuleFlags) -> Result<Board, Failure> {
         let origin = &*self.origin;
-        let text = self.text.as_ref().map_err(|cause| Failure::about(origin, cause))?;
         let place = if text.line() == 1 { origin.to_owned() } else { format!("{origin}:{}", text.line()) };
         let point = |error: ParseError| match rules.goal_file.as_ref().filter(|_| error.is_in_goal()) {
             Some(file) => Failure::pointing(&printable(&file.path), &error),
             None => Failure::pointing(origin, &error),
         };
-        let Reading { puzzle, mut notes, mut other_goals, .. } = text.read().map_err(point)?;
+        let Reading { puzzle, notes, other_goals, .. } = text.read().map_err(point)?;
         let name = puzzle.name().map_or(place, str::to_owned);
-        let format = text.format().unwrap_or(Format::Board);
-        let puzzle =
-            rules.apply(puzzle).map_err(|error| Failure::about(&name, format!("--goal: {error}")))?;
-        if rules.replaces_goal() {
-            // Only what says how the pieces were read still holds.
-            notes.retain(|note| {
-                note.options().any(|option| matches!(option, ReadOption::Format(_) | ReadOption::Floor))
-            });
-            other_goals.clear();
-        }
-        Ok(Board { name, format, puzzle, notes, other_goals })
+        Ok(Board { name, format: Some(text.format().unwrap_or(Format::Board)), puzzle, notes, other_goals })
     }
 
     /// Whether it is in a format of one board a line.
     pub fn is_one_line(&self) -> bool {
-        self.text
-            .as_ref()
-            .is_ok_and(|text| matches!(text.format(), Some(Format::RushHour | Format::Huarongdao)))
+        let Ok(Content::Text(text)) = &self.content else { return false };
+        matches!(text.format(), Some(Format::RushHour | Format::Huarongdao))
     }
 }
 
@@ -96,19 +122,21 @@ pub fn entries(arguments: &[OsString], rules: &RuleFlags) -> Entries {
         let origin = Arc::<str>::from(origin(&file));
         let before = offset;
         offset += size(&file);
-        let texts = failure.map_or_else(|| texts(&file, &rules), Err);
-        let texts: Box<dyn Iterator<Item = _> + Send> = match texts.map(Iterator::peekable) {
-            Ok(mut texts) => match texts.peek() {
-                Some(_) => Box::new(texts.map(Ok)),
-                None => Box::new(iter::once(Err(
-                    "there is no board here; write `start:` and then its rows".to_owned()
-                ))),
-            },
-            Err(cause) => Box::new(iter::once(Err(cause))),
-        };
-        texts.map(move |text| {
-            let offset = before + text.as_ref().map_or(0, BoardText::end_offset);
-            Entry { origin: Arc::clone(&origin), text, offset }
+        let contents: Box<dyn Iterator<Item = _> + Send> =
+            match failure.map_or_else(|| contents(&file, &rules), Err).map(Iterator::peekable) {
+                Ok(mut contents) => match contents.peek() {
+                    Some(_) => Box::new(contents.map(Ok)),
+                    None => Box::new(iter::once(Err(
+                        "there is no board here; write `start:` and then its rows".to_owned(),
+                    ))),
+                },
+                Err(cause) => Box::new(iter::once(Err(cause))),
+            };
+        let end = offset;
+        contents.map(move |content| {
+            let offset =
+                if let Ok(Content::Text(text)) = &content { before + text.end_offset() } else { end };
+            Entry { origin: Arc::clone(&origin), content, offset }
         })
     }))
 }
@@ -120,7 +148,7 @@ pub fn entries_in(argument: &OsStr, text: String, rules: &RuleFlags) -> Entries 
     Box::new(texts.map(move |text| Entry {
         origin: Arc::clone(&origin),
         offset: text.end_offset(),
-        text: Ok(text),
+        content: Ok(Content::Text(text)),
     }))
 }
 
@@ -194,10 +222,10 @@ pub fn open(argument: &OsStr) -> io::Result<Reader> {
 }
 
 /// A file comes before a built-in board of the same name, and that before a board written as the argument.
-fn texts(argument: &OsStr, rules: &RuleFlags) -> Result<BoardTexts<Reader>, String> {
+fn contents(argument: &OsStr, rules: &RuleFlags) -> Result<Box<dyn Iterator<Item = Content> + Send>, String> {
     let name = argument.to_string_lossy().into_owned();
     if let Some(text) = builtin::text(&name).filter(|_| !Path::new(argument).is_file()) {
-        return Ok(rules.reading_built_in(BoardTexts::new(Box::new(text.as_bytes()))));
+        return Ok(Box::new(rules.reading_built_in(BoardTexts::new(text.as_bytes())).map(Content::Text)));
     }
     let reader = match open(argument) {
         Ok(reader) => reader,
@@ -210,7 +238,19 @@ fn texts(argument: &OsStr, rules: &RuleFlags) -> Result<BoardTexts<Reader>, Stri
             });
         }
     };
-    Ok(rules.reading(BoardTexts::new(reader)))
+    let mut reader = BufReader::new(reader);
+    // A failure to read comes again, and is reported then.
+    if !reader.fill_buf().is_ok_and(is_picture) {
+        return Ok(Box::new(rules.reading(BoardTexts::new(reader)).map(Content::Text)));
+    }
+    if rules.are_for_text() {
+        return Err(
+            "this is a picture, so the options for reading a text do not apply; --goal sets its goal"
+                .to_owned(),
+        );
+    }
+    let reading = read_file(reader).map_err(|refusal| refusal.with_advice())?;
+    Ok(Box::new(iter::once(Content::Picture(reading.puzzle.into(), reading.note))))
 }
 
 /// A short word of hex digits is more likely a file's name mistyped than a code.

@@ -19,7 +19,7 @@ use std::sync::OnceLock;
 use anstream::AutoStream;
 use serde::Serialize;
 use serde_json::Value;
-use slidebox_core::{Note, ReadOption};
+use slidebox_core::{LevelData, Note, Puzzle, ReadOption};
 
 use self::failure::Failure;
 use self::status::Status;
@@ -31,6 +31,9 @@ const DEFAULT_HEIGHT: usize = 24;
 
 /// One result. Its fields are its JSON form.
 pub trait Record: Serialize {
+    /// Whether it has a field `level` of its own.
+    const HAS_LEVEL: bool = false;
+
     /// The result for a person, in whole lines. Colour is stripped later where it is not wanted.
     fn text(&self, page: Page) -> String;
 
@@ -56,6 +59,8 @@ struct Noted<'a, R> {
     record: &'a R,
     #[serde(skip_serializing_if = "Option::is_none")]
     note: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    level: Option<LevelData<'a>>,
 }
 
 /// What the text of a record may use.
@@ -105,7 +110,9 @@ pub struct Output {
     pub is_muted: bool,
     /// What was assumed in reading the board at hand. JSON has it in each result.
     pub notes: Vec<Note>,
-    /// Those of all boards so far, which text gives once, at the end.
+    /// That board, if it was read from a picture. JSON has it in each result, and text draws it before the first.
+    pub pictured: Option<Puzzle>,
+    /// The notes of all boards so far, which text gives once, at the end.
     kept_notes: Vec<Note>,
     is_table: bool,
     /// Those of the CSV, if that is what is written.
@@ -204,13 +211,31 @@ impl Output {
         }
     }
 
+    fn noted<'a, R: Record>(&'a self, record: &'a R) -> Noted<'a, R> {
+        let level = self.pictured.as_ref().filter(|_| !R::HAS_LEVEL).map(Puzzle::to_level);
+        Noted { record, note: advice::notes(&self.notes), level }
+    }
+
+    fn draw_pictured(&mut self) -> io::Result<()> {
+        let Some(puzzle) = self.pictured.take_if(|_| !self.flags.json) else { return Ok(()) };
+        let rows = slidebox_draw::grid(&puzzle, &puzzle.start(), |_| ".");
+        let rows: Vec<_> = rows.iter().map(|row| row.join(" ")).collect();
+        let drawing = format!("// The picture was read as:\n//   {}\n", rows.join("\n//   "));
+        if self.is_text() {
+            return self.write(&drawing);
+        }
+        self.remark(&drawing);
+        Ok(())
+    }
+
     pub fn emit(&mut self, record: &impl Record) -> io::Result<()> {
         if self.is_muted {
             record.warning().into_iter().for_each(|warning| self.remark(&format!("{warning}\n")));
             return Ok(());
         }
         self.keep_notes();
-        let noted = Noted { record, note: advice::notes(&self.notes) };
+        self.draw_pictured()?;
+        let noted = self.noted(record);
         match (self.columns, self.is_table.then(|| record.row()).flatten()) {
             _ if self.flags.json => self.write(&(serde_json::to_string(&noted)? + "\n")),
             (Some(columns), _) => self.write(&csv::row(columns, &serde_json::to_value(&noted)?)),
@@ -221,7 +246,7 @@ impl Output {
 
     /// The line of JSON or CSV for `record`, cut where the values of these `fields` go. Text has no such line.
     pub fn template(&self, record: &impl Record, fields: &[&str]) -> io::Result<Option<Vec<String>>> {
-        let value = serde_json::to_value(Noted { record, note: advice::notes(&self.notes) })?;
+        let value = serde_json::to_value(self.noted(record))?;
         let (opening, names, closing): (_, Vec<&str>, _) = match (&value, self.columns) {
             (Value::Object(object), _) if self.flags.json => {
                 ("{", object.keys().map(String::as_str).collect(), "}\n")

@@ -17,6 +17,7 @@ mod pictures;
 mod progress;
 mod results;
 mod resuming;
+mod screenshots;
 mod server;
 #[cfg(unix)]
 mod signals;

@@ -67,6 +67,12 @@ pub struct Note {
 }
 
 impl Note {
+    /// For a reader outside this crate that has guessed the goal.
+    #[doc(hidden)]
+    pub fn on_goal(assumption: String) -> Self {
+        Self { assumption, advice: &[(ReadOption::Goal, "sets another goal")] }
+    }
+
     /// What was assumed, as a sentence without its full stop.
     pub fn assumption(&self) -> &str {
         &self.assumption

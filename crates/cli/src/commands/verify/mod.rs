@@ -128,7 +128,7 @@ fn check_all(
 }
 
 fn check(board: &Board, attempts: &[Attempt], output: &mut Output) -> io::Result<Status> {
-    output.notes.clone_from(&board.notes);
+    board.introduce(output);
     attempts.iter().try_fold(Status::Feasible, |worst, attempt| {
         let verdict = judge(board, attempt);
         output.emit(&verdict).map(|()| worst.worst(verdict.status))
