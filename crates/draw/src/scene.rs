@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-use slidebox_core::{Cell, Direction, Door, Move, Piece, Puzzle, Target, Terrain};
+use slidebox_core::{Axis, Cell, Direction, Door, Move, Piece, Puzzle, Target, Terrain};
 use unicode_width::UnicodeWidthStr;
 
 use super::outline::{CELL, outline};
@@ -175,11 +175,11 @@ impl<'a> Scene<'a> {
 
     /// The board as an element of a page, with each piece's index in `data-piece`.
     pub fn standalone(&self) -> String {
-        let pieces = 0..self.puzzle.pieces().len();
-        self.element(
-            "The board",
-            &pieces.map(|index| self.piece(index, &format!("data-piece=\"{index}\""))).collect::<String>(),
-        )
+        let piece = |index: usize| {
+            let lock = lock(&self.puzzle.pieces()[index]);
+            format!("<g data-piece=\"{index}\">{}{}{lock}</g>\n", self.shape(index), self.lettering(index))
+        };
+        self.element("The board", &(0..self.puzzle.pieces().len()).map(piece).collect::<String>())
     }
 
     /// The same for one goal.
@@ -229,6 +229,37 @@ fn length_along(piece: &Piece, direction: Direction) -> i64 {
     let is_upright = matches!(direction, Direction::Up | Direction::Down);
     let places = || piece.cells().iter().map(|cell| if is_upright { cell.row } else { cell.col });
     (places().max().unwrap_or(0) + 1 - places().min().unwrap_or(0)) as i64
+}
+
+/// For a piece that is locked to an axis, an arrowhead at each of its ends.
+fn lock(piece: &Piece) -> String {
+    let cells = || piece.cells().iter().copied();
+    let (ends, (across, down)) = match piece.axis() {
+        Axis::Horizontal => {
+            ([cells().min_by_key(|cell| cell.col), cells().max_by_key(|cell| cell.col)], (1, 0))
+        }
+        Axis::Vertical => {
+            ([cells().min_by_key(|cell| cell.row), cells().max_by_key(|cell| cell.row)], (0, 1))
+        }
+        _ => return String::new(),
+    };
+    let head = |(cell, sign): (Cell, i64)| {
+        let (x, y) = centre(&[cell]);
+        let point = |along: i64, aside: i64| {
+            format!(
+                "{},{}",
+                x + sign * along * across + aside * down,
+                y + sign * along * down + aside * across
+            )
+        };
+        format!(
+            "<polygon class=\"lock\" points=\"{} {} {}\" fill=\"{INK}\" opacity=\".55\"/>",
+            point(18, 0),
+            point(12, 5),
+            point(12, -5)
+        )
+    };
+    ends.into_iter().flatten().zip([-1, 1]).map(head).collect()
 }
 
 /// The marks of a piece's doors, in the corner of `cell`, for those who cannot tell the colours apart.

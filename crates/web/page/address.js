@@ -12,6 +12,8 @@ const STORAGE_KEY = "slidebox-entry-1";
 let unwritten = null;
 /** The changes that still count against the burst. */
 let recent = 0;
+/** Until the first change of address after a reload. */
+let wasReloaded = performance.getEntriesByType("navigation").some((entry) => Reflect.get(entry, "type") === "reload");
 
 /** @returns {Entry} */
 function written() {
@@ -22,7 +24,9 @@ function written() {
 export function current() {
   if (unwritten) return unwritten;
   const stored = JSON.parse(withStorage((storage) => storage.getItem(STORAGE_KEY)) ?? "null");
-  return stored && stored.state.id === history.state?.id ? stored : written();
+  // A reload that crosses a change of address can come without its state.
+  const isOurs = history.state ? stored?.state.id === history.state.id : wasReloaded;
+  return stored && isOurs ? stored : written();
 }
 
 /** @param {Entry} entry */
@@ -51,6 +55,7 @@ function flush() {
   unwritten = null;
   if (!entry || JSON.stringify(entry) === JSON.stringify(written())) return;
   count();
+  wasReloaded = false;
   history.replaceState(entry.state, "", entry.fragment);
 }
 

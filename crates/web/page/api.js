@@ -7,11 +7,15 @@ import { send } from "./transport.js";
  * @typedef {{board: string, format?: string, tile_goal?: string, red?: string, floor?: string, pair?: boolean, metric?: string, shuffle?: boolean,
  *   level?: number}} Source
  * @typedef {{text: string, svg: string, goals: string[], labels: string[], alike: string[][],
- *   solvable: boolean, note: string, draft: import("./draft.js").Draft}} Board
- * @typedef {{state: {solved: boolean, played: string}, here: string, reach: string[][], film: Frame[], at: number,
- *   solves: boolean, joins: boolean}} Position `here` is a board that starts there, and `reach` has the paths open to each
- *   piece. If the line `joins` the solution, the steps that both end with are played from the same position.
- * @typedef {{status: string, message: string, moves?: string[], next?: string, moves_left?: number}} Result
+ *   solvable: boolean, note: string, other_goals: {words: string, board: string}[], draft: import("./draft.js").Draft}} Board
+ * @typedef {{moves: string[], shown: boolean, found?: {metric: string, from: number, proven: boolean}}} Solution From the
+ *   start. One that only gave a hint is not `shown`. If a search `found` it, that began after `from` steps.
+ * @typedef {{solution: number, length: number, cost: number, continues: boolean, is_shortest: boolean, was_searched: boolean,
+ *   shown: boolean}} Way The best that is known from here. Its first move costs nothing if it `continues` the last.
+ * @typedef {{solved: boolean, here: string, reach: string[][], film: Frame[], at: number, solves: boolean, way: Way | null,
+ *   has_left_solution: boolean}} View `here` is a board that starts where the player stands, and `reach` has the paths open to each piece.
+ * @typedef {number[][]} Corners A board's left and right, and its top and bottom, as shares of a picture.
+ * @typedef {{status: string, message: string, moves?: string[]}} Result
  * @typedef {{progress: string, fraction: number | null, best?: Result}} Progress
  */
 
@@ -44,15 +48,15 @@ export function levels(source) {
 }
 
 /**
- * Fails if a move is illegal.
+ * Fails if a move of the history is illegal.
  * @param {string} board
- * @param {string[]} moves
- * @param {string[]} [ahead]
- * @param {string[]} [solution] the rest of it lies ahead if nothing else does, and the moves end on it
- * @returns {Promise<Position>}
+ * @param {import("./history.js").History} history
+ * @param {Solution[]} solutions
+ * @param {boolean} hinted
+ * @returns {Promise<View>}
  */
-export function position(board, moves, ahead, solution) {
-  return ask("/page/position", { game: { board, moves }, ahead, solution });
+export function view(board, { played, ahead }, solutions, hinted) {
+  return ask("/page/view", { game: { board, moves: played }, ahead, solutions, hinted });
 }
 
 /**
@@ -64,12 +68,20 @@ export function build(draft) {
 }
 
 /**
- * @param {"solve" | "hint"} kind
- * @param {{board: string, moves?: string[]}} question
+ * @param {{width: number, rgb: string}} pixels
+ * @param {Corners} [corners]
+ * @returns {Promise<{board: string | null, note?: string, corners?: Corners, refusal?: string}>} A refusal may have a guess.
+ */
+export function picture(pixels, corners) {
+  return ask("/page/picture", { ...pixels, corners });
+}
+
+/**
+ * @param {string} board
  * @param {AbortSignal} signal
  * @param {(progress: Progress) => void} report
  * @returns {Promise<Result>}
  */
-export function search(kind, question, signal, report) {
-  return ask(`/api/${kind}`, question, signal, report);
+export function solve(board, signal, report) {
+  return ask("/api/solve", { board }, signal, report);
 }

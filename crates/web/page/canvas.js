@@ -14,8 +14,12 @@ const KEYS = { ArrowUp: [-1, 0], ArrowRight: [0, 1], ArrowDown: [1, 0], ArrowLef
 const SIDES = /** @type {Cell[]} */ (Object.values(KEYS));
 /** @type {Record<string, string | undefined>} */
 const LOCKS = { horizontal: "↔", vertical: "↕" };
-/** A finger that runs this many pixels above or below the grid is scrolling. */
+/** A finger that runs this many pixels above or below the grid was not drawing. */
 const RUN_OFF = 32;
+/** Nor was one that comes this near the top or the bottom of the screen. */
+const EDGE = 8;
+/** A tap moves no more pixels than this. */
+const TAP = 16;
 /** A stroke is in another cell once it is this far into it, so that a wobble does not count. */
 const SLACK = 0.25;
 /** It has gone through the middle of a cell if it came this near. */
@@ -25,7 +29,7 @@ export class Canvas {
   /**
    * @param {HTMLElement} grid
    * @param {OnStroke} onstroke
-   * @param {() => "tap" | "drag" | "none"} gesture what the tool in hand takes
+   * @param {(cell: Cell) => "tap" | "drag"} gesture what the tool in hand takes there
    */
   constructor(grid, onstroke, gesture) {
     this.grid = grid;
@@ -132,19 +136,20 @@ export class Canvas {
   /** @param {PointerEvent} event */
   press(event) {
     // A second finger means a scroll or a zoom.
-    if (!event.isPrimary || event.button !== 0 || this.gesture() === "none") return this.end(false);
+    if (!event.isPrimary || event.button !== 0) return this.end(false);
+    // A size that is still being typed takes effect now, and the press then lies on another grid than was meant.
+    const size = `${this.size}`;
+    this.grid.focus({ preventScroll: true });
+    if (size !== `${this.size}`) return;
     this.grid.setPointerCapture(event.pointerId);
     this.pointAt(event);
+    const isTap = this.gesture(this.cursor) === "tap";
     this.begin();
-    let lastY = event.clientY;
     this.grid.onpointermove = (moved) => {
       const { top, bottom } = this.grid.getBoundingClientRect();
-      const isTouch = moved.pointerType === "touch";
-      if (isTouch && (moved.clientY < top - RUN_OFF || moved.clientY > bottom + RUN_OFF)) this.end(false);
-      if (isTouch && !this.trail && moved.isPrimary) {
-        scrollBy(0, lastY - moved.clientY);
-        lastY = moved.clientY;
-      }
+      const hasRunOff = moved.clientY < Math.max(top - RUN_OFF, EDGE) || moved.clientY > Math.min(bottom + RUN_OFF, innerHeight - EDGE);
+      if (isTap && Math.hypot(moved.clientX - event.clientX, moved.clientY - event.clientY) > TAP) this.end(false);
+      if (moved.pointerType === "touch" && hasRunOff) this.end(false);
       for (const point of this.trail ? [...(moved.getCoalescedEvents?.() ?? []), moved] : []) {
         this.pointAt(point);
         this.extend();
@@ -169,9 +174,9 @@ export class Canvas {
       return;
     } else if (this.trail) {
       this.end(true);
-    } else if (this.gesture() !== "none") {
+    } else {
       this.begin();
-      if (this.gesture() === "tap") this.end(true);
+      if (this.gesture(this.cursor) === "tap") this.end(true);
     }
     event.preventDefault();
   }

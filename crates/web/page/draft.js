@@ -71,14 +71,43 @@ export function setCars(draft, areCars) {
 }
 
 /**
- * Makes a draft hold only what is shown: it drops what lies outside the grid, and says truly whether its pieces are cars.
+ * Makes a draft say truly whether its pieces are cars.
  * @param {Draft} draft
  */
 export function settle(draft) {
-  draft.terrain = draft.terrain.filter(([cell]) => isInside(draft, cell));
-  takeFromPieces(draft, draft.pieces.flatMap(({ cells }) => cells).filter((cell) => !isInside(draft, cell)));
   const straight = draft.pieces.filter((piece) => lengthwise(piece) !== "free");
   draft.cars = straight.length > 0 ? straight.every((piece) => piece.axis === lengthwise(piece)) : (draft.cars ?? false);
+}
+
+/**
+ * Gives the grid this many rows, along axis 0, or columns. A frame of walls and doors stays around it.
+ * @param {Draft} draft
+ * @param {0 | 1} axis
+ * @param {number} size
+ * @returns {string} what was cut off, in words
+ */
+export function resize(draft, axis, size) {
+  const sizes = [draft.rows, draft.cols];
+  const last = sizes[axis] - 1;
+  const solid = new Set(draft.terrain.filter(([, kind]) => kind !== "gate").map(([cell]) => `${cell}`));
+  const cellAt = (/** @type {number} */ line, /** @type {number} */ across) => /** @type {Cell} */ (axis === 0 ? [line, across] : [across, line]);
+  const range = (/** @type {number} */ length) => Array.from({ length }, (_, index) => index);
+  const ends = [0, sizes[1 - axis] - 1];
+  const rim = [...range(last + 1).flatMap((line) => ends.map((across) => cellAt(line, across))), ...range(ends[1] + 1).flatMap((across) => [cellAt(0, across), cellAt(last, across)])];
+  const isFramed = size > 2 && last > 1 && rim.every((cell) => solid.has(`${cell}`));
+  const isFrame = (/** @type {Cell} */ cell) => isFramed && cell[axis] === last;
+  const isCut = (/** @type {Cell} */ cell) => cell[axis] >= (isFramed ? size - 1 : size) && !isFrame(cell);
+
+  const pieces = draft.pieces.filter(({ cells }) => cells.some(isCut)).map(({ label }) => `piece ${label}`);
+  const openings = draft.terrain.filter(([cell, kind]) => isCut(cell) && kind !== "wall").map(([, kind]) => (kind.startsWith(DOOR) ? kind : `the ${kind}`));
+  takeFromPieces(draft, draft.pieces.flatMap(({ cells }) => cells).filter(isCut));
+  draft.terrain = draft.terrain.filter(([cell]) => !isCut(cell)).map(([cell, kind]) => [isFrame(cell) ? cellAt(size - 1, cell[1 - axis]) : cell, kind]);
+  for (let line = last; isFramed && line < size - 1; line++) {
+    for (const across of ends) draft.terrain.push([cellAt(line, across), "wall"]);
+  }
+  draft[axis === 0 ? "rows" : "cols"] = size;
+  const lost = [...pieces, ...new Set(openings)];
+  return lost.length > 0 ? `That cuts cells off ${new Intl.ListFormat("en-GB").format(lost)}. Undo brings them back.` : "";
 }
 
 /**
@@ -106,27 +135,25 @@ export function relabel(draft, piece, label) {
 
 /**
  * @param {Draft} draft
- * @returns {string[] | null} the labels in reading order with 0 for the blank, if it is tiles and one blank
+ * @returns {string[] | null} the labels in reading order with 0 for the blank, if it is numbered tiles and one blank
  */
 export function tileOrder(draft) {
   const { rows, cols, terrain, pieces } = draft;
-  const areTiles = pieces.length > 2 && pieces.every(({ cells, label }) => cells.length === 1 && label !== "0");
+  const areTiles = pieces.length > 2 && pieces.every(({ cells, label }) => cells.length === 1 && /^[1-9]\d*$/.test(label));
   if (!areTiles || terrain.length > 0 || pieces.length !== rows * cols - 1) return null;
   return Array.from({ length: rows * cols }, (_, index) => pieceAt(draft, [Math.floor(index / cols), index % cols])?.label ?? "0");
 }
 
 /**
- * Puts tiles in the order that was typed, and leaves their goals where they are.
+ * Puts tiles in this order, and leaves their goals where they are.
  * @param {Draft} draft
- * @param {string} text
+ * @param {string[]} labels with 0 for the blank
  */
-export function arrangeTiles(draft, text) {
-  const words = text.split(/[\s,;/]+/).filter(Boolean);
-  const labels = (words.length === 1 ? [...words[0]] : words).map((label) => (/^[._-]$/.test(label) ? "0" : label));
+export function arrangeTiles(draft, labels) {
   const wanted = tileOrder(draft) ?? [];
-  const missing = wanted.find((label) => !labels.includes(label));
-  if (missing) throw new Error(`${missing === "0" ? "The blank, 0," : `Tile ${missing}`} is missing from what you typed.`);
-  if (labels.length !== wanted.length) throw new Error(`Type each of the ${wanted.length - 1} tiles once, and 0 for the blank.`);
+  if (labels.length !== wanted.length || wanted.some((label) => !labels.includes(label))) {
+    throw new Error("type each tile once, and 0 for the blank.");
+  }
   for (const piece of draft.pieces) {
     const index = labels.indexOf(piece.label);
     shift(piece, minus([Math.floor(index / draft.cols), index % draft.cols], piece.cells[0]));

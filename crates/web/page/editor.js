@@ -3,7 +3,7 @@
 import * as api from "./api.js";
 import { Canvas } from "./canvas.js";
 import { element, on, onPick, report, say } from "./dom.js";
-import { DOOR, arrangeTiles, lengthwise, pieceAt, relabel, setCars, settle, tileOrder } from "./draft.js";
+import { DOOR, arrangeTiles, lengthwise, pieceAt, relabel, resize, setCars, settle, tileOrder } from "./draft.js";
 import { TEMPLATES } from "./templates.js";
 import { TOOLS } from "./tools.js";
 
@@ -14,7 +14,7 @@ const ADVICE = {
   piece: "Drag from corner to corner, or trace a shape. Begin on a piece to extend it.",
   car: "Each stroke draws a car. Drag a car to put it elsewhere.",
   move: "Drag a piece to another place. Two of one shape change places.",
-  erase: "Rub out goals, pieces, walls, gates, exits and doors.",
+  erase: "Rub out pieces, walls, gates, exits and doors, or a goal where no piece is.",
   goal: "Drag a piece, or its goal, to where it must end. A tap adds or removes a goal.",
   lock: "Tap a piece to let it slide only sideways, only up and down, or freely.",
   wall: "Draw walls, which stop every piece.",
@@ -23,7 +23,6 @@ const ADVICE = {
   hero: "Tap the piece that must leave by the exit.",
   door: "Draw the door's cells. Tap a piece to give it this door, or to take it away.",
   label: "Tap a piece to give it another label.",
-  scroll: "The board is safe from your fingers until you choose another tool.",
 };
 
 const tool = () => element("tools").querySelector(":checked")?.getAttribute("value") ?? "piece";
@@ -39,17 +38,21 @@ export class Editor {
   isUnfinished = false;
   /** Why the tiles that were typed are not those of the draft. */
   typingFault = "";
+  /** @type {Promise<unknown>} the reading of what was typed last */
+  typing = Promise.resolve();
+  /** @type {WeakMap<Draft, string>} what the change of size that made a draft cut off */
+  losses = new WeakMap();
 
   /** @param {(draft: Draft) => void} onchange */
   constructor(onchange) {
     this.onchange = onchange;
-    const gesture = () => (tool() === "scroll" ? "none" : ["lock", "hero", "label"].includes(tool()) ? "tap" : "drag");
-    this.canvas = new Canvas(element("canvas"), (stroke, isOver) => this.stroke(stroke, isOver), gesture);
+    const isTap = (/** @type {import("./draft.js").Cell} */ cell) => ["lock", "hero", "label"].includes(tool()) || (tool() === "door" && pieceAt(this.draft, cell));
+    this.canvas = new Canvas(element("canvas"), (stroke, isOver) => this.stroke(stroke, isOver), (cell) => (isTap(cell) ? "tap" : "drag"));
 
     /** @type {Record<string, (draft: Draft, field: HTMLInputElement) => unknown>} */
     const fields = {
-      rows: (draft) => (draft.rows = Math.min(side("rows"), Math.floor(1024 / draft.cols))),
-      cols: (draft) => (draft.cols = Math.min(side("cols"), Math.floor(1024 / draft.rows))),
+      rows: (draft) => this.losses.set(draft, resize(draft, 0, Math.min(side("rows"), Math.floor(1024 / draft.cols)))),
+      cols: (draft) => this.losses.set(draft, resize(draft, 1, Math.min(side("cols"), Math.floor(1024 / draft.rows)))),
       title: (draft, { value }) => (draft.name = value),
       source: (draft, { value }) => (draft.source = value),
       "draft-metric": (draft, { value }) => (draft.metric = value),
@@ -61,7 +64,8 @@ export class Editor {
     };
     for (const [id, set] of Object.entries(fields)) on(id, "change", () => this.change((draft) => set(draft, element(id))));
     for (const id of ["tools", "which-door"]) on(id, "change", () => this.show());
-    on("order", "input", () => this.type());
+    on("order", "input", () => (this.typing = this.typing.then(() => this.type(element("order").value))));
+    on("options", "click", () => this.showOptions(element("options").ariaExpanded === "false"));
     on("order", "change", () => this.check());
     on("undo-edit", "click", () => this.travel(-1));
     on("redo-edit", "click", () => this.travel(1));
@@ -102,12 +106,26 @@ export class Editor {
     this.isUnfinished = isUnfinished;
   }
 
-  /** The tiles follow their field whenever it holds them all. */
-  type() {
+  /** @param {boolean} areShown in place of the tools, on a narrow screen */
+  showOptions(areShown) {
+    Object.assign(element("options"), { ariaExpanded: `${areShown}`, textContent: areShown ? "Draw" : "Options" });
+    if (!areShown && !element("editing").hidden) scrollTo(0, 0);
+  }
+
+  /**
+   * The tiles follow their field whenever it holds them all.
+   * @param {string} text
+   */
+  async type(text) {
+    const { rows, cols } = this.draft;
+    // A list does not say how wide the board is.
+    const words = text.trim().split(/[\s,;]+/);
+    const board = words.length === rows * cols ? words.map((word, index) => word + ((index + 1) % cols ? " " : "\n")).join("") : text;
     try {
-      this.change((draft) => arrangeTiles(draft, element("order").value));
+      const order = tileOrder((await api.open({ board, format: "tiles" })).draft) ?? [];
+      this.change((draft) => arrangeTiles(draft, order));
     } catch (error) {
-      this.typingFault = /** @type {Error} */ (error).message;
+      this.typingFault = `Those are not the ${rows * cols - 1} tiles and the blank: ${/** @type {Error} */ (error).message}`;
     }
   }
 
@@ -138,7 +156,7 @@ export class Editor {
   /** @type {import("./canvas.js").OnStroke} */
   stroke(stroke, isOver) {
     const draft = structuredClone(this.draft);
-    if (stroke) TOOLS[tool()]?.(draft, stroke, { goal: this.goal, door: element("which-door").value });
+    if (stroke) TOOLS[tool()]?.(draft, stroke, { goal: this.goal, door: element("which-door").value, addsDoor: element("several-doors").checked });
     if (!isOver) return this.canvas.draw(draft, this.goal, []);
     const tapped = stroke && tool() === "label" && pieceAt(draft, stroke.trail[0]);
     const label = tapped && prompt(`A new label for piece ${tapped.label}`, tapped.label)?.trim();
@@ -164,7 +182,6 @@ export class Editor {
     element("match-shape").checked = draft.match_shape;
     element("undo-edit").ariaDisabled = `${this.at === 0}`;
     element("redo-edit").ariaDisabled = `${this.at === this.history.length - 1}`;
-    element("canvas").classList.toggle("scrolls", tool() === "scroll");
     element("advice").textContent = ADVICE[tool() === "piece" && draft.cars ? "car" : tool()];
     this.canvas.draw(draft, this.goal, []);
     this.onchange(draft);
@@ -184,13 +201,15 @@ export class Editor {
 
   /** @returns {Promise<string | undefined>} the text of the board, or nothing if it has a fault, which is shown */
   async check() {
+    await this.typing;
     const draft = this.draft;
     const built = await api.build(draft);
     const { text, solvable, fault, cells } = this.typingFault ? { ...built, text: undefined, fault: this.typingFault } : built;
     if (draft === this.draft && !element("editing").hidden) {
       if (cells && !this.canvas.trail) this.canvas.draw(draft, this.goal, cells);
       const free = draft.cars && draft.pieces.find((piece) => lengthwise(piece) === "free" && piece.axis === "free");
-      if (fault) say(fault, draft.pieces.length > 0 ? "error" : "");
+      if (this.losses.get(draft)) say(`${this.losses.get(draft)} ${fault ?? ""}`.trim(), "error");
+      else if (fault) say(fault, draft.pieces.length > 0 ? "error" : "");
       else if (free) say(`Piece ${free.label} is not a straight car, so it slides both ways.`);
       else say(solvable ? "Press Done when it matches your puzzle." : "To solve it, give a piece a goal.");
     }

@@ -1,42 +1,56 @@
-// A board and one line of moves on it: those played, and any that lie ahead. Playing, undoing and watching a
-// solution all move along that line, and it changes only once the engine has accepted the change.
-//
-// The solution is kept apart from the line. A player may leave it, and it lies ahead again wherever they rejoin it.
+// A game is two things that are kept apart: the player's history, and the solutions that are known. Solutions are only
+// ever added, so the best way from a position never gets worse. The engine derives all that is shown from those two.
 
 import * as api from "./api.js";
 import { element, report, say } from "./dom.js";
-import { enableHand } from "./hand.js";
+import { enableHand, holdFocus } from "./hand.js";
+import { History, beginsWith, stepsOf } from "./history.js";
 import { Player } from "./player.js";
+import { describe } from "./wording.js";
 
-/**
- * @typedef {import("./link.js").Solution} Solution
- * @typedef {{length: number, isShortest: boolean, isHalfway?: boolean}} Way from where the player stands to the end. If they
- *   are halfway through its first move, the rest of that costs nothing.
- */
+/** @typedef {{played: string[], own: string[], solutions: api.Solution[]}} Saved */
+
+/** The oldest solutions are forgotten once all together have more steps than this. */
+const MOST_STEPS = 100_000;
 
 export class Game {
   /**
+   * Fails if a move is illegal.
    * @param {api.Board} board
-   * @param {api.Position} position
-   * @param {Solution | null} solution
-   * @param {() => void} onchange hears of every change to the line, the place on it, or the solution
+   * @param {Saved} saved
+   * @returns {Promise<api.View>}
    */
-  constructor(board, position, solution, onchange) {
+  static view(board, { played, own, solutions }) {
+    return api.view(board.text, new History(played, own), solutions, false);
+  }
+
+  /**
+   * @param {api.Board} board
+   * @param {Saved} saved
+   * @param {api.View} view of that
+   * @param {() => void} onchange hears of every change to the history or the solutions
+   */
+  constructor(board, { played, own, solutions }, view, onchange) {
     this.board = board;
     this.onchange = onchange;
-    /** The last that the engine described. */
-    this.position = position;
-    this.solution = solution;
-    /** Whether the line ends on the solution itself, rather than with the same moves from another position. */
-    this.joins = false;
+    this.history = new History(played, own);
+    this.solutions = solutions;
+    /** Whether a hint has been asked for here. */
+    this.isHinted = false;
+    this.view = view;
+    /** Counts the changes, and has their number when the view was made. */
+    this.changes = 0;
+    this.viewed = 0;
+    /** @type {api.Solution | undefined} the one that a link shares */
+    this.followed = undefined;
     /** @type {Promise<unknown>} changes are made in turn */
     this.queue = Promise.resolve();
     this.isClosed = false;
 
     showPictures(board);
-    this.player = new Player(element("stage"), element("controls"), [], () => this.moved());
+    this.player = new Player(element("stage"), element("controls"), [], () => this.followPlayer());
     this.player.pieces.forEach((piece, index) => enableHand(this, piece, index));
-    this.adopt(position);
+    this.show(view);
   }
 
   close() {
@@ -44,35 +58,28 @@ export class Game {
     this.player.close();
   }
 
-  /** @returns {import("./link.js").Link} */
-  link() {
-    const { film, at } = this.player;
-    const line = film.map(({ text }) => text);
-    return { board: this.board.text, moves: line.slice(0, at), ahead: line.slice(at), solution: this.solution };
+  /** @returns {Saved} */
+  saved() {
+    return { played: this.history.played, own: this.history.own, solutions: this.solutions };
   }
 
-  /** @returns {api.Position | null} where the player stands, if the engine has described it */
+  /** @returns {import("./link.js").Link} */
+  link() {
+    const solution = this.followed ?? this.solutions.findLast(({ shown }) => shown);
+    return { board: this.board.text, moves: this.history.played, ahead: this.history.ahead, solution: solution?.moves ?? [] };
+  }
+
+  /** @returns {api.View | null} the view, if it is up to date */
   here() {
-    return this.position.at === this.player.at ? this.position : null;
+    return this.viewed === this.changes ? this.view : null;
   }
 
   /**
    * Waits for the changes in hand, and for the engine's word on where they lead.
-   * @returns {Promise<api.Position>}
+   * @returns {Promise<api.View>}
    */
   settled() {
     return this.enqueue(() => this.refresh());
-  }
-
-  /** @returns {Way | null} what lies ahead, if a search in this metric found it */
-  foundAhead() {
-    const { moves, ahead, solution } = this.link();
-    if (!this.player.solves || ahead.length === 0 || solution?.metric !== this.board.draft.metric) return null;
-    const [next, ...rest] = solution.moves.slice(-ahead.length);
-    const path = ahead[0].slice(ahead[0].lastIndexOf(":") + 1);
-    const isHalfway = next !== ahead[0] && next === `${moves.at(-1)}${path}`;
-    if (`${rest}` !== `${ahead.slice(1)}` || (next !== ahead[0] && !isHalfway)) return null;
-    return { length: ahead.length, isShortest: this.joins && ahead.length <= solution.proven, isHalfway };
   }
 
   /**
@@ -90,6 +97,7 @@ export class Game {
   }
 
   /**
+   * The history changes only once the engine has accepted the move.
    * @param {number} index
    * @param {(open: string[]) => string | undefined} choose one of the paths that the piece can take
    */
@@ -98,39 +106,63 @@ export class Game {
     const work = async () => {
       const path = choose((await this.refresh()).reach[index]);
       const label = this.board.labels[index];
-      if (path) return this.adopt(await this.ask([...this.link().moves, `${label}:${path}`]));
-      this.player.show(this.player.at);
-      say(`Piece ${label} cannot go that way.`);
+      if (!path) return say(`Piece ${label} cannot go that way.`);
+      const history = this.history.play(`${label}:${path}`);
+      const view = await api.view(this.board.text, history, this.solutions, false);
+      this.change(history);
+      this.show(view);
     };
-    this.enqueue(work).catch((error) => {
-      this.player.show(this.player.at);
-      report(error);
+    this.enqueue(work).catch(report).finally(() => this.player.show(this.player.at));
+  }
+
+  /**
+   * @param {"undo" | "redo"} way
+   * @returns {Promise<unknown>}
+   */
+  travel(way) {
+    this.hold();
+    return this.enqueue(() => {
+      this.change(this.history[way]());
+      // A move of the film glides, and needs no engine.
+      const { at, film } = this.player;
+      const step = way === "undo" ? -1 : 1;
+      const line = textsOf(film.slice(0, Math.max(0, at + step)));
+      if (beginsWith(line, this.history.played) && beginsWith(this.history.played, line)) this.player.glide(step);
+      return this.refresh();
     });
   }
 
-  /** @param {Solution} solution */
-  keep(solution) {
-    this.solution = solution;
-    this.joins = false;
-    if (!this.isClosed) this.onchange();
+  /**
+   * @param {api.Solution} solution
+   * @param {api.Solution} [replaced] a longer one from the same search
+   */
+  learn(solution, replaced) {
+    let steps = 0;
+    const fits = (/** @type {api.Solution} */ { moves }) => (steps += stepsOf(moves).length) <= MOST_STEPS;
+    this.solutions = [...this.solutions.filter((other) => other !== replaced), solution].reverse().filter(fits).reverse();
+    if (solution.shown) this.followed = solution;
+    this.change(this.history);
   }
 
   /**
-   * Puts a move ahead of the player, or else the solution.
-   * @param {string} [next]
+   * Puts the best known way ahead of the player, or as a hint only its first move.
+   * @param {"solve" | "hint"} kind
+   * @returns {Promise<api.View>}
    */
-  async offer(next) {
-    await this.enqueue(async () => this.adopt(await this.ask(this.link().moves, next ? [next] : [])));
-    if (next) this.player.point();
+  offer(kind) {
+    return this.enqueue(async () => {
+      const { way } = await this.refresh();
+      if (way && kind === "solve") this.solutions[way.solution].shown = true;
+      this.change(this.history);
+      this.isHinted = kind === "hint";
+      return this.refresh();
+    });
   }
 
-  /**
-   * @param {string[]} moves
-   * @param {string[]} [ahead] or else the rest of the solution, if the moves end on it
-   * @returns {Promise<api.Position>}
-   */
-  ask(moves, ahead = []) {
-    return api.position(this.board.text, moves, ahead, this.solution?.moves);
+  /** @param {string} [preface] */
+  describe(preface = "") {
+    const [words, tone] = describe(this.view, this);
+    say(preface + words, tone);
   }
 
   /**
@@ -140,68 +172,68 @@ export class Game {
    */
   enqueue(work) {
     const result = this.queue.then(work);
-    this.queue = result.catch(() => {});
+    const queue = result.catch(() => {});
+    this.queue = queue;
+    element("status").ariaBusy = "true";
+    queue.then(() => this.queue === queue && (element("status").ariaBusy = "false"));
     return result;
   }
 
-  /** @param {api.Position} position */
-  adopt(position) {
-    if (this.isClosed) return;
-    this.position = position;
-    this.joins = position.joins;
-    if (position.solves && position.film.length > 0) this.solution ??= { moves: position.film.map(({ text }) => text), metric: "", proven: 0 };
-    element("controls").hidden = position.film.length === 0;
-    this.player.load(position.film, position.at, position.solves);
-    this.onchange();
-    this.describe();
+  /** @param {History} history */
+  change(history) {
+    this.isHinted &&= history === this.history;
+    this.history = history;
+    this.changes++;
+    if (!this.isClosed) this.onchange();
   }
 
-  moved() {
-    this.onchange();
-    if (this.player.timer) this.describe();
-    else this.settled().then(() => this.describe(), report);
+  followPlayer() {
+    const { film, at } = this.player;
+    const history = this.history.goTo(textsOf(film.slice(0, at)));
+    if (`${history.played}` === `${this.history.played}`) return;
+    this.change(history);
+    this.settled().catch(report);
   }
 
-  /** @returns {Promise<api.Position>} */
+  /** @returns {Promise<api.View>} */
   async refresh() {
     while (!this.here() && !this.isClosed) {
-      const { at, solves } = this.player;
-      const position = await (solves ? api.position(this.board.text, this.link().moves) : this.ask(this.link().moves));
-      const hasRejoined = !solves && position.solves && at === this.player.at && !this.player.timer;
-      if (hasRejoined) this.adopt(position);
-      // The line stays as it is, though the engine would join two moves of one piece.
-      else this.position = { ...position, at };
+      const { changes } = this;
+      const view = await api.view(this.board.text, this.history, this.solutions, this.isHinted);
+      if (changes === this.changes) this.show(view);
     }
-    return this.position;
+    return this.view;
   }
 
-  /**
-   * @param {Way} way
-   * @param {string} [adjective]
-   * @returns {string}
-   */
-  claim({ length, isShortest, isHalfway }, adjective = "") {
-    const count = isHalfway ? length - 1 : length;
-    const unit = count === 1 ? this.board.draft.metric.slice(0, -1) : this.board.draft.metric;
-    const parts = [isHalfway && "the rest of this move", count > 0 && `${count.toLocaleString("en")} ${adjective}${unit}`];
-    return `${parts.filter(Boolean).join(" and ")}, ${isShortest ? "the fewest possible" : "not proven shortest"}`;
-  }
-
-  /** @param {string} [preface] */
-  describe(preface = "") {
-    const { at, film, solves } = this.player;
-    const state = this.here()?.state;
-    const found = this.foundAhead();
+  /** @param {api.View} view of the game as it is now */
+  show(view) {
     if (this.isClosed) return;
-    if (found) return say(`${preface}${at > 0 ? `After move ${at}: ${this.claim(found, "more ")}` : this.claim(found)}.`);
-    if (!state) return say("");
-    if (state.solved) return say(at > 0 ? `Solved in ${state.played}.` : "This board starts solved.", "success");
-    const soFar = at > 0 ? `${state.played} so far. ` : "";
-    if (solves) say(`${soFar}The way ahead takes ${this.claim({ length: film.length - at, isShortest: false })}; Solve looks for the shortest.`);
-    else if (soFar) say(this.solution ? `${soFar}Undo leads back to the solution.` : soFar.trim());
-    else say(this.board.solvable ? "Drag a piece to play, or press Solve." : "This board has no goal. Press Edit to give it one.");
+    const { played } = this.history;
+    const isKnown = (/** @type {api.Solution} */ { moves }) => beginsWith(moves, played);
+    if (view.solved && played.length > 0 && !this.solutions.some(isKnown)) this.learn({ moves: played, shown: true });
+    const best = view.way?.shown ? this.solutions[view.way.solution] : undefined;
+    if (best && !(best.shown && best === this.followed)) {
+      best.shown = true;
+      this.followed = best;
+      this.onchange();
+    }
+    this.view = view;
+    this.viewed = this.changes;
+
+    const focused = this.player.pieces.find((piece) => piece === document.activeElement);
+    const hasChanged = JSON.stringify([view.film, view.at]) !== JSON.stringify([this.player.film, this.player.at]);
+    if (hasChanged || view.solves !== this.player.solves) this.player.load(view.film, view.at, view.solves);
+    if (focused?.style.visibility === "hidden") holdFocus(element("stage"));
+    if (this.isHinted) this.player.point();
+    element("controls").hidden = view.film.length === 0;
+    element("undo").ariaDisabled = `${played.length === 0}`;
+    element("redo").ariaDisabled = `${!this.history.canRedo}`;
+    this.describe();
   }
 }
+
+/** @type {(film: api.Frame[]) => string[]} */
+const textsOf = (film) => film.map(({ text }) => text);
 
 /** @param {api.Board} board */
 function showPictures({ svg, goals, alike, draft }) {

@@ -36,6 +36,17 @@ export function enableHand(game, piece, index) {
 }
 
 /**
+ * Keeps the focus on the board once its piece has left, where an arrow key that is still held does nothing.
+ * @param {HTMLElement} stage
+ */
+export function holdFocus(stage) {
+  stage.tabIndex = -1;
+  stage.onkeydown = (event) => void (event.target === stage && KEYS[event.key] && event.preventDefault());
+  stage.onblur = () => stage.removeAttribute("tabindex");
+  stage.focus({ preventScroll: true });
+}
+
+/**
  * @param {import("./game.js").Game} game
  * @param {SVGElement} piece
  * @param {number} index

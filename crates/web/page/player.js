@@ -2,9 +2,9 @@
 
 /**
  * One move: the piece's index, its distance from its start before and after each step, that distance once it is out if it
- * leaves, how it is written and said, and the path of its arrow.
+ * leaves, how it is written and said, and the path of its arrow. If it `continues` the move before, it has the same number.
  * @typedef {{piece: number, stops: [number, number][], out: [number, number] | null, text: string, words: string,
- *   arrow: string}} Frame
+ *   arrow: string, continues?: boolean}} Frame
  */
 
 const STEP_MS = 170;
@@ -17,6 +17,15 @@ const COPIED_MS = 1500;
  */
 export function translation([x, y]) {
   return `translate(${x}px, ${y}px)`;
+}
+
+/**
+ * Only a secure page has a clipboard, and the browser may refuse it.
+ * @param {string} text
+ * @returns {Promise<boolean>} whether it was copied
+ */
+export async function copyText(text) {
+  return navigator.clipboard?.writeText(text).then(() => true, () => false) ?? false;
 }
 
 export class Player {
@@ -33,7 +42,9 @@ export class Player {
     this.solves = true;
     this.pieces = [...stage.querySelectorAll("g[data-piece]")].filter((piece) => piece instanceof SVGElement);
     this.film = film;
-    /** The moves that have been played. */
+    /** How many moves have been played after each number of frames. */
+    this.numbers = [0];
+    /** The frames that have been played. */
     this.at = 0;
     /** Set while it plays. */
     this.timer = 0;
@@ -63,25 +74,25 @@ export class Player {
    * @param {boolean} solves
    */
   load(film, at, solves) {
-    this.pause();
     Object.assign(this, { film, solves });
+    let number = 0;
+    this.numbers = [0, ...film.map(({ continues }) => (continues ? number : ++number))];
     this.list.replaceChildren();
     film.forEach(({ words }, index) => {
       const move = button(words, () => this.seek(index));
       // The arrow keys go through the list.
       move.tabIndex = -1;
-      this.list.appendChild(document.createElement("li")).append(move);
+      this.list.appendChild(Object.assign(document.createElement("li"), { value: this.numbers[index + 1] })).append(move);
     });
     this.show(at);
   }
 
   /** @param {HTMLButtonElement} source */
   async copy(source) {
-    // Only a secure page has a clipboard.
-    if (!navigator.clipboard) return getSelection()?.selectAllChildren(this.list);
-    await navigator.clipboard.writeText(this.film.map(({ words }, index) => `${index + 1}. ${words}\n`).join(""));
+    const isCopied = await copyText(this.film.map(({ words }, index) => `${this.numbers[index + 1]}. ${words}\n`).join(""));
+    if (!isCopied) getSelection()?.selectAllChildren(this.list);
     const label = source.textContent;
-    source.textContent = "Copied";
+    source.textContent = isCopied ? "Copied" : "The browser refused, so they are selected";
     source.disabled = true;
     setTimeout(() => Object.assign(source, { textContent: label, disabled: false }), COPIED_MS);
   }
@@ -174,11 +185,11 @@ export class Player {
     }
     Object.assign(this.scrubber, { max: `${this.film.length}`, valueAsNumber: at });
     const next = this.film[at] ? ` · next: ${this.film[at].words}` : "";
-    this.caption.value = `${at} of ${this.film.length}${next || (this.solves ? " · solved" : "")}`;
+    this.caption.value = `${this.numbers[at]} of ${this.numbers.at(-1)}${next || (this.solves ? " · solved" : "")}`;
     this.point(this.solves);
     this.list.querySelector("[aria-current]")?.removeAttribute("aria-current");
-    const item = this.list.children[at];
-    item?.setAttribute("aria-current", "step");
+    this.list.children[at]?.setAttribute("aria-current", "step");
+    const item = this.list.children[at] ?? this.list.lastElementChild;
     // `scrollIntoView` would scroll the page too.
     if (item instanceof HTMLElement) this.list.scrollTop = item.offsetTop - item.offsetHeight;
   }

@@ -2,6 +2,8 @@
 
 import * as api from "./api.js";
 import { element, say } from "./dom.js";
+import { stepsOf } from "./history.js";
+import { length } from "./wording.js";
 
 /** @typedef {import("./game.js").Game} Game */
 
@@ -28,23 +30,13 @@ export function cancelIfLeft() {
  */
 export async function search(kind, game) {
   game.hold();
-  const { state, here } = await game.settled();
-  if (running) return;
-  if (state.solved) return say("It is solved already.", "success");
-  const found = game.foundAhead();
-  if (found && kind === "hint") return sayHint(game, found);
-  if (found?.isShortest) return game.describe();
+  const { solved, way, here } = await game.settled();
+  if (running) return running.turnTo(kind);
+  if (solved) return say("It is solved already.", "success");
+  // A search that was cut short would only be cut short again, and a hint should not wait for that.
+  if (way?.is_shortest || (way?.was_searched && kind === "hint")) return void (await game.offer(kind));
   running = new Search(kind, game, here);
   await running.ended.finally(() => (running = null));
-}
-
-/**
- * The hint is always the move that Next plays.
- * @param {Game} game
- * @param {import("./game.js").Way} way
- */
-function sayHint(game, way) {
-  say(`Move ${game.player.film[game.player.at].words}. From here it takes ${game.claim(way)}.`);
 }
 
 /**
@@ -65,25 +57,39 @@ class Search {
    */
   constructor(kind, game, here) {
     this.kind = kind;
+    this.isHurried = false;
     this.game = game;
-    this.played = game.link().moves;
-    /** Of the best solution from here. */
-    this.length = game.foundAhead()?.length ?? Infinity;
+    this.played = game.history.played;
+    /** Of the best way from here. */
+    this.length = game.view.way?.length ?? Infinity;
+    /** @type {api.Solution | undefined} the best that it has found */
+    this.found = undefined;
     this.stop = new AbortController();
-    this.ended = this.run(kind === "solve" ? { board: here } : { board: game.board.text, moves: this.played });
+    this.ended = this.run(here);
   }
 
+  /** @returns {boolean} */
   isLeft() {
-    return `${this.game.link().moves}` !== `${this.played}`;
+    return `${this.game.history.played}` !== `${this.played}`;
   }
 
-  /** @param {{board: string, moves?: string[]}} question */
-  async run(question) {
+  /**
+   * A hint during a search takes the best so far, or else the first that comes.
+   * @param {"solve" | "hint"} kind
+   */
+  turnTo(kind) {
+    this.kind = kind;
+    this.isHurried = kind === "hint";
+    this.showBest();
+  }
+
+  /** @param {string} board */
+  async run(board) {
     const timer = setTimeout(() => (element("searching").hidden = false), PATIENCE);
     showProgress("", null);
     this.showBest();
     /** @type {api.Result} */
-    const result = await api.search(this.kind, question, this.stop.signal, (line) => this.hear(line)).catch((error) => {
+    const result = await api.solve(board, this.stop.signal, (line) => this.hear(line)).catch((error) => {
       const wasCancelled = this.stop.signal.aborted;
       return { status: wasCancelled ? "cancelled" : "error", message: wasCancelled ? "Cancelled." : error.message };
     });
@@ -92,7 +98,7 @@ class Search {
     element("searching").hidden = true;
     if (hadFocus) element(this.kind).focus();
     this.take(result);
-    if (!this.isLeft()) await this.conclude(result);
+    await (this.isLeft() ? this.game.settled() : this.conclude(result));
   }
 
   /** @param {api.Progress} line */
@@ -107,31 +113,34 @@ class Search {
    */
   take({ status, moves }) {
     const isShortest = status === "optimal";
-    if (!moves || (moves.length >= this.length && !isShortest)) return false;
+    if (!moves || moves.length > this.length || (moves.length === this.length && this.found && !isShortest)) return false;
+    const found = { metric: this.game.board.draft.metric, from: stepsOf(this.played).length, proven: isShortest };
+    const solution = { moves: [...this.played, ...moves], found, shown: this.kind === "solve" };
+    this.game.learn(solution, this.found);
+    this.found = solution;
     this.length = moves.length;
-    this.game.keep({ moves: [...this.played, ...moves], metric: this.game.board.draft.metric, proven: isShortest ? moves.length : 0 });
     return true;
   }
 
   showBest() {
     const hasOne = this.length < Infinity;
+    if (hasOne && this.isHurried) this.stop.abort();
     element("cancel").textContent = hasOne ? "Cancel, and take the best so far" : "Cancel";
-    say(hasOne ? `Searching… Best so far: ${this.game.claim({ length: this.length, isShortest: false })}.` : "Searching…");
+    const awaited = this.isHurried ? " The hint comes with the first solution." : "";
+    say(`Searching…${hasOne ? ` Best so far: ${length(this.length, this.game.board.draft.metric)}, not proven shortest.` : awaited}`);
   }
 
   /** @param {api.Result} result */
-  async conclude({ status, message, next, moves_left: left }) {
+  async conclude({ status, message }) {
     const { game } = this;
     const wasCut = status === "cancelled" || status === "error";
-    if (next && left) {
-      await game.offer(next);
-      sayHint(game, { length: left, isShortest: status === "optimal" });
-    } else if (this.length < Infinity) {
-      await game.offer();
-      game.describe(wasCut ? `${message} ` : "");
-      game.player.toggle.focus({ preventScroll: true });
+    if (this.length < Infinity) {
+      await game.offer(this.kind);
+      if (wasCut && !this.isHurried) game.describe(`${message} `);
+      if (this.kind === "solve") game.player.toggle.focus({ preventScroll: true });
     } else if (status === "unsolvable") {
-      say(`${message} If you copied the puzzle, press Edit and check its pieces, walls and goal.`, "error");
+      const advice = game.board.other_goals.length > 0 ? "These tiles can reach another goal." : "If you copied the puzzle, press Edit and check its pieces, walls and goal.";
+      say(`${message} ${advice}`, "error");
     } else {
       say(wasCut ? `${message} No solution had been found yet.` : message, status === "cancelled" ? "" : "error");
     }

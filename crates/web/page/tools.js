@@ -7,7 +7,8 @@ import { DOOR, has, isInside, lengthwise, minus, newLabel, pieceAt, plus, shift,
  * @typedef {import("./draft.js").Draft} Draft
  * @typedef {import("./draft.js").Piece} Piece
  * @typedef {import("./canvas.js").Stroke} Stroke
- * @typedef {{goal: number, door: string}} Settings the goal and the door that are being drawn
+ * @typedef {{goal: number, door: string, addsDoor: boolean}} Settings the goal and the door that are being drawn, and
+ *   whether a piece keeps its other doors
  * @typedef {(draft: Draft, stroke: Stroke, settings: Settings) => void} Tool
  */
 
@@ -27,7 +28,7 @@ export const TOOLS = {
     if (!cells || goesThrough(stroke.trail, isFree)) return;
     if (piece.cells.length === 0) {
       draft.pieces.push(piece);
-      if (draft.terrain.some(([, kind]) => kind === DOOR + settings.door)) piece.doors = [settings.door];
+      if (draft.terrain.some(([, kind]) => kind.startsWith(DOOR))) piece.doors = [settings.door];
     }
     for (const cell of cells) if (!has(piece.cells, cell)) piece.cells.push(cell);
     if (draft.cars) piece.axis = lengthwise(piece);
@@ -48,10 +49,10 @@ export const TOOLS = {
     }
   },
 
-  /** It takes what is on top: the goal that it begins on, or else each cell's piece, or else its terrain. */
+  /** It takes each cell's piece, or else its terrain. If it begins on a goal with no piece there, it takes only that. */
   erase(draft, { trail }, { goal }) {
     const aimed = aimedAt(draft, trail[0], goal);
-    if (aimed) return void (aimed.goals[goal] = null);
+    if (aimed && !pieceAt(draft, trail[0])) return void (aimed.goals[goal] = null);
     draft.terrain = draft.terrain.filter(([cell]) => !has(trail, cell) || pieceAt(draft, cell));
     takeFromPieces(draft, trail);
     for (const piece of draft.pieces) if (draft.cars && lengthwise(piece) !== "free") piece.axis = lengthwise(piece);
@@ -78,12 +79,12 @@ export const TOOLS = {
     if (piece) draft.hero = draft.hero === piece.label ? null : piece.label;
   },
 
-  /** A stroke that begins on a piece gives it the door, or takes that away. Any other draws the door. */
-  door(draft, { trail }, { door }) {
+  /** A tap on a piece gives it the door, or takes that away. Any other stroke draws the door. */
+  door(draft, { trail }, { door, addsDoor }) {
     const piece = pieceAt(draft, trail[0]);
     if (!piece) return lay(draft, trail, DOOR + door);
     const others = piece.doors?.filter((mark) => mark !== door) ?? [];
-    piece.doors = piece.doors?.includes(door) ? others : [...others, door].sort();
+    piece.doors = piece.doors?.includes(door) ? others : [...(addsDoor ? others : []), door].sort();
   },
 
   wall: (draft, { trail }) => lay(draft, trail, "wall"),

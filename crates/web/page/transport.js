@@ -1,5 +1,8 @@
 // Reaches the engine through the server that sent this page. The static site has its own file of this name.
 
+/** Whether the engine runs on the device that shows the page. */
+export const isOnDevice = /^(localhost|127\.[\d.]+|\[::1\])$/.test(location.hostname);
+
 /**
  * Gives the answer at `route`, and each line of progress before it to `report`.
  * @param {string} route

@@ -3,6 +3,8 @@
 /** The memory for a search: a quarter of the device's, and no more than a phone's browser lets a page have. */
 const MEMORY = 2 ** 28 * Math.min(4, Reflect.get(navigator, "deviceMemory") ?? 2);
 
+export const isOnDevice = true;
+
 class Engine {
   /** @type {Worker | null} */
   worker = null;

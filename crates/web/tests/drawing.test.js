@@ -19,6 +19,7 @@ for (const [end, { url }] of Object.entries(ends)) {
   }
 
   async function type(page, selector, text) {
+    await page.showOptions();
     await page.fill(selector, text);
     await page.keyboard.press("Tab");
   }
@@ -29,6 +30,7 @@ for (const [end, { url }] of Object.entries(ends)) {
     await page.says("give a piece a goal");
     await page.stroke("goal", [2, 1], [2, 4]);
     const locks = async () => [await page.isChecked("#cars"), await page.locator('#canvas [data-label$="↔"]').count()];
+    await page.showOptions();
     await page.check("#cars");
     assert.deepEqual(await locks(), [true, 9]);
     await page.click("#undo-edit");
@@ -36,6 +38,7 @@ for (const [end, { url }] of Object.entries(ends)) {
     await page.click("#redo-edit");
     await page.stroke("lock", [0, 0]);
     assert.deepEqual(await locks(), [false, 7]);
+    await page.showOptions();
     await page.check("#cars");
     await page.click("#done");
     await page.says("Drag a piece");
@@ -49,11 +52,12 @@ for (const [end, { url }] of Object.entries(ends)) {
       await page.selectOption("#template", template);
       await page.waitForFunction((title) => document.getElementById("title").value === title, title);
       for (const part of ["#canvas", "#tools", "#done", "#status"]) assert.ok(await page.isInSight(part), `${template} ${part}`);
+      assert.ok(await page.evaluate(() => document.documentElement.scrollHeight <= innerHeight), template);
     }
     await page.stroke("piece", [3, 1], [3, 2]);
     const before = await page.drawing();
     await page.stroke("piece", [4, 0], [2, 0], [-1.3, 0]);
-    assert.deepEqual([await page.drawing(), await page.evaluate(() => scrollY > 0)], [before, true]);
+    assert.equal(await page.drawing(), before);
     await page.stroke("piece", [4, 1], [0, 1]);
     assert.equal(await page.drawing(), before);
     await page.stroke("piece", [4, 1], [3, 1]);
@@ -88,8 +92,11 @@ for (const [end, { url }] of Object.entries(ends)) {
     assert.deepEqual(await page.$$eval("#canvas [data-goal]", (cells) => cells.map(({ dataset }) => dataset.goal).join("")), "12345678");
     await type(page, "#order", "8 6 7 2 5 4 3 0");
     await page.click("#done");
-    await page.says("Tile 1 is missing");
+    await page.says("Those are not the 8 tiles");
     assert.ok(await page.isVisible("#canvas"));
+    await type(page, "#order", "724/5_6/831");
+    await page.locator('#canvas div:first-child[data-label="7"]').waitFor();
+    assert.equal(await page.drawing(), "724/5.6/831");
     await type(page, "#order", "867254301");
     await page.shoot("order");
     await page.click("#done");
@@ -98,20 +105,22 @@ for (const [end, { url }] of Object.entries(ends)) {
     await page.says("31 steps, the fewest possible");
   });
 
-  test(`${end}: the dashed goal is dragged and erased, whatever is under it`, async (t) => {
+  test(`${end}: the dashed goal is dragged whatever is under it, and is erased only where no piece is`, async (t) => {
     const page = await drawing(t, "klotski", "My Klotski");
     await page.stroke("piece", [3, 1], [4, 1]);
-    const pieces = await page.drawing();
     await page.stroke("goal", [3, 1], [2, 0]);
     assert.equal(await page.drawing("goal"), "..../..../**../**../....");
+    await page.stroke("erase", [3, 1], [4, 1]);
+    assert.deepEqual([await page.drawing("goal"), await page.drawing()], ["..../..../**../**../....", ".aa./.aa./..../..../...."]);
     await page.stroke("erase", [3, 1]);
-    assert.deepEqual([await page.drawing("goal"), await page.drawing()], ["..../..../..../..../....", pieces]);
+    assert.equal(await page.drawing("goal"), "..../..../..../..../....");
   });
 
   test(`${end}: cells that a smaller grid cuts off are gone`, async (t) => {
     const page = await drawing(t, "empty", "My board");
     await page.stroke("piece", [2, 0], [4, 0]);
     await type(page, "#rows", "4");
+    await page.says("That cuts cells off piece a");
     await page.stroke("move", [2, 0], [0, 0]);
     await type(page, "#rows", "5");
     assert.equal(await page.drawing(), "a..../a..../...../...../.....");
@@ -168,9 +177,9 @@ for (const [end, { url }] of Object.entries(ends)) {
     await page.locator("h1", { hasText: "The card" }).waitFor();
     await page.click("#solve");
     await page.says("8 slides");
-    await page.fill("#red", "");
+    await page.fill("#text", "123405678\n123045678");
+    assert.equal(await page.inputValue("#red"), "");
     await page.check("#pair");
-    await page.paste("123405678\n123045678");
     await page.says("Drag a piece");
     await page.click("#solve");
     await page.says("1 step, the fewest");
@@ -185,6 +194,11 @@ for (const [end, { url }] of Object.entries(ends)) {
     await page.selectOption("#level", "2");
     await page.locator("h1", { hasText: "Three" }).waitFor();
     await page.shoot("pack");
+    await page.click("#edit");
+    await page.stroke("wall", [0, 3]);
+    await page.click("#done");
+    await page.locator("#level").waitFor();
+    await page.goBack();
     await page.pick("pennant", "Pennant");
     await page.locator("#level").waitFor({ state: "hidden" });
     await page.goBack();
@@ -197,3 +211,63 @@ for (const [end, { url }] of Object.entries(ends)) {
     assert.equal(await page.inputValue("#level"), "0");
   });
 }
+
+const ALL_TOOLS = ["piece", "move", "erase", "goal", "lock", "wall", "gate", "exit", "hero", "door", "label"];
+
+async function onPhone(t, template, title) {
+  const page = await visit(t, browser, ends.site.url, "phone");
+  await page.template(template, title);
+  const looks = (cells) => cells.map(({ classList, dataset }) => [...classList, dataset.label, dataset.doors].filter((part) => part && !["cursor", "fault"].includes(part))).join("|");
+  return Object.assign(page, { cells: () => page.$$eval("#canvas div", looks) });
+}
+
+test("a swipe with any tool changes nothing, on a scrolled page or off the edge of the screen", async (t) => {
+  const page = await onPhone(t, "rush-hour", "My Rush Hour");
+  await page.stroke("piece", [3, 3], [4, 3]);
+  const before = await page.cells();
+  for (const tool of ALL_TOOLS) {
+    for (const from of [[3, 3], [4, 1]]) await page.stroke(tool, from, [1, from[1]], [-1.6, from[1]]);
+    await page.showOptions();
+    await page.evaluate(() => scrollTo(0, 90));
+    const [x, y] = await page.middle("#canvas div:nth-child(28)");
+    await page.swipe([[x, y], [x, y - 30], [x, 2]]);
+    assert.deepEqual([await page.cells(), await page.evaluate(() => scrollY > 0)], [before, true], tool);
+  }
+  for (const tool of ["lock", "door", "hero"]) await page.stroke(tool, [3, 3], [2, 3]);
+  assert.equal(await page.cells(), before);
+});
+
+test("a frame stays around a board that changes size", async (t) => {
+  const page = await onPhone(t, "doors", "My doors");
+  await page.showOptions();
+  await page.fill("#rows", "8");
+  await page.fill("#cols", "7");
+  await page.keyboard.press("Tab");
+  await page.click("#done");
+  await page.says("Drag a piece");
+  assert.match((await page.link()).get("board"), /\n##11###\n#aa...#\n#.....2\n3.....2\n3.....#\n#.....#\n#.....#\n#######\n/);
+  await page.click("#edit");
+  await page.showOptions();
+  await page.fill("#rows", "5");
+  await page.keyboard.press("Tab");
+  await page.says("That cuts cells off door 3");
+});
+
+test("a size that is still being typed does not bend the next stroke", async (t) => {
+  const page = await visit(t, browser, ends.site.url);
+  await page.template("empty", "My board");
+  await page.fill("#rows", "3");
+  await page.swipe([await page.middle("#canvas div:nth-child(6)"), await page.middle("#canvas div:nth-child(7)")]);
+  assert.equal(await page.drawing(), "...../...../.....");
+});
+
+test("a piece gets the door in hand, and only that", async (t) => {
+  const page = await onPhone(t, "doors", "My doors");
+  const doors = () => page.$$eval("#canvas .piece[data-doors]", (cells) => cells.map(({ dataset }) => dataset.doors));
+  await page.selectOption("#which-door", "4");
+  await page.stroke("piece", [4, 3], [4, 4]);
+  assert.deepEqual(await doors(), ["1", "4"]);
+  await page.selectOption("#which-door", "2");
+  await page.stroke("door", [4, 3]);
+  assert.deepEqual(await doors(), ["1", "2"]);
+});

@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
 
-import { setUp, visit } from "./support.js";
+import { holdSearches, setUp, visit } from "./support.js";
 
 /** `b` must make way, and then `a` goes three cells right. `c` is not needed. */
 const LANE = "name: Lane\nstart:\nab..\n#.##\n##c.\ngoal:\n...a\n....\n....";
@@ -74,7 +74,7 @@ for (const [end, { url }] of Object.entries(ends)) {
     await page.says("After move 3: 1 more step, the fewest possible");
 
     await page.selectOption("#metric", "moves");
-    await page.says("The way ahead");
+    await page.says("After move 2: the rest of this move");
     await page.press("Start");
     await page.click("#solve");
     await page.says(/^2 moves, the fewest/);
@@ -98,7 +98,7 @@ for (const [end, { url }] of Object.entries(ends)) {
     await page.reload();
     await page.says("2 moves, the fewest possible");
     await page.selectOption("#metric", "steps");
-    await page.says("The way ahead takes 4 steps, not proven shortest");
+    await page.says(/^4 steps, not proven shortest/);
     await page.selectOption("#metric", "moves");
     await page.says("2 moves, the fewest possible");
   });
@@ -128,7 +128,6 @@ for (const [end, { url }] of Object.entries(ends)) {
     await page.drag(A, 2, 0);
     await page.says("Solved in 4 steps");
     await page.click("#undo");
-    await page.click("#undo");
     await page.says("After move 2: 2 more steps, not proven shortest");
   });
 
@@ -138,6 +137,7 @@ for (const [end, { url }] of Object.entries(ends)) {
     await page.click("#discard");
     await page.says(/^[\d,]+ steps, not proven shortest/);
     await page.click("#edit");
+    await page.showOptions();
     await page.fill("#title", "Renamed");
     await page.click("#done");
     await page.locator("h1", { hasText: "Renamed" }).waitFor();
@@ -148,18 +148,12 @@ for (const [end, { url }] of Object.entries(ends)) {
   test(`${end}: Cancel offers the best so far only when there is one`, async (t) => {
     const page = await searching(t);
     assert.equal(await page.textContent("#cancel"), "Cancel, and take the best so far");
-    // The search is held back, so that it has nothing.
-    await page.addInitScript(() => {
-      const { fetch } = window;
-      const { postMessage } = Worker.prototype;
-      const never = (signal) => new Promise((_, reject) => signal.addEventListener("abort", reject));
-      window.fetch = (route, options) => (route.endsWith("solve") ? never(options.signal) : fetch(route, options));
-      Worker.prototype.postMessage = function (message) {
-        if (!message.route.endsWith("solve")) postMessage.call(this, message);
-      };
-    });
+    await page.addInitScript(holdSearches);
     await page.goto(url);
+    await page.evaluate(() => (window.held = []));
     await page.click("#solve");
+    await page.locator("#cancel").waitFor();
+    assert.equal(await page.getAttribute("#bar", "value"), "0.25");
     await page.press("Cancel");
     await page.says("Cancelled. No solution had been found yet");
   });

@@ -24,6 +24,7 @@ for (const [end, { url }] of Object.entries(ends)) {
       await page.stroke("piece", [2, 0], [2, 1]);
       await page.stroke("piece", [0, 3], [2, 3]);
       await page.stroke("piece", [4, 3], [4, 4]);
+      await page.showOptions();
       await page.fill("#title", NAME);
       await page.keyboard.press("Tab");
       await page.reload();
@@ -97,9 +98,9 @@ for (const [end, { url }] of Object.entries(ends)) {
     await page.pick("pennant", "Pennant");
     await page.goBack();
     await page.says("After move 2:");
-    assert.deepEqual([await page.offsets(), (await page.link()).get("moves")], [offsets, "j:L j:L"]);
+    assert.deepEqual([await page.offsets(), (await page.link()).get("moves")], [offsets, "j:LL"]);
     await page.click("#undo");
-    await page.says(/After move 1: \d+ more steps, not proven/);
+    await page.says(/^\d+ steps, not proven/);
   });
 
   test(`${end}: a long search leaves the page alive, and when cancelled offers its best`, async (t) => {
@@ -118,7 +119,7 @@ for (const [end, { url }] of Object.entries(ends)) {
 
   test(`${end}: a link of version 1 opens, and a broken one is explained`, async (t) => {
     const page = await visit(t, browser, url + readFileSync("tests/link-v1.txt", "utf8").trim());
-    await page.says("2 slides so far");
+    await page.says("After move 2: 1 more slide, not proven");
     assert.equal(await page.textContent("h1"), "A <b>link</b>");
     await page.getByRole("button", { name: "Next" }).click();
     await page.says("Solved in 3 slides");
@@ -142,7 +143,7 @@ test("a board is drawn and played by keyboard alone", async (t) => {
   assert.match((await page.link()).get("board"), /start:\n\.aa\.\n\.aa\.\n\.bb\./);
   await press("Shift+Tab ArrowLeft ArrowDown Shift+Tab ArrowRight ArrowRight");
   await page.says("cannot go that way");
-  assert.equal((await page.link()).get("moves"), "b:LD a:R");
+  assert.equal((await page.link()).get("moves"), "b:L b:D a:R");
 });
 
 test("an 8-puzzle has one length, drawn or pasted, and boards that start solved are shuffled", async (t) => {
@@ -184,7 +185,7 @@ test("an edit does what it shows, loses nothing, and has its fault marked", asyn
   await page.stroke("move", [2, 3], [0, 1]);
   await page.click("#done");
   await page.says("Drag a piece");
-  const expected = before.replace("B A C", "A C").replace("GBB.L.", "GAA.L.").replace("GHIAAM", "GHI..M");
+  const expected = before.replace(/\nsource: .*/, ", edited").replace("B A C", "A C").replace("GBB.L.", "GAA.L.").replace("GHIAAM", "GHI..M");
   assert.equal((await page.link()).get("board"), expected);
 });
 
@@ -212,7 +213,7 @@ test("every rule of a board survives the editor, and an exit can be drawn", asyn
   await page.drag(0, 1, 0);
   await page.says("1 move so far");
   await page.click("#hint");
-  await page.says("From here it takes 1 move");
+  await page.says("From here it takes the rest of this move");
   await page.getByRole("button", { name: "Next" }).click();
   await page.says("Solved in");
 });

@@ -20,6 +20,27 @@ export const SIZES = {
   phone: { viewport: { width: 360, height: 680 }, hasTouch: true, isMobile: true, deviceScaleFactor: 2 },
 };
 
+/**
+ * For `addInitScript`. While `window.held` is set, a search finds those moves, or none, and then goes on until it is cancelled.
+ */
+export function holdSearches() {
+  const { fetch } = window;
+  const { postMessage } = Worker.prototype;
+  const line = () => ({ progress: "held", fraction: 0.25, best: window.held.length > 0 ? { status: "feasible", moves: window.held } : undefined });
+  window.fetch = async (route, options) => {
+    if (!window.held || !route.endsWith("solve")) return fetch(route, options);
+    const start = (stream) => {
+      stream.enqueue(new TextEncoder().encode(`${JSON.stringify(line())}\n`));
+      options.signal.addEventListener("abort", () => stream.error(options.signal.reason));
+    };
+    return new Response(new ReadableStream({ start }));
+  };
+  Worker.prototype.postMessage = function (message) {
+    if (window.held && message.route.endsWith("solve")) this.onmessage({ data: line() });
+    else postMessage.call(this, message);
+  };
+}
+
 export const launch = (args = []) => chromium.launch({ executablePath: process.env.CHROMIUM ?? "/usr/bin/chromium", args });
 
 /** A browser and both back ends, for all the tests of a file. */
@@ -54,7 +75,7 @@ export async function host(folder = SITE) {
 export async function visit(test, browser, url, size = "desktop", prepare = () => {}) {
   const page = await browser.newPage(SIZES[size]);
   const [faults, home] = [[], url.split("#")[0]];
-  page.setDefaultTimeout(90_000);
+  page.setDefaultTimeout(Number(process.env.PATIENCE ?? 90_000));
   page.on("pageerror", (error) => faults.push(error.message));
   page.on("request", (request) => request.url().startsWith(home) || faults.push(request.url()));
   test.after(async () => {
@@ -83,9 +104,15 @@ export async function visit(test, browser, url, size = "desktop", prepare = () =
   };
   const toTop = () => page.evaluate(() => scrollTo(0, 0));
 
+  /** On a phone the editor shows either its tools or its options. */
+  const showOptions = async (areShown = true) => {
+    if ((await page.isVisible("#options")) && (await page.getAttribute("#options", "aria-expanded")) !== `${areShown}`) await page.click("#options");
+  };
+
   return Object.assign(page, {
     middle,
     swipe,
+    showOptions,
     says: (text) =>
       page.locator("#status", { hasText: text }).waitFor().catch(async () => assert.fail(`wanted ${text}, got: ${await page.textContent("#status")}`)),
     press: (name) => page.getByRole("button", { name, exact: true }).click(),
@@ -101,6 +128,7 @@ export async function visit(test, browser, url, size = "desktop", prepare = () =
     open: (text) => page.setInputFiles("#file", { name: "my.txt", mimeType: "text/plain", buffer: Buffer.from(text) }),
     /** Draws through cells, given as rows and columns. A fraction is off the middle. */
     async stroke(tool, ...cells) {
+      await showOptions(false);
       await page.check(`#tool-${tool}`);
       await toTop();
       const { x, y, width, height } = await page.locator("#canvas div").first().boundingBox();
@@ -113,6 +141,7 @@ export async function visit(test, browser, url, size = "desktop", prepare = () =
       await swipe([[x, y], [x + across * side, y + down * side]]);
     },
     async paste(text) {
+      await showOptions();
       await page.$eval("#opening", (details) => (details.open = true));
       await page.fill("#text", text);
       await page.click("#load");

@@ -78,15 +78,10 @@ impl Game {
         }))
     }
 
-    /// Where the moves have led.
-    pub fn state(&self) -> Value {
-        let played = slidebox_core::text::length(self.length, self.puzzle.metric());
-        json!({"solved": self.position.is_solved(&self.puzzle), "played": played})
-    }
-
-    /// The same, with what can be done from there.
+    /// Where the moves have led, and what can be done from there.
     pub fn play(&self) -> Value {
-        let mut state = self.state();
+        let played = slidebox_core::text::length(self.length, self.puzzle.metric());
+        let mut state = json!({"solved": self.position.is_solved(&self.puzzle), "played": played});
         state["legal_moves"] = words(&self.position.legal_moves(&self.puzzle));
         state["board"] = self.puzzle.starting_from(&self.position).to_string().into();
         self.with_reading(state)

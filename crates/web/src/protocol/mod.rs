@@ -5,9 +5,11 @@ mod draft;
 mod film;
 mod game;
 mod opening;
-mod position;
+mod picture;
 mod request;
 mod solver;
+mod view;
+mod ways;
 
 use serde_json::{Value, json};
 use slidebox_core::builtin;
@@ -26,14 +28,15 @@ pub use self::{
 pub type Quick = fn(&[u8]) -> Result<Value, String>;
 
 /// Those answers, by route. The routes under `/page/` change with the page.
-pub const QUICK: [(&str, Quick); 7] = [
+pub const QUICK: [(&str, Quick); 8] = [
     ("/api/show", |body| Ok(Game::read(body)?.show())),
     ("/api/play", |body| Ok(Game::read(body)?.play())),
     ("/api/verify", game::verify),
     ("/page/levels", opening::levels),
     ("/page/open", opening::open),
-    ("/page/position", position::describe),
+    ("/page/view", view::derive),
     ("/page/build", draft::build),
+    ("/page/picture", picture::read),
 ];
 
 pub fn boards() -> Value {

@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 
 use serde::Deserialize;
 use serde_json::{Value, json};
-use slidebox_core::{Move, Piece, Puzzle};
-use slidebox_draw::Scene;
+use slidebox_core::{BoardTexts, Format, Move, Piece, Puzzle, Terrain};
+use slidebox_draw::{Scene, grid};
 use slidebox_search::text::obstruction;
 
 use super::draft::Draft;
@@ -56,8 +56,35 @@ pub fn open(body: &[u8]) -> Result<Value, String> {
         "alike": alike(puzzle),
         "solvable": puzzle.objective().is_some(),
         "note": sentences.join(" "),
+        "other_goals": other_goals(puzzle),
         "draft": Draft::of(puzzle),
     }))
+}
+
+/// For numbered tiles that cannot reach their goal, the same start with each usual goal that they can.
+fn other_goals(puzzle: &Puzzle) -> Vec<Value> {
+    if puzzle.blank().is_none() || puzzle.objective().is_none() || obstruction(puzzle).is_none() {
+        return Vec::new();
+    }
+    let rows = grid(puzzle, &puzzle.start(), |terrain| if terrain == Terrain::Floor { "0" } else { "#" });
+    let text = rows.iter().map(|row| row.join(" ")).collect::<Vec<_>>().join("\n");
+    let texts = || BoardTexts::new(text.as_bytes()).format(Format::Tiles);
+    let goals = [
+        (texts(), "with the blank last"),
+        (texts().blank_first(), "with the blank first"),
+        (texts().snail(), "in a spiral"),
+    ];
+    let offer = |(mut texts, words): (BoardTexts<_>, &str)| {
+        let other = texts.next()?.parse().ok().filter(|other| obstruction(other).is_none())?;
+        let other = other
+            .to_builder()
+            .name(puzzle.name().unwrap_or_default())
+            .metric(puzzle.metric())
+            .build()
+            .ok()?;
+        Some(json!({"words": format!("Aim for the tiles {words}"), "board": other.to_string()}))
+    };
+    goals.into_iter().filter_map(offer).collect()
 }
 
 /// The labels of each group of pieces that may take one another's places in a goal.

@@ -39,7 +39,7 @@ enum TileGoal {
 
 impl Request {
     pub fn boards(&self) -> Result<BoardTexts<&[u8]>, String> {
-        let mut boards = BoardTexts::new(self.board.as_bytes());
+        let mut boards = BoardTexts::new(self.board.trim_start_matches('\u{feff}').as_bytes());
         if let Some(name) = &self.format {
             boards = boards.format(name.parse().map_err(|error| format!("format: {error}"))?);
         }

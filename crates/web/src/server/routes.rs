@@ -38,7 +38,7 @@ macro_rules! assets {
 const ASSETS: &[(&str, &str, &str)] = assets! {
     STYLE: "app.css", "player.css";
     SCRIPT: "address.js", "api.js", "app.js", "canvas.js", "dom.js", "draft.js", "editor.js", "files.js", "game.js",
-        "hand.js", "link.js", "player.js", "search.js", "templates.js", "tools.js", "transport.js";
+        "hand.js", "history.js", "link.js", "picture.js", "player.js", "search.js", "templates.js", "tools.js", "transport.js", "wording.js";
 };
 const INDEX: (&str, &str, &str) = ("/", "text/html; charset=utf-8", include_str!("../../page/index.html"));
 
