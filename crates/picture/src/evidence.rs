@@ -26,6 +26,8 @@ const MOST_EVIDENCE: f32 = 1.5;
 const SOFTNESS: f32 = 1.2;
 /// Evidence against a reading weighs this much more than evidence for it.
 const CONFLICT: f32 = 4.0;
+/// A colour that differs this much from the floor's is another.
+const UNLIKE_FLOOR: f32 = 18.0;
 /// A cell is looked at in this many patches each way.
 const PATCHES: usize = 5;
 
@@ -46,6 +48,9 @@ impl Look {
 #[derive(Clone, Copy)]
 pub struct Side {
     pub axis: Axis,
+    /// The grid's line that it lies on, and how many cells along that.
+    line: usize,
+    along: usize,
     /// The cells before and after it. On the grid's outline one is `None`.
     pub cells: [Option<usize>; 2],
     /// Positive for an edge and negative for none.
@@ -67,8 +72,6 @@ pub struct Evidence {
     pub sides: Vec<Side>,
     /// In reading order.
     pub looks: Vec<Look>,
-    /// By axis and by cell, the evidence for an edge after it.
-    after: [Vec<f32>; 2],
 }
 
 impl Evidence {
@@ -85,6 +88,8 @@ impl Evidence {
                 let edge = contrast(raster, grid, axis, (line as f32, reach), along);
                 sides.push(Side {
                     axis,
+                    line,
+                    along,
                     cells: cells.map(|across| Some(grid.cell(axis, across?, along))),
                     edge,
                 });
@@ -97,35 +102,64 @@ impl Evidence {
         let looks = looks(raster, grid);
         let strong = quantile(sides.iter().map(|side| side.edge), 0.7);
         let usual_texture = quantile(textures.iter().flatten().copied(), 0.5);
-        let mut after = [0; 2].map(|_| vec![0.0; grid.rows() * grid.cols()]);
         for side in &mut sides {
             // The grain of a piece goes on through all of it.
             let beside = side.cells.map(|cell| cell.map_or(0.0, |cell| textures[side.axis as usize][cell]));
             let busy = side.cells.map(|cell| cell.map_or(0.0, |cell| looks[cell].texture));
             let texture = usual_texture.max(beside[0].min(beside[1])).max(BUSY * busy[0].min(busy[1]));
             let threshold = ((texture + 2.0) * strong).sqrt().clamp(THRESHOLDS[0], THRESHOLDS[1]);
-            side.edge = MOST_EVIDENCE * ((side.edge / threshold).log2() / SOFTNESS).tanh();
+            side.edge = weighed(side.edge / threshold);
             if side.cells.contains(&None)
                 && grid.is_cut_off(raster, side.axis, usize::from(side.cells[1].is_none()))
             {
                 side.edge = side.edge.max(0.0);
             }
-            if let [Some(cell), _] = side.cells {
-                after[side.axis as usize][cell] = side.edge;
+        }
+        Self { grid, sides, looks }
+    }
+
+    /// Drawings of cars have edges within them, and round ends. There it is the floor between them that tells them apart.
+    pub fn with_gaps_as_edges(mut self, raster: &Raster) -> Self {
+        let (grid, floor) = (self.grid, Look { colour: colour_between(raster, self.grid), texture: 0.0 });
+        for side in &mut self.sides {
+            let unlike_floor = side.cells.iter().flatten().map(|&cell| self.looks[cell].difference(floor));
+            if unlike_floor.fold(0.0, f32::max) > UNLIKE_FLOOR {
+                let gap = weighed(UNLIKE_FLOOR / (distance_from(raster, grid, side, floor.colour) + 1.0));
+                side.edge = if side.cells.contains(&None) { side.edge.max(gap / 2.0) } else { gap };
             }
         }
-        Self { grid, sides, looks, after }
+        self
     }
 
-    pub fn edge_after(&self, axis: Axis, cell: usize) -> f32 {
-        self.after[axis as usize][cell]
+    /// By cell, the evidence for an edge after it.
+    pub fn edges_after(&self, axis: Axis) -> Vec<f32> {
+        let mut edges = vec![0.0; self.looks.len()];
+        for side in self.sides.iter().filter(|side| side.axis == axis) {
+            if let Some(cell) = side.cells[0] {
+                edges[cell] = side.edge;
+            }
+        }
+        edges
     }
+}
 
-    /// A quick measure of how much like a board it is.
-    pub fn promise(&self) -> f32 {
-        let worth = |side: &Side| side.edge.max(if side.cells.contains(&None) { -1.0 } else { -0.1 });
-        self.grid.pitch() * self.sides.iter().map(worth).sum::<f32>()
-    }
+/// The evidence of something that is this many times its threshold.
+fn weighed(ratio: f32) -> f32 {
+    MOST_EVIDENCE * (ratio.log2() / SOFTNESS).tanh()
+}
+
+/// How far from `colour` the strip along a side is, that is most nearly of that colour throughout.
+fn distance_from(raster: &Raster, grid: Grid, side: &Side, colour: Colour) -> f32 {
+    let across = grid.comb(side.axis).span(side.line as f32 - INSET..side.line as f32 + INSET);
+    let distance = |pixel: i32| {
+        let along = |part: Range<f32>| {
+            grid.comb(side.axis.other()).span(side.along as f32 + part.start..side.along as f32 + part.end)
+        };
+        let colours =
+            MIDDLE.map(|part| raster.mean(side.axis, pixel as f32..(pixel + 1) as f32, along(part)));
+        colours.into_iter().map(|own| difference(own, colour)).fold(0.0, f32::max)
+    };
+    (across.start as i32..=across.end as i32).map(distance).fold(f32::MAX, f32::min)
 }
 
 /// That of the strongest edge within `reach` before and after a `line`, beside the cell that is so far `along`.

@@ -4,7 +4,9 @@ use crate::evidence::Look;
 use crate::raster::{Colour, difference, quantile};
 
 /// The most guesses for one grid.
-const MOST_GUESSES: usize = 14;
+const MOST_GUESSES: usize = 8;
+/// No two cells of a floor differ by more than this.
+const MOST_SPREAD: f32 = 35.0;
 /// Differences below this are noise.
 const NOISE: f32 = 4.0;
 
@@ -32,7 +34,7 @@ pub fn likely_floors(looks: &[Look], between: Colour, sizes: std::ops::RangeIncl
         for (size, pair) in (1..).zip(nearest.windows(2)) {
             cells |= 1 << pair[0].1;
             let gap = ((pair[1].0 + NOISE) / (pair[0].0 + NOISE)).log2();
-            if sizes.contains(&size) && gap > 0.25 {
+            if sizes.contains(&size) && gap > 0.25 && pair[0].0 < MOST_SPREAD {
                 floors.push(Floor { cells, score: gap.min(2.5) });
             }
         }

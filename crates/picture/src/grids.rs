@@ -6,7 +6,8 @@ use crate::raster::{Axis, Raster};
 
 /// The columns and rows of each kind of board.
 const KLOTSKI: [usize; 2] = [4, 5];
-const SHAPES: [[usize; 2]; 5] = [KLOTSKI, [5, 5], [6, 6], [7, 7], [8, 8]];
+/// Each with the number of grids that are kept for it.
+const SHAPES: [([usize; 2], usize); 5] = [(KLOTSKI, 10), ([5, 5], 5), ([6, 6], 6), ([7, 7], 3), ([8, 8], 3)];
 
 /// Edges are looked for in stretches of this many pixels. One of this contrast counts half.
 const STRETCH: usize = 5;
@@ -99,22 +100,27 @@ pub fn likely_grids(raster: &Raster, marked: Option<&[Range<f32>; 2]>) -> Vec<Gr
         |axis: Axis| move |comb: Comb| marked.is_none_or(|spans| comb.is_near(&spans[axis as usize], 0.45));
     let anywhere = upright.profile(&marked.map_or(0.0..height, |spans| spans[1].clone()));
     let mut grids = Vec::new();
-    for shape @ [cols, rows] in SHAPES {
+    for (shape @ [cols, rows], tries) in SHAPES {
         let least = if marked.is_some() { 0.0 } else { LEAST_SHARE * width.min(height) / cols as f32 };
         let pitches = least.max(LEAST_PITCH)..=1.03 * width / cols as f32;
         let stretching = STRETCHING[usize::from(shape == KLOTSKI)];
-        for columns in anywhere.best_combs(cols, pitches, COLUMN_TRIES, &is_marked(Axis::X)) {
+        let mut scored = Vec::new();
+        for (_, columns) in anywhere.best_combs(cols, pitches, COLUMN_TRIES, &is_marked(Axis::X)) {
             let pitches = columns.pitch / stretching..=columns.pitch * stretching;
-            for rows in
+            for (row_score, rows) in
                 level.profile(&columns.whole()).best_combs(rows, pitches, ROW_TRIES, &is_marked(Axis::Y))
             {
                 // What lies above and below the board no longer pulls at the columns.
                 let is_close = |comb: Comb| comb.is_near(&columns.whole(), 0.3);
                 let pitches = 0.94 * columns.pitch..=1.06 * columns.pitch;
                 let refitted = upright.profile(&rows.whole()).best_combs(cols, pitches, 1, &is_close);
-                grids.extend(refitted.into_iter().map(|columns| Grid([columns, rows])));
+                scored.extend(
+                    refitted.into_iter().map(|(score, columns)| (score + row_score, Grid([columns, rows]))),
+                );
             }
         }
+        scored.sort_unstable_by(|one, other| other.0.total_cmp(&one.0));
+        grids.extend(scored.into_iter().take(tries).map(|(_, grid)| grid));
     }
     grids
 }
@@ -166,50 +172,61 @@ impl StraightEdges {
 struct Profile(Vec<f32>);
 
 impl Profile {
-    /// Up to `count` combs that are allowed and lie apart, the best first.
+    /// Up to `count` combs that are allowed and lie apart, with their scores, the best first.
     fn best_combs(
         &self,
         cells: usize,
         pitches: RangeInclusive<f32>,
         count: usize,
         is_allowed: &dyn Fn(Comb) -> bool,
-    ) -> Vec<Comb> {
-        let lines = self.0.len() - 1;
+    ) -> Vec<(f32, Comb)> {
         let mut scored = Vec::new();
+        let mut strengths = (0, Vec::new());
         let step = 1.0 / cells as f32;
         for pitch in
             (0..).map(|nth| pitches.start() + nth as f32 * step).take_while(|pitch| pitches.contains(pitch))
         {
             let reach = (LINE_WIDTH * pitch).round().max(1.0) as usize;
-            // The root favours a comb with some edge on every line over one with a few long edges.
-            let strength = |line: usize| {
-                (self.0[(line + reach + 1).min(lines)] - self.0[line.saturating_sub(reach)]).max(0.0).sqrt()
-            };
-            let strengths: Vec<_> = (0..lines).map(strength).collect();
-            let score = |comb: Comb| {
-                let at = |cells: f32| strengths[((comb.at(cells) + 0.5) as usize).min(lines - 1)];
-                (0..cells).map(|cell| at(cell as f32) - 0.6 * at(cell as f32 + 0.5)).sum::<f32>()
-                    + at(cells as f32)
-            };
-            let starts = -(reach as i32)..=(lines + reach) as i32 - (pitch * cells as f32) as i32;
-            let combs = starts
-                .map(|start| Comb { start: start as f32, pitch, cells })
-                .filter(|&comb| is_allowed(comb));
-            let row: Vec<_> = combs.map(|comb| (score(comb), comb)).collect();
-            let is_peak = |&index: &usize| {
-                row[index.saturating_sub(1)..row.len().min(index + 2)]
-                    .iter()
-                    .all(|other| other.0 <= row[index].0)
-            };
-            scored.extend((0..row.len()).filter(is_peak).map(|index| row[index]));
+            if strengths.0 != reach {
+                strengths = (reach, self.strengths(reach));
+            }
+            let scores = comb_scores(&strengths.1, pitch, cells);
+            for (nth, &score) in scores.iter().enumerate() {
+                let comb = Comb { start: nth as f32 - reach as f32, pitch, cells };
+                let is_beaten_by = |other: usize| scores.get(other).is_some_and(|&other| other > score);
+                if !is_beaten_by(nth.wrapping_sub(1)) && !is_beaten_by(nth + 1) && is_allowed(comb) {
+                    scored.push((score, comb));
+                }
+            }
         }
         let mut best = Vec::new();
         while best.len() < count
-            && let Some(&(_, comb)) = scored.iter().max_by(|one, other| one.0.total_cmp(&other.0))
+            && let Some(&(score, comb)) = scored.iter().max_by(|one, other| one.0.total_cmp(&other.0))
         {
-            best.push(comb);
+            best.push((score, comb));
             scored.retain(|(_, other)| !other.is_near(&comb.whole(), 0.35));
         }
         best
     }
+
+    /// By line, from `reach` before the first to as far after the last, the edges that are within that reach.
+    fn strengths(&self, reach: usize) -> Vec<f32> {
+        let lines = self.0.len() - 1;
+        let edges = |nth: usize| self.0[(nth + 1).min(lines)] - self.0[nth.saturating_sub(2 * reach)];
+        // The root favours a comb with some edge on every line over one with a few long edges.
+        (0..lines + 2 * reach).map(|nth| edges(nth).max(0.0).sqrt()).collect()
+    }
+}
+
+/// By where it starts, how much more edge a comb has on its lines than between them.
+fn comb_scores(strengths: &[f32], pitch: f32, cells: usize) -> Vec<f32> {
+    let offset = |halves: usize| (halves as f32 * pitch / 2.0).round() as usize;
+    let mut scores = vec![0.0; strengths.len().saturating_sub(offset(2 * cells))];
+    for halves in 0..=2 * cells {
+        let weight = if halves.is_multiple_of(2) { 1.0 } else { -0.6 };
+        for (score, strength) in scores.iter_mut().zip(strengths.get(offset(halves)..).unwrap_or_default()) {
+            *score += weight * strength;
+        }
+    }
+    scores
 }

@@ -12,8 +12,6 @@ use crate::grids::{SIDES, likely_grids};
 use crate::raster::{Axis, Raster, quantile};
 use crate::tiling::{Tiling, best_tilings};
 
-/// The grids that are read in full.
-const MOST_GRIDS: usize = 30;
 /// A good reading has at least this many pieces and this much evidence for each side of them, and no more than that against it.
 const LEAST_PIECES: usize = 4;
 const LEAST_SUPPORT: f32 = 0.65;
@@ -44,16 +42,26 @@ struct Candidate<'a> {
 /// # Errors
 /// If there is no board, or it is not sure of it.
 pub fn read(raster: &Raster, marked: Option<&Corners>) -> Result<Reading, Refusal> {
-    let scaled = |span: &Range<f32>, factor: f32| span.start * factor..span.end * factor;
     let spans = marked
         .map(|corners| Axis::BOTH.map(|axis| scaled(&corners[axis as usize], raster.size(axis) as f32)));
-    let mut grids: Vec<_> =
+    let grids: Vec<_> =
         likely_grids(raster, spans.as_ref()).into_iter().map(|grid| Evidence::gather(raster, grid)).collect();
-    grids.sort_by_cached_key(|evidence| -evidence.promise() as i32);
-    grids.truncate(MOST_GRIDS);
+    let by_edges = choose(raster, &grids, marked.is_some());
+    if let Ok(_) | Err(Refusal::NoGoalPiece(_)) = by_edges {
+        return by_edges;
+    }
+    let of_cars = grids.into_iter().filter(|evidence| !evidence.grid.is_klotski());
+    let grids: Vec<_> = of_cars.map(|evidence| evidence.with_gaps_as_edges(raster)).collect();
+    choose(raster, &grids, false).or(by_edges)
+}
 
+fn scaled(span: &Range<f32>, factor: f32) -> Range<f32> {
+    span.start * factor..span.end * factor
+}
+
+fn choose(raster: &Raster, grids: &[Evidence], must_guess: bool) -> Result<Reading, Refusal> {
     let mut candidates = Vec::new();
-    for evidence in &grids {
+    for evidence in grids {
         let looks = &evidence.looks;
         let sizes = if evidence.grid.is_klotski() { 2..=2 } else { 2..=looks.len() - 2 * LEAST_PIECES };
         for floor in likely_floors(looks, colour_between(raster, evidence.grid), sizes) {
@@ -64,7 +72,7 @@ pub fn read(raster: &Raster, marked: Option<&Corners>) -> Result<Reading, Refusa
     let best =
         candidates.iter().max_by(|one, other| one.score.total_cmp(&other.score)).ok_or(Refusal::NoBoard)?;
     let is_good = best.is_good();
-    if !is_good && marked.is_none() {
+    if !is_good && !must_guess {
         return Err(Refusal::NoBoard);
     }
     let grid = best.evidence.grid;

@@ -2,6 +2,7 @@
 
 use crate::evidence::{Evidence, worth_as_edge, worth_as_plain};
 use crate::floors::{Cells, each_cell};
+use crate::grids::Grid;
 use crate::raster::Axis;
 
 /// The columns and rows of each kind of piece.
@@ -11,7 +12,7 @@ const KLOTSKI: &[[usize; 2]] = &[[2, 2], [2, 1], [1, 2], [1, 1]];
 /// for the whole.
 const ILLEGAL: f32 = 4.0;
 /// The partial tilings that are kept at each cell.
-const WIDTH: usize = 48;
+const WIDTH: usize = 16;
 
 #[derive(Clone, Default)]
 pub struct Tiling {
@@ -27,10 +28,11 @@ pub struct Tiling {
 pub fn best_tilings(evidence: &Evidence, floor: Cells) -> Vec<Tiling> {
     let grid = evidence.grid;
     let shapes = if grid.is_klotski() { KLOTSKI } else { CARS };
+    let edges = Axis::BOTH.map(|axis| evidence.edges_after(axis));
     let mut tilings = vec![Tiling { covered: floor, ..Tiling::default() }];
     for cell in (0..grid.rows() * grid.cols()).filter(|cell| floor >> cell & 1 == 0) {
         let pieces: Vec<_> =
-            shapes.iter().filter_map(|&shape| Some((shape, piece(evidence, cell, shape)?))).collect();
+            shapes.iter().filter_map(|&shape| Some((shape, piece(grid, &edges, cell, shape)?))).collect();
         let (covering, open): (Vec<_>, Vec<_>) =
             tilings.into_iter().partition(|tiling| tiling.covered >> cell & 1 == 1);
         tilings = covering;
@@ -65,14 +67,14 @@ fn keep_best(tilings: &mut Vec<Tiling>, count: usize) {
 }
 
 /// The cells of a piece with its top left at `first`, and what it gains that no edge is expected within it.
-fn piece(evidence: &Evidence, first: usize, [cols, rows]: [usize; 2]) -> Option<(Cells, f32)> {
-    let grid = evidence.grid;
+fn piece(grid: Grid, edges: &[Vec<f32>; 2], first: usize, [cols, rows]: [usize; 2]) -> Option<(Cells, f32)> {
     if first % grid.cols() + cols > grid.cols() || first / grid.cols() + rows > grid.rows() {
         return None;
     }
     let cells = (0..rows).fold(0, |cells, row| cells | ((1 << cols) - 1) << (first + row * grid.cols()));
-    let inner =
-        |axis, step: usize| each_cell(cells & cells >> step).map(move |cell| evidence.edge_after(axis, cell));
+    let inner = |axis: Axis, step: usize| {
+        each_cell(cells & cells >> step).map(move |cell| edges[axis as usize][cell])
+    };
     let gain = |edge| worth_as_plain(edge) - worth_as_edge(edge);
     let within_rows = inner(Axis::X, 1).filter(|_| cols > 1);
     Some((cells, within_rows.chain(inner(Axis::Y, grid.cols())).map(gain).sum()))

@@ -17,6 +17,7 @@ enum Surface {
     Bevel,
     Lettered,
     Portrait,
+    Vehicle,
     // These were kept out of the tuning.
     Glossy,
     Outlined,
@@ -24,8 +25,8 @@ enum Surface {
     Speckled,
 }
 
-const USUAL: [Surface; 5] =
-    [Surface::Flat, Surface::Grain, Surface::Bevel, Surface::Lettered, Surface::Portrait];
+const USUAL: [Surface; 6] =
+    [Surface::Vehicle, Surface::Flat, Surface::Grain, Surface::Bevel, Surface::Lettered, Surface::Portrait];
 const OTHERS: [Surface; 4] = [Surface::Glossy, Surface::Outlined, Surface::Studded, Surface::Speckled];
 const RED: Colour = [215.0, 35.0, 35.0];
 
@@ -56,7 +57,7 @@ pub fn screenshot(board: &Board, has_other_theme: bool, rng: &mut Rng) -> (Vec<u
     let surface = if has_other_theme {
         OTHERS[rng.usize(..OTHERS.len())]
     } else {
-        USUAL[rng.usize(..USUAL.len() - usize::from(!board.is_klotski()))]
+        USUAL[rng.usize(..USUAL.len() - 1) + usize::from(board.is_klotski())]
     };
     paint_pieces(&mut painter, board, grid, (floor, surface), rng);
 
@@ -215,6 +216,12 @@ fn paint_piece(
                     let paint = colour_unlike(&[], rng);
                     move |_, _| paint
                 });
+            }
+        }
+        Surface::Vehicle => {
+            for [from, long] in [[0.17, 0.1], [0.52, 0.16]] {
+                let window = if width > height { [from, 0.12, long, 0.76] } else { [0.12, from, 0.76, long] };
+                painter.fill(area.part(window), 0.05 * cell, lighter(colour, -110.0));
             }
         }
         Surface::Studded => {
