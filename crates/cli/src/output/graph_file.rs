@@ -1,18 +1,15 @@
 //! Writes a graph of positions, as it comes, in the notations that graph tools read.
 
-use std::io::{self, Read, Seek, SeekFrom, Write};
+use std::io::{self, Write};
 use std::path::Path;
 
 use slidebox_core::Puzzle;
 use slidebox_draw::{escaped, one_line};
 use slidebox_search::GraphItem;
-use tempfile::{SpooledTempFile, spooled_tempfile_in};
 
 use super::csv;
 use super::file::{NewFile, folder};
-
-/// An edge list keeps this many bytes of its nodes in memory, and more in a file.
-const NODES_IN_MEMORY: usize = 4 << 20;
+use super::numbered_texts::NumberedTexts;
 
 #[derive(Clone, Copy)]
 pub enum Dialect {
@@ -37,11 +34,8 @@ pub struct GraphFile<'a> {
     dialect: Dialect,
     puzzle: &'a Puzzle,
     is_directed: bool,
-    /// An edge list repeats its nodes' fields. These are the last node's, and all nodes' padded to one width.
-    last: String,
-    nodes: SpooledTempFile,
-    node_bytes: u64,
-    width: usize,
+    /// An edge list repeats the fields of its nodes.
+    nodes: NumberedTexts,
 }
 
 impl<'a> GraphFile<'a> {
@@ -83,12 +77,11 @@ impl<'a> GraphFile<'a> {
         }
         // Every position's board is as long as the start's, and the other fields are short.
         let width = csv::text(&one_line(puzzle, &puzzle.start())).len() + 48;
-        let nodes = spooled_tempfile_in(NODES_IN_MEMORY, folder(path));
-        Ok(Self { out, dialect, puzzle, is_directed, last: String::new(), nodes, node_bytes: 0, width })
+        Ok(Self { out, dialect, puzzle, is_directed, nodes: NumberedTexts::new(width, folder(path)) })
     }
 
     pub fn bytes_on_disk(&self) -> u64 {
-        self.out.bytes_on_disk() + if self.nodes.is_rolled() { self.node_bytes } else { 0 }
+        self.out.bytes_on_disk() + self.nodes.bytes_on_disk()
     }
 
     pub fn add(&mut self, item: &GraphItem) -> io::Result<()> {
@@ -132,12 +125,7 @@ impl<'a> GraphFile<'a> {
                 writeln!(self.out, "{id} [board={board}, depth={depth}, solved={is_solved}{to_goal}];")
             }
             Dialect::Csv => {
-                self.last = format!("{},{depth},{is_solved},{}", csv::text(board), to_goal("", ""));
-                let mut padded = self.last.clone().into_bytes();
-                padded.resize(self.width, b' ');
-                self.nodes.seek(SeekFrom::End(0))?;
-                self.node_bytes += self.width as u64;
-                self.nodes.write_all(&padded)
+                self.nodes.push(&format!("{},{depth},{is_solved},{}", csv::text(board), to_goal("", "")))
             }
         }
     }
@@ -148,13 +136,8 @@ impl<'a> GraphFile<'a> {
             Dialect::Dot if self.is_directed => writeln!(self.out, "{source} -> {target};"),
             Dialect::Dot => writeln!(self.out, "{source} -- {target};"),
             Dialect::Csv => {
-                // The later end of an edge is the last node.
-                let mut fields = vec![0; self.width];
-                self.nodes.seek(SeekFrom::Start(source.min(target) * self.width as u64))?;
-                self.nodes.read_exact(&mut fields)?;
-                let fields = String::from_utf8_lossy(fields.trim_ascii_end());
-                let ends = if source < target { [&*fields, &*self.last] } else { [&*self.last, &*fields] };
-                let [one, other] = ends.map(|node| node.rsplit_once(',').unwrap_or_default());
+                let ends = [self.nodes.get(source)?, self.nodes.get(target)?];
+                let [one, other] = ends.each_ref().map(|node| node.rsplit_once(',').unwrap_or_default());
                 writeln!(self.out, "{source},{target},{},{},{},{}", one.0, other.0, one.1, other.1)
             }
         }

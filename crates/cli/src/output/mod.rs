@@ -7,6 +7,7 @@ pub mod failure;
 pub mod file;
 pub mod graph_file;
 pub mod meter;
+mod numbered_texts;
 pub mod pages;
 pub mod stats;
 pub mod status;
