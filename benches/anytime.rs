@@ -6,7 +6,7 @@
 use std::fs;
 use std::process::ExitCode;
 
-use slidebox_core::Puzzle;
+use slidebox_core::{Puzzle, builtin};
 use slidebox_search::{Algorithm, Search};
 
 fn main() -> ExitCode {
@@ -15,9 +15,9 @@ fn main() -> ExitCode {
         let [board, effort, ..] = row.split('\t').collect::<Vec<_>>()[..] else {
             panic!("`{row}` is cut short")
         };
-        let text = fs::read_to_string(format!("{}/{board}.board", env!("CARGO_MANIFEST_DIR")));
-        let puzzle =
-            Puzzle::parse(&text.expect("the board is in the repository")).expect("the board is valid");
+        let path = format!("{}/../crates/search/tests/boards/{board}.board", env!("CARGO_MANIFEST_DIR"));
+        let read = || Puzzle::parse(&fs::read_to_string(path).ok()?).ok();
+        let puzzle = builtin::puzzle(board).or_else(read).expect("the board is in the repository");
         let millions: u64 = effort.parse().expect("the effort is a number");
         let report = Search::new(&puzzle).algorithm(Algorithm::Beam).effort(millions * 1_000_000).solve();
         let report = report.expect("the board has a goal");

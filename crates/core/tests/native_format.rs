@@ -199,3 +199,11 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn every_board_file_is_built_in() {
+    let files = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/boards")).unwrap();
+    let mut names: Vec<_> = files.map(|file| file.unwrap().path().file_stem().unwrap().to_owned()).collect();
+    names.sort();
+    assert_eq!(names, slidebox_core::builtin::names().collect::<Vec<_>>());
+}

@@ -190,10 +190,10 @@ impl Profile {
             if strengths.0 != reach {
                 strengths = (reach, self.strengths(reach));
             }
-            let scores = comb_scores(&strengths.1, pitch, cells);
-            for (nth, &score) in scores.iter().enumerate() {
+            let by_start = comb_scores(&strengths.1, pitch, cells);
+            for (nth, &score) in by_start.iter().enumerate() {
                 let comb = Comb { start: nth as f32 - reach as f32, pitch, cells };
-                let is_beaten_by = |other: usize| scores.get(other).is_some_and(|&other| other > score);
+                let is_beaten_by = |other: usize| by_start.get(other).is_some_and(|&other| other > score);
                 if !is_beaten_by(nth.wrapping_sub(1)) && !is_beaten_by(nth + 1) && is_allowed(comb) {
                     scored.push((score, comb));
                 }

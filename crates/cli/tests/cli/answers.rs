@@ -1,12 +1,9 @@
 //! The built-in boards against their known answers.
 
-use std::collections::BTreeSet;
-use std::fs;
-
 use crate::support::{pipe, run};
 
 fn check_quick_rows(job: &str) {
-    let rows: Vec<Vec<&str>> = include_str!("../../../core/boards/answers.tsv")
+    let rows: Vec<Vec<&str>> = include_str!("../fixtures/answers.tsv")
         .lines()
         .filter(|line| !line.starts_with('#'))
         .map(|line| line.split('\t').collect::<Vec<_>>())
@@ -54,14 +51,4 @@ fn quick_solutions_are_right_and_replay() {
 #[test]
 fn quick_counts_are_right() {
     check_quick_rows("count");
-}
-
-#[test]
-fn every_board_file_is_built_in() {
-    let files = fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../core/boards")).unwrap();
-    let files: BTreeSet<_> = files
-        .filter_map(|file| Some(file.unwrap().file_name().to_str()?.strip_suffix(".board")?.to_owned()))
-        .collect();
-    let listed = run("boards --json").lines();
-    assert_eq!(files, listed.iter().map(|line| line["id"].as_str().unwrap().to_owned()).collect());
 }

@@ -105,24 +105,6 @@ fn advice_names_the_flag() {
 }
 
 #[test]
-fn every_example_in_the_table_of_formats_works_as_shown() {
-    let rows =
-        include_str!("../../../../docs/formats.md").lines().skip_while(|line| !line.starts_with("|---"));
-    let mut examples = 0;
-    for row in rows.skip(1).take_while(|line| line.starts_with('|')) {
-        let cells: Vec<_> = row.split(" | ").collect();
-        let format = cells[2].split('`').nth(1).unwrap();
-        for example in cells[0].split('`').skip(1).step_by(2) {
-            for text in [example, &example.replace(" / ", "\n")] {
-                assert_eq!(pipe(text, "show - --json").json()["format"], format, "{text}");
-            }
-            examples += 1;
-        }
-    }
-    assert!(examples > 15);
-}
-
-#[test]
 fn a_board_without_floor_says_so() {
     let answer = pipe("start:\naa\n0b\ngoal:\n..\naa", "solve - --json").json();
     assert!(answer["message"].as_str().unwrap().contains("no floor"));

@@ -25,7 +25,7 @@ fn every_command_shows_the_board_as_it_was_read() {
     assert!(solved["note"].as_str().unwrap().contains("A, was taken to leave by the right"));
     assert_eq!(pipe(&solved["level"].to_string(), "solve - --json").json()["length"], 8);
     assert_eq!(run("show shot --json").json()["format"], "picture");
-    assert_eq!(pipe(&run("solve shot --quiet").stdout, "verify shot -").code, 0);
+    assert_eq!(pipe(&solved.to_string(), "verify shot -").code, 0);
 }
 
 #[test]

@@ -76,8 +76,7 @@ fn searches_are_few_and_stop_when_their_clients_go() {
     let ask = |route: &str, board: &str| {
         server.send(route, "Host: localhost", &json!({"board": board}).to_string())
     };
-    let endless =
-        [(); 2].map(|()| ask("POST /api/solve", include_str!("../../../core/boards/climb-24.board")));
+    let endless = [(); 2].map(|()| ask("POST /api/solve", slidebox_core::builtin::text("climb-24").unwrap()));
     assert_eq!((endless[0].0, endless[1].0, ask("POST /api/hint", "1A9BF0C00").0), (200, 200, 429));
     drop(endless);
     let mut tries = (0..3000).map(|_| {
@@ -123,8 +122,10 @@ fn every_route_refuses_an_unknown_field_or_a_wrong_value_by_name() {
     ] {
         let mut request = json!({"board": "1 0 2\n3 4 5\n6 7 8", "tile_goal": "blank-first"});
         request[field] = value;
-        let pages =
-            [("/page/open", json!({"source": request})), ("/page/position", json!({"game": request}))];
+        let pages = [
+            ("/page/open", json!({"source": request})),
+            ("/page/view", json!({"game": request, "ahead": [], "solutions": [], "hinted": false})),
+        ];
         for (route, body) in ROUTES.map(|route| (route, request.clone())).into_iter().chain(pages) {
             let (status, answer) = server.post(route, &body);
             assert!(

@@ -34,6 +34,7 @@ fn checked_length(puzzle: &Puzzle, search: &Search, truth: &Truth) -> Option<usi
         Outcome::Optimal(solution) => assert_eq!(Some(solution.length()), truth.length(), "{puzzle}"),
         Outcome::Feasible { solution, lower_bound, stopped, .. } => {
             assert!((*lower_bound..=solution.length()).contains(&truth.length().unwrap()), "{puzzle}");
+            assert!(*lower_bound < solution.length(), "it should be called optimal:\n{puzzle}");
             assert_eq!(*stopped, None);
         }
         Outcome::Unsolvable => assert_eq!(truth.length(), None, "{puzzle}"),
@@ -59,7 +60,9 @@ proptest! {
     #[test]
     fn a_beam_of_any_width_claims_only_what_is_true(puzzle in puzzles(), width in 1..8_usize) {
         let Some(truth) = Truth::of(&puzzle) else { return Ok(()) };
-        checked_length(&puzzle, &beam(&puzzle, width), &truth);
+        let narrow = checked_length(&puzzle, &beam(&puzzle, width), &truth);
+        // The first layer is looked at whole, however narrow the beam.
+        prop_assert!(truth.length().is_none_or(|length| length > 1) || narrow == truth.length());
         prop_assert_eq!(checked_length(&puzzle, &beam(&puzzle, 2500), &truth), truth.length());
     }
 
@@ -80,13 +83,16 @@ proptest! {
 
 #[test]
 fn a_beam_gives_the_same_moves_on_any_number_of_threads() {
-    for (name, width) in [("climb-12", 2000), ("fifteen", 8000)] {
+    // Each is a fifth over the shortest.
+    for (name, width, most) in [("climb-12", 2000, 70), ("fifteen", 8000, 68)] {
         let puzzle = board(name);
         let [one, two, five] = [1, 2, 5].map(|threads| {
             let report = beam(&puzzle, width).threads(NonZeroUsize::new(threads).unwrap()).solve().unwrap();
             assert_eq!(report.stats.threads > 1, threads > 1);
             report.outcome.solution().cloned().unwrap()
         });
+        assert_solves(&puzzle, &one);
+        assert!(one.length() <= most, "{name}: {}", one.length());
         assert_eq!((&one, &one), (&two, &five));
     }
 }
@@ -99,6 +105,8 @@ fn widening_repeats_itself() {
         let report = search.threads(NonZeroUsize::new(threads).unwrap()).solve().unwrap();
         (report.outcome.solution().cloned().unwrap(), report.stats.visited)
     });
+    assert_solves(&puzzle, &one.0);
+    assert!(one.0.length() <= 70, "{}", one.0.length());
     assert_eq!(one, three);
 }
 
@@ -123,7 +131,8 @@ fn when_the_bounds_meet_every_algorithm_says_optimal() {
     let single = Puzzle::parse("start:\na..\ngoal:\n..a").unwrap();
     for &algorithm in Algorithm::ALL {
         let outcome = Search::new(&single).algorithm(algorithm).solve().unwrap().outcome;
-        assert!(matches!(outcome, Outcome::Optimal(_)), "{algorithm}");
+        let Outcome::Optimal(solution) = outcome else { panic!("{algorithm}") };
+        assert_eq!(solution.moves(), single.parse_moves("a:RR").unwrap(), "{algorithm}");
     }
 }
 
@@ -140,8 +149,10 @@ fn searches_that_prove_nothing_still_bound_the_length() {
         ("fifteen", Algorithm::Beam, 41, 57),
         ("klotski", Algorithm::Dfs, 10, 81),
     ] {
-        let outcome = Search::new(&board(name)).algorithm(algorithm).effort(1).solve().unwrap().outcome;
-        let Outcome::Feasible { lower_bound, .. } = outcome else { panic!("{outcome:?}") };
+        let puzzle = board(name);
+        let outcome = Search::new(&puzzle).algorithm(algorithm).effort(1).solve().unwrap().outcome;
+        let Outcome::Feasible { solution, lower_bound, .. } = outcome else { panic!("{outcome:?}") };
+        assert_solves(&puzzle, &solution);
         assert!((least..=length).contains(&lower_bound), "{name}: {lower_bound}");
     }
 }

@@ -2,14 +2,15 @@
 //!
 //! It changes only by the upgrade steps in `CHANGELOG.md`. Later items belong in other tests.
 
+use std::collections::BTreeSet;
 use std::error::Error as StdError;
 use std::fmt::{Debug, Display};
 use std::hash::Hash;
 use std::num::NonZeroUsize;
 use std::ops::ControlFlow;
 use std::path::PathBuf;
-use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use slidebox_core::{
@@ -81,10 +82,22 @@ fn puzzles_are_built_and_described() {
     let aimless: Builder = puzzle.to_builder().without_objective();
     let exit = aimless.clone().terrain(Cell::new(0, 2), Terrain::Exit).hero("a").build().unwrap();
     assert_eq!(exit.objective(), Some(&Objective::Exit { hero: 0 }));
-    assert!(aimless.clone().goal_on("a", [Cell::new(1, 0)]).match_shape().build().is_ok());
+    let by_shape = aimless.clone().goal_on("a", [Cell::new(1, 0)]).match_shape().build().unwrap();
+    assert_eq!(
+        (by_shape.goals()[0][0].anchor, by_shape.to_string().contains("match: shape")),
+        (Cell::new(1, 0), true)
+    );
     assert!(matches!(aimless.alike(["a", "b"]).build(), Err(BuildError::NotAlike { .. })));
 
-    assert!(MAX_CELLS >= 1024 && MAX_PIECES >= 255 && MAX_BOARD_BYTES >= 1 << 20 && puzzle.rows() > 0);
+    let row = |cols, pieces| {
+        let add = |builder: Builder, col: usize| builder.piece_on(col.to_string(), [Cell::new(0, col)]);
+        (0..pieces).fold(Puzzle::builder(1, cols), add).build()
+    };
+    assert_eq!(row(1024, 255).unwrap().pieces().len(), 255);
+    assert!(matches!(row(MAX_CELLS + 1, 1), Err(BuildError::Size { rows: 1, .. })));
+    assert_eq!(row(MAX_CELLS, MAX_PIECES + 1), Err(BuildError::PieceCount(MAX_PIECES + 1)));
+    let padded = |bytes: usize| Puzzle::parse(&format!("start:\na.\n//{}", "-".repeat(bytes - 12)));
+    assert_eq!([1 << 20, MAX_BOARD_BYTES + 1].map(|bytes| padded(bytes).is_ok()), [true, false]);
     assert_eq!([Terrain::Floor, Terrain::Wall].map(Terrain::symbol), [".", "#"]);
     assert_eq!(Direction::ALL, [Direction::Up, Direction::Down, Direction::Left, Direction::Right]);
     assert_eq!([Axis::Free, Axis::Horizontal].map(|axis| axis.allows(Direction::Up)), [true, false]);
@@ -136,7 +149,7 @@ fn moves_are_played() {
 
 #[test]
 fn errors_keep_their_shapes() {
-    let (text, cell, terrain) = (String::new, Cell::new(0, 0), Terrain::Wall);
+    let (text, cell, terrain) = (|| "LABEL".to_owned(), Cell::new(0, 0), Terrain::Wall);
     let errors: [&dyn StdError; 33] = [
         &BuildError::Size { rows: 0, cols: 0 },
         &BuildError::PieceCount(0),
@@ -172,7 +185,11 @@ fn errors_keep_their_shapes() {
         &Error::Cluster("a cause".to_owned()),
         &Error::Threads(text()),
     ];
-    assert!(errors.iter().all(|error| !error.to_string().is_empty()));
+    // Each has words of its own, and names any label that it holds.
+    assert_eq!(errors.iter().map(ToString::to_string).collect::<BTreeSet<_>>().len(), errors.len());
+    for error in errors {
+        assert_eq!(error.to_string().contains("LABEL"), format!("{error:?}").contains("LABEL"), "{error}");
+    }
 
     let (puzzle, folder) = (corner(), tempfile::tempdir().unwrap());
     let search = Search::new(&puzzle).work_dir(folder.path());
@@ -204,7 +221,9 @@ fn searches_answer() {
             }
             Outcome::Unsolvable | Outcome::Stopped { limit: _, lower_bound: _, .. } => panic!("{outcome:?}"),
         }
-        assert!(outcome.solution().is_some() && stats.visited > 0);
+        let proves = !matches!(algorithm, Algorithm::Greedy | Algorithm::Dfs);
+        assert!(!proves || matches!(outcome, Outcome::Optimal(_)), "{algorithm:?}");
+        assert!(stats.visited > outcome.solution().unwrap().length() as u64);
     }
     let Outcome::Optimal(all) = search.solve_all().unwrap().outcome else { panic!("no limit was reached") };
     assert_eq!((all.length(), all.count(), all.iter().next()), (1, BigUint::from(1_u8), Some(all.first())));
@@ -247,18 +266,36 @@ fn surveys_answer() {
 }
 
 #[test]
-fn searches_are_watched_and_stopped() {
+fn a_search_is_watched_until_the_watcher_stops_it() {
+    let (puzzle, cancel) = (crate::board("climb-24"), Cancel::new());
+    let (seen, watcher) = (Arc::new(Mutex::new(None)), cancel.clone());
+    let report = Arc::clone(&seen);
+    let search = Search::new(&puzzle).cancel(cancel).on_progress(move |progress: &Progress| {
+        if progress.depth > 0 {
+            *report.lock().unwrap() = Some(progress.clone());
+            watcher.cancel();
+        }
+    });
+    let count = search.count(None).unwrap();
+    let progress = seen.lock().unwrap().take().unwrap();
+    let Progress { activity, depth, positions, layer_done, layer_size, memory, disk, .. } = progress;
+    let Progress { folder, elapsed, lower_bound, best_length, .. } = progress;
+    let _: (Activity, [u64; 2]) = (activity, [layer_done, layer_size]);
+    assert_eq!(count.stopped, Some(Limit::Interrupt));
+    assert!(depth <= count.depth() + 1 && positions > depth as u64 && elapsed <= count.stats.elapsed);
+    assert!((1..=count.stats.peak_memory).contains(&memory));
+    assert_eq!(
+        (disk, folder, lower_bound, best_length),
+        (0_u64, None::<PathBuf>, None::<usize>, None::<usize>)
+    );
+}
+
+#[test]
+fn searches_are_stopped() {
     let (puzzle, cancel) = (corner(), Cancel::new());
     cancel.cancel();
     assert!(cancel.is_cancelled() && !Cancel::from(Arc::new(AtomicBool::new(false))).is_cancelled());
-    let search = Search::new(&puzzle).on_progress(|progress: &Progress| {
-        let Progress { activity, depth, positions, layer_done, layer_size, memory, disk, .. } = *progress;
-        let Progress { folder, elapsed, lower_bound, best_length, .. } = progress.clone();
-        let _: (Activity, usize, [u64; 5]) =
-            (activity, depth, [positions, layer_done, layer_size, memory, disk]);
-        let _: (Option<PathBuf>, Duration, [Option<usize>; 2]) =
-            (folder, elapsed, [lower_bound, best_length]);
-    });
+    let search = Search::new(&puzzle);
     assert_eq!(search.clone().cancel(cancel).count(None).unwrap().stopped, Some(Limit::Interrupt));
     let Count { stopped, stats, .. } = search.timeout(Duration::ZERO).count(None).unwrap();
     assert_eq!(stopped, Some(Limit::Time));
@@ -283,6 +320,7 @@ fn searches_are_watched_and_stopped() {
         Activity::Tracing,
     ];
     assert_eq!(activities[0], Activity::default());
+    assert_eq!(activities.iter().map(ToString::to_string).collect::<BTreeSet<_>>().len(), activities.len());
 }
 
 #[cfg(feature = "cluster")]

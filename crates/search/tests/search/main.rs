@@ -34,6 +34,5 @@ fn seeded(cases: u32) -> Config {
 }
 
 fn board(name: &str) -> Puzzle {
-    let path = format!("{}/../core/boards/{name}.board", env!("CARGO_MANIFEST_DIR"));
-    Puzzle::parse(&std::fs::read_to_string(path).unwrap()).unwrap()
+    slidebox_core::builtin::puzzle(name).unwrap()
 }

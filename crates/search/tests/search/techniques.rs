@@ -10,7 +10,8 @@ use crate::anytime::assert_solves;
 use crate::board;
 
 fn bench_board(name: &str) -> Puzzle {
-    board(&format!("../../../benches/boards/{name}"))
+    let path = format!("{}/tests/boards/{name}.board", env!("CARGO_MANIFEST_DIR"));
+    Puzzle::parse(&std::fs::read_to_string(path).unwrap()).unwrap()
 }
 
 /// What beams find with this many millions of units of work, with the technique and without it.
