@@ -24,7 +24,8 @@ pub struct RuleFlags {
     pub format: Option<Format>,
     /// Give a piece a goal, in place of the board's
     ///
-    /// The top left of its bounding box must reach this cell, counted from 0, with * for any. It may repeat.
+    /// The piece's top left corner must reach this cell. Rows and columns count from 0, and * stands for any. Repeat
+    /// the flag for more pieces.
     #[arg(long, value_name = "LABEL@ROW,COL", allow_hyphen_values = true)]
     goal: Vec<GoalFlag>,
     /// Take the goal from this file, written as the board is
@@ -46,7 +47,7 @@ pub struct RuleFlags {
     /// Read this symbol as the floor of a grid, or as the blank among tiles
     #[arg(long, value_name = "SYMBOL", allow_negative_numbers = true, help_heading = READING, hide_short_help = true)]
     floor: Option<String>,
-    /// What costs 1: steps, slides or moves
+    /// What counts as one move: steps, slides or moves
     ///
     /// A step is one cell, a slide a straight line, and a move any path [default: the board's]
     #[arg(long)]
@@ -108,7 +109,8 @@ pub struct AlgorithmFlags {
     #[arg(long, value_parser = algorithm_parser(), default_value_t)]
     #[arg(help_heading = ADVANCED, hide_short_help = true)]
     algorithm: Algorithm,
-    /// With --algorithm beam: keep this many positions a layer [default: widen while that pays]
+    /// With --algorithm beam: keep this many positions at each depth [default: try wider beams while they find
+    /// shorter solutions]
     #[arg(long, value_name = "N", help_heading = ADVANCED, hide_short_help = true)]
     width: Option<NonZeroUsize>,
 }
@@ -145,17 +147,17 @@ pub struct ResourceFlags {
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     #[arg(hide_short_help = true)]
     threads: Option<u16>,
-    /// Put layers on disk rather than use more memory than this, as in 500MB or 2GiB [default: most of what is free]
+    /// Use at most this much memory, as in 500MB or 2GiB; a larger search goes on from disk [default: most of what is free]
     #[arg(long, value_name = "SIZE", value_parser = units::parse_memory, hide_short_help = true)]
     pub memory: Option<u64>,
     /// Stop rather than use more disk space than this; 0 for none [default: most of what is free]
     #[arg(long, value_name = "SIZE", value_parser = units::parse_size)]
     #[arg(help_heading = ADVANCED, hide_short_help = true)]
     pub disk: Option<u64>,
-    /// Stop each board after 30, 500ms, 5m or 2h
+    /// Stop the search of each board after this long, as in 30 (seconds), 500ms, 5m or 2h
     #[arg(long, value_name = "TIME", value_parser = units::parse_duration)]
     pub timeout: Option<Duration>,
-    /// How to store layers; the answers are the same
+    /// How to store the positions of each depth; the answers are the same
     #[arg(long, value_enum, default_value_t, help_heading = ADVANCED, hide_short_help = true)]
     layers: LayersFlag,
     /// Search a position and its mirror image separately; the answers are the same
@@ -168,10 +170,10 @@ pub struct ResourceFlags {
 
 #[derive(Clone, Copy, Default, ValueEnum)]
 enum LayersFlag {
-    /// Turn dense once the search is large enough to pay for the tables
+    /// Begin sharded, and switch to dense when that would be faster
     #[default]
     Auto,
-    /// Packed positions, split by hash
+    /// In hash sets, which suit every board
     Sharded,
     /// Numbered positions, where that applies: steps or slides, on at most 64 cells
     Dense,

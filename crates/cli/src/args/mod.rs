@@ -39,7 +39,7 @@ pub enum Command {
     /// Find a shortest solution, or all of them
     #[command(after_help = examples::SOLVE_IN_BRIEF, after_long_help = examples::SOLVE)]
     Solve(SolveArgs),
-    /// Count the reachable positions, layer by layer
+    /// Count the positions that can be reached, and how far each is from the start
     #[command(after_help = examples::COUNT)]
     Count(CountArgs),
     /// Replay moves, and give their length or the first illegal one
@@ -54,7 +54,7 @@ pub enum Command {
     /// Print the reachable position that is farthest from being solved
     #[command(after_help = examples::HARDEST)]
     Hardest(HardestArgs),
-    /// Look at every arrangement of a board's pieces, and print the hardest
+    /// Try every way to place a board's pieces, and print the hardest
     #[command(after_help = examples::SURVEY)]
     Survey(SurveyArgs),
     /// Make new levels with a board's walls and goal, each with a proven length
@@ -143,7 +143,7 @@ impl Command {
 
 #[derive(Args)]
 pub struct BoardArgs {
-    /// A file, a folder, `-`, a built-in board's name, or a one-line board
+    /// A file, a screenshot, a folder, `-` for standard input, a name from `slidebox boards`, or a board on one line
     #[arg(required = true, value_name = "BOARD")]
     pub boards: Vec<OsString>,
     #[command(flatten)]
@@ -166,7 +166,7 @@ pub struct SolveArgs {
     /// With --all, -n or --count-solutions: take solutions that are the same moves in another order as one
     #[arg(long, requires = "several", conflicts_with = "endings", hide_short_help = true)]
     pub distinct: bool,
-    /// With --all or -n: list a shortest solution for each last position, shortest first
+    /// With --all or -n: list a shortest way to each solved position, the shortest first
     #[arg(long, requires = "listing", conflicts_with_all = ["count_solutions", "work_dir", "hosts"])]
     #[arg(hide_short_help = true)]
     pub endings: bool,
@@ -222,7 +222,7 @@ pub struct ShowArgs {
 
 #[derive(Args)]
 pub struct VerifyArgs {
-    /// A file, a folder, `-` for standard input, the name of a built-in board, or a one-line board
+    /// A file, a screenshot, a folder, `-` for standard input, a name from `slidebox boards`, or a board on one line
     pub board: OsString,
     /// Moves such as `j:L g:DL`, `A+2` or for tiles `urdd`, or a file or `-` that holds them or the output of `solve --json`, which
     /// may follow more boards. Without any, BOARD is the output of `generate --json`, which has its own
@@ -233,7 +233,7 @@ pub struct VerifyArgs {
 
 #[derive(Args)]
 pub struct HintArgs {
-    /// A file, `-` for standard input, the name of a built-in board, or a one-line board. Without moves it may hold many boards
+    /// A file, a screenshot, `-` for standard input, a name from `slidebox boards`, or a board on one line. Without moves it may hold many boards
     pub board: OsString,
     /// The moves that have been played, such as `j:L g:DL`, or a file or `-` that holds them
     pub moves: Vec<OsString>,
@@ -271,7 +271,7 @@ pub struct SurveyArgs {
 
 #[derive(Args)]
 pub struct GenerateArgs {
-    /// A file, `-` for standard input, the name of a built-in board, or a one-line board
+    /// A file, a screenshot, `-` for standard input, a name from `slidebox boards`, or a board on one line
     pub board: OsString,
     /// How many levels
     #[arg(short = 'n', value_name = "N", default_value = "1")]
@@ -299,7 +299,7 @@ pub struct GenerateArgs {
 
 #[derive(Args)]
 pub struct SampleArgs {
-    /// A file, `-` for standard input, the name of a built-in board, or a one-line board
+    /// A file, a screenshot, `-` for standard input, a name from `slidebox boards`, or a board on one line
     pub board: OsString,
     /// How many positions
     #[arg(short = 'n', value_name = "N", default_value = "1")]
@@ -315,7 +315,7 @@ pub struct SampleArgs {
 
 #[derive(Args)]
 pub struct GraphArgs {
-    /// A file, `-` for standard input, the name of a built-in board, or a one-line board
+    /// A file, a screenshot, `-` for standard input, a name from `slidebox boards`, or a board on one line
     pub board: OsString,
     /// The file to write: .graphml, .dot, or .csv for a list of edges
     #[arg(short, long, value_name = "FILE")]
