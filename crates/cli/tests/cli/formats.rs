@@ -114,7 +114,7 @@ fn a_board_without_floor_says_so() {
 #[test]
 fn flags_name_the_red_car_and_pair_two_lines() {
     let card = CARD.replace('X', "Z");
-    assert!(pipe(&card, "count - --json").json()["note"].as_str().unwrap().contains("--red"));
+    assert!(pipe(&card, "show - --json").json()["note"].as_str().unwrap().contains("--red"));
     assert_eq!(pipe(&card, "solve - --red Z --json").json()["length"], 8);
     assert_eq!(pipe("123405678\n123045678", "solve - --pair --json").json()["length"], 1);
 }

@@ -20,7 +20,7 @@ fn a_limit_is_reported_with_its_reason() {
         ("solve no-way-out --algorithm beam --width 3", "width", 3),
     ] {
         let stopped = run(&format!("{arguments} --json"));
-        let last = stopped.lines().pop().unwrap();
+        let last: Value = serde_json::from_str(stopped.stdout.lines().next_back().unwrap()).unwrap();
         assert_eq!((&last["status"], &last["reason"], stopped.code), (&json!("limit"), &json!(reason), code));
     }
 }

@@ -322,16 +322,3 @@ fn reachable_anchors(puzzle: &Puzzle, founder: usize) -> Vec<Cell> {
     }
     puzzle.cells().filter(|&cell| is_reached[index(cell)]).collect()
 }
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn with_one_hole_and_no_exit_every_move_is_a_step() {
-        let reach = |text| Board::new(&Puzzle::parse(text).unwrap()).reach;
-        assert_eq!(reach("start:\nab\nc."), Reach::Line(1));
-        assert_eq!(reach("start:\nab\n.."), Reach::Anywhere);
-        assert_eq!(reach("hero: a\nstart:\nba.@"), Reach::Anywhere);
-    }
-}

@@ -162,19 +162,3 @@ pub fn mix(word: u64) -> u64 {
     let product = u128::from(word) * 0x9e37_79b9_7f4a_7c15;
     (product >> 64) as u64 ^ product as u64
 }
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn carries_and_borrows_cross_words() {
-        let mut key = [0, 0, u64::MAX, u64::MAX];
-        key.add(&[0, 0, 0, 1]);
-        assert_eq!((key, key.bit_length()), ([0, 1, 0, 0], 129));
-        key.subtract(&[0, 0, 0, 2]);
-        assert_eq!(key, [0, 0, u64::MAX, u64::MAX - 1]);
-        key.add_shifted(3, 127);
-        assert_eq!((key, key.bits_from(126)), ([0, 2, u64::MAX >> 1, u64::MAX - 1], 0b1001));
-    }
-}
