@@ -56,7 +56,7 @@ pub enum IllegalMove {
     #[error("piece `{0}` is in the way")]
     Blocked(String),
     /// The puzzle is already over.
-    #[error("the hero has already left, or every piece that has a door")]
+    #[error("the puzzle is already solved, since all that must leave has left")]
     AfterExit,
     /// The piece with this label has left by a door.
     #[error("piece `{0}` has already left")]

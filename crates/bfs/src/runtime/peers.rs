@@ -33,9 +33,11 @@ impl Facts {
         self
     }
 
-    /// The name of the first of these that `others` lack.
+    /// The name of the most telling of these that `others` lack.
     pub fn first_difference(&self, others: &Self) -> Option<&str> {
-        self.0.iter().find(|fact| !others.0.contains(fact)).map(|(name, _)| &name[..])
+        let differing = self.0.iter().filter(|fact| !others.0.contains(fact)).map(|(name, _)| &name[..]);
+        // Another board changes other facts too, such as how far a move can go.
+        differing.min_by_key(|&name| name != "board")
     }
 }
 

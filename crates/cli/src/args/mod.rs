@@ -112,7 +112,7 @@ impl Command {
             Self::Generate(_) => {
                 "name,status,metric,length,solutions,positions,pieces,board,reason,message,note,idle_moves,distinct,moves"
             }
-            Self::Sample(_) => "name,status,metric,index,length,best_moves,board,reason,message,note",
+            Self::Sample(_) => "name,status,metric,index,length,best_moves,grid,board,reason,message,note",
             Self::Hint(_) => {
                 "name,status,metric,played,move,moves_left,best_moves,lower_bound,visited,seconds,reason,message,note"
             }
@@ -252,7 +252,7 @@ fn ending_in(path: &str, extensions: &[&str]) -> Result<PathBuf, String> {
 
 #[derive(Args)]
 pub struct HardestArgs {
-    /// Print all its ties too
+    /// Print every position that is as far
     #[arg(long)]
     pub all: bool,
     #[command(flatten)]
@@ -282,13 +282,13 @@ pub struct GenerateArgs {
     /// Another seed gives other levels
     #[arg(long, value_name = "S", default_value_t = 0)]
     pub seed: u64,
-    /// Let all but the goal pieces change, among the board's shapes and locks, turned as well
+    /// Add, remove, turn and exchange pieces other than those with a goal, using the board's own shapes
     #[arg(long)]
     pub vary: bool,
     /// Keep only levels where taking away any piece but a goal piece would shorten the solution
     #[arg(long)]
     pub minimal: bool,
-    /// Make a pack: in rising order, spread evenly over --length, and with no two levels nearly the same
+    /// Make a pack of levels that rise evenly over --length, which it needs, with no two nearly the same
     #[arg(long, requires = "length")]
     pub pack: bool,
     #[command(flatten)]
@@ -301,7 +301,7 @@ pub struct GenerateArgs {
 pub struct SampleArgs {
     /// A file, a screenshot, `-` for standard input, a name from `slidebox boards`, or a board on one line
     pub board: OsString,
-    /// How many positions
+    /// How many positions. Each is drawn afresh, so one may come twice
     #[arg(short = 'n', value_name = "N", default_value = "1")]
     pub count: NonZeroUsize,
     /// Another seed gives other positions

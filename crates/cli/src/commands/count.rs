@@ -96,11 +96,11 @@ impl Record for Counted<'_> {
     fn text(&self, page: Page) -> String {
         let headline = format!("{}: {}\n", self.name, self.summary(terminal::bold));
         let bound = self.arrangements.as_ref().map(|count| {
-            format!("The pieces have {}, so no more can be reached.", counted(count, "arrangement"))
+            format!("The whole count cannot exceed the {} of the pieces.", counted(count, "arrangement"))
         });
         let estimate = self
             .estimated_states
-            .map(|total| format!("A sample of them suggests that about {} can.", magnitude(total)));
+            .map(|total| format!("A sample of them suggests that it is about {}.", magnitude(total)));
         let headline = bound
             .iter()
             .chain(&estimate)

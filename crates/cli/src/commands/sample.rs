@@ -32,6 +32,8 @@ struct Sampled<'a> {
     length: Option<usize>,
     best_moves: MoveList<'a>,
     board: String,
+    /// The position alone, on one line.
+    grid: String,
     level: LevelData<'a>,
 }
 
@@ -113,6 +115,7 @@ fn emit(board: &Board, sample: &Sample, index: usize, output: &mut Output) -> io
         length: sample.length,
         best_moves: MoveList(&sample.best_moves),
         board: puzzle.to_string(),
+        grid: slidebox_draw::one_line(&board.puzzle, &sample.position),
         level: puzzle.to_level(),
     })
 }

@@ -29,11 +29,10 @@ pub fn least_depth(space: &Space) -> usize {
 
 /// Why there is no solution, if the walls, the floor or parity show that.
 pub fn obstruction(board: &Board) -> Option<String> {
-    if let Some(piece) = board.trapped_piece().filter(|_| board.puzzle.has_doors()) {
+    if let Some(piece) = board.trapped_piece() {
         let label = board.puzzle.pieces()[piece].label();
-        return Some(format!(
-            "Even alone on the board, piece `{label}` could not get out by any of its doors."
-        ));
+        let way = if board.puzzle.has_doors() { "any of its doors" } else { "the exit" };
+        return Some(format!("Even alone on the board, piece `{label}` could not get out by {way}."));
     }
     let reason = match &board.finish {
         Finish::Goal(goals) if goals.iter().all(|goal| parity_forbids(board, goal)) => {
@@ -46,7 +45,7 @@ pub fn obstruction(board: &Board) -> Option<String> {
             if matches!(finish, Finish::Never)
                 || Distances::in_steps(board).is_cut_off(&board.sorted_start()) =>
         {
-            "Even alone on the board, a piece could not get to where it must."
+            "Even alone on the board, a piece could not reach its goal."
         }
         _ => return None,
     };

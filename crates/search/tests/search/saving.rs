@@ -152,6 +152,7 @@ fn another_search_is_refused_and_nothing_is_touched() {
     let (other_board, other_metric) = (board("pennant"), board("klotski").with_metric(Metric::Steps));
     for (error, difference) in [
         (Search::new(&other_board).work_dir(folder.path()).count(None).err(), "board"),
+        (Search::new(&board("tiles-3x3")).work_dir(folder.path()).count(None).err(), "board"),
         (Search::new(&other_metric).work_dir(folder.path()).count(None).err(), "metric"),
         (search.clone().symmetry(false).count(None).err(), "symmetry"),
         (search.solve().err(), "command"),
