@@ -37,7 +37,7 @@ struct Candidate<'a> {
     score: f32,
 }
 
-/// Reads the board in a picture. With corners that a person has `marked`, it looks only there, and always has a guess.
+/// Reads the board in a picture. With corners that a person has `marked`, it looks only there, and a refusal has its best guess.
 ///
 /// # Errors
 /// If there is no board, or it is not sure of it.
