@@ -12,6 +12,8 @@ pub struct Colour {
 pub const NO_DOOR: Colour = Colour { css: "#c4c7cc", ansi: 250 };
 
 const DIGITS: [&str; 10] = ["1", "2", "3", "4", "5", "6", "7", "8", "9", "0"];
+const NAMES: [&str; 10] =
+    ["red", "blue", "yellow", "green", "purple", "orange", "cyan", "pink", "lime", "brown"];
 const COLOURS: [Colour; 10] = [
     Colour { css: "#f28b82", ansi: 210 },
     Colour { css: "#7fb8f0", ansi: 111 },
@@ -45,13 +47,16 @@ pub fn marks(puzzle: &Puzzle, piece: usize) -> String {
     marks.join(if marks.iter().all(|mark| mark.chars().count() == 1) { "" } else { "," })
 }
 
-/// A digit has the same colour on every board. Other marks take the colours that those leave.
+/// A digit or a colour's name has the same colour on every board. Other marks take the colours that those leave.
 pub fn colour(puzzle: &Puzzle, door: &Door) -> Colour {
-    let digit = |door: &Door| DIGITS.iter().position(|&digit| digit == door.mark);
-    let is_spare = |&index: &usize| all(puzzle).iter().all(|other| digit(other) != Some(index));
-    let earlier = all(puzzle).iter().filter(|other| digit(other).is_none() && other.mark < door.mark).count();
+    let fixed = |door: &Door| {
+        (0..COLOURS.len())
+            .find(|&index| DIGITS[index] == door.mark || NAMES[index].eq_ignore_ascii_case(&door.mark))
+    };
+    let is_spare = |&index: &usize| all(puzzle).iter().all(|other| fixed(other) != Some(index));
+    let earlier = all(puzzle).iter().filter(|other| fixed(other).is_none() && other.mark < door.mark).count();
     let spare = || (0..COLOURS.len()).filter(is_spare).nth(earlier);
-    COLOURS[digit(door).or_else(spare).unwrap_or(earlier % COLOURS.len())]
+    COLOURS[fixed(door).or_else(spare).unwrap_or(earlier % COLOURS.len())]
 }
 
 /// The marks that an editor offers: the puzzle's own that are no digits, and then every digit.

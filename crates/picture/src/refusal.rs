@@ -9,7 +9,7 @@ pub enum Refusal {
     #[error("the picture cannot be decoded: {0}")]
     Damaged(String),
     #[error(
-        "no board was found in the picture, which must be a screenshot of cars on a square grid or of Klotski's five rows of four"
+        "no board was found in the picture, which must be a screenshot of cars on a square grid of 5 to 8 cells, or of Klotski's five rows of four"
     )]
     NoBoard,
     /// Each of these has the likeliest board, for a person to correct.

@@ -85,3 +85,11 @@ fn the_hardest_position_is_a_board_of_that_length() {
     assert_eq!(pipe(&hardest, "solve - --json").json()["length"], 132);
     assert_eq!(run("hardest no-way-out").code, 1);
 }
+
+#[test]
+fn a_door_that_is_named_after_a_colour_has_it() {
+    let board = "door: Blue a\nstart:\na . Blue";
+    assert_eq!(pipe(board, "show - --output blue.svg").code, 0);
+    let picture = written("blue.svg");
+    assert!(picture.contains("#7fb8f0") && !picture.contains("#f28b82"));
+}

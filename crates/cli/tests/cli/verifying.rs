@@ -57,3 +57,8 @@ fn the_line_that_closes_a_short_pack_is_passed_over() {
     }
     assert_eq!([pipe(&empty, "verify -").code, pipe(&empty, "solve -").code], [2, 2]);
 }
+
+#[test]
+fn the_text_of_a_result_is_refused_with_advice() {
+    assert!(pipe(&run("solve pennant").stdout, "verify pennant -").stderr.contains("--json"));
+}

@@ -98,7 +98,15 @@ pub fn is_json(text: &str) -> bool {
 
 pub fn for_one_board(puzzle: &Puzzle, text: &str) -> Attempts {
     if !is_json(text) {
-        let moves = puzzle.parse_moves(text).map_err(|error| error.to_string())?;
+        let moves = puzzle.parse_moves(text).map_err(|error| {
+            let is_a_result =
+                text.contains(", the fewest possible") || text.contains(", not proven shortest");
+            if is_a_result {
+                "to replay the output of `solve`, give that `--json`".to_owned()
+            } else {
+                error.to_string()
+            }
+        })?;
         return Ok(vec![Attempt { moves, length: None, metric: None }]);
     }
     let mut attempts = Vec::new();
