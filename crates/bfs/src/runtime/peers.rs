@@ -36,8 +36,12 @@ impl Facts {
     /// The name of the most telling of these that `others` lack.
     pub fn first_difference(&self, others: &Self) -> Option<&str> {
         let differing = self.0.iter().filter(|fact| !others.0.contains(fact)).map(|(name, _)| &name[..]);
-        // Another board changes other facts too, such as how far a move can go.
-        differing.min_by_key(|&name| name != "board")
+        // Name the cause: only a solve has the board's goal, and the board decides how far a move can go.
+        differing.min_by_key(|&name| match name {
+            "command" => 0,
+            "board" => 1,
+            _ => 2,
+        })
     }
 }
 
