@@ -162,3 +162,9 @@ fn solve((name, length): (&str, usize)) {
     let report = Search::new(&board(name, Metric::Moves)).solve().expect("it has a goal");
     assert!(matches!(report.outcome, Outcome::Optimal(solution) if solution.length() == length));
 }
+
+/// Its occupancy database is read alone, most of its layers are freed, and beams stop once its end is in reach.
+#[bench(sample_count = 1, ignore)]
+fn prove_climb_15() {
+    solve(("climb-15", 148));
+}

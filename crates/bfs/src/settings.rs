@@ -29,6 +29,8 @@ pub struct Settings {
     pub small_layer_bytes: u64,
     /// A search that keeps its layers packs them once they take this many bytes.
     pub packing_bytes: u64,
+    /// A layer with fewer positions than this is not worth freeing early.
+    pub least_freed_layer: u64,
     /// The positions expanded before dense layers are first considered.
     pub first_dense: u64,
 }
@@ -43,6 +45,7 @@ impl Default for Settings {
             least_bucket_bytes: 32 << 20,
             small_layer_bytes: 64 << 20,
             packing_bytes: 64 << 20,
+            least_freed_layer: 1 << 16,
             first_dense: 1 << 22,
         }
     }
@@ -57,6 +60,7 @@ impl Settings {
             least_bucket_bytes: 2 << 10,
             small_layer_bytes: 4 << 10,
             packing_bytes: 4 << 10,
+            least_freed_layer: 2,
             first_dense: 256,
             ..Self::default()
         }

@@ -88,6 +88,8 @@ pub struct Tuning {
     pub perimeter_share: f64,
     /// An occupancy database is read if it gives the start over this share of what the others do.
     pub occupancy_share: f64,
+    /// Over this share, pattern databases and routes are no longer read.
+    pub dominant_share: f64,
 
     /// A proof that ends within this much work pays for no beam.
     pub head_start: u64,
@@ -111,6 +113,7 @@ impl Default for Tuning {
             least_spared: 0.7,
             perimeter_share: 0.75,
             occupancy_share: 1.0,
+            dominant_share: 2.0,
             head_start: 1 << 24,
             first_turn: 1 << 18,
             least_widening: 1 << 27,
@@ -138,7 +141,13 @@ impl Tuning {
     /// Uses every table that is built, whether or not it pays.
     #[must_use]
     pub fn using_every_table(self) -> Self {
-        Self { least_spared: 0.0, perimeter_share: 0.0, occupancy_share: 0.0, ..self }
+        Self {
+            least_spared: 0.0,
+            perimeter_share: 0.0,
+            occupancy_share: 0.0,
+            dominant_share: f64::INFINITY,
+            ..self
+        }
     }
 
     /// Lets a proof run alone to its end.

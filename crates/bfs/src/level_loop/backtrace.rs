@@ -67,6 +67,26 @@ struct Tracer<'a, 'b> {
 impl Tracer<'_, '_> {
     /// The predecessors of `keys` that lie at `depth`, ascending.
     fn parents(&mut self, keys: KeySlice, depth: usize) -> Halting<Keys> {
+        let Bfs { store, is_freed, .. } = self.bfs;
+        if is_freed.get(depth) != Some(&true) {
+            return self.predecessors(keys, |lists| store.members(depth, lists));
+        }
+        // A freed layer's part in the paths is what lies between these keys and their grandparents.
+        let all = |lists: Vec<Keys>| Ok(Keys::concat(keys.width(), &lists));
+        let candidates = self.predecessors(keys, all)?;
+        let _lease = store.resources.memory.reserve(candidates.bytes())?;
+        let grandparents = self.parents(candidates.as_slice(), depth - 1)?;
+        self.predecessors(grandparents.as_slice(), |lists| {
+            let mut parents = Keys::new(keys.width());
+            parents.extend(
+                lists.iter().flatten().filter(|key| candidates.as_slice().binary_search(key).is_some()),
+            );
+            Ok(parents)
+        })
+    }
+
+    /// Those predecessors of `keys` that `select` keeps, ascending.
+    fn predecessors(&mut self, keys: KeySlice, select: impl Fn(Vec<Keys>) -> Halting<Keys>) -> Halting<Keys> {
         let Resources { memory, workers, .. } = self.bfs.store.resources;
         let mut parents = Keys::new(keys.width());
         let mut lease = memory.charge(0);
@@ -81,7 +101,7 @@ impl Tracer<'_, '_> {
             })?;
             self.bytes_per_key =
                 neighbours.iter().map(|keys| keys.as_slice().bytes()).sum::<usize>() / count + 1;
-            parents.append(self.bfs.store.members(depth, neighbours)?.as_slice());
+            parents.append(select(neighbours)?.as_slice());
             lease.resize(parents.bytes())?;
             rest = rest.range(count..);
         }

@@ -29,6 +29,8 @@ pub struct Bfs<'a> {
     sizes: Vec<u64>,
     frontier: u64,
     finished: Keys,
+    /// For each of the first layers, whether it has been freed. No pass will return to any of them.
+    is_freed: Vec<bool>,
 }
 
 impl<'a> Bfs<'a> {
@@ -88,8 +90,17 @@ impl<'a> Bfs<'a> {
             tally.absorb(&mut part);
         }
         let finished = Keys::new(seeds.width());
-        let mut bfs =
-            Self { problem, store, monitor, peers: None, depth: 0, sizes: Vec::new(), frontier: 0, finished };
+        let mut bfs = Self {
+            problem,
+            store,
+            monitor,
+            peers: None,
+            depth: 0,
+            sizes: Vec::new(),
+            frontier: 0,
+            finished,
+            is_freed: Vec::new(),
+        };
         bfs.record(tally);
         Ok(bfs)
     }
@@ -116,6 +127,22 @@ impl<'a> Bfs<'a> {
             self.frontier = 0;
         }
         Ok(ControlFlow::Break(()))
+    }
+
+    /// Frees the large layers that only a [`Backtrace`] would read, but for a *relay layer* at every `spacing` depths, as
+    /// sparse-memory graph search does. Every move must be reversible, and the search can no longer be saved.
+    pub fn keep_relays_only(&mut self, spacing: usize) {
+        let least_open = self.store.least_open_depth().unwrap_or(usize::MAX);
+        // A layer is made from the two before it.
+        let first_needed = least_open.min(self.depth + 1).saturating_sub(2);
+        for depth in self.is_freed.len()..first_needed {
+            let is_large = self.sizes[depth] >= self.store.resources.settings.least_freed_layer;
+            let is_freed = is_large && !depth.is_multiple_of(spacing);
+            if is_freed {
+                self.store.free(depth);
+            }
+            self.is_freed.push(is_freed);
+        }
     }
 
     /// Keeps only positions within the f-limit from now on. The heuristic may be replaced between passes.

@@ -6,7 +6,7 @@ use slidebox_core::engine::{KeySlice, Keys};
 
 use super::dense::{Dense, Transition};
 use super::open_list::{FLimit, HValues, OpenList};
-use super::sharded::{Partition, Sharded};
+use super::sharded::{Layer, Partition, Sharded};
 use super::{Filter, Positions, Problem, Resources, Tally, Visitor};
 use crate::Limit;
 use crate::error::{Halt, Halting};
@@ -90,6 +90,14 @@ impl<'a> Store<'a> {
         }
     }
 
+    /// Frees the layer at `depth`, which must not be read again.
+    pub fn free(&mut self, depth: usize) {
+        match &mut self.form {
+            Form::Dense(dense) if dense.holds(depth) => dense.free(depth),
+            _ => self.sharded.layers[depth] = Layer::empty(),
+        }
+    }
+
     pub fn branching(&self) -> f64 {
         self.sharded.rounds.branching
     }
@@ -125,6 +133,11 @@ impl<'a> Store<'a> {
     /// The least depth at which keys in the open list are within the f-limit.
     pub fn next_due(&self) -> Option<usize> {
         self.open.as_ref()?.next_due()
+    }
+
+    /// The least depth in the open list.
+    pub fn least_open_depth(&self) -> Option<usize> {
+        self.open.as_ref()?.least_depth()
     }
 
     /// The least f-value in the open list.

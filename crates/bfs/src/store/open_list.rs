@@ -87,6 +87,10 @@ impl<'a> OpenList<'a> {
         self.runs.keys().map(|&(_, f_value)| f_value).min()
     }
 
+    pub fn least_depth(&self) -> Option<usize> {
+        self.runs.keys().next().map(|&(depth, _)| depth)
+    }
+
     /// The least depth at which keys are due.
     pub fn next_due(&self) -> Option<usize> {
         self.runs.keys().find(|&&(_, f_value)| f_value <= self.f_limit.current).map(|&(depth, _)| depth)

@@ -39,7 +39,7 @@ pub use self::occupancy::Occupancy;
 use self::occupancy_database::OccupancyDatabase;
 pub use self::parity::{has_parity, parity_forbids};
 use self::pattern_database::PatternDatabase;
-pub use self::plan::{Contents, Databases, Extras, Pattern, Plan, Strengths};
+pub use self::plan::{Contents, Databases, Parts, Pattern, Plan, Strengths};
 pub use self::ranking::Ranking;
 use self::routes::Routes;
 use self::table::Table;
@@ -150,15 +150,16 @@ impl Heuristic {
         Strengths {
             perimeter: self.perimeter.as_ref().map_or(0, |database| database.table.beyond),
             occupancy: Self { occupancy: self.occupancy.clone(), ..Self::zero(&self.space) }.at_start(),
-            others: self.with_only(Extras { perimeter: false, occupancy: false }).at_start(),
+            others: self.with_only(Parts { others: true, perimeter: false, occupancy: false }).at_start(),
         }
     }
 
-    pub fn with_only(&self, extras: Extras) -> Self {
+    pub fn with_only(&self, parts: Parts) -> Self {
+        let others = if parts.others { self.clone() } else { Self::zero(&self.space) };
         Self {
-            perimeter: self.perimeter.clone().filter(|_| extras.perimeter),
-            occupancy: self.occupancy.clone().filter(|_| extras.occupancy),
-            ..self.clone()
+            perimeter: self.perimeter.clone().filter(|_| parts.perimeter),
+            occupancy: self.occupancy.clone().filter(|_| parts.occupancy),
+            ..others
         }
     }
 

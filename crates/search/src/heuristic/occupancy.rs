@@ -13,6 +13,9 @@ use slidebox_core::engine::{Batch, Board, CellSet, Finish, LANES, PlacementId};
 /// The pattern's placements, ascending.
 type Pattern = smallvec::SmallVec<[PlacementId; 16]>;
 
+/// The most bits in an abstract position, which leaves room for its distance.
+pub const POSITION_BITS: u32 = u128::BITS - u16::BITS;
+
 /// An abstract position has the occupied cells in the low bits of its key, and the pattern above them.
 pub struct Occupancy {
     board: Arc<Board>,
@@ -30,7 +33,8 @@ impl Occupancy {
     pub fn new(board: &Arc<Board>, classes: &[usize]) -> Option<Self> {
         let pattern_pieces = classes.iter().map(|&class| board.classes[class].pieces as u32).sum();
         let id_bits = board.placements.len().next_power_of_two().ilog2();
-        if classes.len() == board.classes.len() || board.floor.len() as u32 + pattern_pieces * id_bits > 127 {
+        let bits = board.floor.len() as u32 + pattern_pieces * id_bits;
+        if classes.len() == board.classes.len() || bits > POSITION_BITS {
             return None;
         }
         let cells: Vec<_> = board.each().map(|(id, _)| board.covered(&[id])).collect();

@@ -5,21 +5,20 @@
 //! positions that the start reaches before any finished one, and a second measures those backward.
 
 use std::sync::Arc;
-use std::sync::atomic::AtomicU16;
-use std::sync::atomic::Ordering::Relaxed;
 
-use hashbrown::HashMap;
+use hashbrown::HashTable;
 use parking_lot::Mutex;
+use prefetch_index::prefetch_index;
 use slidebox_bfs::runtime::Lease;
 use slidebox_bfs::store::{DEAD_END, Filter, Problem, Resources, Tally};
 use slidebox_bfs::{Bfs, Halting};
-use slidebox_core::engine::{Batch, Expander, Key, KeySlice, Keys, LANES, NodeSlice, Nodes, Space};
+use slidebox_core::engine::{Batch, Expander, Key, KeySlice, Keys, LANES, NodeSlice, Nodes, Space, Words};
 
 use super::Pattern;
-use super::occupancy::Occupancy;
+use super::occupancy::{Occupancy, POSITION_BITS};
 
 /// Generous, since a map that doubles holds both its tables for a moment.
-const BYTES_PER_POSITION: usize = 120;
+const BYTES_PER_POSITION: usize = 64;
 
 pub struct OccupancyDatabase {
     classes: Vec<usize>,
@@ -49,25 +48,26 @@ impl OccupancyDatabase {
                 .for_each(|&position| seeds.push(&Key(position).to_words()));
         });
         let mut forward = search(true, seeds)?;
-        let positions = Mutex::new(HashMap::new());
+        let mut distances = Mutex::new(Distances::default());
         let mut finished = Keys::new(2);
         let mut lease = resources.memory.charge(0);
         while forward.frontier() > 0 {
-            let most = positions.lock().len() + forward.frontier() as usize;
+            let most = distances.get_mut().0.len() + forward.frontier() as usize;
             if most as u64 > pattern.capacity {
                 return Ok(None);
             }
             lease.resize(most * BYTES_PER_POSITION)?;
-            forward.each_batch(|keys| {
-                positions.lock().extend(keys.iter().map(|key| (Key::from_words(key).0, DEAD_END.into())));
-            })?;
+            forward.each_batch(|keys| distances.lock().set(keys, DEAD_END))?;
             finished.append(forward.finished());
             _ = forward.advance(None)?;
         }
-        let mut distances = Distances(positions.into_inner());
-        distances.admit(0, Nodes::from(finished.clone()).as_slice(), &mut Nodes::new(2))?;
         let mut backward = search(false, finished)?;
-        while backward.advance(Some(&mut distances))?.is_continue() {}
+        while backward.frontier() > 0 {
+            let distance = backward.depth().min(usize::from(DEAD_END - 1)) as u16;
+            backward.each_batch(|keys| distances.lock().set(keys, distance))?;
+            _ = backward.advance(Some(distances.get_mut()))?;
+        }
+        let distances = distances.into_inner();
         lease.resize(distances.0.allocation_size())?;
         Ok(Some(Self { classes: pattern.classes.clone(), abstraction, distances, _lease: lease }))
     }
@@ -80,22 +80,59 @@ impl OccupancyDatabase {
     /// The distance of each position. Those that are not here get 0, which is within one of their neighbours that are.
     pub fn distances(&self, batch: &Batch) -> [u16; LANES] {
         let mut distances = [0; LANES];
-        for (distance, key) in distances.iter_mut().zip(&self.abstraction.project(batch)[..batch.lanes]) {
-            *distance = self.distances.0.get(key).map_or(0, |distance| distance.load(Relaxed));
+        let positions = &self.abstraction.project(batch)[..batch.lanes];
+        positions.iter().for_each(|&position| self.distances.prefetch(position));
+        for (distance, &position) in distances.iter_mut().zip(positions) {
+            *distance = self.distances.get(position).unwrap_or(0);
         }
         distances
     }
 }
 
-/// As a filter, it keeps the positions that it holds, and records their depths.
-struct Distances(HashMap<u128, AtomicU16>);
+/// Each entry is a position with its distance above it, which takes half the cache that a map would.
+#[derive(Default)]
+struct Distances(HashTable<u128>);
 
+impl Distances {
+    fn position_of(entry: u128) -> u128 {
+        entry % (1 << POSITION_BITS)
+    }
+
+    fn hash(position: u128) -> u64 {
+        Key(position).to_words().hash64()
+    }
+
+    #[inline]
+    fn get(&self, position: u128) -> Option<u16> {
+        let entry = self.0.find(Self::hash(position), |&entry| Self::position_of(entry) == position)?;
+        Some((entry >> POSITION_BITS) as u16)
+    }
+
+    /// Lets the cache misses overlap.
+    #[inline]
+    fn prefetch(&self, position: u128) {
+        if let Some(entry) = self.0.iter_hash(Self::hash(position)).next() {
+            prefetch_index(std::slice::from_ref(entry), 0);
+        }
+    }
+
+    fn set(&mut self, keys: KeySlice, distance: u16) {
+        for Key(position) in keys.iter().map(Key::from_words) {
+            let holds_it = |&entry: &u128| Self::position_of(entry) == position;
+            let rehash = |&entry: &u128| Self::hash(Self::position_of(entry));
+            let entry = self.0.entry(Self::hash(position), holds_it, rehash);
+            entry.insert(u128::from(distance) << POSITION_BITS | position);
+        }
+    }
+}
+
+/// As a filter, it keeps the positions that it holds.
 impl Filter for Distances {
-    fn admit(&self, depth: usize, nodes: NodeSlice, kept: &mut Nodes) -> Halting<()> {
+    fn admit(&self, _depth: usize, nodes: NodeSlice, kept: &mut Nodes) -> Halting<()> {
         for (key, last_move) in nodes.iter() {
-            let Some(distance) = self.0.get(&Key::from_words(key).0) else { continue };
-            distance.store(depth.min(usize::from(DEAD_END - 1)) as u16, Relaxed);
-            kept.push(key, last_move);
+            if self.get(Key::from_words(key).0).is_some() {
+                kept.push(key, last_move);
+            }
         }
         Ok(())
     }

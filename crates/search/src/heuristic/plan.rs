@@ -54,9 +54,11 @@ pub struct Strengths {
     pub others: u16,
 }
 
-/// Which of the parts that are slow to read take part.
+/// Which parts of a heuristic are read.
 #[derive(Clone, Copy)]
-pub struct Extras {
+pub struct Parts {
+    /// The sum of pattern databases, with the routes.
+    pub others: bool,
     pub perimeter: bool,
     pub occupancy: bool,
 }

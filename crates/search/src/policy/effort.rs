@@ -76,7 +76,9 @@ impl Effort {
             (true, true) => 0.5,
             (false, false) if pays && is_early => gap.min(0.9),
             (false, false) if pays => gap.min(0.5),
-            (false, _) => 0.05,
+            (false, false) => 0.05,
+            // A round doubles the beams' work, so even a small share could start a long one.
+            (false, true) => 0.0,
         }
     }
 

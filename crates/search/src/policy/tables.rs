@@ -1,7 +1,7 @@
 //! When to build tables, which ones, and whether to use them.
 
 use super::patterns::{PatternSelector, SPARSE_ENTRY_COST};
-use crate::heuristic::{Contents, Databases, Extras, Plan, Strengths};
+use crate::heuristic::{Contents, Databases, Parts, Plan, Strengths};
 use crate::tuning::{Technique, Tuning};
 
 /// A cheap entry's share of its table and of the layers that fill it.
@@ -126,10 +126,11 @@ fn databases(tuning: &Tuning, selector: &mut PatternSelector, entries: u64, stoc
     Databases::Component { chain: chain.filter(|classes| classes.len() > known).collect(), capacity }
 }
 
-/// Perimeters and occupancy databases are slow to read, so they take part only where they add something.
-pub fn extras(tuning: &Tuning, strengths: Strengths) -> Extras {
+/// Each part of a heuristic takes time to read, so it is read only where it adds something.
+pub fn parts(tuning: &Tuning, strengths: Strengths) -> Parts {
     let beats = |value: u16, share: f64| f64::from(value) > share * f64::from(strengths.others);
-    Extras {
+    Parts {
+        others: !beats(strengths.occupancy, tuning.dominant_share),
         perimeter: beats(strengths.perimeter, tuning.perimeter_share),
         occupancy: beats(strengths.occupancy, tuning.occupancy_share),
     }
@@ -215,6 +216,15 @@ mod tests {
         let plan =
             plan_for(&Tuning::default(), &builtin::puzzle("klotski").unwrap(), 100_000, &Stock::default());
         assert_eq!(postcard::from_bytes(&postcard::to_allocvec(&plan).unwrap()), Ok(plan));
+    }
+
+    #[test]
+    fn a_far_stronger_occupancy_database_is_read_alone() {
+        let read = |occupancy| {
+            let parts = parts(&Tuning::default(), Strengths { perimeter: 0, occupancy, others: 14 });
+            (parts.others, parts.occupancy)
+        };
+        assert_eq!([10, 20, 31].map(read), [(true, false), (true, true), (false, true)]);
     }
 
     #[test]

@@ -131,10 +131,21 @@ impl<'a, 'b> Proof<'a, 'b> {
             return Ok(None);
         }
         self.anytime.bounds.raise_lower(bfs.depth());
-        // With a cache a distance table may answer in its place, which gives the first of all the solutions.
-        let traced = if self.shares_cache { Paths::All } else { paths };
-        let backtrace = Backtrace::new(&bfs, bfs.finished().to_keys(), traced)?;
+        let backtrace = Backtrace::new(&bfs, bfs.finished().to_keys(), self.traced_paths())?;
         Solutions::along(space, Backtrace { paths, ..backtrace }, resources.workers).map(Some)
+    }
+
+    /// With a cache a distance table may answer in a proof's place, and that gives the first of all the solutions.
+    fn traced_paths(&self) -> Paths {
+        if self.shares_cache { Paths::All } else { self.request.paths }
+    }
+
+    /// How far apart the layers that are kept may be, if not all are needed.
+    fn relay_spacing(&self) -> Option<usize> {
+        let is_reversible = self.request.space.board().is_reversible();
+        let applies =
+            is_reversible && self.traced_paths() == Paths::One && self.request.is_alone_and_unsaved();
+        applies.then(|| relay_spacing(self.anytime.branching()))
     }
 
     /// Searches until a layer has finished positions. It breaks if the bounds have the answer before that.
@@ -160,6 +171,9 @@ impl<'a, 'b> Proof<'a, 'b> {
             bfs.set_f_limit(f_limit);
             if checkpoints.is_due()? {
                 checkpoints.save(bfs, self.anytime.bounds.lower())?;
+            }
+            if let Some(spacing) = self.relay_spacing() {
+                bfs.keep_relays_only(spacing);
             }
             if bfs.advance(None)?.is_continue() {
                 continue;
@@ -308,6 +322,15 @@ impl<'a, 'b> Proof<'a, 'b> {
         let is_saved = self.request.resources.disk.save_path.is_some();
         let spared = usize::from(self.takes_incumbent() && !is_saved);
         self.anytime.bounds.incumbent().map_or(usize::MAX, |path| path.len().saturating_sub(spared))
+    }
+}
+
+/// Tracing back from one relay layer to the next tries every sequence of that many moves.
+fn relay_spacing(branching: usize) -> usize {
+    match branching {
+        ..=32 => 3,
+        33..=256 => 2,
+        _ => 1,
     }
 }
 

@@ -133,7 +133,7 @@ impl<'a> Tables<'a> {
         let Self { tuning, resources: Resources { monitor, .. }, .. } = *self;
         monitor.during(Activity::Preparing, || self.build(work, peers))?;
         let built = self.builder.built();
-        let heuristic = built.with_only(policy::extras(tuning, built.strengths()));
+        let heuristic = built.with_only(policy::parts(tuning, built.strengths()));
         let contents = heuristic.contents();
         self.stock.built = built.contents();
         if contents == self.stock.in_use {

@@ -93,6 +93,28 @@ proptest! {
 }
 
 #[test]
+fn relay_layers_save_memory_and_give_the_same_solution() {
+    for (name, algorithm) in [("maxi-ma", Algorithm::Bfs), ("moveit-1", Algorithm::Auto)] {
+        let puzzle = board(name);
+        let [relays, all] = [2, u64::MAX].map(|least_freed_layer| {
+            let mut tuning = Tuning::default().without_beams();
+            tuning.engine.least_freed_layer = least_freed_layer;
+            Search::new(&puzzle)
+                .algorithm(algorithm)
+                .tuning(tuning)
+                .threads(1.try_into().unwrap())
+                .solve()
+                .unwrap()
+        });
+        replay(&puzzle, relays.outcome.solution().unwrap());
+        assert_eq!(relays.outcome.solution(), all.outcome.solution());
+        if algorithm == Algorithm::Bfs {
+            assert!(3 * relays.stats.peak_memory < 2 * all.stats.peak_memory);
+        }
+    }
+}
+
+#[test]
 fn an_unsolvable_tile_puzzle_needs_no_search() {
     for (rows, cols) in [(4, 4), (3, 7), (6, 5)] {
         let mut order: Vec<_> = (0..rows * cols).collect();

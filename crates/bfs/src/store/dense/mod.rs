@@ -135,7 +135,7 @@ impl Dense {
                 list.lock().append(&mut runs);
                 Ok(())
             })?;
-            self.layers[index].blocks = Vec::new();
+            self.free(self.first_depth + index);
             sharded.layers.push(sharded::Layer::of(shard));
         }
         Ok(())
@@ -144,6 +144,10 @@ impl Dense {
     /// Whether the layer at `depth` is held here.
     pub fn holds(&self, depth: usize) -> bool {
         depth >= self.first_depth
+    }
+
+    pub fn free(&mut self, depth: usize) {
+        self.layers[depth - self.first_depth].blocks = Vec::new();
     }
 
     /// Adds the next layer, from a current one of `size` positions.
