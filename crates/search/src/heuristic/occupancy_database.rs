@@ -81,7 +81,9 @@ impl OccupancyDatabase {
     pub fn distances(&self, batch: &Batch) -> [u16; LANES] {
         let mut distances = [0; LANES];
         let positions = &self.abstraction.project(batch)[..batch.lanes];
-        positions.iter().for_each(|&position| self.distances.prefetch(position));
+        for &position in positions {
+            self.distances.prefetch(position);
+        }
         for (distance, &position) in distances.iter_mut().zip(positions) {
             *distance = self.distances.get(position).unwrap_or(0);
         }

@@ -7,9 +7,10 @@ use slidebox_core::engine::{BranchlessVec, CellSet, Simd};
 
 use super::columns::{ColumnTable, EDGE_CHUNK, Edge};
 use super::layer::{BLOCK, Block, Layer};
+use super::links::{Crossing, Link};
 use super::pruning::{SegmentStarts, SegmentedRow};
 use super::sparse_map::SparseMap;
-use super::tables::{Crossing, Link, Tables};
+use super::tables::{RowBlock, Tables};
 
 /// The positions whose edges are collected at a time, so that the edges stay in the first-level cache.
 const BATCH: usize = 128;
@@ -61,10 +62,10 @@ impl Gatherer {
 
     #[inline(always)]
     fn gather_rows(&mut self, tables: &Tables, sources: Sources, block: usize) -> [u32; BLOCK + 1] {
-        let rows = &tables.blocks[block].0;
+        let RowBlock { rows, links, .. } = &tables.blocks[block];
         // Finding all the lists first lets their cache misses overlap.
-        let mut lists: Vec<SegmentedRow> = Vec::with_capacity(rows.iter().map(|row| row.links.len()).sum());
-        for link in rows.iter().flat_map(|row| &row.links) {
+        let mut lists: Vec<SegmentedRow> = Vec::with_capacity(links.len());
+        for link in links {
             let source = sources.current.segmented_row(link.source as usize);
             prefetch_index(source.starts, 0);
             // The segments that are not skipped are mostly the last.
@@ -88,9 +89,9 @@ impl Gatherer {
                     prefetch_index(&table.edges, table.starts[column as usize] as usize);
                 }
             }
-            for (link, source) in row.links.iter().zip(&mut lists) {
+            for (link, source) in links[row.links()].iter().zip(&mut lists) {
                 for columns in source.stretches(link.segments) {
-                    self.follow(link, &tables.columns, table, columns);
+                    self.follow(link, tables, table, columns);
                 }
                 self.segments.begin_segment(self.fresh.len() as u32 - starts[offset]);
             }
@@ -123,17 +124,17 @@ impl Gatherer {
     }
 
     #[inline(always)]
-    fn follow(&mut self, link: &Link, tables: &[ColumnTable], target: &ColumnTable, columns: &[u32]) {
+    fn follow(&mut self, link: &Link, tables: &Tables, target: &ColumnTable, columns: &[u32]) {
         let Self { marks, stamp, crossing, fresh, generated, .. } = self;
         if link.crossing.is_none() {
             *generated += columns.len() as u64;
         }
         let source = match link.crossing {
-            Some(Crossing::Up(group, _) | Crossing::Down(group, _)) => &tables[usize::from(group)],
+            Some(Crossing::Up(group, _) | Crossing::Down(group, _)) => &tables.columns[usize::from(group)],
             None => target,
         };
         let cells = &source.cells[..];
-        let clear = link.clear;
+        let clear = tables.arrivals[link.arrival as usize].clear;
         let is_clear = move |column: u32| cells[column as usize].is_disjoint(clear);
         let map = match link.crossing {
             None if clear == CellSet::EMPTY => {

@@ -20,6 +20,7 @@ mod cut;
 mod gather;
 mod geometry;
 mod layer;
+mod links;
 mod numbering;
 mod pruning;
 mod sparse_map;

@@ -20,6 +20,8 @@ pub struct Arrival {
     pub from: PlacementId,
     pub to: PlacementId,
     pub touched: CellSet<1>,
+    /// The cells below the cut that the source's column must leave clear.
+    pub clear: CellSet<1>,
 }
 
 impl Arrival {
@@ -35,15 +37,18 @@ pub struct SegmentSet(u32);
 impl SegmentSet {
     pub const ALL: Self = Self(u32::MAX);
 
-    fn without(lasts: &[Arrival], skips: impl Fn(&Arrival) -> bool) -> Self {
-        let skipped =
-            lasts.iter().zip(0..MOST_LINKS).map(|(last, segment)| u32::from(skips(last)) << segment);
+    fn without<'a>(lasts: impl Iterator<Item = &'a Arrival>, skips: impl Fn(&Arrival) -> bool) -> Self {
+        let skipped = lasts.zip(0..MOST_LINKS).map(|(last, segment)| u32::from(skips(last)) << segment);
         Self(!skipped.sum::<u32>())
     }
 }
 
 /// The segments that `next` must be played from, in a row with these links.
-pub fn after_link(geometry: &Geometry, next: &Arrival, lasts: &[Arrival]) -> SegmentSet {
+pub fn after_link<'a>(
+    geometry: &Geometry,
+    next: &Arrival,
+    lasts: impl Iterator<Item = &'a Arrival>,
+) -> SegmentSet {
     SegmentSet::without(lasts, |last| {
         if next.from == last.to {
             next.to == last.from || geometry.footprints[last.from].moves.iter().any(|&(to, _)| to == next.to)
@@ -54,7 +59,7 @@ pub fn after_link(geometry: &Geometry, next: &Arrival, lasts: &[Arrival]) -> Seg
 }
 
 /// The same for the moves below the cut.
-pub fn after_lower_move(lasts: &[Arrival], cut: usize) -> SegmentSet {
+pub fn after_lower_move<'a>(lasts: impl Iterator<Item = &'a Arrival>, cut: usize) -> SegmentSet {
     SegmentSet::without(lasts, |last| last.touched.is_disjoint(CellSet([u64::MAX << cut])))
 }
 

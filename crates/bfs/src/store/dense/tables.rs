@@ -1,50 +1,25 @@
 //! Every move of a board, tabulated by rows and by columns.
 
-use std::cmp::Reverse;
-
-use slidebox_core::engine::{CellSet, PlacementId};
-
-use super::columns::{ColumnTable, edit, past_cut};
+use super::columns::ColumnTable;
 use super::layer::BLOCK;
+use super::links::{Link, Linker, Row};
 use super::numbering::Numbering;
 use super::pruning::{Arrival, SegmentSet, after_link, after_lower_move};
 use crate::error::Halting;
 use crate::runtime::{Lease, Runtime};
 
-/// A move across the cut, with the group that it comes from, and an index into the maps of the one that has the
-/// piece below.
-#[derive(Clone, Copy)]
-pub enum Crossing {
-    Up(u16, u8),
-    Down(u16, u8),
-}
-
-/// A move that leads into a row from another.
-#[derive(Clone, Copy)]
-pub struct Link {
-    pub source: u32,
-    pub crossing: Option<Crossing>,
-    /// The cells below the cut that the source's column must leave clear.
-    pub clear: CellSet<1>,
-    /// The segments of the source that it is played from.
-    pub segments: SegmentSet,
-}
-
-pub struct Row {
-    pub group: u32,
-    /// The cells that its pieces cover, from the cut on.
-    pub overhang: u32,
-    /// The highest rank first.
+/// The rows of one block, and their links end to end.
+pub struct RowBlock {
+    pub rows: Vec<Row>,
     pub links: Box<[Link]>,
-    /// Its segments that moves below the cut are played from.
-    pub segments: SegmentSet,
+    _lease: Lease,
 }
 
 pub struct Tables {
     pub numbering: Numbering,
     pub columns: Vec<ColumnTable>,
-    /// The rows, in blocks.
-    pub blocks: Vec<(Vec<Row>, Lease)>,
+    pub arrivals: Vec<Arrival>,
+    pub blocks: Vec<RowBlock>,
 }
 
 impl Tables {
@@ -52,77 +27,49 @@ impl Tables {
         let Runtime { workers, memory, monitor, .. } = runtime;
         let columns =
             workers.map(&numbering.groups, work, |group| ColumnTable::new(&numbering, group, runtime))?;
-        let linked = workers.map(0..numbering.rows.div_ceil(BLOCK), work, |block| {
+        let linker = Linker::new(&numbering, &columns);
+        let blocks = workers.map(0..numbering.rows.div_ceil(BLOCK), work, |block| {
+            let mut links = Vec::new();
             let rows = block * BLOCK..numbering.rows.min((block + 1) * BLOCK);
-            let (rows, arrivals): (Vec<_>, Vec<_>) =
-                rows.map(|row| link_row(&numbering, &columns, row)).unzip();
+            let rows: Vec<_> = rows.map(|row| linker.link_row(row, &mut links)).collect();
             monitor.add_done(rows.len() as u64);
-            let links: usize = arrivals.iter().map(Vec::len).sum();
-            let lease = memory.reserve(size_of_val(&rows[..]) + links * size_of::<Link>())?;
-            Ok(((rows, lease), (arrivals, memory.reserve(links * size_of::<Arrival>())?)))
+            let lease = memory.reserve(size_of_val(&rows[..]) + size_of_val(&links[..]))?;
+            Ok(RowBlock { rows, links: links[..].into(), _lease: lease })
         })?;
-        let (mut blocks, arrivals): (Vec<_>, Vec<_>) = linked.into_iter().unzip();
-        if prunes_moves {
-            let into = |row: usize| &arrivals[row / BLOCK].0[row % BLOCK][..];
-            workers.for_each(blocks.iter_mut().enumerate(), work, |(block, (rows, _))| {
-                for (row, index) in rows.iter_mut().zip(block * BLOCK..) {
-                    row.segments = after_lower_move(into(index), numbering.cut);
-                    for (link, arrival) in row.links.iter_mut().zip(into(index)) {
-                        link.segments = after_link(&numbering.geometry, arrival, into(link.source as usize));
-                    }
-                }
-                Ok(())
-            })?;
-        }
+        let arrivals = linker.arrivals;
         numbering.forget_placements()?;
-        Ok(Self { numbering, columns, blocks })
+        let mut tables = Self { numbering, columns, arrivals, blocks };
+        if prunes_moves {
+            tables.prune_moves(work, runtime)?;
+        }
+        Ok(tables)
     }
-}
 
-/// Every move can be undone, so the moves into a row are those out of it, backward.
-fn link_row(numbering: &Numbering, columns: &[ColumnTable], row: usize) -> (Row, Vec<Arrival>) {
-    let geometry = &numbering.geometry;
-    let own = numbering.group_of(row);
-    let group = &numbering.groups[own];
-    let ids = group.rows.ids(row - group.first_row as usize);
-    let covered = geometry.covered_by(ids);
-    let mut edited = Vec::new();
-    let mut link = |from: PlacementId, to: PlacementId, touched: CellSet<1>| {
-        let piece = &geometry.footprints[from];
-        let lifted = numbering.is_above(from).then_some(from);
-        let dropped = numbering.is_above(to).then_some(to);
-        let (source_group, crossing) = match (lifted, dropped) {
-            (Some(_), Some(_)) => (own, None),
-            (Some(_), None) => {
-                let heavier = numbering.group_with(group.below.with(piece))?;
-                (heavier, Some(Crossing::Up(heavier as u16, columns[heavier].maps_for(to)?)))
-            }
-            _ => {
-                let lighter = numbering.group_with(group.below.without(piece))?;
-                (lighter, Some(Crossing::Down(lighter as u16, columns[own].maps_for(from)?)))
-            }
+    /// Works out which segments each move is played from.
+    fn prune_moves(&mut self, work: u64, Runtime { workers, memory, .. }: Runtime) -> Halting<()> {
+        let Self { numbering, arrivals, blocks, .. } = self;
+        let into = |row: usize| {
+            let RowBlock { rows, links, .. } = &blocks[row / BLOCK];
+            links[rows[row % BLOCK].links()].iter().map(|link| &arrivals[link.arrival as usize])
         };
-        let source = numbering.row(source_group, edit(&mut edited, ids, lifted, dropped))?;
-        // A map already knows whether there is room for the piece that it adds.
-        let checked = if lifted.is_some() { CellSet::EMPTY } else { piece.cells };
-        let clear =
-            (touched - geometry.footprints[to].cells - checked) & CellSet([u64::MAX << numbering.cut]);
-        let link = Link { source, crossing, clear, segments: SegmentSet::ALL };
-        Some((link, Arrival { from: to, to: from, touched }))
-    };
-    let mut links = Vec::new();
-    for &from in ids.iter().chain(columns[own].maps.iter().map(|maps| &maps.placement)) {
-        let footprint = &geometry.footprints[from];
-        let is_above = numbering.is_above(from);
-        let others = if is_above { covered - footprint.cells } else { covered };
-        let moves = footprint
-            .moves
-            .iter()
-            .filter(|&&(to, touched)| touched.is_disjoint(others) && (is_above || numbering.is_above(to)));
-        links.extend(moves.filter_map(|&(to, touched)| link(from, to, touched)));
+        let sets =
+            workers.map(blocks.iter().enumerate(), work, |(block, RowBlock { rows, links, .. })| {
+                let of_rows =
+                    (block * BLOCK..).take(rows.len()).map(|row| after_lower_move(into(row), numbering.cut));
+                let of_links = links.iter().map(|link| {
+                    after_link(
+                        &numbering.geometry,
+                        &arrivals[link.arrival as usize],
+                        into(link.source as usize),
+                    )
+                });
+                let lease = memory.reserve((rows.len() + links.len()) * size_of::<SegmentSet>())?;
+                Ok((of_rows.collect::<Vec<_>>(), of_links.collect::<Vec<_>>(), lease))
+            })?;
+        workers.for_each(blocks.iter_mut().zip(sets), work / 16, |(block, (of_rows, of_links, _))| {
+            block.rows.iter_mut().zip(of_rows).for_each(|(row, set)| row.segments = set);
+            block.links.iter_mut().zip(of_links).for_each(|(link, set)| link.segments = set);
+            Ok(())
+        })
     }
-    links.sort_unstable_by_key(|(_, arrival)| Reverse(arrival.rank()));
-    let (links, arrivals): (Vec<_>, _) = links.into_iter().unzip();
-    let overhang = past_cut(covered, numbering.cut);
-    (Row { group: own as u32, overhang, links: links.into(), segments: SegmentSet::ALL }, arrivals)
 }
