@@ -69,12 +69,14 @@ impl Effort {
         let is_early = self.proof_work() / EARLY_HEAD_STARTS < self.head_start;
         // The most that beams could still take off the solution. They are worth less as the proof closes in.
         let gap = upper.map_or(1.0, |upper| 1.0 - lower as f64 / upper.max(1) as f64);
+        // A solution that is many times the lower bound is either poor, or far beyond any proof.
+        let excess = upper.map_or(0.0, |upper| upper as f64 / lower.max(1) as f64 - 3.0);
         // With a deadline that the proof will miss, the solution is the answer.
         match (self.has_deadline, is_in_reach) {
             (true, false) if pays => 12.0,
             (true, false) => 3.0,
             (true, true) => 0.5,
-            (false, false) if pays && is_early => gap.min(0.9),
+            (false, false) if pays && is_early => gap.min(0.9).max(excess.min(4.0)),
             (false, false) if pays => gap.min(0.5),
             (false, false) => 0.05,
             // A round doubles the beams' work, so even a small share could start a long one.
