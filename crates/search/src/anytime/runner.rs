@@ -21,11 +21,16 @@ pub struct Runner<'a> {
 }
 
 impl Runner<'_> {
-    /// As much of `width` as the memory allows. With no solution yet, it takes wider beams to find one.
-    pub fn affordable(&self, width: usize, has_solution: bool) -> Halting<usize> {
+    /// The widest beam that the memory allows.
+    pub fn most_width(&self) -> usize {
         let bytes = Beam::bytes_per_position(self.space.board().start.len(), self.branching);
         let most = self.runtime.memory.limit() / BUDGET_SHARE / (TURNS * bytes) as u64;
-        let most = usize::try_from(most).unwrap_or(usize::MAX).max(1);
+        usize::try_from(most).unwrap_or(usize::MAX).max(1)
+    }
+
+    /// As much of `width` as the memory allows. With no solution yet, it takes wider beams to find one.
+    pub fn affordable(&self, width: usize, has_solution: bool) -> Halting<usize> {
+        let most = self.most_width();
         if width > most && !has_solution { Err(Limit::Memory.into()) } else { Ok(width.min(most)) }
     }
 

@@ -14,7 +14,7 @@ use super::receiver::Receiver;
 use super::runner::Runner;
 use super::shorten::shorten;
 use crate::heuristic::holes::{HoleCount, count_holes};
-use crate::policy::pace::Pace;
+use crate::policy::pace::{Pace, wide_enough};
 use crate::policy::portfolio::{Assignment, Method};
 
 /// A beam may go this many times as deep as the solution to beat, since a longer one may shorten to a better one.
@@ -209,6 +209,10 @@ impl Turn {
         } else {
             let result = runner.direct(settings, &prefix, width, max_depth)?;
             family.pace.observe(width, percent_left, result.work);
+            // Novelty beams stay narrow, since they also serve where depth matters more than width.
+            if !seeks_novelty && to_beat.is_none() && !result.is_finished {
+                family.pace.least_width = wide_enough(runner.branching).min(runner.most_width());
+            }
             result
         };
         self.work += result.work;
